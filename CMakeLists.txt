@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.22)
+project(lockon VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Authoritative multiplayer targeting server")
+
+option(LOCKON_TESTS "Build the tests, benchmarks and fuzz targets" OFF)
+option(LOCKON_WERROR "Treat warnings as errors" OFF)
+option(LOCKON_FUZZ "Instrument for libFuzzer (clang only)" OFF)
+set(LOCKON_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+# In dependency order: a module links only to those above it.
+foreach(module
+        common program proto proto/transport
+        server/sim server/content server/embed server/feed server/session server/replay
+        server/arena server/web server/daemon server/lab
+        client/sdk client/bots client/cli client/play)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${module}/CMakeLists.txt")
+    add_subdirectory(${module})
+  endif()
+endforeach()
+
+if(LOCKON_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,38 @@
+# Language level, warnings and code generation, the same for every target.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+add_compile_definitions(LOCKON_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wformat=2 -Wno-format-nonliteral -Wfloat-conversion -Wundef)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # Messages and names are cut to their buffers on purpose.
+  add_compile_options(-Wno-format-truncation)
+endif()
+if(LOCKON_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+# The simulation is bit-identical on every compiler and processor only while no multiply and add
+# are fused. The other two flags let square roots and selects vectorise; neither changes a result.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+if(LOCKON_SANITIZE)
+  add_compile_options(-fsanitize=${LOCKON_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${LOCKON_SANITIZE})
+endif()
+if(LOCKON_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
