@@ -1,0 +1,25 @@
+// The most that anything may be configured to. Memory follows the configured size, not these.
+#ifndef COMMON_LIMITS_H
+#define COMMON_LIMITS_H
+
+enum {
+    MIN_TICK_RATE = 20,
+    MAX_TICK_RATE = 128,
+    MAX_ARENAS = 256,
+    MAX_CONNECTIONS = 4000,
+    MAX_PLAYERS = 256,
+    MAX_ACTORS = 1024,
+    MAX_PROJECTILES = 16384,
+    MAX_TEAMS = 64,
+    MAX_WEAPONS = 64,
+    MAX_PROFILES = 32,
+    MAX_CLASSES = 32,
+    MAX_LOADOUT = 16,
+    MAX_MAP_TRIANGLES = 500000,
+    MAX_MAP_EXTENT_M = 2000,
+    MAX_SETTINGS_BYTES = 4 << 20,
+    MAX_SETTINGS_DEPTH = 32,
+    MAX_CLIENT_MESSAGE_BYTES = 1200,
+};
+
+#endif

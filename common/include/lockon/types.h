@@ -1,0 +1,303 @@
+// The vocabulary that Lockon's libraries share: what goes into a tick and what comes out.
+//
+// Units are metres, seconds and degrees, right-handed with Y up. Enums only gain values, and
+// structs only gain fields at the end. So a library hands out its structs one at a time by pointer,
+// and takes yours with their size; fields that you do not know of read as zero.
+#ifndef LOCKON_TYPES_H
+#define LOCKON_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define LOCKON_API __attribute__((visibility("default")))
+#else
+#define LOCKON_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    LOCKON_NAME_BYTES = 65, // 64 bytes of UTF-8 and a NUL
+    LOCKON_NO_TEAM = 0,     // hostile to everyone
+};
+
+typedef int64_t lockon_tick;
+
+// Names a player, one life of a player (an actor) or a projectile. Never reused; 0 means none.
+typedef uint32_t lockon_id;
+
+typedef struct lockon_vec3 {
+    float x, y, z;
+} lockon_vec3;
+
+// Why a call failed, as one printable line.
+typedef struct lockon_error {
+    char message[512];
+} lockon_error;
+
+// Each list gives an enum, in wire order, and the names that the stream and settings files use.
+// clang-format off
+#define LOCKON_LOCK_MODES(X) \
+    X(LOCKON_MODE_NONE, "none") \
+    X(LOCKON_MODE_SOFT, "soft") \
+    X(LOCKON_MODE_HARD, "hard")
+
+#define LOCKON_LOCK_PHASES(X) \
+    X(LOCKON_PHASE_NONE, "none") \
+    X(LOCKON_PHASE_ACQUIRING, "acquiring") \
+    X(LOCKON_PHASE_LOCKED, "locked")
+
+#define LOCKON_BREAK_REASONS(X) \
+    X(LOCKON_BREAK_NONE, "none") \
+    X(LOCKON_BREAK_OWNER_DIED, "ownerDied") \
+    X(LOCKON_BREAK_TARGET_LEFT, "targetLeft") \
+    X(LOCKON_BREAK_TARGET_DIED, "targetDied") \
+    X(LOCKON_BREAK_TARGET_CLOAKED, "targetCloaked") \
+    X(LOCKON_BREAK_RULES_CHANGED, "rulesChanged") \
+    X(LOCKON_BREAK_CANCELLED, "cancelled") \
+    X(LOCKON_BREAK_DODGED, "dodged") \
+    X(LOCKON_BREAK_HITSTUN, "hitstun") \
+    X(LOCKON_BREAK_OUT_OF_RANGE, "outOfRange") \
+    X(LOCKON_BREAK_OUT_OF_CONE, "outOfCone") \
+    X(LOCKON_BREAK_OCCLUDED, "occluded") \
+    X(LOCKON_BREAK_SMOKE, "smoke") \
+    X(LOCKON_BREAK_AIM_OVERRIDE, "aimOverride") \
+    X(LOCKON_BREAK_FREE_AIM, "freeAim") \
+    X(LOCKON_BREAK_SWITCHED, "switched")
+
+// Of an attack (up to poolFull) and of a damage event (ok, targetGone, and from outOfReach on).
+#define LOCKON_VERDICTS(X) \
+    X(LOCKON_VERDICT_OK, "ok") \
+    X(LOCKON_VERDICT_BUSY, "busy") \
+    X(LOCKON_VERDICT_NO_AMMO, "noAmmo") \
+    X(LOCKON_VERDICT_FUTURE_TICK, "futureTick") \
+    X(LOCKON_VERDICT_TOO_OLD, "tooOld") \
+    X(LOCKON_VERDICT_NO_LOCK, "noLock") \
+    X(LOCKON_VERDICT_WRONG_TARGET, "wrongTarget") \
+    X(LOCKON_VERDICT_WRONG_SEQ, "wrongSeq") \
+    X(LOCKON_VERDICT_STILL_ACQUIRING, "stillAcquiring") \
+    X(LOCKON_VERDICT_TARGET_GONE, "targetGone") \
+    X(LOCKON_VERDICT_POOL_FULL, "poolFull") \
+    X(LOCKON_VERDICT_OUT_OF_REACH, "outOfReach") \
+    X(LOCKON_VERDICT_OCCLUDED, "occluded") \
+    X(LOCKON_VERDICT_INVULNERABLE, "invulnerable") \
+    X(LOCKON_VERDICT_PARRIED, "parried")
+
+#define LOCKON_FLIGHT_PHASES(X) \
+    X(LOCKON_FLIGHT_STRAIGHT, "straight") \
+    X(LOCKON_FLIGHT_HOMING, "homing") \
+    X(LOCKON_FLIGHT_LOST, "lost")
+
+#define LOCKON_END_CAUSES(X) \
+    X(LOCKON_END_HIT, "hit") \
+    X(LOCKON_END_WALL, "wall") \
+    X(LOCKON_END_EXPIRED, "expired") \
+    X(LOCKON_END_RANGE, "range") \
+    X(LOCKON_END_CLASH, "clash")
+
+#define LOCKON_TIERS(X) \
+    X(LOCKON_TIER_ADD, "add") \
+    X(LOCKON_TIER_ELITE, "elite") \
+    X(LOCKON_TIER_BOSS, "boss")
+
+#define LOCKON_ACTIONS(X) \
+    X(LOCKON_ACTION_IDLE, "idle") \
+    X(LOCKON_ACTION_STARTUP, "startup") \
+    X(LOCKON_ACTION_ACTIVE, "active") \
+    X(LOCKON_ACTION_RECOVERY, "recovery") \
+    X(LOCKON_ACTION_DODGE, "dodge") \
+    X(LOCKON_ACTION_BLOCK, "block") \
+    X(LOCKON_ACTION_PARRY, "parry") \
+    X(LOCKON_ACTION_STUNNED, "stunned") \
+    X(LOCKON_ACTION_DEAD, "dead")
+
+#define LOCKON_DEVICES(X) \
+    X(LOCKON_DEVICE_GAMEPAD, "gamepad") \
+    X(LOCKON_DEVICE_MOUSE, "mouse") \
+    X(LOCKON_DEVICE_TOUCH, "touch")
+
+#define LOCKON_SURFACES(X) \
+    X(LOCKON_SURFACE_WALL, "wall") \
+    X(LOCKON_SURFACE_COVER, "cover") \
+    X(LOCKON_SURFACE_SMOKE, "smoke") \
+    X(LOCKON_SURFACE_HAZARD, "hazard")
+
+#define LOCKON_MATCH_PHASES(X) \
+    X(LOCKON_MATCH_WAITING, "waiting") \
+    X(LOCKON_MATCH_WARMUP, "warmup") \
+    X(LOCKON_MATCH_PLAYING, "playing") \
+    X(LOCKON_MATCH_PAUSED, "paused") \
+    X(LOCKON_MATCH_ROUND_OVER, "roundOver") \
+    X(LOCKON_MATCH_ENDED, "ended")
+
+#define LOCKON_EVENT_TYPES(X) \
+    X(LOCKON_EVENT_MATCH, "match") \
+    X(LOCKON_EVENT_JOINED, "joined") \
+    X(LOCKON_EVENT_LEFT, "left") \
+    X(LOCKON_EVENT_SPAWNED, "spawned") \
+    X(LOCKON_EVENT_LOCK, "lock") \
+    X(LOCKON_EVENT_LOCK_FAILED, "lockFailed") \
+    X(LOCKON_EVENT_ATTACK, "attack") \
+    X(LOCKON_EVENT_LAUNCHED, "launched") \
+    X(LOCKON_EVENT_REFLECTED, "reflected") \
+    X(LOCKON_EVENT_PROJECTILE_ENDED, "projectileEnded") \
+    X(LOCKON_EVENT_DAMAGE, "damage") \
+    X(LOCKON_EVENT_DIED, "died")
+
+#define LOCKON_ENUMERATOR(constant, name) constant,
+typedef enum lockon_lock_mode { LOCKON_LOCK_MODES(LOCKON_ENUMERATOR) } lockon_lock_mode;
+typedef enum lockon_lock_phase { LOCKON_LOCK_PHASES(LOCKON_ENUMERATOR) } lockon_lock_phase;
+typedef enum lockon_break_reason { LOCKON_BREAK_REASONS(LOCKON_ENUMERATOR) } lockon_break_reason;
+typedef enum lockon_verdict { LOCKON_VERDICTS(LOCKON_ENUMERATOR) } lockon_verdict;
+typedef enum lockon_flight_phase { LOCKON_FLIGHT_PHASES(LOCKON_ENUMERATOR) } lockon_flight_phase;
+typedef enum lockon_end_cause { LOCKON_END_CAUSES(LOCKON_ENUMERATOR) } lockon_end_cause;
+typedef enum lockon_tier { LOCKON_TIERS(LOCKON_ENUMERATOR) } lockon_tier;
+typedef enum lockon_action { LOCKON_ACTIONS(LOCKON_ENUMERATOR) } lockon_action;
+typedef enum lockon_device { LOCKON_DEVICES(LOCKON_ENUMERATOR) } lockon_device;
+typedef enum lockon_surface { LOCKON_SURFACES(LOCKON_ENUMERATOR) } lockon_surface;
+typedef enum lockon_match_phase { LOCKON_MATCH_PHASES(LOCKON_ENUMERATOR) } lockon_match_phase;
+typedef enum lockon_event_type { LOCKON_EVENT_TYPES(LOCKON_ENUMERATOR) } lockon_event_type;
+// clang-format on
+
+// Bits of lockon_actor.flags.
+enum {
+    LOCKON_FLAG_STEALTHED = 1 << 0,
+    LOCKON_FLAG_PHASED = 1 << 1,
+    LOCKON_FLAG_INVULNERABLE = 1 << 2,
+    LOCKON_FLAG_AIRBORNE = 1 << 3,
+    LOCKON_FLAG_FLYING = 1 << 4,
+    LOCKON_FLAG_SUPER_ARMOR = 1 << 5,
+    LOCKON_FLAG_LETHAL_CAST = 1 << 6,
+};
+
+// Bits of lockon_input.held and lockon_input.pressed.
+enum {
+    LOCKON_BUTTON_ATTACK = 1 << 0, // pressed attacks; held wakes `soft: whileAttacking`
+    LOCKON_BUTTON_LOCK = 1 << 1,   // pressed starts a hard lock; held keeps one, in hold mode
+    LOCKON_BUTTON_UNLOCK = 1 << 2,
+    LOCKON_BUTTON_CYCLE_LEFT = 1 << 3,
+    LOCKON_BUTTON_CYCLE_RIGHT = 1 << 4,
+    LOCKON_BUTTON_JUMP = 1 << 5,
+    LOCKON_BUTTON_DODGE = 1 << 6,
+    LOCKON_BUTTON_PARRY = 1 << 7,
+    LOCKON_BUTTON_BLOCK = 1 << 8,
+    LOCKON_BUTTON_BOOST = 1 << 9,
+    LOCKON_BUTTON_SUPER_JUMP = 1 << 10,
+    LOCKON_BUTTON_PRECISION = 1 << 11, // held: the narrow cone and weak points
+    LOCKON_BUTTON_FREE_AIM = 1 << 12,  // held: aiming down sights
+    LOCKON_BUTTON_RELOAD = 1 << 13,
+    LOCKON_BUTTON_READY = 1 << 14,
+};
+
+// What the client believed when it attacked: view_tick + view_fraction <= lock_tick <= now.
+// The state "at tick n" is the state once tick n has run.
+typedef struct lockon_claim {
+    lockon_id lock_target_id;
+    uint32_t switch_seq;
+    lockon_tick lock_tick;
+    lockon_tick view_tick;
+    float view_fraction; // 0 <= fraction < 1
+} lockon_claim;
+
+// One player's intent for one tick.
+typedef struct lockon_input {
+    lockon_vec3 move;   // a direction in the world, at most 1 long; y counts in flight
+    lockon_vec3 aim;    // any length; zero keeps the last aim
+    lockon_vec3 camera; // a third-person viewpoint, from the eye; zero for none
+    float look;         // how hard the look control is pushed, 0 to 1
+    uint32_t held;      // LOCKON_BUTTON_ bits that are down
+    uint32_t pressed;   // those that went down since the last input
+    uint32_t weapon;    // the slot of the loadout that is in hand
+} lockon_input;
+
+// A player's own choices. All zero is the server's default, and none can go past its rules.
+typedef struct lockon_preferences {
+    lockon_device device;
+    bool hard_lock_off;
+    bool hold_to_lock;
+    float assist_reduction; // 0 for the server's full assist, 1 for none
+} lockon_preferences;
+
+typedef struct lockon_lock {
+    lockon_id target_id;
+    uint32_t switch_seq;
+    lockon_break_reason break_reason;
+    lockon_lock_mode mode;
+    lockon_lock_phase phase;
+    float progress;  // of the lock time, 0 to 1
+    uint32_t socket; // 0 for the centre, else one more than the index of a weak point
+} lockon_lock;
+
+// Weapons, classes and teams are numbered in the order of the settings; teams from 1.
+typedef struct lockon_actor {
+    lockon_id id, player_id;
+    uint32_t team, class_index, weapon, flags;
+    lockon_tier tier;
+    lockon_action action;
+    lockon_vec3 position, velocity;
+    lockon_vec3 aim, facing; // of unit length
+    float radius, height, eye;
+    float health, full_health;
+    lockon_lock lock;
+    uint32_t teleports; // rises when the position jumps, so that nothing interpolates across it
+} lockon_actor;
+
+typedef struct lockon_projectile {
+    lockon_id id, actor_id, target_id;
+    uint32_t weapon;
+    lockon_flight_phase phase;
+    lockon_vec3 position, velocity;
+    int32_t life_ticks; // left
+} lockon_projectile;
+
+typedef struct lockon_player {
+    lockon_id id;
+    lockon_id actor_id; // its latest life, or 0
+    char name[LOCKON_NAME_BYTES];
+    uint32_t team;
+    int32_t score;
+    uint32_t kills, deaths;
+    bool present; // false while the seat of a disconnected player is held
+    bool ready;
+    bool npc;
+} lockon_player;
+
+typedef struct lockon_match {
+    char id[LOCKON_NAME_BYTES];
+    lockon_match_phase phase;
+    uint32_t round;
+    lockon_tick ticks_left; // of this phase; -1 without a limit
+} lockon_match;
+
+// Something that happened in a tick. The fields that its type does not use are zero.
+typedef struct lockon_event {
+    lockon_event_type type;
+    lockon_tick tick;
+    lockon_id player_id; // the player of actor_id, or who joined or left
+    lockon_id actor_id;  // who spawned, locked, attacked, owns the projectile or died
+    lockon_id other_id;  // launched, reflected: the target; damage: the victim; died: the killer
+    lockon_id projectile_id; // launched, reflected, projectileEnded; damage by a projectile
+    lockon_lock lock;        // lock: as it now is; attack, damage: the claimed target and sequence
+    uint32_t weapon;         // attack, launched, reflected, projectileEnded, damage, died
+    uint32_t team;           // joined, left, spawned
+    lockon_verdict verdict;  // attack, damage
+    lockon_end_cause cause;  // projectileEnded
+    float amount;            // damage
+    lockon_vec3 position;    // projectileEnded
+    char name[LOCKON_NAME_BYTES]; // joined, left, spawned
+} lockon_event;
+
+// The names that the stream uses, or "unknown" for a value from a newer release.
+LOCKON_API const char *lockon_break_reason_name(lockon_break_reason reason);
+LOCKON_API const char *lockon_verdict_name(lockon_verdict verdict);
+LOCKON_API const char *lockon_event_type_name(lockon_event_type type);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,1 @@
+lockon_test(common lockon_common)
