@@ -1,0 +1,1 @@
+lockon_test(program lockon_program)
