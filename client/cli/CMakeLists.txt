@@ -1,0 +1,5 @@
+lockon_program(lockon
+  SOURCES
+    main.c
+  LINK
+    lockon_program)
