@@ -1,0 +1,71 @@
+// From YAML to checked settings.
+//
+// A document is a stack of layers: a base, then files, texts and single keys, each laid over what
+// came before. Nothing is checked against the keys until it is read. Every error has the form
+// "file:line: key: what is wrong and what is allowed". A document is for one thread at a time.
+#ifndef CONTENT_CONTENT_H
+#define CONTENT_CONTENT_H
+
+#include "content/keys.h"
+
+typedef struct document document;
+struct map;
+struct node;
+struct server_settings;
+struct settings;
+
+typedef enum document_base {
+    DOCUMENT_ARENA, // the built-in arena
+    DOCUMENT_EMPTY, // only the defaults of the keys, as for a scenario or printed settings
+} document_base;
+
+document *document_create(document_base base, lockon_error *error);
+void document_destroy(document *d);
+
+// Each of these adds a layer, or fails and leaves the document as it was.
+bool document_add_file(document *d, const char *path, lockon_error *error);
+bool document_add_preset(document *d, const char *name, lockon_error *error);
+// `name` stands for the file in errors. A text can extend presets, but can name no file.
+bool document_add_text(document *d, const char *name, const char *text, size_t size,
+                       lockon_error *error);
+// Sets a dotted key, such as "weapons.seeker.speed", to a value written as in a file. `origin`,
+// such as "--port", stands for the file and line in errors.
+bool document_set(document *d, const char *origin, const char *key, const char *value,
+                  lockon_error *error);
+// The same for a value that is plain text, such as a path, whatever characters it holds.
+bool document_set_text(document *d, const char *origin, const char *key, const char *text,
+                       lockon_error *error);
+
+// Takes back the layers added, and frees the memory taken, since the mark.
+typedef struct document_mark {
+    const struct node *root;
+    size_t allocated_bytes;
+} document_mark;
+document_mark document_save(const document *d);
+void document_restore(document *d, document_mark mark);
+
+// One arena's settings and map; either may be NULL. `overlay` is NULL or came from a KEY_OVERLAY
+// row. The caller destroys the map.
+bool content_arena(document *d, const struct node *overlay, struct settings *settings,
+                   struct map **map, lockon_error *error);
+
+// The daemon's own keys. Pointers in the result belong to the document.
+bool content_server(document *d, struct server_settings *server, lockon_error *error);
+
+// The keys of a program that has its own beside an arena's, such as a scenario's `actors`. Call it
+// before content_arena, which from then on knows them. `out` must start zeroed.
+bool content_extra(document *d, const key_table *keys, void *out, lockon_error *error);
+
+// The texts below are for the caller to free, and NULL if memory runs out.
+
+// Every value but the map, as YAML that content_parse reads back to the same settings.
+char *content_print(const struct settings *settings);
+bool content_parse(const char *text, size_t size, struct settings *settings, lockon_error *error);
+
+// Everything in force, with the daemon's keys and the map, as a file that means the same.
+char *content_print_document(document *d, lockon_error *error);
+
+char *content_schema(void);    // JSON Schema, for editors
+char *content_reference(void); // Markdown
+
+#endif

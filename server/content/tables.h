@@ -1,0 +1,12 @@
+// The tables of a settings file. Each is defined in the keys_*.c file of its subject.
+#ifndef CONTENT_TABLES_H
+#define CONTENT_TABLES_H
+
+#include "content/keys.h"
+
+// The top level of a file holds the keys of these three.
+extern const key_table settings_keys; // struct settings
+extern const key_table server_keys;   // struct server_settings
+extern const key_table level_keys;    // `map`
+
+#endif
