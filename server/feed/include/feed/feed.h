@@ -1,0 +1,66 @@
+// One arena's spectator stream: packed once a tick, held back by the delay, handed to viewers.
+//
+// A feed has no clock, socket or lock, and counts its delay in ticks. With no viewer and no delay
+// it packs nothing.
+#ifndef FEED_FEED_H
+#define FEED_FEED_H
+
+#include "feed/narrator.h"
+
+typedef struct feed feed;
+
+typedef enum feed_view { FEED_DELAYED, FEED_LIVE, FEED_VIEWS } feed_view;
+
+typedef struct feed_plan {
+    uint32_t tick_rate;
+    uint32_t state_rate; // states a second; 0 for 20
+    lockon_tick delay_ticks;
+    size_t buffer_bytes; // the most that the delay may hold; 0 for 16 MiB
+    bool inspect;        // also streams the players' candidates, for the training view
+} feed_plan;
+
+// Gets whole frames, valid during the call. The first call starts with the map, the arena, the
+// match and a state. It may unsubscribe its own viewer, but no other.
+typedef void (*feed_sink)(void *context, stream_bytes frames);
+
+// The caller fills the first three fields, and keeps the struct in place while it is subscribed.
+typedef struct feed_viewer {
+    feed_view view;
+    feed_sink sink;
+    void *context;
+    bool subscribed, introduced;
+    struct feed_viewer *next;
+} feed_viewer;
+
+typedef struct feed_counts {
+    uint32_t viewers;
+    size_t held_bytes;
+    uint64_t skipped_ticks; // left out of the delayed view because the buffer was full
+} feed_counts;
+
+// Returns NULL without memory.
+feed *feed_create(const feed_plan *plan);
+void feed_destroy(feed *f);
+
+// Call before the first tick, for each new match, and after a reload.
+void feed_set_scene(feed *f, const scene *s);
+
+// Call once for every tick, after world_step; `w` is NULL while the arena has no world.
+void feed_tick(feed *f, const world *w, lockon_tick tick);
+
+// In place of feed_tick, for a stream that is already packed, such as a replay's.
+void feed_relay(feed *f, lockon_tick tick, stream_bytes frames);
+
+// Passes on an observer's camera with the next state.
+void feed_set_camera(feed *f, const stream_camera *camera);
+
+// The sink is first called from a later feed_tick, as soon as the delay has let something through.
+void feed_subscribe(feed *f, feed_viewer *viewer);
+void feed_unsubscribe(feed *f, feed_viewer *viewer); // harmless if it is not subscribed
+
+// True once the delayed view has been given every tick that had a world.
+bool feed_drained(const feed *f);
+
+feed_counts feed_count(const feed *f);
+
+#endif

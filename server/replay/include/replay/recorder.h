@@ -1,0 +1,55 @@
+// Writes replays, a file a match. Compression and the disk are on a thread of their own, behind a
+// bounded queue: when they fail or fall behind, the recording stops with one warning and the match
+// goes on. All of these functions belong to the thread that runs the ticks.
+#ifndef REPLAY_RECORDER_H
+#define REPLAY_RECORDER_H
+
+#include "feed/feed.h"
+
+typedef struct recorder recorder;
+typedef struct recording recording;
+
+typedef struct recorder_plan {
+    const char *directory; // created if need be
+    uint64_t keep_bytes;   // past this, the oldest finished replays there are deleted; 0 keeps all
+    void *context;
+    void (*warn)(void *context, const char *text); // from either thread; may be NULL
+} recorder_plan;
+
+typedef struct recording_plan {
+    const world_plan *world;   // of a world that has not yet run a tick
+    const char *settings_yaml; // world->settings, resolved
+    feed *feed;                // whose live view is stored; must outlive the recording
+    uint32_t arena;
+    int64_t started_unix_s; // for the file's name and header
+} recording_plan;
+
+typedef struct recorder_counts {
+    uint64_t written_bytes;
+    uint64_t failed; // recordings that stopped early
+} recorder_counts;
+
+// Returns NULL if the directory cannot be written to.
+recorder *recorder_start(const recorder_plan *plan, lockon_error *error);
+
+// Waits until all is written. End every recording first.
+void recorder_stop(recorder *r);
+
+recorder_counts recorder_count(const recorder *r); // from any thread
+
+// Returns NULL, after a warning, without memory. The functions below do nothing with NULL.
+recording *recording_begin(recorder *r, const recording_plan *plan);
+
+// Call after each world_step and its feed_tick, with the commands that the step consumed.
+void recording_tick(recording *r, const world *w, const command *commands, size_t count);
+
+// Call after a world_retune that succeeded.
+void recording_retune(recording *r, const char *settings_yaml);
+
+// Valid until recording_end; NULL for NULL.
+const char *recording_path(const recording *r);
+
+// Closes the file in the background and frees `r`.
+void recording_end(recording *r);
+
+#endif
