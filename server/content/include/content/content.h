@@ -28,6 +28,8 @@ bool document_add_preset(document *d, const char *name, lockon_error *error);
 // `name` stands for the file in errors. A text can extend presets, but can name no file.
 bool document_add_text(document *d, const char *name, const char *text, size_t size,
                        lockon_error *error);
+// `overlay` came from a KEY_OVERLAY row of this document; NULL adds nothing.
+bool document_add_overlay(document *d, const struct node *overlay, lockon_error *error);
 // Sets a dotted key, such as "weapons.seeker.speed", to a value written as in a file. `origin`,
 // such as "--port", stands for the file and line in errors.
 bool document_set(document *d, const char *origin, const char *key, const char *value,
@@ -44,10 +46,8 @@ typedef struct document_mark {
 document_mark document_save(const document *d);
 void document_restore(document *d, document_mark mark);
 
-// One arena's settings and map; either may be NULL. `overlay` is NULL or came from a KEY_OVERLAY
-// row. The caller destroys the map.
-bool content_arena(document *d, const struct node *overlay, struct settings *settings,
-                   struct map **map, lockon_error *error);
+// One arena's settings and map; either may be NULL. The caller destroys the map.
+bool content_arena(document *d, struct settings *settings, struct map **map, lockon_error *error);
 
 // The daemon's own keys. Pointers in the result belong to the document.
 bool content_server(document *d, struct server_settings *server, lockon_error *error);

@@ -211,7 +211,8 @@ bool key_fail(key_fault *fault, const char *key, const char *format, ...) PRINTF
               .item = KEY_ITEM(GROUP, pointer, .table = keys), .help = __VA_ARGS__)
 
 // Arena settings to lay over those at the top of the file. The member is a `const struct node *`,
-// NULL if absent, that belongs to the document; content_arena takes it.
+// NULL if absent, that belongs to the document; document_add_overlay takes it. With "" as its
+// key, the settings stand among the table's own keys.
 #define KEY_OVERLAY(key, member, ...) KEY_ROW(OVERLAY, key, member, KEY_UNSET, .help = __VA_ARGS__)
 // NOLINTEND(bugprone-sizeof-expression,bugprone-macro-parentheses)
 // clang-format on
