@@ -13,6 +13,7 @@ const name_list action_names = NAME_LIST(LOCKON_ACTIONS);
 const name_list device_names = NAME_LIST(LOCKON_DEVICES);
 const name_list surface_names = NAME_LIST(LOCKON_SURFACES);
 const name_list match_phase_names = NAME_LIST(LOCKON_MATCH_PHASES);
+const name_list match_end_names = NAME_LIST(LOCKON_MATCH_ENDS);
 const name_list event_type_names = NAME_LIST(LOCKON_EVENT_TYPES);
 
 static const char *const flags[] = {"stealthed", "phased",     "invulnerable", "airborne",

@@ -17,7 +17,7 @@ typedef struct name_list {
 
 extern const name_list lock_mode_names, lock_phase_names, break_reason_names, verdict_names,
     flight_phase_names, end_cause_names, tier_names, action_names, device_names, surface_names,
-    match_phase_names, event_type_names;
+    match_phase_names, match_end_names, event_type_names;
 extern const name_list actor_flag_names; // indexed by bit
 
 // "unknown" for a value past the list.

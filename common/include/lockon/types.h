@@ -134,6 +134,14 @@ typedef struct lockon_error {
     X(LOCKON_MATCH_ROUND_OVER, "roundOver") \
     X(LOCKON_MATCH_ENDED, "ended")
 
+#define LOCKON_MATCH_ENDS(X) \
+    X(LOCKON_ENDED_NOT, "none") \
+    X(LOCKON_ENDED_SCORE_LIMIT, "scoreLimit") \
+    X(LOCKON_ENDED_TIME_LIMIT, "timeLimit") \
+    X(LOCKON_ENDED_ELIMINATION, "elimination") \
+    X(LOCKON_ENDED_FORFEIT, "forfeit") \
+    X(LOCKON_ENDED_COMMAND, "command")
+
 #define LOCKON_EVENT_TYPES(X) \
     X(LOCKON_EVENT_MATCH, "match") \
     X(LOCKON_EVENT_JOINED, "joined") \
@@ -160,6 +168,7 @@ typedef enum lockon_action { LOCKON_ACTIONS(LOCKON_ENUMERATOR) } lockon_action;
 typedef enum lockon_device { LOCKON_DEVICES(LOCKON_ENUMERATOR) } lockon_device;
 typedef enum lockon_surface { LOCKON_SURFACES(LOCKON_ENUMERATOR) } lockon_surface;
 typedef enum lockon_match_phase { LOCKON_MATCH_PHASES(LOCKON_ENUMERATOR) } lockon_match_phase;
+typedef enum lockon_match_end { LOCKON_MATCH_ENDS(LOCKON_ENUMERATOR) } lockon_match_end;
 typedef enum lockon_event_type { LOCKON_EVENT_TYPES(LOCKON_ENUMERATOR) } lockon_event_type;
 // clang-format on
 
@@ -244,6 +253,9 @@ typedef struct lockon_actor {
     float health, full_health;
     lockon_lock lock;
     uint32_t teleports; // rises when the position jumps, so that nothing interpolates across it
+    uint32_t profile;   // the targeting profile in force
+    uint32_t locked_by; // how many hard locks are on it, acquiring or locked: the warning
+    uint32_t broken_weak_points; // a bit for each
 } lockon_actor;
 
 typedef struct lockon_projectile {
@@ -264,13 +276,25 @@ typedef struct lockon_player {
     bool present; // false while the seat of a disconnected player is held
     bool ready;
     bool npc;
+    uint32_t rounds_won;
 } lockon_player;
+
+typedef struct lockon_team {
+    uint32_t id; // from 1
+    char name[LOCKON_NAME_BYTES];
+    int32_t score; // in this round
+    uint32_t rounds_won;
+} lockon_team;
 
 typedef struct lockon_match {
     char id[LOCKON_NAME_BYTES];
     lockon_match_phase phase;
     uint32_t round;
     lockon_tick ticks_left; // of this phase; -1 without a limit
+    // Why the round, or the match, is over and who won it. A draw has no winner.
+    lockon_match_end end;
+    uint32_t winner_team;
+    lockon_id winner_player_id; // in modes without teams
 } lockon_match;
 
 // Something that happened in a tick. The fields that its type does not use are zero.

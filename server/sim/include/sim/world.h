@@ -6,7 +6,8 @@
 #define SIM_WORLD_H
 
 #include "common/command.h"
-#include "lockon/types.h"
+#include "common/evidence.h"
+#include "common/movement.h"
 
 typedef struct world world;
 struct settings;
@@ -20,27 +21,56 @@ typedef struct world_plan {
     lockon_tick first_tick;
     uint32_t player_capacity; // seats; the world adds room for its own NPCs
     uint32_t projectile_capacity;
+    bool wait_for_start; // play begins with MATCH_START alone, as in a booked match
 } world_plan;
 
 world *world_create(const world_plan *plan, lockon_error *error);
 void world_destroy(world *w);
 
-// Runs one tick, applying the commands in order.
+// Runs one tick, applying the commands in order. A command is ignored if it names no seated
+// player, holds a number that is not finite, or joins when every seat is taken or held.
 void world_step(world *w, const command *commands, size_t count);
 
-// New tuning from the next tick on. Projectiles in flight finish as they began.
+// New tuning from the next tick on. Projectiles in flight finish as they began. Fails, changing
+// nothing, on what a running match cannot take, such as another tick rate, mode or list of names.
 bool world_retune(world *w, const struct settings *settings, lockon_error *error);
 
 // The tick that the next step will run.
 lockon_tick world_next_tick(const world *w);
 
-// What the last step gave.
+const struct settings *world_settings(const world *w);
+
+// What the last step gave. Actors include the dead, until they respawn; players include NPCs and
+// held seats. Modes without teams have none.
 const lockon_event *world_events(const world *w, size_t *count);
 const lockon_actor *world_actors(const world *w, size_t *count);
 const lockon_player *world_players(const world *w, size_t *count);
+const lockon_team *world_teams(const world *w, size_t *count);
 const lockon_match *world_match(const world *w);
 size_t world_projectile_count(const world *w);
 lockon_projectile world_projectile(const world *w, size_t index);
+
+// These return NULL for an id that is not in the world.
+const lockon_actor *world_find_actor(const world *w, lockon_id actor_id);
+const lockon_player *world_find_player(const world *w, lockon_id player_id);
+const movement_state *world_movement(const world *w, lockon_id actor_id);
+
+// Whether one actor's weapons harm the other without friendly fire.
+bool world_hostile(const world *w, const lockon_actor *a, const lockon_actor *b);
+
+// Whether the actor saw its lock target in the last step, rather than holding it through a grace.
+bool world_sees_lock_target(const world *w, lockon_id actor_id);
+
+// The profile in force for an actor, with the cone that precision aim leaves of it.
+const targeting_profile *world_profile(const world *w, lockon_id actor_id, cone *acquisition_cone);
+
+// The reasons for the last step's event of that index, or NULL if it needs none.
+const evidence *world_evidence(const world *w, size_t event_index);
+
+// How the actor's acquisition sees each of the others now: candidates from the best down, then the
+// excluded from the nearest miss. Writes at most `capacity` and returns how many. It casts every
+// ray, so it is for tools; it has no effect on the world.
+size_t world_inspect(const world *w, lockon_id actor_id, candidate_report *out, size_t capacity);
 
 // Makes `to` the same as `from`, which came from the same plan: a save one way, a restore the
 // other.
