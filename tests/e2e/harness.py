@@ -85,6 +85,20 @@ class Process:
     def running(self):
         return self.popen.poll() is None
 
+    @property
+    def cpu_seconds(self):
+        """Of all its threads, from the kernel's clock for that process."""
+        return time.clock_gettime(~self.pid << 3 | 2)
+
+    @property
+    def resident_bytes(self):
+        pages = Path(f"/proc/{self.pid}/statm").read_text().split()[1]
+        return int(pages) * os.sysconf("SC_PAGE_SIZE")
+
+    @property
+    def descriptors(self):
+        return len(os.listdir(f"/proc/{self.pid}/fd"))
+
     def wait_for_text(self, pattern, timeout=PATIENCE_S):
         """Returns the first match in either stream; fails at once if the program ends without."""
         def look():
