@@ -1,12 +1,15 @@
 // The settings of weapons, of defence and of server-run enemies. docs/weapons.md explains them.
 //
-// INFINITY stands for `never`, `none` and `unlimited`. Angles of arcs are full angles.
+// INFINITY stands for `none` and `unlimited`, NEVER_TICKS for `never`. Arcs are full angles.
 #ifndef SIM_WEAPON_H
 #define SIM_WEAPON_H
 
 #include "common/combat.h"
 
-enum { MAX_NPC_KINDS = 16, MAX_VOLLEY = 256 };
+enum { MAX_NPC_KINDS = 16, MAX_NPC_POSTS = 16, MAX_VOLLEY = 256 };
+
+// A duration that does not end.
+enum { NEVER_TICKS = -1 };
 
 // clang-format off
 #define GUIDANCE_LAWS(X) \
@@ -47,12 +50,13 @@ typedef struct guidance_settings {
     float turn_rate_deg_s;
     int32_t iterations; // 1, 2 or ITERATIONS_EXACT
     float gain;
-    float straight_for_s;
+    int32_t straight_ticks;
     tracking_rule tracking;
-    float snapshot_at_s;
+    int32_t snapshot_ticks;
     guidance_plane plane;
-    float airborne_after_s;
-    float slowdown_by, slowdown_for_s;
+    int32_t airborne_after_ticks; // or NEVER_TICKS
+    float slowdown_by;
+    int32_t slowdown_ticks;
     velocity_match velocity_match;
 } guidance_settings;
 
@@ -64,14 +68,16 @@ typedef struct weapon_settings {
     lock_need needs_lock;
     lockon_vec3 muzzle_m; // from the eye: x along the aim, y up, z to the right
 
-    float startup_s, recovery_s, whiff_recovery_s, cooldown_s;
-    float hitstun_s, blockstun_s;
-    float counter_hit_from_s, counter_hit_for_s, counter_hit_scale;
+    int32_t startup_ticks, recovery_ticks, cooldown_ticks;
+    int32_t whiff_recovery_ticks; // added to the recovery of a blow that meets nobody
+    int32_t hitstun_ticks, blockstun_ticks;
+    int32_t counter_hit_from_ticks, counter_hit_ticks; // from acceptance
+    float counter_hit_scale;
     bool super_armor, lethal_cast;
     reflect_rule on_reflect;
 
     int32_t magazine, reserve; // or AMMO_UNLIMITED
-    float reload_s;
+    int32_t reload_ticks;      // or NEVER_TICKS
     float meter_cost;
 
     // Rays and swings.
@@ -80,10 +86,12 @@ typedef struct weapon_settings {
     cleave_rule cleave;
 
     // Whatever travels: a projectile, a grenade, or the attacker in a lunge, charge or teleport.
-    float speed_m_s, radius_m, lifetime_s, max_range_m;
-    float speed_up_from_m_s, speed_up_over_s;
-    int32_t count;
-    float stagger_s, spread_deg;
+    float speed_m_s, radius_m, max_range_m;
+    int32_t lifetime_ticks;
+    float speed_up_from_m_s;
+    int32_t speed_up_ticks;
+    int32_t count, stagger_ticks;
+    float spread_deg;
     launch_rule launch;
     select_rule select;
     guidance_settings guidance;
@@ -95,10 +103,10 @@ typedef struct weapon_settings {
 
 // A class's guard and meter.
 typedef struct defence_settings {
-    float parry_s;          // 0 for no parry
-    float parry_cooldown_s; // from its end
-    float parry_stun_s;     // of an attacker whose blow is parried
-    float block_arc_deg;    // 0 for no block
+    int32_t parry_ticks;          // 0 for no parry
+    int32_t parry_cooldown_ticks; // from its end
+    int32_t parry_stun_ticks;     // of an attacker whose blow is parried
+    float block_arc_deg;          // 0 for no block
     float block_damage_scale;
     float full_meter, start_meter;
     float meter_per_damage_dealt, meter_per_damage_taken;
@@ -106,8 +114,8 @@ typedef struct defence_settings {
 
 // Part of an arena's `rules`.
 typedef struct combat_rules {
-    bool friendly_fire;
-    float hazard_damage, hazard_interval_s;
+    float hazard_damage;
+    int32_t hazard_interval_ticks;
 } combat_rules;
 
 // A kind of server-run enemy. Its class gives it a body, a tier and weapons.
@@ -116,16 +124,19 @@ typedef struct npc_settings {
     int32_t class_index;
     int32_t team; // from 1, or -1 to let the mode decide
     int32_t count;
-    float notice_range_m; // it goes for the nearest enemy within this, until one earns its aggro
+    uint32_t post_count; // without posts it starts at the map's spawn points
+    lockon_vec3 posts[MAX_NPC_POSTS];
+    int32_t respawn_ticks; // or NEVER_TICKS, which is until the next round
+    float notice_range_m;  // it goes for the nearest enemy within this, until one earns its aggro
     float keep_distance_m;
     float turn_rate_deg_s;
-    float reaction_s; // from a completed lock to the first attack
-    float attack_pause_s;
+    int32_t reaction_ticks; // from a completed lock to the first attack
+    int32_t attack_pause_ticks;
     float strafe; // how much of its walking goes into circling, 0 to 1
 } npc_settings;
 
 // The farthest that the weapon can hit a still target.
-float weapon_range_m(const weapon_settings *weapon);
+float weapon_range_m(const weapon_settings *weapon, uint32_t tick_rate);
 
 weapon_summary weapon_summarise(const weapon_settings *weapon, uint32_t tick_rate);
 

@@ -1,0 +1,14 @@
+// What hosts can read of a world's weapons, beyond sim/world.h.
+#ifndef SIM_ARMOURY_H
+#define SIM_ARMOURY_H
+
+#include "common/combat.h"
+#include "sim/world.h"
+
+// Ammunition, cooldowns and meter of a living actor. False, and all zero, for any other id.
+bool world_combat_status(const world *w, lockon_id actor_id, combat_status *status);
+
+// The point that a projectile steers at, once `tracking: snapshot` has frozen one.
+bool world_projectile_frozen_point(const world *w, size_t index, lockon_vec3 *point);
+
+#endif
