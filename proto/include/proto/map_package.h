@@ -1,0 +1,27 @@
+// A map as it travels: its file, compressed with zstd, in chunks that a client asks for.
+#ifndef PROTO_MAP_PACKAGE_H
+#define PROTO_MAP_PACKAGE_H
+
+#include "proto/welcome.h"
+
+// How many chunks a client may have asked for and not yet received.
+enum { MAP_REQUEST_WINDOW = 4 };
+
+typedef struct map_package {
+    map_offer offer;
+    uint8_t *bytes; // offer.package_bytes of them
+} map_package;
+
+// Takes a while on a large map, so make one for each map and share it.
+bool map_package_create(map_package *out, const map *m, lockon_error *error);
+void map_package_destroy(map_package *package);
+
+uint32_t map_chunk_count(const map_offer *offer);
+
+// Chunk n starts at n * MAP_CHUNK_BYTES. Its size is 0 past the last.
+size_t map_chunk_size(const map_offer *offer, uint32_t index);
+
+// The map in offer->package_bytes downloaded bytes, if its size and hash are as offered.
+map *map_package_open(const map_offer *offer, const uint8_t *bytes, lockon_error *error);
+
+#endif
