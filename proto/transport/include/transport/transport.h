@@ -41,7 +41,7 @@ bool transport_network_parse(const char *text, transport_network *out, lockon_er
 typedef struct transport_limits {
     uint32_t per_address;                  // connections, half-open ones included
     uint32_t half_open;                    // in all; the oldest makes room for a new one
-    uint32_t half_open_per_address;        // likewise within one address
+    uint32_t half_open_per_address;        // further connects from it wait their turn
     uint32_t half_open_ms;                 // how long a connect may take
     uint32_t datagrams_per_s, bytes_per_s; // from one peer, with a second's burst
     uint32_t queued_bytes;                 // unacknowledged, to one peer; past this it is dropped

@@ -1,0 +1,9 @@
+lockon_module(transport
+  SOURCES
+    address.c
+    admission.c
+    datagram.c
+    pool.c
+    transport.c
+  PUBLIC lockon_common
+  PRIVATE PkgConfig::enet)

@@ -1,0 +1,184 @@
+// Which datagrams reach ENet: who may connect, and how much a peer may send.
+#include <string.h>
+
+#include "datagram.h"
+#include "state.h"
+
+enum {
+    CONNECTS_PER_S = 64,   // for each share of the addresses; a connect costs a scan of every slot
+    ANSWERED_PATIENCE = 4, // times half_open_ms, for a connect whose last step is being lost
+};
+
+transport_limits transport_default_limits(void) {
+    return (transport_limits){
+        .per_address = 32,
+        .half_open = 256,
+        .half_open_per_address = 8,
+        .half_open_ms = 3000, // ENet's fourth reply would go out at 3.5 s
+        .datagrams_per_s = 1000,
+        .bytes_per_s = 128 << 10,
+        .queued_bytes = 1 << 20,
+    };
+}
+
+transport_cause admission_word_cause(uint32_t word) {
+    return word <= TRANSPORT_FULL ? (transport_cause)word : TRANSPORT_PEER_LEFT;
+}
+
+static bool allowance_take(allowance *a, uint32_t per_s, size_t amount, int64_t now_us) {
+    const int64_t second_ns = 1000000000, now_ns = now_us * 1000;
+    int64_t from_ns = a->full_at_ns > now_ns ? a->full_at_ns : now_ns;
+    int64_t full_at_ns = from_ns + (int64_t)amount * second_ns / (per_s ? per_s : 1);
+    if (full_at_ns > now_ns + second_ns) return false;
+    a->full_at_ns = full_at_ns;
+    return true;
+}
+
+static bool drop(transport *t, transport_drop why) {
+    t->counters.dropped[why]++;
+    return false;
+}
+
+static bool is_exempt(const transport_limits *limits, transport_address address) {
+    if (!limits->limit_loopback && transport_is_loopback(address)) return true;
+    for (uint32_t i = 0; i < limits->allowed_count; i++)
+        if ((address.ip & limits->allowed[i].mask) == limits->allowed[i].ip) return true;
+    return false;
+}
+
+// A disconnect that holds no slot. It is a fifth of the size of a connect, so it amplifies nothing.
+static void turn_away(transport *t, const ENetAddress *to, unsigned header, transport_cause cause) {
+    uint8_t bytes[2 + sizeof(ENetProtocolDisconnect)] = {(uint8_t)(header >> 8), (uint8_t)header};
+    ENetProtocolDisconnect command = {
+        .header.command = ENET_PROTOCOL_COMMAND_DISCONNECT | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED,
+        .header.channelID = 0xff,
+        .data = ENET_HOST_TO_NET_32((uint32_t)cause),
+    };
+    memcpy(bytes + 2, &command, sizeof command);
+    ENetBuffer buffer = {.data = bytes, .dataLength = sizeof bytes};
+    if (enet_socket_send(t->host->socket, to, &buffer, 1) <= 0) return;
+    t->counters.datagrams_out++;
+    t->counters.bytes_out += sizeof bytes;
+}
+
+static bool is_half_open(const ENetPeer *peer) {
+    return peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
+}
+
+static slot *slot_of(transport *t, const ENetPeer *peer) {
+    return &t->slots[peer->incomingPeerID];
+}
+
+void admission_expire(transport *t, ENetPeer *peer) {
+    const slot *s = slot_of(t, peer);
+    int64_t patience_us = t->limits.half_open_ms * (s->answered ? ANSWERED_PATIENCE : 1LL) * 1000;
+    if (!is_half_open(peer) || t->now_us - s->since_us < patience_us) return;
+    enet_peer_reset(peer);
+    drop(t, TRANSPORT_DROP_HALF_OPEN);
+}
+
+typedef struct census {
+    bool repeated; // this very connect already has a slot
+    uint32_t half_open, same_address, same_address_half_open;
+    ENetPeer *first_free, *oldest_half_open;
+} census;
+
+static census take_census(transport *t, const ENetAddress *from, uint32_t connect_id) {
+    census c = {0};
+    for (ENetPeer *peer = t->host->peers; peer < t->host->peers + t->host->peerCount; peer++) {
+        if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
+            if (!c.first_free) c.first_free = peer;
+            continue;
+        }
+        if (peer->address.host == from->host) {
+            c.repeated |= peer->address.port == from->port && peer->connectID == connect_id;
+            c.same_address++;
+            c.same_address_half_open += is_half_open(peer);
+        }
+        if (!is_half_open(peer)) continue;
+        c.half_open++;
+        if (!c.oldest_half_open ||
+            slot_of(t, peer)->since_us < slot_of(t, c.oldest_half_open)->since_us)
+            c.oldest_half_open = peer;
+    }
+    return c;
+}
+
+// Under a flood the oldest gives way, so a real client gets in if it answers faster than the flood
+// turns the slots over.
+static void evict_oldest(transport *t, census *c) {
+    ENetPeer *peer = c->oldest_half_open;
+    unsigned session = (unsigned)peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+    turn_away(t, &peer->address, peer->outgoingPeerID | session, TRANSPORT_FULL);
+    enet_peer_reset(peer);
+    drop(t, TRANSPORT_DROP_HALF_OPEN);
+    if (!c->first_free || peer < c->first_free) c->first_free = peer;
+}
+
+// Addresses share a few allowances, so that a flood from one leaves most of the others alone and a
+// flood from many is bounded too.
+static allowance *connect_allowance(transport *t, uint32_t ip) {
+    return &t->connects[((ip ^ t->salt) * 0x9e3779b1U >> 16) % CONNECT_SHARES];
+}
+
+static bool judge_connect(transport *t, const datagram *d) {
+    const ENetAddress *from = &t->host->receivedAddress;
+    if (!t->listening || from->port == 0) return drop(t, TRANSPORT_DROP_GARBAGE);
+    bool exempt = is_exempt(&t->limits, address_from_enet(*from));
+    if (!exempt && !allowance_take(connect_allowance(t, from->host), CONNECTS_PER_S, 1, t->now_us))
+        return drop(t, TRANSPORT_DROP_RATE);
+
+    census c = take_census(t, from, d->word);
+    if (c.repeated) return false;
+    if (!exempt && c.same_address_half_open >= t->limits.half_open_per_address)
+        return drop(t, TRANSPORT_DROP_HALF_OPEN); // a real client tries again
+    if (!exempt && c.same_address >= t->limits.per_address) {
+        turn_away(t, from, d->peer, TRANSPORT_CROWDED);
+        return drop(t, TRANSPORT_DROP_PER_ADDRESS);
+    }
+    if (c.oldest_half_open && (!c.first_free || (!exempt && c.half_open >= t->limits.half_open)))
+        evict_oldest(t, &c);
+    if (!c.first_free) {
+        turn_away(t, from, d->peer, TRANSPORT_FULL);
+        return drop(t, TRANSPORT_DROP_FULL);
+    }
+    // ENet takes the first free slot too.
+    allowance full = {t->now_us * 1000};
+    *slot_of(t, c.first_free) = (slot){.since_us = t->now_us, .datagrams = full, .bytes = full};
+    return true;
+}
+
+// The peer that ENet would give the datagram to, or NULL.
+static ENetPeer *find_sender(const ENetHost *host, const datagram *d) {
+    if (d->peer >= host->peerCount) return NULL;
+    ENetPeer *peer = &host->peers[d->peer];
+    bool known =
+        peer->state != ENET_PEER_STATE_DISCONNECTED &&
+        peer->address.host == host->receivedAddress.host &&
+        peer->address.port == host->receivedAddress.port &&
+        (peer->state == ENET_PEER_STATE_CONNECTING || peer->incomingSessionID == d->session);
+    return known ? peer : NULL;
+}
+
+bool admission_judge(transport *t) {
+    const ENetHost *host = t->host;
+    size_t size = host->receivedDataLength;
+    datagram d = datagram_read(host->receivedData, size, host->maximumPacketSize);
+    if (d.kind == DATAGRAM_CONNECT) return judge_connect(t, &d);
+    ENetPeer *peer = d.kind == DATAGRAM_GARBAGE ? NULL : find_sender(host, &d);
+    if (!peer) return drop(t, TRANSPORT_DROP_GARBAGE);
+    if (d.kind == DATAGRAM_OVERSIZED) return drop(t, TRANSPORT_DROP_OVERSIZED);
+
+    slot *s = slot_of(t, peer);
+    if (d.kind == DATAGRAM_DISCONNECT && (s->state == SLOT_OPEN || s->state == SLOT_DOOMED)) {
+        // ENet would throw away the messages that came just before, and those say why.
+        transport_doom(t, s, admission_word_cause(d.word));
+        return false;
+    }
+    if (t->listening && !(allowance_take(&s->datagrams, t->limits.datagrams_per_s, 1, t->now_us) &&
+                          allowance_take(&s->bytes, t->limits.bytes_per_s, size, t->now_us)))
+        return drop(t, TRANSPORT_DROP_RATE);
+    if (s->state == SLOT_OPEN) s->since_us = t->now_us;
+    s->answered = true;
+    return true;
+}

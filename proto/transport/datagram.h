@@ -1,0 +1,25 @@
+// Reading an ENet datagram before ENet does, to keep from it what it would waste memory on.
+#ifndef DATAGRAM_H
+#define DATAGRAM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum datagram_kind {
+    DATAGRAM_GARBAGE,
+    DATAGRAM_OVERSIZED, // holds or begins a message above the limit
+    DATAGRAM_CONNECT,
+    DATAGRAM_DISCONNECT, // and nothing else
+    DATAGRAM_TRAFFIC,
+} datagram_kind;
+
+typedef struct datagram {
+    datagram_kind kind;
+    uint16_t peer;   // the receiver's number for the sender; in a connect, the sender's own
+    uint8_t session; // two bits that tell one use of that number from the next
+    uint32_t word;   // connect: its id, as ENet stores it; disconnect: its data
+} datagram;
+
+datagram datagram_read(const uint8_t *bytes, size_t size, size_t message_limit);
+
+#endif

@@ -1,0 +1,64 @@
+// What the transport's files share.
+#ifndef STATE_H
+#define STATE_H
+
+#include <enet/enet.h>
+
+#include "transport/transport.h"
+
+typedef enum slot_state {
+    SLOT_FREE,    // or half-open: the caller has not heard of it
+    SLOT_OPEN,    // the caller knows it
+    SLOT_DOOMED,  // the caller is yet to hear that it closed
+    SLOT_CLOSING, // the caller closed it, and its last messages are on their way
+} slot_state;
+
+// A token bucket that holds one second's worth, kept as the time at which it will be full again.
+typedef struct allowance {
+    int64_t full_at_ns;
+} allowance;
+
+// What the transport keeps beside the ENet peer of the same index.
+typedef struct slot {
+    slot_state state;
+    transport_cause cause; // SLOT_DOOMED
+    bool answered;         // half-open, and heard from since its connect
+    int64_t since_us;      // when it began to connect or to close; when open, when it last spoke
+    size_t queued_bytes;
+    allowance datagrams, bytes;
+} slot;
+
+enum { CONNECT_SHARES = 64 };
+
+struct transport {
+    ENetHost *host; // its `peers` run parallel to `slots`
+    bool listening;
+    transport_limits limits;
+    transport_counters counters;
+    int64_t now_us, sweep_due_us;
+    allowance connects[CONNECT_SHARES];
+    uint32_t salt;
+
+    bool drained;     // the socket is empty, or this drain's budget is spent
+    uint32_t spent;   // of this drain's budget, in datagrams
+    uint32_t doomed;  // how many slots are
+    ENetPacket *lent; // behind the last event's bytes
+    slot slots[];
+};
+
+transport_address address_from_enet(ENetAddress address);
+ENetAddress address_to_enet(transport_address address);
+
+// Has the next poll report an open peer as closed, after the messages that it has already sent.
+void transport_doom(transport *t, slot *s, transport_cause cause);
+
+// Judges the datagram that the host has just read. False keeps it from ENet.
+bool admission_judge(transport *t);
+
+// Resets the peer if it is half-open and out of time.
+void admission_expire(transport *t, ENetPeer *peer);
+
+// A disconnect carries its cause as ENet's data word.
+transport_cause admission_word_cause(uint32_t word);
+
+#endif

@@ -1,0 +1,390 @@
+#include <enet/enet.h>
+#include <enet/time.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/error.h"
+#include "common/limits.h"
+#include "pool.h"
+#include "state.h"
+
+const name_list transport_drop_names = NAME_LIST(TRANSPORT_DROPS);
+
+enum {
+    SOCKET_BUFFER_BYTES = 4 << 20,
+    // Above the protocol's limit, so that a session sees a message that is a little too long and
+    // can say so.
+    LISTENER_MESSAGE_BYTES = 2 * MAX_CLIENT_MESSAGE_BYTES,
+    LISTENER_WAITING_BYTES = 32 << 10,
+    SERVER_MESSAGE_BYTES = 4 << 20,
+    QUEUED_OVERHEAD_BYTES = 256, // what ENet allocates beside each message
+
+    SERVICE_DATAGRAMS = 256, // the most that ENet reads in one call
+    SERVICE_COST = 8,        // of a call, in datagrams: it scans every slot
+    MIN_DRAIN_DATAGRAMS = 2048,
+    MAX_FLUSH_ERRORS = 64,
+
+    SWEEP_US = 100000,
+    CLOSING_US = 2000000,
+    SILENCE_MS = 120000, // a backstop: sealed traffic decides much sooner whether a peer is alive
+    MAX_RESEND_WAIT_MS = 400,
+};
+
+// ENet's intercept callback has no context argument.
+static _Thread_local transport *serviced;
+
+const char *transport_cause_text(transport_cause cause) {
+    switch (cause) {
+    case TRANSPORT_PEER_LEFT: return "the other end closed the connection";
+    case TRANSPORT_TIMED_OUT: return "the connection timed out";
+    case TRANSPORT_BACKLOG: return "too much was waiting to be read";
+    case TRANSPORT_CROWDED: return "the server has too many connections from this address";
+    case TRANSPORT_FULL: return "the server is full";
+    }
+    return "unknown";
+}
+
+// ENet's own clock is the wall clock. Its comparisons survive the wrap at 2^32 ms.
+static void set_time(transport *t, int64_t now_us) {
+    t->now_us = now_us;
+    enet_time_set((enet_uint32)(now_us / 1000));
+}
+
+static int intercept(ENetHost *host, ENetEvent *event) {
+    (void)host, (void)event;
+    serviced->spent++;
+    return admission_judge(serviced) ? 0 : 1;
+}
+
+static transport *create(const ENetAddress *address, uint32_t capacity) {
+    transport *t = calloc(1, sizeof *t + capacity * sizeof(slot));
+    if (!t) return NULL;
+    t->host = enet_host_create(address, capacity, TRANSPORT_CHANNELS, 0, 0);
+    if (!t->host) {
+        int cause = errno;
+        free(t);
+        errno = cause;
+        return NULL;
+    }
+    t->host->intercept = intercept;
+    t->limits = transport_default_limits();
+    t->sweep_due_us = INT64_MIN;
+    t->salt = t->host->randomSeed;
+    enet_socket_set_option(t->host->socket, ENET_SOCKOPT_BROADCAST, 0);
+    return t;
+}
+
+// The allocator is ENet's for the whole process, so only a server installs it: a game may use ENet
+// on other threads. A sanitizer could not see into the pool.
+static bool initialise_pooled(void) {
+#if defined(__SANITIZE_ADDRESS__)
+    return enet_initialize() == 0;
+#else
+    ENetCallbacks callbacks = {.malloc = pool_allocate, .free = pool_free};
+    return enet_initialize_with_callbacks(ENET_VERSION, &callbacks) == 0;
+#endif
+}
+
+transport *transport_listen(transport_address address, uint32_t capacity,
+                            const transport_limits *limits, lockon_error *error) {
+    if (capacity > ENET_PROTOCOL_MAXIMUM_PEER_ID) capacity = ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    ENetAddress local = address_to_enet(address);
+    transport *t = initialise_pooled() ? create(&local, capacity) : NULL;
+    if (!t) {
+        const char *cause = strerror(errno);
+        char text[TRANSPORT_ADDRESS_BYTES];
+        error_set(error, "cannot listen on UDP %s: %s", transport_address_text(address, text),
+                  cause);
+        return NULL;
+    }
+    t->listening = true;
+    t->limits = *limits;
+    t->host->maximumPacketSize = LISTENER_MESSAGE_BYTES;
+    t->host->maximumWaitingData = LISTENER_WAITING_BYTES;
+    enet_socket_set_option(t->host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(t->host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
+    return t;
+}
+
+transport *transport_connect(transport_address server, int64_t now_us, lockon_error *error) {
+    if (server.port == 0) {
+        error_set(error, "cannot connect to port 0");
+        return NULL;
+    }
+    // A listener on every address answers from loopback.
+    if (server.ip == 0) server.ip = 0x7f000001;
+    transport *t = enet_initialize() == 0 ? create(NULL, 1) : NULL;
+    if (!t) {
+        error_set(error, "cannot open a UDP socket: %s", strerror(errno));
+        return NULL;
+    }
+    t->host->maximumPacketSize = SERVER_MESSAGE_BYTES;
+    t->host->maximumWaitingData = 2 * SERVER_MESSAGE_BYTES;
+    ENetAddress remote = address_to_enet(server);
+    if (!enet_host_connect(t->host, &remote, TRANSPORT_CHANNELS, 0)) {
+        transport_destroy(t);
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    t->slots[0].since_us = now_us;
+    transport_flush(t, now_us);
+    return t;
+}
+
+void transport_destroy(transport *t) {
+    if (!t) return;
+    enet_packet_destroy(t->lent);
+    transport_flush(t, t->now_us);
+    for (size_t i = 0; i < t->host->peerCount; i++)
+        enet_peer_disconnect_now(&t->host->peers[i], TRANSPORT_PEER_LEFT);
+    enet_host_destroy(t->host);
+    free(t);
+}
+
+void transport_set_limits(transport *t, const transport_limits *limits) {
+    t->limits = *limits;
+}
+
+void transport_doom(transport *t, slot *s, transport_cause cause) {
+    if (s->state != SLOT_OPEN) return;
+    s->state = SLOT_DOOMED;
+    s->cause = cause;
+    t->doomed++;
+}
+
+static void set_state(transport *t, slot *s, slot_state state) {
+    if (s->state == SLOT_DOOMED) t->doomed--;
+    s->state = state;
+    s->since_us = t->now_us;
+}
+
+// ENet doubles its wait after each loss, without end: at 20% loss, some messages take many seconds.
+static void limit_backoff(ENetPeer *peer) {
+    enet_uint32 round_trip_ms = peer->roundTripTime + 4 * peer->roundTripTimeVariance;
+    enet_uint32 limit_ms = round_trip_ms > MAX_RESEND_WAIT_MS ? round_trip_ms : MAX_RESEND_WAIT_MS;
+    ENetList *sent = &peer->sentReliableCommands;
+    for (ENetListIterator i = enet_list_begin(sent); i != enet_list_end(sent); i = i->next) {
+        ENetOutgoingCommand *command = (ENetOutgoingCommand *)i;
+        if (command->roundTripTimeout > limit_ms) command->roundTripTimeout = limit_ms;
+        enet_uint32 due_ms = command->sentTime + command->roundTripTimeout;
+        if (ENET_TIME_LESS(due_ms, peer->nextTimeout)) peer->nextTimeout = due_ms;
+    }
+}
+
+static void sweep(transport *t) {
+    t->sweep_due_us = t->now_us + SWEEP_US;
+    transport_read_counters(t); // before ENet's 32 bits wrap
+    for (size_t i = 0; i < t->host->peerCount; i++) {
+        ENetPeer *peer = &t->host->peers[i];
+        slot *s = &t->slots[i];
+        int64_t age_us = t->now_us - s->since_us;
+        if (s->state == SLOT_FREE && t->listening) {
+            admission_expire(t, peer);
+        } else if (s->state == SLOT_CLOSING && age_us >= CLOSING_US) {
+            enet_peer_disconnect_now(peer, TRANSPORT_PEER_LEFT);
+            set_state(t, s, SLOT_FREE);
+        } else if (s->state == SLOT_OPEN && age_us >= SILENCE_MS * 1000LL) {
+            transport_doom(t, s, TRANSPORT_TIMED_OUT);
+        } else {
+            limit_backoff(peer);
+        }
+    }
+}
+
+static void open_peer(transport *t, ENetPeer *peer, slot *s) {
+    enet_peer_throttle_configure(peer, 5000, 2, 0); // or a rising round trip drops snapshots
+    enet_peer_timeout(peer, 0, SILENCE_MS, SILENCE_MS);
+    enet_peer_ping_interval(peer,
+                            UINT32_MAX); // a ping proves nothing, and its answer is a datagram
+    set_state(t, s, SLOT_OPEN);
+}
+
+// False for an event that the caller is not to see.
+static bool translate(transport *t, const ENetEvent *from, transport_event *event) {
+    *event = (transport_event){.peer = from->peer->incomingPeerID, .channel = from->channelID};
+    slot *s = &t->slots[event->peer];
+    bool known = s->state == SLOT_OPEN || s->state == SLOT_DOOMED;
+    if (from->type == ENET_EVENT_TYPE_CONNECT) {
+        event->type = TRANSPORT_CONNECTED;
+        open_peer(t, from->peer, s);
+        return true;
+    }
+    if (from->type == ENET_EVENT_TYPE_RECEIVE) {
+        event->type = TRANSPORT_MESSAGE;
+        event->bytes = from->packet->data;
+        event->size = from->packet->dataLength;
+        if (known) t->lent = from->packet;
+        if (!known) enet_packet_destroy(from->packet);
+        return known;
+    }
+    bool connecting = !t->listening && s->state == SLOT_FREE;
+    event->type = TRANSPORT_CLOSED;
+    event->cause = admission_word_cause(from->data);
+    if (connecting && from->data == 0) event->cause = TRANSPORT_TIMED_OUT;
+    if (s->state == SLOT_DOOMED) event->cause = s->cause;
+    set_state(t, s, SLOT_FREE);
+    return known || connecting;
+}
+
+static void close_doomed(transport *t, transport_event *event) {
+    uint32_t peer = 0;
+    while (t->slots[peer].state != SLOT_DOOMED) peer++;
+    slot *s = &t->slots[peer];
+    *event = (transport_event){.type = TRANSPORT_CLOSED, .peer = peer, .cause = s->cause};
+    enet_peer_disconnect_now(&t->host->peers[peer], s->cause);
+    set_state(t, s, SLOT_FREE);
+}
+
+// Reads one batch of datagrams, and notes whether more may be waiting.
+static int service(transport *t, ENetEvent *event) {
+    uint32_t before = t->spent;
+    serviced = t;
+    errno = 0;
+    int result = enet_host_service(t->host, event, 0);
+    // ENet fails on a datagram that is too long for its buffer, with no system error.
+    if (result < 0)
+        t->counters.dropped[errno ? TRANSPORT_DROP_SOCKET_ERROR : TRANSPORT_DROP_OVERSIZED]++;
+    bool stopped_early = result < 0 || t->spent - before >= SERVICE_DATAGRAMS ||
+                         (result > 0 && event->type != ENET_EVENT_TYPE_RECEIVE);
+    t->spent += SERVICE_COST;
+    t->drained = !stopped_early || t->spent >= MIN_DRAIN_DATAGRAMS + 2 * t->host->peerCount;
+    return result;
+}
+
+bool transport_poll(transport *t, int64_t now_us, transport_event *event) {
+    enet_packet_destroy(t->lent);
+    t->lent = NULL;
+    for (;;) {
+        ENetEvent from;
+        int result = enet_host_check_events(t->host, &from);
+        if (result <= 0 && t->doomed) {
+            set_time(t, now_us);
+            close_doomed(t, event);
+            return true;
+        }
+        if (result <= 0 && t->drained) break;
+        if (result <= 0) {
+            set_time(t, now_us);
+            if (now_us >= t->sweep_due_us) sweep(t);
+            result = service(t, &from);
+        }
+        if (result > 0 && translate(t, &from, event)) return true;
+    }
+    t->drained = false;
+    t->spent = 0;
+    return false;
+}
+
+static void on_delivered(ENetPacket *packet) {
+    slot *s = packet->userData;
+    s->queued_bytes -= packet->dataLength + QUEUED_OVERHEAD_BYTES;
+}
+
+bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *bytes, size_t size,
+                    bool reliable) {
+    slot *s = &t->slots[peer];
+    if (s->state != SLOT_OPEN || (!reliable && size > transport_message_limit(t, peer)))
+        return false;
+    if (reliable && s->queued_bytes + size > t->limits.queued_bytes) {
+        t->counters.dropped[TRANSPORT_DROP_BACKLOG]++;
+        transport_doom(t, s, TRANSPORT_BACKLOG);
+        return false;
+    }
+    ENetPacket *packet = enet_packet_create(bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : 0);
+    if (!packet) return false;
+    if (reliable) {
+        s->queued_bytes += size + QUEUED_OVERHEAD_BYTES;
+        packet->userData = s;
+        packet->freeCallback = on_delivered;
+    }
+    // ENet has one limit for both directions, and a listener sends far more than it accepts.
+    size_t receive_limit = t->host->maximumPacketSize;
+    t->host->maximumPacketSize = SERVER_MESSAGE_BYTES;
+    bool queued = enet_peer_send(&t->host->peers[peer], (enet_uint8)channel, packet) == 0;
+    t->host->maximumPacketSize = receive_limit;
+    if (!queued) enet_packet_destroy(packet);
+    return queued;
+}
+
+void transport_flush(transport *t, int64_t now_us) {
+    set_time(t, now_us);
+    // A failed send ends ENet's pass without a word, and later peers would wait a whole tick.
+    for (int attempt = 0; attempt < MAX_FLUSH_ERRORS; attempt++) {
+        errno = 0;
+        enet_host_flush(t->host);
+        if (errno == 0) return;
+        t->counters.dropped[TRANSPORT_DROP_SOCKET_ERROR]++;
+    }
+}
+
+void transport_close(transport *t, uint32_t peer) {
+    slot *s = &t->slots[peer];
+    if (s->state != SLOT_OPEN && s->state != SLOT_DOOMED) return;
+    set_time(t, t->now_us);
+    if (s->state == SLOT_DOOMED) {
+        enet_peer_disconnect_now(&t->host->peers[peer], s->cause);
+    } else {
+        enet_peer_disconnect_later(&t->host->peers[peer], TRANSPORT_PEER_LEFT);
+    }
+    bool gone = t->host->peers[peer].state == ENET_PEER_STATE_DISCONNECTED;
+    set_state(t, s, gone ? SLOT_FREE : SLOT_CLOSING);
+}
+
+uint32_t transport_closing_count(const transport *t) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < t->host->peerCount; i++) count += t->slots[i].state == SLOT_CLOSING;
+    return count;
+}
+
+size_t transport_message_limit(const transport *t, uint32_t peer) {
+    size_t mtu = t->host->peers[peer].mtu; // the client's choice, which ENet lets go up to 4,096
+    if (mtu > t->host->mtu) mtu = t->host->mtu;
+    return mtu - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment);
+}
+
+size_t transport_queued_bytes(const transport *t, uint32_t peer) {
+    return t->slots[peer].queued_bytes;
+}
+
+transport_address transport_peer_address(const transport *t, uint32_t peer) {
+    return address_from_enet(t->host->peers[peer].address);
+}
+
+transport_address transport_local_address(const transport *t) {
+    ENetAddress address = {0};
+    enet_socket_get_address(t->host->socket, &address);
+    return address_from_enet(address);
+}
+
+intptr_t transport_socket(const transport *t) {
+    return (intptr_t)t->host->socket;
+}
+
+void transport_wait(transport *t, uint32_t timeout_ms) {
+    enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
+    enet_socket_wait(t->host->socket, &condition, timeout_ms);
+}
+
+size_t transport_receive_buffer_bytes(const transport *t) {
+    int bytes = 0;
+    socklen_t size = sizeof bytes;
+    getsockopt(t->host->socket, SOL_SOCKET, SO_RCVBUF, (char *)&bytes, &size);
+#if defined(__linux__)
+    bytes /= 2; // it reports twice what it granted, the rest being for its own records
+#endif
+    return (size_t)bytes;
+}
+
+static void collect(uint64_t *total, enet_uint32 *since) {
+    *total += *since;
+    *since = 0;
+}
+
+const transport_counters *transport_read_counters(transport *t) {
+    collect(&t->counters.datagrams_in, &t->host->totalReceivedPackets);
+    collect(&t->counters.datagrams_out, &t->host->totalSentPackets);
+    collect(&t->counters.bytes_in, &t->host->totalReceivedData);
+    collect(&t->counters.bytes_out, &t->host->totalSentData);
+    return &t->counters;
+}
