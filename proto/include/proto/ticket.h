@@ -30,6 +30,7 @@ typedef struct ticket_claims {
     char name[LOCKON_NAME_BYTES];
     bool spectator;
     bool live;      // a spectator that skips the delay
+    bool observer;  // a spectator whose camera the overlays follow
     uint32_t arena; // from 1; 0 for any
     char match[LOCKON_NAME_BYTES];
     char team[LOCKON_NAME_BYTES], class_name[LOCKON_NAME_BYTES];
