@@ -1,5 +1,7 @@
 lockon_program(lockon
   SOURCES
     main.c
+    ticket.c
   LINK
-    lockon_program)
+    lockon_program
+    lockon_proto)

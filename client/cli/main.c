@@ -4,6 +4,7 @@
 #include "verbs.h"
 
 static const verb verbs[] = {
+    {"ticket", "make a secret, or sign a ticket", verb_ticket},
     {NULL, NULL, NULL},
 };
 
