@@ -104,11 +104,11 @@ bool movement_carry(movement_state *s, const movement_rules *rules, vec3 motion)
 void movement_launch(movement_state *s, vec3 velocity);
 
 // For the rest of this tick and `ticks` more the actor ignores its input. Ends a squat, a dodge
-// and a commitment. A longer stun that is running stays.
+// and a commitment. A longer stun that is running stays, and 0 ticks do nothing.
 void movement_stun(movement_state *s, int32_t ticks);
 
 // For the rest of this tick and `ticks` more the actor cannot dodge or jump, and walks at
-// attack_speed_factor, as in an attack's startup and recovery.
+// attack_speed_factor, as in an attack's startup and recovery. 0 ticks free it.
 void movement_commit(movement_state *s, int32_t ticks);
 
 static inline bool movement_is_dodging(const movement_state *s) {
