@@ -104,7 +104,8 @@ static bool index_parts(map *m) {
     return m->nodes != NULL;
 }
 
-static void *concatenate(const void *a, size_t a_count, const void *b, size_t b_count, size_t size) {
+static void *concatenate(const void *a, size_t a_count, const void *b, size_t b_count,
+                         size_t size) {
     char *both = malloc((a_count + b_count + 1) * size);
     if (both && a_count > 0) memcpy(both, a, a_count * size);
     if (both && b_count > 0) memcpy(both + a_count * size, b, b_count * size);

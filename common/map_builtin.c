@@ -17,8 +17,8 @@ static const map_box half_boxes[] = {
     {{-32, 0, -33}, {32, 14, -32}, LOCKON_SURFACE_WALL},
     {{-9, 0, -8}, {-7.5f, 5, -6.5f}, LOCKON_SURFACE_WALL}, // pillars
     {{-9, 0, 6.5f}, {-7.5f, 5, 8}, LOCKON_SURFACE_WALL},
-    {{-15, 0, 12}, {-14, 3.5f, 18}, LOCKON_SURFACE_WALL},  // a wall to break a lock behind
-    {{-4, 0, -27}, {4, 2.5f, -21}, LOCKON_SURFACE_WALL},   // the platform atop the ramp
+    {{-15, 0, 12}, {-14, 3.5f, 18}, LOCKON_SURFACE_WALL}, // a wall to break a lock behind
+    {{-4, 0, -27}, {4, 2.5f, -21}, LOCKON_SURFACE_WALL},  // the platform atop the ramp
     {{-14, 0, -2}, {-13.2f, 1.2f, 2}, LOCKON_SURFACE_COVER},
     {{-16, 0, -15}, {-14, 2, -13}, LOCKON_SURFACE_COVER},
     {{-2, 0, -13}, {2, 1.2f, -12.2f}, LOCKON_SURFACE_COVER},
@@ -68,7 +68,8 @@ map *map_create_builtin(lockon_error *error) {
     for (size_t i = 0; i < COUNT(half_triangles); i++) {
         map_triangle t = half_triangles[i];
         triangles[p.triangle_count++] = t;
-        triangles[p.triangle_count++] = (map_triangle){turned(t.a), turned(t.b), turned(t.c), t.kind};
+        triangles[p.triangle_count++] =
+            (map_triangle){turned(t.a), turned(t.b), turned(t.c), t.kind};
     }
     for (int i = 0; i < SPAWN_ROWS * SPAWN_FILES; i++) {
         spawns[p.spawn_count++] = spawn(i);

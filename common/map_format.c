@@ -100,7 +100,8 @@ static vec3 take_vec3(const uint8_t **at) {
 static bool read_header(const uint8_t *bytes, size_t size, map_parts *p, lockon_error *error) {
     if (size == 0) return error_fail(error, "the map is empty");
     if (memcmp(bytes, magic, size < sizeof magic ? size : sizeof magic) != 0)
-        return error_fail(error, "not a Lockon map; `lockon-lab map import` makes one from a model");
+        return error_fail(error,
+                          "not a Lockon map; `lockon-lab map import` makes one from a model");
     if (size < HEADER_BYTES) return error_fail(error, "the map is truncated within its header");
     if (size > MAX_MAP_BYTES)
         return error_fail(error, "the map has %zu bytes; the limit is %d", size, MAX_MAP_BYTES);

@@ -155,7 +155,8 @@ bool map_push_out(const map *m, capsule *body) {
             *body = moved;
             return true;
         }
-        moved.centre = vec3_add_scaled(moved.centre, g.normal, moved.radius - g.distance + OVERLAP_M);
+        moved.centre =
+            vec3_add_scaled(moved.centre, g.normal, moved.radius - g.distance + OVERLAP_M);
     }
     return false;
 }

@@ -175,8 +175,8 @@ static void steer(movement_state *s, const movement_settings *settings, vec3 mov
     bool has_grip = s->flags & (MOVEMENT_GROUNDED | MOVEMENT_BOOSTING);
     if (!has_grip && vec3_length_squared(move) == 0) return; // a jump or a knock-back carries on
     float acceleration = has_grip ? settings->acceleration : settings->air_acceleration;
-    vec3 level = approach(vec3_horizontal(s->velocity), vec3_horizontal(wanted),
-                          acceleration * tick_s);
+    vec3 level =
+        approach(vec3_horizontal(s->velocity), vec3_horizontal(wanted), acceleration * tick_s);
     s->velocity = (vec3){level.x, s->velocity.y, level.z};
 }
 
@@ -209,8 +209,10 @@ uint32_t movement_step(movement_state *s, const movement_rules *rules, const loc
     bool climbs = s->flags & MOVEMENT_FLYING && settings->flight == FLIGHT_FLY;
     move = at_most_unit(climbs ? move : vec3_horizontal(move));
     if (began & MOVEMENT_DODGED) start_dodge(s, settings, move, input->aim);
-    if (s->dodge_ticks == 0) steer(s, settings, move, input->held, tick_s);
-    else if (s->flags & MOVEMENT_FLYING) s->velocity.y = 0;
+    if (s->dodge_ticks == 0)
+        steer(s, settings, move, input->held, tick_s);
+    else if (s->flags & MOVEMENT_FLYING)
+        s->velocity.y = 0;
     return began | travel(s, rules, tick_s);
 }
 
@@ -227,8 +229,10 @@ bool movement_carry(movement_state *s, const movement_rules *rules, vec3 motion)
     slider at = slider_from(s, rules);
     // A path that rises only a little, as towards a taller target, stays on the ground.
     at.grounded = at.grounded && motion.y <= 0.1f * vec3_length(motion);
-    if (at.grounded) slide_on_ground(&at, vec3_horizontal(motion));
-    else slide_in_air(&at, motion);
+    if (at.grounded)
+        slide_on_ground(&at, vec3_horizontal(motion));
+    else
+        slide_in_air(&at, motion);
     arrive(s, &at);
     return !at.met_wall;
 }

@@ -148,8 +148,10 @@ void slide_on_ground(slider *s, vec3 motion) {
     bool met_wall = false;
     for (int i = 0; i < strides; i++) {
         s->met_wall = false;
-        if (s->grounded) stride(s, motion, length / (float)strides);
-        else slide_in_air(s, motion);
+        if (s->grounded)
+            stride(s, motion, length / (float)strides);
+        else
+            slide_in_air(s, motion);
         met_wall |= s->met_wall;
     }
     s->met_wall = met_wall;
