@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// Returns the length of the character at `bytes`, or 0 if it is malformed.
-static size_t decode(const char *bytes, size_t size, uint32_t *code) {
+size_t text_decode(const char *bytes, size_t size, uint32_t *code) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     uint8_t lead = (uint8_t)bytes[0];
     *code = lead;
@@ -26,7 +25,7 @@ static size_t decode(const char *bytes, size_t size, uint32_t *code) {
 bool text_is_utf8(const char *bytes, size_t size) {
     for (size_t at = 0; at < size;) {
         uint32_t code;
-        size_t length = decode(bytes + at, size - at, &code);
+        size_t length = text_decode(bytes + at, size - at, &code);
         if (length == 0 || code == 0) return false;
         at += length;
     }
@@ -45,7 +44,7 @@ bool text_copy(char *out, size_t capacity, const char *text) {
     return whole;
 }
 
-static bool steers_display(uint32_t code) {
+bool text_steers_display(uint32_t code) {
     return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
            (code >= 0x2066 && code <= 0x2069);
 }
@@ -54,12 +53,12 @@ const char *text_printable(char *out, size_t capacity, const char *text) {
     size_t size = strlen(text), used = 0;
     for (size_t at = 0; at < size;) {
         uint32_t code;
-        size_t length = decode(text + at, size - at, &code);
+        size_t length = text_decode(text + at, size - at, &code);
         char shown[12] = {0};
-        if (length == 0 || (length == 1 && steers_display(code))) {
+        if (length == 0 || (length == 1 && text_steers_display(code))) {
             snprintf(shown, sizeof shown, "\\x%02x", (uint8_t)text[at]);
             length = 1;
-        } else if (steers_display(code)) {
+        } else if (text_steers_display(code)) {
             snprintf(shown, sizeof shown, "\\u%04x", (unsigned)code);
         } else {
             memcpy(shown, text + at, length);

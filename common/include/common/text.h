@@ -4,6 +4,13 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+
+// Returns the length of the first character of `size` bytes, or 0 if it is malformed.
+size_t text_decode(const char *bytes, size_t size, uint32_t *code);
+
+// True for control characters, line separators and direction overrides.
+bool text_steers_display(uint32_t code);
 
 // True for well-formed UTF-8 that holds no NUL.
 bool text_is_utf8(const char *bytes, size_t size);
