@@ -7,7 +7,7 @@
 
 #include "lockon/types.h"
 
-enum { STREAM_VERSION = 1, STREAM_MAX_TRIANGLES = 8192 };
+enum { STREAM_VERSION = 1 };
 
 // In wire order.
 typedef enum stream_kind {
@@ -52,14 +52,23 @@ uint8_t *stream_buffer_reserve(stream_buffer *b, size_t size);
 void stream_buffer_append(stream_buffer *b, const void *bytes, size_t size);
 void stream_buffer_free(stream_buffer *b);
 
+// Appends what `write` packs, which is called again whenever the buffer had to grow.
+struct pack_writer;
+void stream_buffer_pack(stream_buffer *b, void (*write)(struct pack_writer *w, const void *value),
+                        const void *value);
+
 // Appends the frame. States are rounded to centimetres.
 void stream_pack(stream_buffer *out, const stream_frame *frame);
 
 // Passes each frame to `visit`, and stops with the cause at the first that is malformed.
 bool stream_unpack(stream_bytes frames, stream_visitor visit, void *context, lockon_error *error);
 
+// The same for some kinds, a bit for each. The others are not decoded.
+bool stream_unpack_only(stream_bytes frames, uint32_t kinds, stream_visitor visit, void *context,
+                        lockon_error *error);
+
 // Takes the first frame off `frames` without decoding its fields. `*kind` may be past the known
 // ones. False at the end, or at a malformed frame.
-bool stream_split(stream_bytes *frames, stream_bytes *frame, uint32_t *kind, lockon_tick *tick);
+bool stream_split(stream_bytes *frames, stream_bytes *frame, uint32_t *kind);
 
 #endif

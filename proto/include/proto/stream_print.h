@@ -13,6 +13,12 @@ typedef struct stream_printer stream_printer;
 stream_printer *stream_printer_create(stream_style style);
 void stream_printer_destroy(stream_printer *p);
 
+// The tick that text shows as 0:00; at first, 0.
+void stream_printer_set_origin(stream_printer *p, lockon_tick tick);
+
+// What it has learnt from the frames so far (proto/stream_names.h).
+const struct stream_names *stream_printer_names(const stream_printer *p);
+
 // The frame as one line with no newline, safe for a terminal and valid until the next call. Returns
 // NULL for a frame that the style does not show (text shows no states), or without memory.
 const char *stream_print(stream_printer *p, const stream_frame *frame);
