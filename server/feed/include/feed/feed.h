@@ -23,11 +23,12 @@ typedef struct feed_plan {
 // match and a state. It may unsubscribe its own viewer, but no other.
 typedef void (*feed_sink)(void *context, stream_bytes frames);
 
-// The caller fills the first three fields, and keeps the struct in place while it is subscribed.
+// The caller fills the first four fields, and keeps the struct in place while it is subscribed.
 typedef struct feed_viewer {
     feed_view view;
     feed_sink sink;
     void *context;
+    bool from_start; // for a live recorder: the first call is a whole tick, events and all
     bool subscribed, introduced;
     struct feed_viewer *next;
 } feed_viewer;

@@ -1,0 +1,102 @@
+#include "delay.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+
+// Large enough to hold several states, which resemble each other, and small enough to compress in a
+// tenth of a millisecond.
+enum { BLOCK_BYTES = 12 << 10, ZSTD_LEVEL = 1 };
+
+typedef struct entry {
+    lockon_tick tick;
+    size_t size;
+} entry;
+
+typedef struct delay_block {
+    struct delay_block *next;
+    lockon_tick first_tick;
+    size_t raw_size, size;
+    uint8_t bytes[];
+} delay_block;
+
+// Gives back the room that a map needed.
+static void empty(stream_buffer *b) {
+    if (b->capacity > 8 * BLOCK_BYTES) stream_buffer_free(b);
+    b->size = 0;
+}
+
+// Without memory the ticks stay where they are, uncompressed.
+static void seal(delay_queue *q) {
+    size_t bound = ZSTD_compressBound(q->newest.size);
+    uint8_t *scratch = malloc(bound);
+    if (!scratch) return;
+    size_t size = ZSTD_compress(scratch, bound, q->newest.data, q->newest.size, ZSTD_LEVEL);
+    delay_block *block = ZSTD_isError(size) ? NULL : malloc(sizeof *block + size);
+    if (block) {
+        entry first;
+        memcpy(&first, q->newest.data, sizeof first);
+        *block = (delay_block){.first_tick = first.tick, .raw_size = q->newest.size, .size = size};
+        memcpy(block->bytes, scratch, size);
+        *(q->first ? &q->last->next : &q->first) = block;
+        q->last = block;
+        q->block_bytes += size;
+        empty(&q->newest);
+    }
+    free(scratch);
+}
+
+bool delay_push(delay_queue *q, lockon_tick tick, stream_bytes frames) {
+    entry header = {tick, frames.size};
+    if (!stream_buffer_reserve(&q->newest, sizeof header + frames.size)) return false;
+    stream_buffer_append(&q->newest, &header, sizeof header);
+    stream_buffer_append(&q->newest, frames.data, frames.size);
+    if (q->newest.size >= BLOCK_BYTES) seal(q);
+    return true;
+}
+
+// Refills `oldest`, once it has been read, if something is due.
+static void refill(delay_queue *q, lockon_tick due) {
+    empty(&q->oldest);
+    q->oldest_read = 0;
+    delay_block *block = q->first;
+    if (!block) {
+        stream_buffer spare = q->oldest;
+        q->oldest = q->newest;
+        q->newest = spare;
+        return;
+    }
+    uint8_t *raw =
+        block->first_tick <= due ? stream_buffer_reserve(&q->oldest, block->raw_size) : NULL;
+    if (!raw || ZSTD_isError(ZSTD_decompress(raw, block->raw_size, block->bytes, block->size)))
+        return;
+    q->oldest.size = block->raw_size;
+    q->first = block->next;
+    q->block_bytes -= block->size;
+    free(block);
+}
+
+bool delay_pop(delay_queue *q, lockon_tick due, stream_bytes *frames) {
+    if (q->oldest_read == q->oldest.size) refill(q, due);
+    if (q->oldest_read == q->oldest.size) return false;
+    entry header;
+    memcpy(&header, q->oldest.data + q->oldest_read, sizeof header);
+    if (header.tick > due) return false;
+    *frames = (stream_bytes){q->oldest.data + q->oldest_read + sizeof header, header.size};
+    q->oldest_read += sizeof header + header.size;
+    return true;
+}
+
+size_t delay_bytes(const delay_queue *q) {
+    return q->newest.size + q->block_bytes + (q->oldest.size - q->oldest_read);
+}
+
+void delay_free(delay_queue *q) {
+    while (q->first) {
+        delay_block *next = q->first->next;
+        free(q->first);
+        q->first = next;
+    }
+    stream_buffer_free(&q->newest);
+    stream_buffer_free(&q->oldest);
+}

@@ -1,0 +1,193 @@
+#include "feed/feed.h"
+
+#include <stdlib.h>
+
+#include "delay.h"
+#include "proto/stream_frame.h"
+
+enum { DEFAULT_STATE_RATE = 20, DEFAULT_BUFFER_BYTES = 16 << 20, INSPECTION_RATE = 5 };
+
+enum { NARRATE_ALL = NARRATE_MAP | NARRATE_ARENA | NARRATE_MATCH | NARRATE_STATE };
+
+// The viewers of one view, and the latest map, arena and match that it has shown. A newcomer is
+// introduced with these alone, so it can learn nothing newer than the others.
+typedef struct audience {
+    feed_viewer *viewers;
+    stream_buffer latest[STREAM_STATE];
+} audience;
+
+struct feed {
+    feed_plan plan;
+    narrator *narrator;
+    unsigned owed; // NARRATE_ parts that the next packed tick must have
+    bool had_world, has_camera;
+    stream_camera camera;
+    lockon_tick tick, last_world_tick;
+    stream_buffer packed;
+    audience audiences[FEED_VIEWS];
+    delay_queue queue;
+    bool has_gap; // the queue has refused ticks since the last that it took
+    feed_counts counts;
+};
+
+feed *feed_create(const feed_plan *plan) {
+    feed *f = calloc(1, sizeof *f);
+    if (!f || !(f->narrator = narrator_create())) {
+        free(f);
+        return NULL;
+    }
+    f->plan = *plan;
+    if (plan->state_rate == 0) f->plan.state_rate = DEFAULT_STATE_RATE;
+    if (plan->buffer_bytes == 0) f->plan.buffer_bytes = DEFAULT_BUFFER_BYTES;
+    f->tick = f->last_world_tick = -1;
+    return f;
+}
+
+void feed_destroy(feed *f) {
+    if (!f) return;
+    for (feed_view view = 0; view < FEED_VIEWS; view++)
+        for (size_t kind = 0; kind < STREAM_STATE; kind++)
+            stream_buffer_free(&f->audiences[view].latest[kind]);
+    delay_free(&f->queue);
+    stream_buffer_free(&f->packed);
+    narrator_destroy(f->narrator);
+    free(f);
+}
+
+void feed_set_scene(feed *f, const scene *s) {
+    narrator_set_scene(f->narrator, s);
+    f->owed |= NARRATE_ALL;
+}
+
+void feed_set_camera(feed *f, const stream_camera *camera) {
+    f->camera = *camera;
+    f->has_camera = true;
+}
+
+static audience *audience_of(feed *f, const feed_viewer *viewer) {
+    return &f->audiences[f->plan.delay_ticks > 0 ? viewer->view : FEED_LIVE];
+}
+
+void feed_subscribe(feed *f, feed_viewer *viewer) {
+    audience *a = audience_of(f, viewer);
+    viewer->subscribed = true;
+    viewer->introduced = false;
+    viewer->next = a->viewers;
+    a->viewers = viewer;
+    f->counts.viewers++;
+    if (viewer->from_start) f->owed |= NARRATE_ALL;
+}
+
+void feed_unsubscribe(feed *f, feed_viewer *viewer) {
+    if (!viewer->subscribed) return;
+    feed_viewer **link = &audience_of(f, viewer)->viewers;
+    while (*link != viewer) link = &(*link)->next;
+    *link = viewer->next;
+    viewer->subscribed = false;
+    f->counts.viewers--;
+}
+
+// Keeps what a newcomer will need. Returns the frames from the state on, if there is one.
+static stream_bytes remember(audience *a, stream_bytes frames) {
+    stream_bytes frame, rest = frames;
+    for (uint32_t kind; stream_split(&rest, &frame, &kind); frames = rest) {
+        if (kind == STREAM_STATE) return frames;
+        if (kind > STREAM_STATE) continue;
+        a->latest[kind].size = 0;
+        stream_buffer_append(&a->latest[kind], frame.data, frame.size);
+    }
+    return (stream_bytes){0};
+}
+
+static void introduce(const audience *a, feed_viewer *viewer, stream_bytes from_state) {
+    stream_buffer all = {0};
+    for (size_t kind = 0; kind < STREAM_STATE; kind++)
+        stream_buffer_append(&all, a->latest[kind].data, a->latest[kind].size);
+    stream_buffer_append(&all, from_state.data, from_state.size);
+    if (!all.failed) {
+        viewer->introduced = true;
+        viewer->sink(viewer->context, (stream_bytes){all.data, all.size});
+    }
+    stream_buffer_free(&all);
+}
+
+static void show(audience *a, stream_bytes frames) {
+    stream_bytes from_state = remember(a, frames);
+    for (feed_viewer *viewer = a->viewers, *next; viewer; viewer = next) {
+        next = viewer->next;
+        if (viewer->introduced || viewer->from_start)
+            viewer->sink(viewer->context, frames);
+        else if (from_state.size > 0)
+            introduce(a, viewer, from_state);
+    }
+}
+
+// When the buffer is full it is the newest ticks that go: to let old ones out early would shorten
+// the delay. Once half has drained, the stream starts afresh with a map and a full state.
+static void hold(feed *f, lockon_tick tick, stream_bytes frames, bool is_fresh_start) {
+    size_t held = delay_bytes(&f->queue);
+    bool fits = held == 0 || held + frames.size <= f->plan.buffer_bytes;
+    f->has_gap = (f->has_gap && !is_fresh_start) || !fits || !delay_push(&f->queue, tick, frames);
+    f->counts.skipped_ticks += f->has_gap;
+    if (f->has_gap && held <= f->plan.buffer_bytes / 2) f->owed |= NARRATE_ALL;
+}
+
+static void pass_on(feed *f, lockon_tick tick, stream_bytes frames, bool is_fresh_start) {
+    f->tick = tick;
+    if (frames.size > 0) show(&f->audiences[FEED_LIVE], frames);
+    if (f->plan.delay_ticks == 0) return;
+    if (frames.size > 0) hold(f, tick, frames, is_fresh_start);
+    while (delay_pop(&f->queue, tick - f->plan.delay_ticks, &frames))
+        show(&f->audiences[FEED_DELAYED], frames);
+}
+
+void feed_relay(feed *f, lockon_tick tick, stream_bytes frames) {
+    pass_on(f, tick, frames, true);
+}
+
+// Whether a multiple of 1 / rate seconds has passed since the last tick.
+static bool is_due(const feed *f, lockon_tick tick, uint32_t rate) {
+    return (tick + 1) * rate / f->plan.tick_rate != (f->tick + 1) * rate / f->plan.tick_rate;
+}
+
+static void pack_frame(void *buffer, const stream_frame *frame) {
+    stream_pack(buffer, frame);
+}
+
+void feed_tick(feed *f, const world *w, lockon_tick tick) {
+    if (w) f->last_world_tick = tick;
+    if (f->had_world != (w != NULL)) f->owed |= NARRATE_MATCH | NARRATE_STATE;
+    f->had_world = w != NULL;
+    if (f->counts.viewers == 0 && f->plan.delay_ticks == 0) {
+        f->owed = NARRATE_ALL;
+        f->has_camera = false;
+        f->tick = tick;
+        return;
+    }
+
+    unsigned parts = f->owed | NARRATE_EVENTS;
+    if (is_due(f, tick, f->plan.state_rate)) parts |= NARRATE_STATE;
+    if (f->plan.inspect && is_due(f, tick, INSPECTION_RATE)) parts |= NARRATE_INSPECTIONS;
+    f->packed.size = 0;
+    f->packed.failed = false;
+    bool whole = narrate(f->narrator, w, tick, parts, pack_frame, &f->packed);
+    if (f->has_camera && parts & NARRATE_STATE) {
+        stream_pack(&f->packed,
+                    &(stream_frame){.kind = STREAM_CAMERA, .tick = tick, .camera = f->camera});
+        f->has_camera = false;
+    }
+    whole = whole && !f->packed.failed;
+    f->owed = whole ? 0 : NARRATE_ALL;
+    pass_on(f, tick, (stream_bytes){f->packed.data, whole ? f->packed.size : 0},
+            parts & NARRATE_MAP);
+}
+
+bool feed_drained(const feed *f) {
+    return f->last_world_tick < 0 || f->tick - f->last_world_tick >= f->plan.delay_ticks;
+}
+
+feed_counts feed_count(const feed *f) {
+    feed_counts counts = f->counts;
+    counts.held_bytes = delay_bytes(&f->queue);
+    return counts;
+}

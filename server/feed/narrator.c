@@ -1,0 +1,191 @@
+#include "feed/narrator.h"
+
+#include <stdlib.h>
+
+#include "common/text.h"
+#include "sim/armoury.h"
+#include "sim/settings.h"
+#include "sketch.h"
+
+struct narrator {
+    scene scene;
+    stream_buffer projectiles;
+};
+
+// One call of narrate.
+typedef struct telling {
+    const scene *scene;
+    const world *world;
+    stream_visitor visit;
+    void *context;
+    stream_frame frame;
+} telling;
+
+static const name_list law_names = NAME_LIST(GUIDANCE_LAWS);
+static const name_list tracking_names = NAME_LIST(TRACKING_RULES);
+
+narrator *narrator_create(void) {
+    return calloc(1, sizeof(narrator));
+}
+
+void narrator_destroy(narrator *n) {
+    if (!n) return;
+    stream_buffer_free(&n->projectiles);
+    free(n);
+}
+
+void narrator_set_scene(narrator *n, const scene *s) {
+    n->scene = *s;
+}
+
+static void tell(telling *t, stream_kind kind) {
+    t->frame.kind = kind;
+    t->visit(t->context, &t->frame);
+}
+
+static float seconds(const settings *s, lockon_tick ticks) {
+    return ticks < 0 ? INFINITY : (float)ticks / (float)s->tick_rate;
+}
+
+static float time_left_s(const telling *t) {
+    return t->world ? seconds(t->scene->settings, world_match(t->world)->ticks_left) : INFINITY;
+}
+
+static bool tell_map(telling *t) {
+    bool ok = sketch_map(t->scene->map, &t->frame.map);
+    if (ok) tell(t, STREAM_MAP);
+    sketch_free(&t->frame.map);
+    return ok;
+}
+
+static stream_weapon describe_weapon(const settings *s, const weapon_settings *w) {
+    stream_weapon out = {
+        .kind = w->kind,
+        .needs_lock = w->needs_lock,
+        .damage = w->damage,
+        .range_m = weapon_range_m(w, s->tick_rate),
+        .speed_m_s = w->speed_m_s,
+        .startup_s = seconds(s, w->startup_ticks),
+        .recovery_s = seconds(s, w->recovery_ticks),
+        .cooldown_s = seconds(s, w->cooldown_ticks),
+        .hitstun_s = seconds(s, w->hitstun_ticks),
+        .lifetime_s = seconds(s, w->lifetime_ticks),
+        .turn_rate_deg_s = w->guidance.turn_rate_deg_s,
+        .straight_s = seconds(s, w->guidance.straight_ticks),
+        .snapshot_s = seconds(s, w->guidance.snapshot_ticks),
+    };
+    text_copy(out.name, sizeof out.name, w->name);
+    text_copy(out.law, sizeof out.law, name_of(&law_names, w->guidance.law));
+    text_copy(out.tracking, sizeof out.tracking, name_of(&tracking_names, w->guidance.tracking));
+    return out;
+}
+
+static void tell_arena(telling *t) {
+    const settings *s = t->scene->settings;
+    stream_team teams[MAX_TEAMS];
+    stream_weapon weapons[MAX_WEAPONS];
+    stream_profile profiles[MAX_PROFILES];
+    for (uint32_t i = 0; i < s->match.team_count; i++)
+        text_copy(teams[i].name, sizeof teams[i].name, s->match.teams[i].name);
+    for (uint32_t i = 0; i < s->weapon_count; i++) weapons[i] = describe_weapon(s, &s->weapons[i]);
+    for (uint32_t i = 0; i < s->profile_count; i++) {
+        const targeting_profile *p = &s->profiles[i];
+        profiles[i] = (stream_profile){.range_m = p->range_max_m,
+                                       .break_range_m = p->break_range_m,
+                                       .lock_time_s = seconds(s, p->lock_ticks),
+                                       .cone = p->cone};
+        text_copy(profiles[i].name, sizeof profiles[i].name, p->name);
+    }
+    stream_arena *arena = &t->frame.arena;
+    *arena = (stream_arena){
+        .version = STREAM_VERSION,
+        .number = t->scene->arena,
+        .tick_rate = s->tick_rate,
+        .mode = s->match.mode,
+        .teams = teams,
+        .team_count = s->match.team_count,
+        .weapons = weapons,
+        .weapon_count = s->weapon_count,
+        .profiles = profiles,
+        .profile_count = s->profile_count,
+    };
+    if (t->scene->arena_name) text_copy(arena->name, sizeof arena->name, t->scene->arena_name);
+    tell(t, STREAM_ARENA);
+    *arena = (stream_arena){0};
+}
+
+// Returns whether the match frame's scores or players changed.
+static bool tell_events(telling *t) {
+    bool match_changed = false;
+    size_t count;
+    const lockon_event *events = world_events(t->world, &count);
+    for (size_t i = 0; i < count; i++) {
+        lockon_event_type type = events[i].type;
+        match_changed |= type == LOCKON_EVENT_MATCH || type == LOCKON_EVENT_JOINED ||
+                         type == LOCKON_EVENT_LEFT || type == LOCKON_EVENT_DIED;
+        if (type == LOCKON_EVENT_MATCH) continue;
+        const evidence *reasons = world_evidence(t->world, i);
+        t->frame.event.event = events[i];
+        t->frame.event.has_evidence = reasons != NULL;
+        if (reasons) t->frame.event.evidence = *reasons;
+        tell(t, STREAM_EVENT);
+    }
+    return match_changed;
+}
+
+static void tell_match(telling *t) {
+    stream_match *m = &t->frame.match;
+    *m = (stream_match){.match.phase = LOCKON_MATCH_WAITING, .time_left_s = time_left_s(t)};
+    if (t->world) {
+        m->match = *world_match(t->world);
+        m->teams = world_teams(t->world, &m->team_count);
+        m->players = world_players(t->world, &m->player_count);
+    }
+    tell(t, STREAM_MATCH);
+}
+
+static bool tell_state(telling *t, stream_buffer *scratch) {
+    stream_state *state = &t->frame.state;
+    *state = (stream_state){.time_left_s = time_left_s(t)};
+    if (t->world) {
+        size_t count = world_projectile_count(t->world);
+        stream_projectile *all = (void *)stream_buffer_reserve(scratch, count * sizeof *all);
+        if (!all) return false;
+        for (size_t i = 0; i < count; i++) {
+            all[i].projectile = world_projectile(t->world, i);
+            all[i].frozen = world_projectile_frozen_point(t->world, i, &all[i].frozen_point);
+        }
+        state->projectiles = all;
+        state->projectile_count = count;
+        state->actors = world_actors(t->world, &state->actor_count);
+    }
+    tell(t, STREAM_STATE);
+    return true;
+}
+
+static void tell_inspections(telling *t) {
+    size_t count;
+    const lockon_player *players = world_players(t->world, &count);
+    for (size_t i = 0; i < count; i++) {
+        const lockon_actor *actor = world_find_actor(t->world, players[i].actor_id);
+        if (players[i].npc || !actor || actor->action == LOCKON_ACTION_DEAD) continue;
+        stream_inspection *view = &t->frame.inspection;
+        view->actor_id = actor->id;
+        world_profile(t->world, actor->id, &view->cone);
+        view->candidate_count =
+            (uint32_t)world_inspect(t->world, actor->id, view->candidates, STREAM_MAX_CANDIDATES);
+        tell(t, STREAM_INSPECTION);
+    }
+}
+
+bool narrate(narrator *n, const world *w, lockon_tick tick, unsigned parts, stream_visitor visit,
+             void *context) {
+    telling t = {&n->scene, w, visit, context, {.tick = tick}};
+    if (parts & NARRATE_MAP && !tell_map(&t)) return false;
+    if (parts & NARRATE_ARENA) tell_arena(&t);
+    if (parts & NARRATE_EVENTS && w && tell_events(&t)) parts |= NARRATE_MATCH;
+    if (parts & NARRATE_MATCH) tell_match(&t);
+    if (parts & NARRATE_STATE && !tell_state(&t, &n->projectiles)) return false;
+    if (parts & NARRATE_INSPECTIONS && w) tell_inspections(&t);
+    return true;
+}
