@@ -1,0 +1,10 @@
+if(NOT TARGET lockon_sim)
+  return()
+endif()
+lockon_module(web POSIX SOURCES channel.c listener.c pages.c viewers.c web.c
+              PUBLIC lockon_feed PRIVATE lockon_program PkgConfig::websockets Threads::Threads)
+
+set(overlay "${PROJECT_SOURCE_DIR}/client/overlay/page")
+file(GLOB overlay_files CONFIGURE_DEPENDS RELATIVE "${overlay}"
+     "${overlay}/*.html" "${overlay}/*.css" "${overlay}/*.js")
+lockon_embed(lockon_web overlay_files "${overlay}" ${overlay_files})
