@@ -52,6 +52,17 @@ static void arrive(movement_state *s, const slider *at) {
     s->flags &= ~(uint32_t)MOVEMENT_FLYING;
 }
 
+// Rounding along a slanted wall, and backing off one surface into another, each gain a hair a tick.
+// Undoing that here keeps it from ever adding up to a way through.
+static void arrive_clear(movement_state *s, slider *at) {
+    if (!map_push_out(at->map, &at->body)) {
+        at->body.centre = s->position;
+        at->grounded |= at->velocity.y <= 0;
+        at->velocity = (vec3){0};
+    }
+    arrive(s, at);
+}
+
 static void count_down(int32_t *ticks) {
     *ticks -= *ticks > 0;
 }
@@ -194,7 +205,7 @@ static uint32_t travel(movement_state *s, const movement_rules *rules, float tic
         // The mean of the two velocities gives the same arc at every tick rate.
         slide_in_air(&at, vec3_scale(vec3_add(s->velocity, at.velocity), 0.5f * tick_s));
     }
-    arrive(s, &at);
+    arrive_clear(s, &at);
     return at.grounded && !was_grounded ? MOVEMENT_LANDED : 0;
 }
 
@@ -233,7 +244,7 @@ bool movement_carry(movement_state *s, const movement_rules *rules, vec3 motion)
         slide_on_ground(&at, vec3_horizontal(motion));
     else
         slide_in_air(&at, motion);
-    arrive(s, &at);
+    arrive_clear(s, &at);
     return !at.met_wall;
 }
 

@@ -1,0 +1,1 @@
+lockon_bench(map SOURCES main.c LINK lockon_common lockon_program)

@@ -1,0 +1,1 @@
+lockon_fuzzer(map lockon_common)

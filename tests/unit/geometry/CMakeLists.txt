@@ -1,0 +1,1 @@
+lockon_test(geometry lockon_common)
