@@ -1,0 +1,28 @@
+// Numbers with units, as people write them: `250ms`, `18 Frames`, `8°/frame`, `12 %`.
+// Reading and writing ignore the locale.
+#ifndef CONTENT_QUANTITY_H
+#define CONTENT_QUANTITY_H
+
+#include "common/error.h"
+
+enum { FRAMES_PER_SECOND = 60, QUANTITY_TEXT_BYTES = 48 };
+
+typedef struct quantity {
+    double number;    // finite
+    const char *unit; // the rest of the text, from its first character that is not blank
+} quantity;
+
+// The error says what is wrong with the text, without quoting it: "has a decimal comma...".
+bool quantity_split(const char *text, quantity *out, lockon_error *error);
+
+// What to multiply by for `base`: "s", "deg/s", "deg", "m", "m/s", "m/s2" or "%", whose base is 1.
+// Returns 0 if `unit` does not measure the same thing.
+double quantity_factor(const char *unit, const char *base);
+
+// The fewest digits that read back to the same double, or to the same float if `single`.
+const char *quantity_format(double number, bool single, char out[QUANTITY_TEXT_BYTES]);
+
+// To the nearest tick; half a tick rounds up.
+int64_t quantity_ticks(double seconds, int32_t tick_rate);
+
+#endif
