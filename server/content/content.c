@@ -1,0 +1,94 @@
+// Reading a document as settings, and printing them.
+#include "content/content.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "content/server.h"
+#include "decode.h"
+#include "document.h"
+#include "level.h"
+#include "print.h"
+#include "sim/settings.h"
+#include "tables.h"
+
+static bool read_table(document *d, const key_table *table, void *out, lockon_error *error) {
+    const key_table *tables[] = {&settings_keys, &level_keys, &server_keys, d->extra, NULL};
+    return decode_root(&(decode_plan){&d->pool, d->root, tables}, table, out, error);
+}
+
+static bool read_settings(document *d, settings *out, lockon_error *error) {
+    const node_pair *profiles = node_find(d->root, "targeting");
+    const node_pair *first = node_find(profiles->value, "default");
+    bool removed = profiles->value->kind == NODE_NULL ||
+                   (profiles->value->kind == NODE_MAP &&
+                    (first != profiles->value->pairs || first->value->kind == NODE_NULL));
+    if (removed)
+        return node_fail(error, (first ? first : profiles)->key, "targeting.default",
+                         "this profile cannot be removed");
+    // With its padding, so that equal settings are equal bytes.
+    memset(out, 0, sizeof *out);
+    return read_table(d, &settings_keys, out, error);
+}
+
+bool content_arena(document *d, settings *out, map **out_map, lockon_error *error) {
+    document_mark mark = document_save(d);
+    level l = {0};
+    bool ok = (!out || read_settings(d, out, error)) && read_table(d, &level_keys, &l, error);
+    if (out_map) *out_map = ok ? level_build(&l, d->root, error) : NULL;
+    document_restore(d, mark);
+    return ok && (!out_map || *out_map);
+}
+
+bool content_server(document *d, struct server_settings *server, lockon_error *error) {
+    memset(server, 0, sizeof *server);
+    return read_table(d, &server_keys, server, error);
+}
+
+bool content_extra(document *d, const key_table *keys, void *out, lockon_error *error) {
+    d->extra = keys;
+    return read_table(d, keys, out, error);
+}
+
+static phrase print_settings(const settings *s) {
+    phrase out = {0};
+    phrase_add(&out, "version: %d\nextends: none", SETTINGS_FORMAT_VERSION);
+    print_root(&out, &settings_keys, s, s);
+    return out;
+}
+
+char *content_print(const settings *s) {
+    phrase out = print_settings(s);
+    phrase_add(&out, "\n");
+    return phrase_finish(&out);
+}
+
+bool content_parse(const char *text, size_t size, settings *out, lockon_error *error) {
+    document *d = document_create(DOCUMENT_EMPTY, error);
+    bool ok = d && document_add_text(d, "settings", text, size, error) &&
+              content_arena(d, out, NULL, error);
+    document_destroy(d);
+    return ok;
+}
+
+char *content_print_document(document *d, lockon_error *error) {
+    document_mark mark = document_save(d);
+    struct {
+        settings settings;
+        level level;
+        struct server_settings server;
+    } *all = calloc(1, sizeof *all);
+    char *text = NULL;
+    error_set(error, "out of memory");
+    if (all && read_settings(d, &all->settings, error) &&
+        read_table(d, &level_keys, &all->level, error) && content_server(d, &all->server, error)) {
+        phrase out = print_settings(&all->settings);
+        print_root(&out, &level_keys, &all->level, &all->settings);
+        print_root(&out, &server_keys, &all->server, &all->settings);
+        phrase_add(&out, "\n");
+        text = phrase_finish(&out);
+    }
+    free(all);
+    document_restore(d, mark);
+    return text;
+}
