@@ -1,6 +1,8 @@
 // Reading a document as settings, and printing them.
 #include "content/content.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +50,17 @@ bool content_server(document *d, struct server_settings *server, lockon_error *e
 bool content_extra(document *d, const key_table *keys, void *out, lockon_error *error) {
     d->extra = keys;
     return read_table(d, keys, out, error);
+}
+
+bool content_fail(const document *d, const char *key, lockon_error *error, const char *format,
+                  ...) {
+    char cause[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    bool reached;
+    return node_fail(error, node_follow(d->root, key, &reached), key, "%s", cause);
 }
 
 static phrase print_settings(const settings *s) {

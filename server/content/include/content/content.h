@@ -56,6 +56,11 @@ bool content_server(document *d, struct server_settings *server, lockon_error *e
 // before content_arena, which from then on knows them. `out` must start zeroed.
 bool content_extra(document *d, const key_table *keys, void *out, lockon_error *error);
 
+// Reports a fault that the caller found at a key, such as "arenas[2].size", with its file and line.
+// Returns false.
+bool content_fail(const document *d, const char *key, lockon_error *error, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
 // The texts below are for the caller to free, and NULL if memory runs out.
 
 // Every value but the map, as YAML that content_parse reads back to the same settings.
@@ -64,8 +69,5 @@ bool content_parse(const char *text, size_t size, struct settings *settings, loc
 
 // Everything in force, with the daemon's keys and the map, as a file that means the same.
 char *content_print_document(document *d, lockon_error *error);
-
-char *content_schema(void);    // JSON Schema, for editors
-char *content_reference(void); // Markdown
 
 #endif

@@ -81,7 +81,7 @@ typedef struct key_row {
     // Options.
     // Computes the default, as stored, from the rows above it; `fallback` then only describes it.
     double (*derive)(const void *owner);
-    // While false, and the value is the default, printing leaves the key out.
+    // From the rows above it. While false the key is not required, and a default is not printed.
     bool (*relevant)(const void *owner);
     uint32_t given_bit; // set in the table's `given` field if the file states this key
     bool is_tick_rate;  // the rate at which the rows after it turn durations into ticks

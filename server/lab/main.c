@@ -1,0 +1,10 @@
+#include "program/flags.h"
+#include "verbs.h"
+
+int main(int argc, char **argv) {
+    static const verb verbs[] = {
+        {"run", "Run a scenario and print what happens", verb_run},
+        {NULL, NULL, NULL},
+    };
+    return verbs_run("lockon-lab", "Scenarios, tuning, replays and maps.", verbs, argc, argv);
+}
