@@ -32,6 +32,14 @@ const char *settings_team_name(const settings *s, uint32_t team) {
     return team >= 1 && team <= s->match.team_count ? s->match.teams[team - 1].name : "";
 }
 
+uint32_t settings_seat_limit(const settings *s) {
+    return s->match.mode == GAME_DUEL ? 2 : MAX_PLAYERS;
+}
+
+bool settings_has_teams(const settings *s) {
+    return s->match.mode != GAME_FREE_FOR_ALL && s->match.mode != GAME_DUEL;
+}
+
 bool settings_is_pvp(const settings *s) {
     return s->match.mode != GAME_PVE && s->match.mode != GAME_TRAINING;
 }

@@ -7,7 +7,7 @@
 #include "sim/settings.h"
 #include "sim/world.h"
 
-enum { AGGRO_ENTRIES = 16 };
+enum { AGGRO_ENTRIES = 16, LOCK_RIVALS = 4 };
 
 // What one actor holds against another. Both values are as of `clock`, and decay from there.
 typedef struct aggro_entry {
@@ -17,19 +17,25 @@ typedef struct aggro_entry {
     float aggro;
 } aggro_entry;
 
+// A candidate that has led a soft lock's target by the margin for `ticks` on end.
+typedef struct rival {
+    lockon_id actor_id;
+    int32_t ticks;
+} rival;
+
 // The part of a lock that clients do not see. All zero with no lock.
 typedef struct lock_state {
     int32_t held_ticks; // on this target
     int32_t occluded_ticks, smoke_ticks;
-    lockon_id rival_id;
-    int32_t rival_ticks;
-    bool by_hold; // releasing the button ends it
+    uint32_t rival_count;
+    rival rivals[LOCK_RIVALS];
 } lock_state;
 
 // One life. Its slot is its player's seat, and stays put while the player is seated.
 typedef struct actor {
     lockon_actor pub; // as hosts see it; an id of 0 marks an empty slot
     uint32_t slot;
+    lockon_id previous_life_id;
     bool alive, posed;
     input_command input; // this tick's; without a command, the last one less its presses
     movement_state movement;
@@ -58,16 +64,14 @@ typedef struct seat {
     uint32_t loadout_count; // in place of the class's
     uint8_t loadout[MAX_LOADOUT];
     bool posed;
-    bool team_chosen;       // by the host, so balancing leaves it alone
-    bool queued;            // waits for a place in a duel
-    int32_t respawn_ticks;  // until its next life, or NEVER_TICKS
-    int32_t hold_ticks;     // until a seat that is not `present` is freed
-    lockon_tick since_tick; // when it joined, or last went to the back of the queue
+    bool team_chosen;      // by the host, so balancing leaves it alone
+    int32_t respawn_ticks; // until its next life, or NEVER_TICKS
+    int32_t hold_ticks;    // until a seat that is not `present` is freed
+    uint32_t kills_before_round, deaths_before_round;
 } seat;
 
-// An actor once a tick had run.
+// An actor once a tick had run. Those from before its born_tick are another's.
 typedef struct moment {
-    lockon_id actor_id;
     vec3 position;
     uint32_t teleports;
     lockon_id target_id;
@@ -79,9 +83,11 @@ typedef struct moment {
 typedef struct match_state {
     lockon_match pub;
     lockon_match_phase paused_phase; // what a resume returns to
-    bool wait_for_start;
-    bool contested; // two sides have played in this match, so the last one left wins by forfeit
-    bool changed;   // owes a match event
+    bool booked;                     // waits for MATCH_START
+    bool started;                    // by MATCH_START, whoever is missing
+    bool contested;                  // two sides have been seated during play
+    bool fought;                     // two sides have been alive in this round
+    bool changed;                    // owes a match event
     uint32_t team_count;
     lockon_team teams[MAX_TEAMS];
 } match_state;
@@ -121,6 +127,11 @@ lockon_event *event_add(world *w, lockon_event_type type, const actor *a);
 // Attaches evidence to the event that was added last. Never NULL either.
 evidence *event_explain(world *w, const actor *a, measurement decisive);
 
+// Evidence holds times in seconds.
+static inline measurement measured_ticks(const world *w, measure what, double ticks, double limit) {
+    return (measurement){what, ticks / w->settings.tick_rate, limit / w->settings.tick_rate};
+}
+
 // ---- actors.c
 
 // The actor of that id, dead or alive; NULL once it has left or respawned, and for 0.
@@ -155,8 +166,11 @@ static inline bool actor_is_invulnerable(const actor *a) {
     return a->pub.flags & LOCKON_FLAG_INVULNERABLE;
 }
 
-// The mode's target mask. Teams and ids suffice, so it serves an owner who has since left.
-bool sides_hostile(const world *w, uint32_t team, uint32_t other_team);
+// A mode's target mask is the teams that it hands out. This serves an owner who has since left.
+static inline bool sides_hostile(const world *w, uint32_t team, uint32_t other_team) {
+    (void)w;
+    return team != other_team || team == LOCKON_NO_TEAM;
+}
 
 static inline bool actors_hostile(const world *w, const actor *a, const actor *b) {
     return a != b && sides_hostile(w, a->pub.team, b->pub.team);
@@ -188,7 +202,7 @@ enum { NPC_FIRST_PLAYER_ID = 1 << 30 };
 int seat_npc(world *w, const char *name, uint32_t team, uint32_t class_index);
 
 // Starts a new life for the seat, with its feet at `feet`, or at a spawn point if that is NULL.
-// The world respawns players; when an NPC comes back is for npcs_think to say.
+// Later lives follow by the match's rules, for NPCs as for players.
 actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet);
 
 // ---- sockets.c
@@ -208,6 +222,9 @@ float socket_strike(world *w, actor *victim, uint32_t socket, float amount);
 // Records damage that was done, or healing if `amount` is negative, for the score's T and H.
 void aggro_note(world *w, actor *victim, lockon_id source_id, float amount);
 
+// The living actor with the largest entry in the aggro table of `a`, or 0.
+lockon_id aggro_top(const world *w, const actor *a);
+
 // ---- acquire.c
 
 const targeting_profile *profile_for_weapon(const world *w, const actor *a, uint32_t weapon);
@@ -220,7 +237,8 @@ bool acquire_admits(const world *w, const actor *a, const targeting_profile *pro
 
 // Where an attack goes that would go along `direction` unassisted: a hard lock turns it to the
 // target within the yaw limit, and a soft lock biases it. A posed actor gets no assist.
-vec3 assist_attack_direction(const world *w, const actor *a, vec3 direction);
+// `target_point` is the lock's socket, where the attack is to find it.
+vec3 assist_attack_direction(const world *w, const actor *a, vec3 direction, vec3 target_point);
 
 // ---- claim.c
 

@@ -17,7 +17,7 @@ typedef struct strafe_request {
 } strafe_request;
 
 // The movement input to send: as long as `move`, or shorter where it would lead into a hazard of
-// `map`, which may be NULL.
-vec3 strafe_assist(const strafe_request *request, const struct map *map);
+// `m`, which may be NULL.
+vec3 strafe_assist(const strafe_request *request, const struct map *m);
 
 #endif

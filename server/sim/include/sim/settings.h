@@ -8,14 +8,12 @@
 #include "common/profile.h"
 #include "sim/weapon.h"
 
-// A duration that does not end.
-enum { NEVER_TICKS = -1 };
-
 typedef struct rules_settings {
     int32_t max_rewind_ticks;
     int32_t heavy_hitstun_ticks;
     bool device_profiles_in_pvp; // otherwise every device gets the same profile there
     float aggro_per_damage;      // of the aggro-table entry, for damage equal to full health
+    bool aggro_for_players;      // enemies always keep a table
     float aggro_per_healing;
     float aggro_half_life_s;
     combat_rules combat;
@@ -80,6 +78,12 @@ int settings_find_profile(const settings *s, const char *name);
 
 // "" for LOCKON_NO_TEAM and for a number past the list.
 const char *settings_team_name(const settings *s, uint32_t team);
+
+// The most players that the mode seats.
+uint32_t settings_seat_limit(const settings *s);
+
+// Whether players are on teams, which score together.
+bool settings_has_teams(const settings *s);
 
 // Whether players fight each other in this mode.
 bool settings_is_pvp(const settings *s);

@@ -28,8 +28,11 @@ world *world_create(const world_plan *plan, lockon_error *error);
 void world_destroy(world *w);
 
 // Runs one tick, applying the commands in order. A command is ignored if it names no seated
-// player, holds a number that is not finite, or joins when every seat is taken or held.
+// player, has a command_fault, or joins when every seat is taken or held.
 void world_step(world *w, const command *commands, size_t count);
+
+// What is wrong with a command in any world, such as a number that is not finite, or NULL.
+const char *command_fault(const command *c);
 
 // New tuning from the next tick on. Projectiles in flight finish as they began. Fails, changing
 // nothing, on what a running match cannot take, such as another tick rate, mode or list of names.
@@ -62,7 +65,7 @@ bool world_hostile(const world *w, const lockon_actor *a, const lockon_actor *b)
 bool world_sees_lock_target(const world *w, lockon_id actor_id);
 
 // The profile in force for an actor, with the cone that precision aim leaves of it.
-const targeting_profile *world_profile(const world *w, lockon_id actor_id, cone *acquisition_cone);
+const targeting_profile *world_profile(const world *w, lockon_id actor_id, cone *narrowed);
 
 // The reasons for the last step's event of that index, or NULL if it needs none.
 const evidence *world_evidence(const world *w, size_t event_index);
@@ -73,7 +76,7 @@ const evidence *world_evidence(const world *w, size_t event_index);
 size_t world_inspect(const world *w, lockon_id actor_id, candidate_report *out, size_t capacity);
 
 // Makes `to` the same as `from`, which came from the same plan: a save one way, a restore the
-// other.
+// other. Events are not copied.
 void world_copy(world *to, const world *from);
 
 // Over every field that can affect a later tick; the same on every platform.

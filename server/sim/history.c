@@ -1,0 +1,46 @@
+// Where each actor was, and what it had locked, over the last few ticks.
+#include "stages.h"
+
+static moment *moment_of(const world *w, const actor *a, lockon_tick tick) {
+    return &w->history[(size_t)a->slot * (w->history_mask + 1) +
+                       ((uint64_t)tick & w->history_mask)];
+}
+
+static moment present_moment(const actor *a) {
+    const lockon_lock *lock = &a->pub.lock;
+    return (moment){.position = a->pub.position,
+                    .teleports = a->pub.teleports,
+                    .target_id = lock->target_id,
+                    .switch_seq = lock->switch_seq,
+                    .progress = lock->progress,
+                    .phase = (uint8_t)lock->phase,
+                    .socket = (uint8_t)lock->socket};
+}
+
+void history_record(world *w) {
+    for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) {
+        if (a->pub.id) *moment_of(w, a, w->tick) = present_moment(a);
+    }
+}
+
+moment history_at(const world *w, const actor *a, lockon_tick tick) {
+    if (tick < a->born_tick) return (moment){0};
+    return tick >= w->tick ? present_moment(a) : *moment_of(w, a, tick);
+}
+
+bool history_position(const world *w, const actor *a, lockon_tick tick, float fraction,
+                      vec3 *position) {
+    lockon_tick oldest = w->tick - w->settings.rules.max_rewind_ticks;
+    if (tick < oldest) {
+        tick = oldest;
+        fraction = 0;
+    }
+    if (tick < a->born_tick) return false;
+
+    *position = a->pub.position;
+    moment before = history_at(w, a, tick);
+    if (tick < w->tick && before.teleports == a->pub.teleports) {
+        *position = vec3_lerp(before.position, history_at(w, a, tick + 1).position, fraction);
+    }
+    return true;
+}
