@@ -98,7 +98,9 @@ static void restart_round(world *w) {
         s->pub.kills = s->kills_before_round;
         s->pub.deaths = s->deaths_before_round;
     }
+    bool paused = match_is_paused(w);
     start_round(w, w->match.pub.round);
+    if (paused) w->match.pub.phase = LOCKON_MATCH_PAUSED;
 }
 
 void match_control(world *w, match_command control) {

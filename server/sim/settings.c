@@ -1,5 +1,7 @@
 #include "sim/settings.h"
 
+#include <string.h>
+
 static int find_name(const char *first_name, size_t stride, uint32_t count, const char *name) {
     for (uint32_t i = 0; i < count; i++) {
         if (!strcmp(first_name + i * stride, name)) return (int)i;
