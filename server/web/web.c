@@ -1,11 +1,11 @@
 // The web thread's life, and the side of it that the feeds' thread calls.
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/error.h"
 #include "program/clock.h"
+#include "program/thread.h"
 #include "server.h"
 
 enum {
@@ -124,17 +124,6 @@ static bool create_context(web *w, int listener) {
                                       listener_protocol.name, NULL) != NULL;
 }
 
-// Signals are for the thread that runs the ticks.
-static bool start_thread(web *w) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool started = pthread_create(&w->thread, NULL, serve, w) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (started) pthread_setname_np(w->thread, "web");
-    return started;
-}
-
 static void release(web *w) {
     if (w->context) lws_context_destroy(w->context);
     pthread_mutex_destroy(&w->inbox_lock);
@@ -159,7 +148,7 @@ web *web_start(const web_plan *plan, lockon_error *error) {
 
     int listener = listener_open(plan->address, &w->port, error);
     if (listener >= 0) {
-        if (create_context(w, listener) && start_thread(w)) return w;
+        if (create_context(w, listener) && thread_start(&w->thread, "web", serve, w)) return w;
         error_set(error, "cannot start the web server: out of memory, threads or descriptors");
     }
     release(w);

@@ -9,6 +9,10 @@
 #include "common/evidence.h"
 #include "common/movement.h"
 
+// Rises with any change that gives some settings, seed and commands another world_hash. A replay
+// can be simulated again only by the version that recorded it.
+enum { SIMULATION_VERSION = 1 };
+
 typedef struct world world;
 struct settings;
 struct map;
