@@ -65,6 +65,8 @@ static bool read_claim(ticket_claims *out, const char *key, const json_t *value,
     // The limit catches a time in milliseconds, which would make a ticket last for ever.
     if (strcmp(key, "expires") == 0) return read_number(&out->expires_s, 1e11, key, value, error);
     if (strcmp(key, "loadout") == 0) return read_loadout(out, value, error);
+    if (strcmp(key, "arena") == 0 && word[0])
+        return read_text(out->arena_name, sizeof out->arena_name, key, value, error);
     if (strcmp(key, "arena") == 0) {
         int64_t arena = 0;
         if (!read_number(&arena, MAX_ARENAS, key, value, error)) return false;
@@ -125,6 +127,8 @@ size_t ticket_claims_print(const ticket_claims *claims, char *out, size_t capaci
     if (claims->live) failed |= json_object_set_new(object, "live", json_true());
     if (claims->observer) failed |= json_object_set_new(object, "observer", json_true());
     if (claims->arena) failed |= json_object_set_new(object, "arena", json_integer(claims->arena));
+    if (claims->arena_name[0])
+        failed |= json_object_set_new(object, "arena", json_string(claims->arena_name));
     if (claims->suite > SEAL_CHACHA) {
         const char *name = name_of(&seal_suite_names, claims->suite);
         failed |= json_object_set_new(object, "suite", json_string(name));

@@ -16,9 +16,8 @@ static const char program[] = "lockon ticket";
 
 typedef struct request {
     const char *new_secret, *add_secret, *secret_file;
-    const char *name, *player, *role, *audience, *match, *team, *class_name, *suite, *data;
+    const char *name, *player, *role, *audience, *arena, *match, *team, *class_name, *suite, *data;
     flag_list weapons;
-    int64_t arena;
     double valid_for_s;
     bool live, observer;
 } request;
@@ -84,12 +83,16 @@ static bool fill_claims(const request *r, ticket_claims *c, lockon_error *error)
         .spectator = strcmp(r->role, "spectator") == 0,
         .live = r->live,
         .observer = r->observer,
-        .arena = (uint32_t)r->arena,
         .loadout_count = (uint32_t)r->weapons.count,
         .suite = (seal_suite)suite,
     };
     if (!c->spectator && strcmp(r->role, "player") != 0)
         return error_fail(error, "--role is player or spectator, not '%s'", r->role);
+    bool numbered = r->arena && !r->arena[strspn(r->arena, "0123456789")];
+    long number = numbered ? strtol(r->arena, NULL, 10) : 0;
+    if (numbered && (number < 1 || number > MAX_ARENAS))
+        return error_fail(error, "--arena takes a name, or a number from 1 to %d", MAX_ARENAS);
+    c->arena = (uint32_t)number;
 
 #define COPY(field, flag_name, text) copy_claim(c->field, sizeof c->field, flag_name, text, error)
     for (size_t i = 0; i < r->weapons.count; i++)
@@ -97,7 +100,7 @@ static bool fill_claims(const request *r, ticket_claims *c, lockon_error *error)
     return COPY(name, "name", r->name) && COPY(player, "player", r->player ? r->player : r->name) &&
            COPY(audience, "audience", r->audience) && COPY(match, "match", r->match) &&
            COPY(team, "team", r->team) && COPY(class_name, "class", r->class_name) &&
-           COPY(data, "data", r->data);
+           COPY(data, "data", r->data) && (numbered || COPY(arena_name, "arena", r->arena));
 #undef COPY
 }
 
@@ -132,7 +135,7 @@ int verb_ticket(int argc, char **argv) {
          .max = 366 * 86400.0},
         {"audience", "NAME", "a server's name, or fleet:NAME [" TICKET_DEFAULT_AUDIENCE "]",
          .text = &r.audience},
-        {"arena", "N", "only this arena", .integer = &r.arena, .min = 1, .max = MAX_ARENAS},
+        {"arena", "N", "only the arena of this number or name", .text = &r.arena},
         {"match", "ID", "only this match", .text = &r.match},
         {"team", "NAME", "the player's team", .text = &r.team},
         {"class", "NAME", "the player's class", .text = &r.class_name},

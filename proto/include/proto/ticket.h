@@ -29,9 +29,10 @@ typedef struct ticket_claims {
     char player[LOCKON_NAME_BYTES];       // the studio's lasting id: rejoins and bans go by it
     char name[LOCKON_NAME_BYTES];
     bool spectator;
-    bool live;      // a spectator that skips the delay
-    bool observer;  // a spectator whose camera the overlays follow
-    uint32_t arena; // from 1; 0 for any
+    bool live;                          // a spectator that skips the delay
+    bool observer;                      // a spectator whose camera the overlays follow
+    uint32_t arena;                     // from 1; 0 for any
+    char arena_name[LOCKON_NAME_BYTES]; // in place of the number
     char match[LOCKON_NAME_BYTES];
     char team[LOCKON_NAME_BYTES], class_name[LOCKON_NAME_BYTES];
     char loadout[MAX_LOADOUT][LOCKON_NAME_BYTES];
