@@ -24,6 +24,7 @@ typedef struct lockon_client_options {
     const char *ticket;     // with its key, as the issuer gave it
     const char *class_name; // ignored if the arena has no such class
     const char *map_cache;  // a directory, which must exist, to keep downloaded maps in
+    const char *arena_name; // in place of the number
     uint32_t arena;         // from 1
     uint32_t timeout_ms;    // for the server to answer, and for its silence later; 0 for 5 and 10 s
     bool spectator;

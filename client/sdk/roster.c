@@ -1,0 +1,124 @@
+#include <string.h>
+
+#include "list.h"
+#include "state.h"
+
+enum { MAX_ENTRIES = 2 * MAX_ACTORS };
+
+static roster_entry *find(const roster *all, lockon_id id) {
+    for (size_t i = 0; i < all->count; i++)
+        if (all->entries[i].player.id == id) return &all->entries[i];
+    return NULL;
+}
+
+static void remove_entry(roster *all, roster_entry *entry) {
+    if (entry->listed) all->listed_count--;
+    free(entry->data);
+    size_t after = --all->count - (size_t)(entry - all->entries);
+    memmove(entry, entry + 1, after * sizeof *entry);
+}
+
+static roster_entry *find_or_add(roster *all, lockon_id id) {
+    roster_entry *entry = find(all, id);
+    if (entry) return entry;
+    if (all->count == MAX_ENTRIES && all->listed_count < all->count)
+        remove_entry(all, &all->entries[all->listed_count]);
+    if (all->count == MAX_ENTRIES || !LIST_RESERVE(all->entries, all->capacity, all->count + 1))
+        return NULL;
+    all->entries[all->count] = (roster_entry){.player.id = id};
+    return &all->entries[all->count++];
+}
+
+bool roster_put_player(roster *all, const lockon_player *player) {
+    roster_entry *entry = find_or_add(all, player->id);
+    if (!entry) return false;
+    entry->player = *player;
+    if (entry->listed) return true;
+    roster_entry added = *entry;
+    added.listed = true;
+    *entry = all->entries[all->listed_count];
+    all->entries[all->listed_count++] = added;
+    return true;
+}
+
+// Entries stay, so that a player who is listed again keeps its data.
+void roster_unlist_all(roster *all) {
+    for (size_t i = 0; i < all->listed_count; i++) all->entries[i].listed = false;
+    all->listed_count = 0;
+}
+
+bool roster_take_players(roster *all, pack_reader *r) {
+    roster_message message;
+    if (!roster_read(r, &message)) return false;
+    if (message.complete) roster_unlist_all(all);
+    while (read_left(&message.gone)) {
+        roster_entry *entry = find(all, read_u32(&message.gone));
+        if (entry) remove_entry(all, entry);
+    }
+    while (read_left(&message.players)) {
+        lockon_player player;
+        if (!roster_read_player(&message.players, &player) || !roster_put_player(all, &player))
+            return false;
+    }
+    return read_ok(r);
+}
+
+bool roster_take_data(roster *all, pack_reader *r) {
+    game_message message;
+    if (!game_read(r, &message)) return false;
+    roster_entry *entry = find_or_add(all, message.player_id);
+    char *data = entry ? calloc(message.bytes.size + 1, 1) : NULL;
+    if (!data) return false;
+    if (message.bytes.size) memcpy(data, message.bytes.bytes, message.bytes.size);
+    free(entry->data);
+    entry->data = data;
+    return true;
+}
+
+bool roster_put_match(roster *all, lockon_tick tick, const lockon_match *match,
+                      const lockon_team *teams, size_t team_count) {
+    if (!LIST_RESERVE(all->teams, all->team_capacity, team_count)) return false;
+    for (size_t i = 0; i < team_count; i++) all->teams[i] = teams[i];
+    all->team_count = team_count;
+    all->match = *match;
+    all->match_tick = tick;
+    return true;
+}
+
+bool roster_take_match(roster *all, pack_reader *r) {
+    match_message m;
+    return match_read(r, &m) && roster_put_match(all, m.tick, &m.match, m.teams, m.team_count);
+}
+
+void roster_free(roster *all) {
+    for (size_t i = 0; i < all->count; i++) free(all->entries[i].data);
+    free(all->entries);
+    free(all->teams);
+}
+
+const lockon_match *lockon_client_match(lockon_client *client) {
+    roster *all = &client->roster;
+    all->match_now = all->match;
+    lockon_tick passed = client->status.tick - all->match_tick, *left = &all->match_now.ticks_left;
+    if (*left > 0 && passed > 0 && all->match.phase != LOCKON_MATCH_PAUSED)
+        *left = *left > passed ? *left - passed : 0;
+    return &all->match_now;
+}
+
+const lockon_team *lockon_client_team(const lockon_client *client, size_t index) {
+    return index < client->roster.team_count ? &client->roster.teams[index] : NULL;
+}
+
+const lockon_player *lockon_client_player(const lockon_client *client, size_t index) {
+    return index < client->roster.listed_count ? &client->roster.entries[index].player : NULL;
+}
+
+const lockon_player *lockon_client_find_player(const lockon_client *client, lockon_id id) {
+    const roster_entry *entry = find(&client->roster, id);
+    return entry && entry->listed ? &entry->player : NULL;
+}
+
+const char *lockon_client_player_data(const lockon_client *client, lockon_id id) {
+    const roster_entry *entry = find(&client->roster, id);
+    return entry && entry->data ? entry->data : "";
+}

@@ -1,0 +1,36 @@
+// Who is in the match, and how it stands. All zero is empty.
+#ifndef ROSTER_H
+#define ROSTER_H
+
+#include "proto/messages.h"
+#include "proto/ticket.h"
+
+typedef struct roster_entry {
+    lockon_player player;
+    char *data;  // its ticket's, or NULL
+    bool listed; // false while only its data has come
+} roster_entry;
+
+typedef struct roster {
+    roster_entry *entries; // the listed ones first
+    size_t count, listed_count, capacity;
+    lockon_team *teams;
+    size_t team_count, team_capacity;
+    lockon_match match, match_now; // as sent, and with its clock brought up to date
+    lockon_tick match_tick;
+} roster;
+
+// Each returns false if the message is malformed, or without memory.
+bool roster_take_players(roster *all, pack_reader *r);
+bool roster_take_data(roster *all, pack_reader *r);
+bool roster_take_match(roster *all, pack_reader *r);
+
+// The same changes, from elsewhere.
+bool roster_put_player(roster *all, const lockon_player *player);
+void roster_unlist_all(roster *all);
+bool roster_put_match(roster *all, lockon_tick tick, const lockon_match *match,
+                      const lockon_team *teams, size_t team_count);
+
+void roster_free(roster *all);
+
+#endif
