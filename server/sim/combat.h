@@ -24,13 +24,23 @@ typedef struct weapon_state {
     int32_t magazine_spent, reserve_spent;
 } weapon_state;
 
-// What a lunge or charge has done so far.
+// What guides a projectile, or a body in a lunge or charge.
+typedef struct seeker {
+    lockon_id target_id; // 0 once it is lost
+    int32_t age_ticks;
+    int32_t steered_ticks; // since it first steered, that tick included
+    uint8_t phase;         // a lockon_flight_phase
+    uint8_t socket;
+    bool closing;   // it has been heading for the frozen point
+    bool coasting;  // it is passing through its target
+    bool reflected; // so neither its sender's lock nor its snapshot binds it
+} seeker;
+
+// A lunge or charge under way.
 typedef struct rush {
-    lockon_id target_id;
+    seeker seeker;
     vec3 heading;
     float travelled_m;
-    int32_t steered_ticks;
-    bool closing;
 } rush;
 
 // An actor's part in combat.
@@ -57,6 +67,7 @@ typedef struct combat {
     struct ledger *ledger;
     struct projectiles *projectiles;
     struct collision *collision;
+    struct clashes *clashes;
     struct hit_queue *hits;
     struct npcs *npcs;
 } combat;

@@ -114,6 +114,7 @@ typedef struct defence_settings {
 
 // Part of an arena's `rules`.
 typedef struct combat_rules {
+    bool friendly_fire;
     float hazard_damage;
     int32_t hazard_interval_ticks;
 } combat_rules;

@@ -1,0 +1,95 @@
+// Where an attack starts, whom it is for and which way it sets off.
+#include "attack.h"
+
+#include "common/trig.h"
+
+// The up direction of the frame whose x is `forward`.
+static vec3 up_of(vec3 forward) {
+    return vec3_cross(vec3_right_of(forward), forward);
+}
+
+bool arc_contains(vec3 facing, float arc_deg, vec3 direction) {
+    // Facing straight up or down there is no view from above, and the arc is a cone.
+    if (vec3_length_squared(vec3_horizontal(facing)) > 1e-6f) {
+        facing = vec3_horizontal(facing);
+        direction = vec3_horizontal(direction);
+    }
+    if (vec3_length_squared(direction) < 1e-12f) return true;
+    return vec3_angle(facing, direction) <= arc_deg / 2 + 1e-3f;
+}
+
+bool attack_seen_position(const world *w, const attack *at, const actor *other, vec3 *position) {
+    return history_position(w, other, at->claim.view_tick + (w->clock - at->began_clock),
+                            at->claim.view_fraction, position);
+}
+
+vec3 attack_direction(const world *w, const actor *a, vec3 direction, bool rewind) {
+    const attack *at = actor_attack(w, a);
+    const actor *target = actor_find(w, at->claim.lock_target_id);
+    if (actor_is_gone(target)) return direction;
+    vec3 centre = target->pub.position;
+    if (rewind) attack_seen_position(w, at, target, &centre);
+    return assist_attack_direction(w, a, direction, socket_position(w, target, at->socket, centre));
+}
+
+vec3 muzzle_position(const world *w, const actor *a, const weapon_settings *weapon,
+                     vec3 direction) {
+    vec3 eye = actor_eye(a), offset = weapon->muzzle_m;
+    if (vec3_length_squared(offset) == 0) return eye;
+    vec3 muzzle = vec3_add_scaled(eye, direction, offset.x);
+    muzzle = vec3_add_scaled(muzzle, up_of(direction), offset.y);
+    muzzle = vec3_add_scaled(muzzle, vec3_right_of(direction), offset.z);
+    return map_blocked(w->map, eye, muzzle, MAP_SOLID) ? eye : muzzle;
+}
+
+static bool is_preferred(select_rule rule, vec3 eye, const actor *other, const actor *best) {
+    if (!best) return true;
+    if (rule == SELECT_HIGHEST_HEALTH && other->pub.health != best->pub.health)
+        return other->pub.health > best->pub.health;
+    return vec3_distance(eye, other->pub.position) < vec3_distance(eye, best->pub.position);
+}
+
+static lockon_id select_now(const world *w, const actor *a, const attack *at) {
+    select_rule rule = attack_weapon(w, at)->select;
+    if (rule == SELECT_LOCKED) return at->claim.lock_target_id;
+    const targeting_profile *profile = profile_for_weapon(w, a, at->weapon);
+    if (rule == SELECT_LAST_HITTER) {
+        const actor *hitter = actor_find(w, a->fighter.last_hitter_id);
+        return hitter && acquire_admits(w, a, profile, hitter) ? hitter->pub.id : 0;
+    }
+    const actor *best = NULL;
+    for (uint32_t slot = 0; slot < w->slot_count; slot++) {
+        const actor *other = &w->actors[slot];
+        if (other->alive && other != a && is_preferred(rule, actor_eye(a), other, best) &&
+            acquire_admits(w, a, profile, other))
+            best = other;
+    }
+    return best ? best->pub.id : 0;
+}
+
+lockon_id attack_select_target(const world *w, const actor *a, attack *at) {
+    if (attack_weapon(w, at)->guidance.tracking != TRACKING_SNAPSHOT) return select_now(w, a, at);
+    if (!at->snapshot_target_id) at->snapshot_target_id = select_now(w, a, at);
+    return at->snapshot_target_id;
+}
+
+// Where a shot that leaves now meets the target, from `offset` away after this tick's movement.
+static vec3 lead(const world *w, const weapon_settings *weapon, vec3 offset, vec3 velocity) {
+    // The shot has yet to fly this tick. Speeding up is as good as leaving late at full speed.
+    float late_s = (1 - weapon->speed_up_from_m_s / weapon->speed_m_s) *
+                   (float)weapon->speed_up_ticks * w->tick_s / 2;
+    vec3 start = vec3_add_scaled(offset, velocity, late_s - w->tick_s);
+    float time_s = guidance_intercept_s(start, velocity, weapon->speed_m_s);
+    return time_s > 0 ? vec3_add_scaled(start, velocity, time_s) : offset;
+}
+
+vec3 launch_direction(const world *w, const attack *at, lockon_id target_id, vec3 from, vec3 aim) {
+    const weapon_settings *weapon = attack_weapon(w, at);
+    const actor *target = actor_find(w, target_id);
+    if (weapon->launch == LAUNCH_AIM || actor_is_gone(target)) return aim;
+    if (at->snapshot_taken) return vec3_unit_or(vec3_sub(at->frozen_point, from), aim);
+    uint32_t socket = target_id == at->claim.lock_target_id ? at->socket : 0;
+    vec3 offset = vec3_sub(socket_position(w, target, socket, target->pub.position), from);
+    if (weapon->launch == LAUNCH_LEAD) offset = lead(w, weapon, offset, target->pub.velocity);
+    return vec3_unit_or(offset, aim);
+}
