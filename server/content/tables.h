@@ -12,4 +12,9 @@ extern const key_table level_keys;    // `map`
 extern const key_table body_keys;     // body_settings
 extern const key_table movement_keys; // movement_settings
 
+extern const key_table weapon_keys;       // weapon_settings
+extern const key_table defence_keys;      // defence_settings
+extern const key_table combat_rules_keys; // combat_rules
+extern const key_table npc_keys;          // npc_settings
+
 #endif
