@@ -19,6 +19,15 @@ static bool read_table(document *d, const key_table *table, void *out, lockon_er
     return decode_root(&(decode_plan){&d->pool, d->root, tables}, table, out, error);
 }
 
+// A value of the wrong kind counts as one, and is left for the decoder to refuse.
+static bool has_entry(const node *entries) {
+    if (!entries || entries->kind != NODE_MAP) return entries != NULL;
+    for (uint32_t i = 0; i < entries->count; i++)
+        if (entries->pairs[i].value->kind != NODE_NULL) return true;
+    return false;
+}
+
+// May add a layer, for the caller to take back.
 static bool read_settings(document *d, settings *out, lockon_error *error) {
     const node_pair *profiles = node_find(d->root, "targeting");
     const node_pair *first = node_find(profiles->value, "default");
@@ -28,6 +37,9 @@ static bool read_settings(document *d, settings *out, lockon_error *error) {
     if (removed)
         return node_fail(error, (first ? first : profiles)->key, "targeting.default",
                          "this profile cannot be removed");
+    if (!has_entry(node_get(d->root, "classes")) &&
+        !document_set(d, "defaults", "classes", "{default: {}}", error))
+        return false;
     // With its padding, so that equal settings are equal bytes.
     memset(out, 0, sizeof *out);
     return read_table(d, &settings_keys, out, error);

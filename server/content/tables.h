@@ -9,6 +9,8 @@ extern const key_table settings_keys; // struct settings
 extern const key_table server_keys;   // struct server_settings
 extern const key_table level_keys;    // `map`
 
+extern const key_table profile_keys;  // targeting_profile
+extern const key_table match_keys;    // match_settings
 extern const key_table body_keys;     // body_settings
 extern const key_table movement_keys; // movement_settings
 

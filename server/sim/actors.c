@@ -2,7 +2,7 @@
 #include "stages.h"
 
 // A driven actor this far below everything in the map has fallen out of it.
-static const float FALL_LIMIT_M = 100;
+static const float FALL_LIMIT_M = 50;
 
 movement_rules actor_movement_rules(const world *w, const actor *a) {
     return (movement_rules){.map = w->map,
@@ -82,7 +82,8 @@ void actor_kill(world *w, actor *victim, lockon_id killer_id, lockon_id killer_p
     victim->pub.health = 0;
     victim->pub.action = LOCKON_ACTION_DEAD;
     victim->pub.velocity = victim->movement.velocity = (vec3){0};
-    w->seats[victim->slot].respawn_ticks = w->settings.match.respawn_ticks;
+    seat *s = &w->seats[victim->slot];
+    if (!s->pub.npc) s->respawn_ticks = w->settings.match.respawn_ticks;
 
     lockon_event *died = event_add(w, LOCKON_EVENT_DIED, victim);
     died->other_id = killer_id;

@@ -68,11 +68,8 @@ static lock_break break_by_place(const view *v, lockon_lock_mode mode, vec3 poin
     if (distance > limit) {
         return (lock_break){LOCKON_BREAK_OUT_OF_RANGE, {MEASURE_DISTANCE, distance, limit}};
     }
-    cone hold = v->profile->hold_cone;
-    if (mode == LOCKON_MODE_HARD && hold.horizontal_deg >= 360 && hold.vertical_deg >= 180) {
-        return because(LOCKON_BREAK_NONE);
-    }
-    cone_edges edges = mode == LOCKON_MODE_HARD ? cone_edges_of(hold) : v->cone;
+    if (mode == LOCKON_MODE_HARD && !v->profile->has_hold_cone) return because(LOCKON_BREAK_NONE);
+    cone_edges edges = mode == LOCKON_MODE_HARD ? cone_edges_of(v->profile->hold_cone) : v->cone;
     exclusion excluded = view_cone_excludes(v, &edges, point);
     if (!excluded) return because(LOCKON_BREAK_NONE);
     return (lock_break){LOCKON_BREAK_OUT_OF_CONE, view_measure(v, excluded, &edges, point)};

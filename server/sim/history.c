@@ -17,9 +17,18 @@ static moment present_moment(const actor *a) {
                     .socket = (uint8_t)lock->socket};
 }
 
+static uint64_t hash_moment(uint64_t h, const moment *m) {
+    h = hash_float(hash_vec3(h, m->position), m->progress);
+    h = hash_u64(h, (uint64_t)m->target_id << 32 | m->switch_seq);
+    return hash_u64(h, (uint64_t)m->teleports << 16 | (uint64_t)m->phase << 8 | m->socket);
+}
+
 void history_record(world *w) {
-    for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) {
-        if (a->pub.id) *moment_of(w, a, w->tick) = present_moment(a);
+    for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
+        if (!a->pub.id) continue;
+        moment *m = moment_of(w, a, w->tick);
+        *m = present_moment(a);
+        a->history_hash = hash_moment(a->history_hash, m);
     }
 }
 

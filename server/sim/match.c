@@ -45,7 +45,8 @@ bool match_admits_spawn(const world *w) {
 // Whoever spawned in this very tick has nothing to give up, and keeps what the host set on it.
 static bool needs_new_life(const world *w, uint32_t slot) {
     const actor *a = &w->actors[slot];
-    return w->seats[slot].pub.present && !(a->alive && a->born_tick == w->tick);
+    const lockon_player *player = &w->seats[slot].pub;
+    return player->present && !player->npc && !(a->alive && a->born_tick == w->tick);
 }
 
 static void start_round(world *w, uint32_t round) {

@@ -108,15 +108,6 @@ static uint64_t hash_targeting(uint64_t h, const actor *a) {
     return h;
 }
 
-static uint64_t hash_history(uint64_t h, const world *w, const actor *a) {
-    for (lockon_tick age = w->settings.rules.max_rewind_ticks; age > 0; age--) {
-        moment m = history_at(w, a, w->tick - age);
-        h = hash_float(hash_vec3(h, m.position), m.progress);
-        h = HASH_INTEGERS(h, m.teleports, m.target_id, m.switch_seq, m.phase, m.socket);
-    }
-    return h;
-}
-
 uint64_t world_hash(const world *w) {
     uint64_t h = HASH_INTEGERS(HASH_START, w->tick, w->clock, w->last_actor_id);
     h = hash_match(hash_u64(h, w->random.state), &w->match);
@@ -125,7 +116,7 @@ uint64_t world_hash(const world *w) {
         h = hash_seat(h, &w->seats[slot]);
         if (!a->pub.id) continue;
         h = hash_held_input(hash_body(h, a), &a->input.input);
-        h = hash_history(hash_targeting(h, a), w, a);
+        h = hash_u64(hash_targeting(h, a), a->history_hash);
     }
     return hash_mix(combat_hash(h, w));
 }

@@ -50,6 +50,7 @@ typedef struct actor {
     uint32_t loadout_count;
     uint8_t loadout[MAX_LOADOUT]; // pub.weapon is the one in hand, as an index into the settings
     lock_state lock;
+    uint64_t history_hash; // of every moment of this life, so that world_hash need not read them
     uint32_t aggro_count;
     aggro_entry aggro[AGGRO_ENTRIES];
     float weak_point_damage[MAX_WEAK_POINTS];
@@ -202,7 +203,7 @@ enum { NPC_FIRST_PLAYER_ID = 1 << 30 };
 int seat_npc(world *w, const char *name, uint32_t team, uint32_t class_index);
 
 // Starts a new life for the seat, with its feet at `feet`, or at a spawn point if that is NULL.
-// Later lives follow by the match's rules, for NPCs as for players.
+// The match respawns players; when an NPC comes back is for npcs_think to say.
 actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet);
 
 // ---- sockets.c

@@ -79,7 +79,8 @@ typedef struct targeting_profile {
     bool cycle_needs_margin;
     bool switch_during_super_armor;
     float break_range_m;
-    cone hold_cone; // 360 by 180 for none
+    bool has_hold_cone;
+    cone hold_cone;
     int32_t occlusion_grace_ticks, smoke_grace_ticks;
     float look_override; // a look input above this ends a soft lock
     assist_settings assist;
