@@ -1,0 +1,131 @@
+# Classes for server-run enemies: an add, an elite, a caster and a boss. `enemies` puts them in an
+# arena, as pve and boss do.
+targeting:
+  default: {}
+  hunter:
+    range: {max: 60}
+    cone: {horizontal: 120, vertical: 120}
+    lockTime: 0.3 s
+
+weapons:
+  gruntClub:
+    kind: melee
+    targeting: hunter
+    damage: 8
+    reach: 2.2
+    startup: 24 frames
+    recovery: 24 frames
+    hitstun: 10 frames
+    blockstun: 8 frames
+    counterHit: {for: 24 frames}
+
+  captainGlaive:
+    extends: gruntClub
+    damage: 16
+    reach: 3.2
+    arc: 120
+    cleave: all
+
+  captainCharge:
+    kind: charge
+    targeting: hunter
+    damage: 28
+    needsLock: atLaunch
+    superArmor: true
+    startup: 45 frames
+    recovery: 30 frames
+    whiffRecovery: 45 frames
+    cooldown: 8 s
+    hitstun: 30 frames
+    blockstun: 20 frames
+    speed: 16
+    lifetime: 1 s
+    guidance: {law: pursuit, turnRate: 1.5 deg/frame, plane: horizontal}
+
+  casterBolt:
+    kind: projectile
+    targeting: hunter
+    damage: 8
+    needsLock: atLaunch
+    startup: 20 frames
+    cooldown: 2 s
+    speed: 14
+    radius: 0.25
+    lifetime: 3 s
+    clash: {priority: 1, durability: 1}
+    guidance: {law: pursuit, turnRate: 2 deg/frame, straightFor: 12 frames}
+
+  # Under `tiers: strict` the cast draws every fresh lock, and any hit during it cancels it.
+  casterDoom:
+    extends: casterBolt
+    damage: 70
+    lethalCast: true
+    startup: 2.5 s
+    cooldown: 14 s
+    counterHit: {for: 2.5 s}
+    radius: 0.6
+    clash: {priority: 4, durability: 4}
+
+  warlordBarrage:
+    extends: casterBolt
+    superArmor: true
+    startup: 40 frames
+    cooldown: 7 s
+    speed: 18
+    count: 8
+    stagger: 5 frames
+    spread: 70
+    guidance: {turnRate: 3 deg/frame}
+
+  warlordSweep:
+    extends: captainGlaive
+    damage: 28
+    superArmor: true
+    reach: 5
+    arc: 200
+    startup: 45 frames
+    hitstun: 24 frames
+    counterHit: {for: 0 s}
+
+  warlordMortar:
+    kind: grenade
+    targeting: hunter
+    damage: 30
+    needsLock: atLaunch
+    startup: 30 frames
+    cooldown: 5 s
+    speed: 14
+    radius: 0.3
+    splash: {radius: 4, falloff: 0.5}
+
+classes:
+  grunt:
+    playable: false
+    health: 40
+    loadout: [gruntClub]
+    movement: {speed: 4, attackSpeed: 0.3}
+
+  captain:
+    extends: grunt
+    tier: elite
+    health: 220
+    threat: 0.3
+    body: {radius: 0.5, height: 2.1, eye: 0.8}
+    loadout: [captainGlaive, captainCharge]
+
+  caster:
+    extends: grunt
+    health: 60
+    threat: 0.2
+    loadout: [casterDoom, casterBolt]
+
+  warlord:
+    extends: grunt
+    tier: boss
+    health: 1500
+    threat: 0.5
+    body: {radius: 1.2, height: 4, eye: 1.2}
+    loadout: [warlordSweep, warlordBarrage, warlordMortar, captainCharge]
+    movement: {speed: 3, stepHeight: 0.8}
+    weakPoints:
+      head: {offset: [0.6, 1.5, 0], radius: 0.5, damageScale: 2, health: 400}
