@@ -2,12 +2,10 @@
 targeting:
   default: {}
   closeQuarters:
-    extends: default
     range: {max: 14}
     flyerRange: 5
     soft: whileAttacking
   allies:
-    extends: default
     targets: allies
 
 weapons:

@@ -1,0 +1,13 @@
+# Players together against a patrol that keeps coming back.
+extends: [classes, bestiary]
+
+match: {mode: pve, teams: [players, enemies]}
+
+targeting:
+  default:
+    tiers: strict
+
+enemies:
+  grunt: {class: grunt, count: 4, respawn: 8 s}
+  captain: {class: captain, keepDistance: 2.4, respawn: 20 s}
+  caster: {class: caster, keepDistance: 16, strafe: 0.6, respawn: 15 s}
