@@ -38,7 +38,7 @@ void recorder_stop(recorder *r);
 recorder_counts recorder_count(const recorder *r); // from any thread
 
 // Returns NULL, after a warning, without memory. The functions below do nothing with NULL.
-recording *recording_begin(recorder *r, const recording_plan *plan);
+recording *recording_begin(recorder *owner, const recording_plan *plan);
 
 // Call after each world_step and its feed_tick, with the commands that the step consumed.
 void recording_tick(recording *r, const world *w, const command *commands, size_t count);

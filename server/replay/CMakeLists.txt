@@ -1,0 +1,14 @@
+if(NOT TARGET lockon_content)
+  return()
+endif()
+lockon_module(replay POSIX
+  SOURCES
+    commands.c
+    format.c
+    reader.c
+    recording.c
+    retention.c
+    verify.c
+    writer.c
+  PUBLIC lockon_feed
+  PRIVATE lockon_content lockon_program PkgConfig::zstd)

@@ -1,0 +1,260 @@
+#include "writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include "common/error.h"
+#include "format.h"
+#include "program/file.h"
+#include "program/thread.h"
+
+enum { MAX_QUEUED_BYTES = 64 << 20, ZSTD_LEVEL = 1, RETENTION_STEPS = 32 };
+
+// A chunk to write or, with none, the order to close.
+typedef struct job {
+    struct job *next;
+    replay_file *file;
+    stream_buffer chunk;
+} job;
+
+struct replay_file {
+    recorder *recorder;
+    char *path;
+    atomic_bool stopped;
+    job closing; // here, so that closing cannot fail for want of memory
+
+    // The writer's thread.
+    int fd; // -1 before the first chunk, and once broken
+    bool has_header, broken;
+};
+
+struct recorder {
+    recorder_plan plan;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t has_work;
+    job *first, *last;
+    size_t queued_bytes;
+    bool stopping;
+
+    atomic_uint_fast64_t written_bytes, failed;
+    atomic_bool warned; // until a recording next ends well
+
+    // The writer's thread.
+    ZSTD_CCtx *zstd;
+    stream_buffer compressed;
+    uint64_t enforced_at_bytes;
+};
+
+static void count_failure(recorder *r, const char *path, const char *cause) {
+    r->failed++;
+    if (atomic_exchange(&r->warned, true) || !r->plan.warn) return;
+    lockon_error line;
+    error_set(&line, "recording stopped, and the match goes on: %s: %s", path, cause);
+    r->plan.warn(r->plan.context, line.message);
+}
+
+void writer_abandon(replay_file *file, const char *cause) {
+    if (!atomic_exchange(&file->stopped, true)) count_failure(file->recorder, file->path, cause);
+}
+
+bool writer_stopped(const replay_file *file) {
+    return file->stopped;
+}
+
+static bool write_all(replay_file *file, const uint8_t *bytes, size_t size) {
+    while (size > 0) {
+        ssize_t written = write(file->fd, bytes, size);
+        if (written < 0 && errno != EINTR) return false;
+        if (written < 0) continue;
+        file->recorder->written_bytes += (size_t)written;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+// The lock tells the retention of any daemon that shares the directory to leave it alone.
+static bool create(replay_file *file) {
+    uint8_t opening[MAGIC_BYTES + WORD_BYTES] = REPLAY_MAGIC;
+    word_store(opening + MAGIC_BYTES, REPLAY_FORMAT);
+    file->fd = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    if (file->fd < 0) return false;
+    flock(file->fd, LOCK_EX | LOCK_NB);
+    return write_all(file, opening, sizeof opening);
+}
+
+// Sets errno on failure.
+static bool write_chunk(recorder *r, replay_file *file, const stream_buffer *chunk) {
+    size_t bound = ZSTD_compressBound(chunk->size);
+    uint8_t *out = stream_buffer_reserve(&r->compressed, WORD_BYTES + bound);
+    size_t size =
+        out ? ZSTD_compress2(r->zstd, out + WORD_BYTES, bound, chunk->data, chunk->size) : 0;
+    if (!out || ZSTD_isError(size)) {
+        errno = ENOMEM;
+        return false;
+    }
+    word_store(out, (uint32_t)size);
+    return (file->fd >= 0 || create(file)) && write_all(file, out, WORD_BYTES + size);
+}
+
+static void enforce_retention(recorder *r) {
+    r->enforced_at_bytes = r->written_bytes;
+    if (r->plan.keep_bytes > 0) retention_enforce(r->plan.directory, r->plan.keep_bytes);
+}
+
+static void append(recorder *r, job *j) {
+    replay_file *file = j->file;
+    // Chunks that were queued before the tick thread gave up are still good.
+    if (!file->broken && !write_chunk(r, file, &j->chunk)) {
+        writer_abandon(file, strerror(errno));
+        if (file->fd >= 0) {
+            // Without its header it is no replay, and a full disk would collect one a match.
+            if (!file->has_header) unlink(file->path);
+            close(file->fd);
+        }
+        file->fd = -1;
+        file->broken = true;
+    }
+    file->has_header = true;
+    stream_buffer_free(&j->chunk);
+    free(j);
+    if (r->written_bytes - r->enforced_at_bytes > r->plan.keep_bytes / RETENTION_STEPS)
+        enforce_retention(r);
+}
+
+static void finish(recorder *r, replay_file *file) {
+    if (file->fd >= 0) {
+        if (fdatasync(file->fd) != 0) writer_abandon(file, strerror(errno));
+        // Still locked, so the replay that a result has just named is not the one to go.
+        enforce_retention(r);
+        close(file->fd);
+    }
+    if (!file->stopped) r->warned = false;
+    free(file->path);
+    free(file);
+}
+
+// NULL once the recorder is stopping and nothing is left.
+static job *next_job(recorder *r) {
+    pthread_mutex_lock(&r->lock);
+    while (!r->first && !r->stopping) pthread_cond_wait(&r->has_work, &r->lock);
+    job *j = r->first;
+    if (j) {
+        r->first = j->next;
+        r->queued_bytes -= j->chunk.size;
+    }
+    pthread_mutex_unlock(&r->lock);
+    return j;
+}
+
+static void *work(void *argument) {
+    recorder *r = argument;
+    enforce_retention(r);
+    for (job *j; (j = next_job(r));) {
+        if (j->chunk.data)
+            append(r, j);
+        else
+            finish(r, j->file);
+    }
+    return NULL;
+}
+
+static bool enqueue(recorder *r, job *j) {
+    pthread_mutex_lock(&r->lock);
+    bool fits = r->queued_bytes + j->chunk.size <= MAX_QUEUED_BYTES;
+    if (fits) {
+        *(r->first ? &r->last->next : &r->first) = j;
+        r->last = j;
+        r->queued_bytes += j->chunk.size;
+    }
+    pthread_mutex_unlock(&r->lock);
+    pthread_cond_signal(&r->has_work);
+    return fits;
+}
+
+replay_file *writer_open(recorder *r, const char *name) {
+    replay_file *file = calloc(1, sizeof *file);
+    if (!file || asprintf(&file->path, "%s/%s", r->plan.directory, name) < 0) {
+        count_failure(r, name, strerror(ENOMEM));
+        free(file);
+        return NULL;
+    }
+    file->recorder = r;
+    file->fd = -1;
+    file->closing.file = file;
+    return file;
+}
+
+const char *writer_path(const replay_file *file) {
+    return file->path;
+}
+
+void writer_append(replay_file *file, stream_buffer *chunk) {
+    job *j = chunk->failed || file->stopped ? NULL : malloc(sizeof *j);
+    if (j) *j = (job){.file = file, .chunk = *chunk};
+    if (j && enqueue(file->recorder, j)) {
+        *chunk = (stream_buffer){0};
+        return;
+    }
+    writer_abandon(file, j ? "the disk is too slow" : strerror(ENOMEM));
+    stream_buffer_free(chunk);
+    free(j);
+}
+
+void writer_close(replay_file *file) {
+    enqueue(file->recorder, &file->closing);
+}
+
+static void release(recorder *r) {
+    pthread_mutex_destroy(&r->lock);
+    pthread_cond_destroy(&r->has_work);
+    ZSTD_freeCCtx(r->zstd);
+    stream_buffer_free(&r->compressed);
+    free((char *)r->plan.directory);
+    free(r);
+}
+
+recorder *recorder_start(const recorder_plan *plan, lockon_error *error) {
+    if (!directory_create(plan->directory, error)) return NULL;
+    // Results name their replays for other programs, which have other working directories.
+    char *directory = realpath(plan->directory, NULL);
+    recorder *r = directory && access(directory, W_OK | X_OK) == 0 ? calloc(1, sizeof *r) : NULL;
+    if (!r) {
+        error_set(error, "cannot record to %s: %s", plan->directory, strerror(errno));
+        free(directory);
+        return NULL;
+    }
+    r->plan = *plan;
+    r->plan.directory = directory;
+    pthread_mutex_init(&r->lock, NULL);
+    pthread_cond_init(&r->has_work, NULL);
+    if ((r->zstd = ZSTD_createCCtx())) {
+        ZSTD_CCtx_setParameter(r->zstd, ZSTD_c_compressionLevel, ZSTD_LEVEL);
+        ZSTD_CCtx_setParameter(r->zstd, ZSTD_c_checksumFlag, 1);
+        if (thread_start(&r->thread, "recorder", work, r)) return r;
+    }
+    error_set(error, "cannot start the recorder: out of memory or threads");
+    release(r);
+    return NULL;
+}
+
+void recorder_stop(recorder *r) {
+    if (!r) return;
+    pthread_mutex_lock(&r->lock);
+    r->stopping = true;
+    pthread_mutex_unlock(&r->lock);
+    pthread_cond_signal(&r->has_work);
+    pthread_join(r->thread, NULL);
+    release(r);
+}
+
+recorder_counts recorder_count(const recorder *r) {
+    return (recorder_counts){r->written_bytes, r->failed};
+}

@@ -1,0 +1,28 @@
+// The recorder's thread, which compresses chunks and writes them.
+#ifndef REPLAY_WRITER_H
+#define REPLAY_WRITER_H
+
+#include "replay/recorder.h"
+
+typedef struct replay_file replay_file;
+
+// Touches no disk. Returns NULL, after a warning, without memory.
+replay_file *writer_open(recorder *r, const char *name);
+const char *writer_path(const replay_file *file);
+
+// Queues the chunk's bytes, which it takes, leaving the buffer zeroed.
+void writer_append(replay_file *file, stream_buffer *chunk);
+
+// Stops the recording, with a warning that gives the cause.
+void writer_abandon(replay_file *file, const char *cause);
+
+// True once the recording has stopped, for whatever cause; chunks are then dropped.
+bool writer_stopped(const replay_file *file);
+
+// The file is closed and freed after its queued chunks.
+void writer_close(replay_file *file);
+
+// Deletes the oldest replays in the directory until they fit, but none that is being written.
+void retention_enforce(const char *directory, uint64_t keep_bytes);
+
+#endif
