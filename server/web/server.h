@@ -31,8 +31,10 @@ typedef struct route {
     bool out_of_memory;
 } route;
 
-// In the inbox, each of these is followed by `size` bytes of frames.
+// In the inbox, each of these is followed by `size` bytes: frames, or with a tag the cause for
+// which its viewers are dismissed.
 typedef struct parcel {
+    uint64_t tag;
     uint32_t route, epoch, size;
 } parcel;
 

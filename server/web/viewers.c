@@ -23,6 +23,7 @@ struct viewer {
     struct lws *wsi;
     route *route; // NULL once it is closing
     viewer *next, **link;
+    uint64_t tag;
     bool started;
     stream_buffer introduction; // until it has been sent
     uint64_t offset;
@@ -94,18 +95,18 @@ static const char *query_value(struct lws *wsi, const char *name, char *buffer) 
 }
 
 // Returns 0 and the route, or a close code and the cause.
-static int admit(web *w, struct lws *wsi, route **found, lockon_error *refusal) {
+static int admit(web *w, viewer *v, route **found, lockon_error *refusal) {
     char buffer[MAX_ARGUMENT_BYTES], *end = "";
-    const char *text = query_value(wsi, "arena", buffer);
+    const char *text = query_value(v->wsi, "arena", buffer);
     unsigned long arena = text ? strtoul(text, &end, 10) : 1;
     if (*end || arena < 1 || arena > w->plan.arena_count) {
         error_set(refusal, "no such arena: this server has 1 to %u", w->plan.arena_count);
         return CLOSE_NO_ARENA;
     }
     feed_view view = FEED_DELAYED;
-    const char *ticket = query_value(wsi, "ticket", buffer);
-    if (w->plan.admit &&
-        !w->plan.admit(w->plan.context, arena, ticket && *ticket ? ticket : NULL, &view, refusal))
+    const char *ticket = query_value(v->wsi, "ticket", buffer);
+    if (w->plan.admit && !w->plan.admit(w->plan.context, arena, ticket && *ticket ? ticket : NULL,
+                                        &view, &v->tag, refusal))
         return CLOSE_REFUSED;
     if (w->viewer_count >= w->plan.max_viewers) {
         error_set(refusal, "the limit of %u viewers is reached", w->plan.max_viewers);
@@ -121,7 +122,7 @@ static void welcome(struct lws *wsi, viewer *v) {
     w->socket_count++;
     route *r = NULL;
     lockon_error refusal = {"refused"};
-    int code = admit(w, wsi, &r, &refusal);
+    int code = admit(w, v, &r, &refusal);
     if (code == 0) {
         join(v, r);
         return;
@@ -207,6 +208,15 @@ static void warn(const web *w, const char *text) {
     if (w->plan.warn) w->plan.warn(w->plan.context, text);
 }
 
+static void dismiss_tagged(web *w, uint64_t tag, const char *cause) {
+    for (size_t i = 0; i < w->route_count; i++) {
+        for (viewer *v = w->routes[i].viewers, *next; v; v = next) {
+            next = v->next;
+            if (v->tag == tag) dismiss(v, CLOSE_REFUSED, cause);
+        }
+    }
+}
+
 static void open_parcels(web *w) {
     pthread_mutex_lock(&w->inbox_lock);
     stream_buffer full = w->inbox;
@@ -220,7 +230,9 @@ static void open_parcels(web *w) {
         at += sizeof p + p.size;
         route *r = &w->routes[p.route];
         lockon_error error;
-        if (p.epoch == r->wanted_epoch && !stream_unpack(frames, log_frame, r, &error))
+        if (p.tag)
+            dismiss_tagged(w, p.tag, (const char *)frames.data);
+        else if (p.epoch == r->wanted_epoch && !stream_unpack(frames, log_frame, r, &error))
             warn(w, error.message);
     }
     w->taken = (stream_buffer){.data = full.data, .capacity = full.capacity};

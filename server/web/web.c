@@ -19,25 +19,32 @@ enum {
     CROWD_PUMPS = 3,
 };
 
+static bool post(web *w, parcel p, const void *contents) {
+    pthread_mutex_lock(&w->inbox_lock);
+    bool fits = (p.tag || w->inbox.size + p.size <= MAX_INBOX_BYTES) &&
+                stream_buffer_reserve(&w->inbox, sizeof p + p.size);
+    if (fits) {
+        stream_buffer_append(&w->inbox, &p, sizeof p);
+        stream_buffer_append(&w->inbox, contents, p.size);
+    }
+    pthread_mutex_unlock(&w->inbox_lock);
+    w->has_news = true;
+    return fits;
+}
+
 static void post_frames(void *context, stream_bytes frames) {
     route *r = context;
     web *w = r->web;
-    parcel p = {(uint32_t)(r - w->routes), r->epoch, (uint32_t)frames.size};
-
-    pthread_mutex_lock(&w->inbox_lock);
-    bool fits = w->inbox.size + frames.size <= MAX_INBOX_BYTES &&
-                stream_buffer_reserve(&w->inbox, sizeof p + frames.size);
-    if (fits) {
-        stream_buffer_append(&w->inbox, &p, sizeof p);
-        stream_buffer_append(&w->inbox, frames.data, frames.size);
-    }
-    pthread_mutex_unlock(&w->inbox_lock);
-
-    w->has_news = true;
-    if (fits) return;
+    parcel p = {
+        .route = (uint32_t)(r - w->routes), .epoch = r->epoch, .size = (uint32_t)frames.size};
+    if (post(w, p, frames.data)) return;
     feed_unsubscribe(r->feed, &r->subscription);
     r->broken_epoch = r->epoch;
     w->overflows++;
+}
+
+void web_dismiss(web *w, uint64_t tag, const char *cause) {
+    if (tag) post(w, (parcel){.tag = tag, .size = (uint32_t)strlen(cause) + 1}, cause);
 }
 
 static void follow_wants(web *w) {

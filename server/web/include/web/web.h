@@ -18,7 +18,8 @@ typedef struct web_plan {
     void *context;
     // Judges `/feed?arena=N&ticket=TEXT`; `ticket` is NULL if there is none. `*view` starts as
     // FEED_DELAYED. A refused viewer is shown the cause. Without it, all get the delayed view.
-    bool (*admit)(void *context, uint32_t arena, const char *ticket, feed_view *view,
+    // `*tag` starts as 0, and marks the viewer for web_dismiss.
+    bool (*admit)(void *context, uint32_t arena, const char *ticket, feed_view *view, uint64_t *tag,
                   lockon_error *refusal);
     // A viewer's text message, not terminated. Without it, they are ignored.
     void (*receive)(void *context, const char *text, size_t size);
@@ -46,6 +47,9 @@ void web_attach(web *w, uint32_t arena, feed *f);
 // Call once a tick, after the arenas have run: wakes the web thread if there is news, and
 // subscribes to the feeds that viewers now want. Never blocks on a viewer.
 void web_pump(web *w);
+
+// Closes the viewers with this tag, which is not 0, and shows them the cause.
+void web_dismiss(web *w, uint64_t tag, const char *cause);
 
 web_counts web_count(const web *w); // from any thread
 
