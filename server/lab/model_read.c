@@ -1,0 +1,192 @@
+// Getting a model's bytes to Assimp, and catching what it would misread or report obscurely.
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "common/error.h"
+#include "model.h"
+#include "program/file.h"
+
+enum { MAX_MODEL_BYTES = 256 << 20, GLB_HEADER_BYTES = 12 };
+
+typedef struct contents {
+    char *bytes;
+    size_t size, at;
+} contents;
+
+// The model, already checked, and why a file that it refers to could not be read.
+typedef struct source {
+    const char *path;
+    contents model;
+    bool is_obj;
+    lockon_error fault;
+} source;
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot + 1, extension) == 0;
+}
+
+// Only names can hold more than ASCII, and only their ASCII words mean anything here.
+static void narrow_utf16(contents *c, bool big_endian) {
+    size_t size = 0;
+    for (size_t i = 2; i + 1 < c->size; i += 2) {
+        unsigned char high = c->bytes[i + !big_endian], low = c->bytes[i + big_endian];
+        c->bytes[size++] = (char)(high == 0 && low < 0x80 ? low : '_');
+    }
+    c->bytes[c->size = size] = '\0';
+}
+
+// Assimp skips an OBJ line that starts with a byte order mark or is indented, which shifts every
+// index after a vertex, and drops a last line that has no end.
+static void tidy_text(contents *c) {
+    if (strncmp(c->bytes, "\xff\xfe", 2) == 0) narrow_utf16(c, false);
+    if (strncmp(c->bytes, "\xfe\xff", 2) == 0) narrow_utf16(c, true);
+    size_t size = 0;
+    for (size_t i = strncmp(c->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < c->size; i++) {
+        bool line_start = size == 0 || c->bytes[size - 1] == '\n';
+        if (line_start && isspace((unsigned char)c->bytes[i])) continue;
+        c->bytes[size++] = (char)(c->bytes[i] == '\r' ? '\n' : c->bytes[i]);
+    }
+    c->bytes[c->size = size] = '\0';
+}
+
+// OBJ has no length or end mark, so a cut shows only where it leaves a line incomplete.
+static bool check_obj_end(contents *c, lockon_error *error) {
+    const char *line = strrchr(c->bytes, '\n');
+    line = line ? line + 1 : c->bytes;
+    int words = 0;
+    for (const char *at = line; *at; at++) words += !isspace(*at) && (at == line || isspace(at[-1]));
+    if ((line[0] == 'v' || line[0] == 'f') && (!line[1] || isspace(line[1])) && words < 4)
+        return error_fail(error, "the model is truncated: its last line is only \"%s\"", line);
+    c->bytes[c->size++] = '\n'; // in place of the NUL
+    return true;
+}
+
+static bool check_glb(const contents *c, lockon_error *error) {
+    if (strncmp(c->bytes, "glTF", c->size < 4 ? c->size : 4) != 0)
+        return error_fail(error, "not a GLB file: it does not start with \"glTF\"");
+    if (c->size < GLB_HEADER_BYTES)
+        return error_fail(error, "the model is truncated within its header");
+    size_t promised = 0;
+    for (int i = 0; i < 4; i++) promised |= (size_t)(uint8_t)c->bytes[8 + i] << 8 * i;
+    if (promised <= c->size) return true;
+    return error_fail(error, "the model is truncated: it has %zu bytes, and its header promises %zu",
+                      c->size, promised);
+}
+
+static bool check_gltf(const contents *c, lockon_error *error) {
+    size_t end = c->size;
+    while (end > 0 && isspace((unsigned char)c->bytes[end - 1])) end--;
+    if (c->bytes[0] != '{') return error_fail(error, "not a glTF file: it is no JSON object");
+    int depth = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < end; i++) {
+        if (c->bytes[i] == '"') quoted = !quoted;
+        else if (quoted) i += c->bytes[i] == '\\';
+        else depth += (c->bytes[i] == '{') - (c->bytes[i] == '}');
+    }
+    return depth <= 0 || error_fail(error, "the model is truncated: its JSON does not end");
+}
+
+static bool check_model(source *s, lockon_error *error) {
+    bool binary = has_extension(s->path, "glb");
+    if (!binary) tidy_text(&s->model);
+    if (s->model.size == 0) return error_fail(error, "the model is empty");
+    if (strncmp(s->model.bytes, "version https://git-lfs", 23) == 0)
+        return error_fail(error, "this is a Git LFS pointer, not the model; run `git lfs pull`");
+    if (binary) return check_glb(&s->model, error);
+    return s->is_obj ? check_obj_end(&s->model, error) : check_gltf(&s->model, error);
+}
+
+// ---- Assimp's view of the file system: whole files in memory, each within the limit.
+
+static contents *contents_of(struct aiFile *file) {
+    return (contents *)file->UserData;
+}
+
+static size_t read_contents(struct aiFile *file, char *out, size_t size, size_t count) {
+    contents *c = contents_of(file);
+    if (size == 0) return 0;
+    if (count > (c->size - c->at) / size) count = (c->size - c->at) / size;
+    memcpy(out, c->bytes + c->at, size * count);
+    c->at += size * count;
+    return count;
+}
+
+static size_t tell_contents(struct aiFile *file) {
+    return contents_of(file)->at;
+}
+
+static size_t size_of_contents(struct aiFile *file) {
+    return contents_of(file)->size;
+}
+
+static enum aiReturn seek_contents(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    contents *c = contents_of(file);
+    size_t at = offset + (origin == aiOrigin_CUR ? c->at : origin == aiOrigin_END ? c->size : 0);
+    if (at > c->size) return aiReturn_FAILURE;
+    c->at = at;
+    return aiReturn_SUCCESS;
+}
+
+typedef struct open_file {
+    struct aiFile file;
+    contents contents;
+} open_file;
+
+static struct aiFile *open_contents(struct aiFileIO *io, const char *path, const char *mode) {
+    (void)mode;
+    source *s = (source *)io->UserData;
+    contents c = s->model;
+    if (strcmp(path, s->path) != 0) {
+        if (s->is_obj) return NULL; // materials say nothing about shape
+        c.bytes = file_read(path, MAX_MODEL_BYTES, &c.size, s->fault.message[0] ? NULL : &s->fault);
+        if (!c.bytes) return NULL;
+    }
+    open_file *opened = malloc(sizeof *opened);
+    if (!opened) abort();
+    *opened = (open_file){{.ReadProc = read_contents,
+                           .TellProc = tell_contents,
+                           .FileSizeProc = size_of_contents,
+                           .SeekProc = seek_contents,
+                           .UserData = (char *)&opened->contents},
+                          c};
+    return &opened->file;
+}
+
+static void close_contents(struct aiFileIO *io, struct aiFile *file) {
+    if (contents_of(file)->bytes != ((source *)io->UserData)->model.bytes)
+        free(contents_of(file)->bytes);
+    free(file);
+}
+
+static const struct aiScene *import(source *s, lockon_error *error) {
+    if (!check_model(s, error)) return NULL;
+    struct aiFileIO io = {open_contents, close_contents, (char *)s};
+    const struct aiScene *scene =
+        aiImportFileEx(s->path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &io);
+    if (scene) return scene;
+    if (s->fault.message[0]) error_set(error, "it needs another file: %s", s->fault.message);
+    else error_set(error, "the model is damaged or truncated: %s", aiGetErrorString());
+    return NULL;
+}
+
+const struct aiScene *model_read(const char *path, lockon_error *error) {
+    source s = {.path = path, .is_obj = has_extension(path, "obj")};
+    if (!s.is_obj && !has_extension(path, "gltf") && !has_extension(path, "glb")) {
+        error_set(error, "%s: a model's name must end in .gltf, .glb or .obj", path);
+        return NULL;
+    }
+    s.model.bytes = file_read(path, MAX_MODEL_BYTES, &s.model.size, error);
+    if (!s.model.bytes) return NULL;
+    const struct aiScene *scene = import(&s, error);
+    if (!scene) error_set(error, "%s: %s", path, error->message);
+    free(s.model.bytes);
+    return scene;
+}
