@@ -146,9 +146,10 @@ static int verb_import(int argc, char **argv) {
     const usage u = {.name = import_name,
                      .operands = "MODEL",
                      .summary = "Makes a map from a glTF, GLB or OBJ file.",
-                     .details = "These words in the name of an object, or of a group that holds it,\n"
-                                "say what it is: wall (the default), cover, smoke, hazard, ignore,\n"
-                                "and spawn, with team1, team2, ... and yaw90 if need be.",
+                     .details =
+                         "These words in the name of an object, or of a group that holds it,\n"
+                         "say what it is: wall (the default), cover, smoke, hazard, ignore,\n"
+                         "and spawn, with team1, team2, ... and yaw90 if need be.",
                      .flags = flags,
                      .min_operands = 1,
                      .max_operands = 1};

@@ -58,8 +58,10 @@ static bool add_mesh(gathering *g, const struct aiMesh *mesh, const matrix *to_m
         map_triangle t = {transformed(to_map, mesh->mVertices[corner[0]]),
                           transformed(to_map, mesh->mVertices[corner[1]]),
                           transformed(to_map, mesh->mVertices[corner[2]]), kind};
-        if (!map_triangle_has_area(&t)) g->skipped->degenerate_triangles++;
-        else if (g->triangle_count < MAX_MAP_TRIANGLES) g->triangles[g->triangle_count++] = t;
+        if (!map_triangle_has_area(&t))
+            g->skipped->degenerate_triangles++;
+        else if (g->triangle_count < MAX_MAP_TRIANGLES)
+            g->triangles[g->triangle_count++] = t;
         else
             return error_fail(g->error,
                               "the model has more than %d triangles, which is the limit; export a "
@@ -143,7 +145,8 @@ static bool add_object(gathering *g, const struct aiNode *node, const char *name
     if (g->triangle_count > first_triangle)
         return !role_from_name((object_role){0}, name).spawn ||
                take_as_marker(g, first_triangle, role);
-    if (node->mNumMeshes == 0) return add_spawn(g, transformed(&to_map, (struct aiVector3D){0}), role);
+    if (node->mNumMeshes == 0)
+        return add_spawn(g, transformed(&to_map, (struct aiVector3D){0}), role);
     const struct aiMesh *points = g->scene->mMeshes[node->mMeshes[0]];
     return add_spawn(g, transformed(&to_map, points->mVertices[0]), role);
 }
@@ -186,8 +189,10 @@ map *model_to_map(const struct aiScene *scene, model_options options, model_skip
                    .skipped = skipped,
                    .error = error};
     map *m = NULL;
-    if (g.triangles && g.spawns) m = gather(&g, options);
-    else error_set(error, "out of memory");
+    if (g.triangles && g.spawns)
+        m = gather(&g, options);
+    else
+        error_set(error, "out of memory");
     free(g.triangles);
     free(g.spawns);
     return m;

@@ -61,7 +61,8 @@ static bool check_obj_end(contents *c, lockon_error *error) {
     const char *line = strrchr(c->bytes, '\n');
     line = line ? line + 1 : c->bytes;
     int words = 0;
-    for (const char *at = line; *at; at++) words += !isspace(*at) && (at == line || isspace(at[-1]));
+    for (const char *at = line; *at; at++)
+        words += !isspace(*at) && (at == line || isspace(at[-1]));
     if ((line[0] == 'v' || line[0] == 'f') && (!line[1] || isspace(line[1])) && words < 4)
         return error_fail(error, "the model is truncated: its last line is only \"%s\"", line);
     c->bytes[c->size++] = '\n'; // in place of the NUL
@@ -76,7 +77,8 @@ static bool check_glb(const contents *c, lockon_error *error) {
     size_t promised = 0;
     for (int i = 0; i < 4; i++) promised |= (size_t)(uint8_t)c->bytes[8 + i] << 8 * i;
     if (promised <= c->size) return true;
-    return error_fail(error, "the model is truncated: it has %zu bytes, and its header promises %zu",
+    return error_fail(error,
+                      "the model is truncated: it has %zu bytes, and its header promises %zu",
                       c->size, promised);
 }
 
@@ -87,9 +89,12 @@ static bool check_gltf(const contents *c, lockon_error *error) {
     int depth = 0;
     bool quoted = false;
     for (size_t i = 0; i < end; i++) {
-        if (c->bytes[i] == '"') quoted = !quoted;
-        else if (quoted) i += c->bytes[i] == '\\';
-        else depth += (c->bytes[i] == '{') - (c->bytes[i] == '}');
+        if (c->bytes[i] == '"')
+            quoted = !quoted;
+        else if (quoted)
+            i += c->bytes[i] == '\\';
+        else
+            depth += (c->bytes[i] == '{') - (c->bytes[i] == '}');
     }
     return depth <= 0 || error_fail(error, "the model is truncated: its JSON does not end");
 }
@@ -172,8 +177,10 @@ static const struct aiScene *import(source *s, lockon_error *error) {
     const struct aiScene *scene =
         aiImportFileEx(s->path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, &io);
     if (scene) return scene;
-    if (s->fault.message[0]) error_set(error, "it needs another file: %s", s->fault.message);
-    else error_set(error, "the model is damaged or truncated: %s", aiGetErrorString());
+    if (s->fault.message[0])
+        error_set(error, "it needs another file: %s", s->fault.message);
+    else
+        error_set(error, "the model is damaged or truncated: %s", aiGetErrorString());
     return NULL;
 }
 
