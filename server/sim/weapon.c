@@ -32,6 +32,9 @@ weapon_summary weapon_summarise(const weapon_settings *weapon, uint32_t tick_rat
         .reload_ticks = weapon->reload_ticks == NEVER_TICKS ? 0 : weapon->reload_ticks,
         .magazine = weapon->magazine,
         .meter_cost = weapon->meter_cost,
+        .gravity_m_s2 = weapon->gravity_m_s2,
+        .snapshot_ticks =
+            weapon->guidance.tracking == TRACKING_SNAPSHOT ? weapon->guidance.snapshot_ticks : -1,
     };
     memcpy(summary.name, weapon->name, sizeof summary.name);
     return summary;

@@ -43,6 +43,8 @@ typedef struct weapon_summary {
     int32_t startup_ticks, recovery_ticks, cooldown_ticks, reload_ticks;
     int32_t magazine; // or AMMO_UNLIMITED
     float meter_cost;
+    float gravity_m_s2;     // of a grenade
+    int32_t snapshot_ticks; // when its target's position freezes; -1 for live tracking
 } weapon_summary;
 
 // Timers count the coming ticks in which an attack would be refused.
