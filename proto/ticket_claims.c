@@ -70,6 +70,8 @@ static bool read_claim(ticket_claims *out, const char *key, const json_t *value,
     if (strcmp(key, "arena") == 0) {
         int64_t arena = 0;
         if (!read_number(&arena, MAX_ARENAS, key, value, error)) return false;
+        if ((double)arena != json_number_value(value))
+            return error_fail(error, "`arena` takes a whole number or a name");
         out->arena = (uint32_t)arena;
         return true;
     }

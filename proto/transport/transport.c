@@ -239,6 +239,8 @@ static void close_doomed(transport *t, transport_event *event) {
 // Reads one batch of datagrams, and notes whether more may be waiting.
 static int service(transport *t, ENetEvent *event) {
     uint32_t before = t->spent;
+    // There are no bandwidth limits, yet ENet would tell every peer so after each join and leave.
+    t->host->recalculateBandwidthLimits = 0;
     serviced = t;
     errno = 0;
     int result = enet_host_service(t->host, event, 0);

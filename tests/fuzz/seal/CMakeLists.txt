@@ -1,0 +1,1 @@
+lockon_fuzzer(seal lockon_proto)

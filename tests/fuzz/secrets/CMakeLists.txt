@@ -1,0 +1,1 @@
+lockon_fuzzer(secrets lockon_proto)

@@ -1,0 +1,1 @@
+lockon_test(ticket lockon_proto PkgConfig::jansson PkgConfig::sodium)

@@ -1,0 +1,2 @@
+lockon_test(transport lockon_transport)
+target_include_directories(test_transport PRIVATE "${PROJECT_SOURCE_DIR}/proto/transport")
