@@ -50,12 +50,12 @@ bool snapshot_next_event(snapshot_decoder *d, lockon_event *event);
 acknowledgement snapshot_acknowledgement(const snapshot_decoder *d);
 
 // Entities are in the slots below this. One keeps its slot for as long as it stays in the view.
-uint32_t snapshot_slot_count(const snapshot_decoder *d, table_id table);
+uint32_t snapshot_slot_count(const snapshot_decoder *d, table_id id);
 
 // The newest row in a slot, or NULL if the slot is empty; see actor_expand and projectile_expand.
 // `tick`, which may be NULL, gets the tick that it is from. That is older than the snapshot for an
 // entity at rest, a far projectile or one that had no room: carry it on along its velocity.
-const int32_t *snapshot_row(const snapshot_decoder *d, table_id table, uint32_t slot,
+const int32_t *snapshot_row(const snapshot_decoder *d, table_id id, uint32_t index,
                             lockon_tick *tick);
 
 // As of the newest snapshot. False, with `own` zero, before the first.
