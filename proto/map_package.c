@@ -7,30 +7,42 @@
 
 #include "common/error.h"
 
-bool map_package_create(map_package *out, const map *m, lockon_error *error) {
-    size_t file_size = 0;
-    uint8_t *file = map_encode(m, &file_size);
-    size_t capacity = ZSTD_compressBound(file_size), size = 0;
-    uint8_t *bytes = file ? malloc(capacity) : NULL;
-    if (bytes) size = ZSTD_compress(bytes, capacity, file, file_size, ZSTD_CLEVEL_DEFAULT);
-    if (!bytes || ZSTD_isError(size)) {
+// NULL if the result would be no smaller, or without memory: then the file travels as it is.
+static uint8_t *compress(const uint8_t *file, uint32_t *size) {
+    uint8_t *bytes = malloc(*size);
+    if (!bytes) return NULL;
+    size_t compressed = ZSTD_compress(bytes, *size - 1, file, *size, ZSTD_CLEVEL_DEFAULT);
+    if (ZSTD_isError(compressed)) {
         free(bytes);
-        free(file);
-        return error_fail(error, "no memory to compress the map");
+        return NULL;
     }
-    uint8_t *trimmed = realloc(bytes, size);
-    *out = (map_package){
-        .offer = {.file_bytes = (uint32_t)file_size, .package_bytes = (uint32_t)size},
-        .bytes = trimmed ? trimmed : bytes,
-    };
-    crypto_hash_sha256(out->offer.hash, file, file_size);
-    free(file);
+    *size = (uint32_t)compressed;
+    uint8_t *trimmed = realloc(bytes, compressed);
+    return trimmed ? trimmed : bytes;
+}
+
+bool map_package_create(map_package *out, const map *m, lockon_error *error) {
+    size_t size = 0;
+    *out = (map_package){.file = map_encode(m, &size)};
+    if (!out->file) return error_fail(error, "no memory to pack the map");
+    out->offer.file_bytes = out->offer.package_bytes = (uint32_t)size;
+    crypto_hash_sha256(out->offer.hash, out->file, size);
+    out->bytes = compress(out->file, &out->offer.package_bytes);
     return true;
 }
 
 void map_package_destroy(map_package *package) {
     free(package->bytes);
+    free(package->file);
     *package = (map_package){0};
+}
+
+map_offer map_package_offer(const map_package *package, uint32_t features, const uint8_t **bytes) {
+    map_offer offer = package->offer;
+    bool compressed = package->bytes && features & FEATURE_ZSTD;
+    if (!compressed) offer.package_bytes = offer.file_bytes;
+    *bytes = compressed ? package->bytes : package->file;
+    return offer;
 }
 
 uint32_t map_chunk_count(const map_offer *offer) {
@@ -43,15 +55,19 @@ size_t map_chunk_size(const map_offer *offer, uint32_t index) {
     return left < MAP_CHUNK_BYTES ? left : MAP_CHUNK_BYTES;
 }
 
-static bool is_offered_file(const map_offer *offer, const uint8_t *file, size_t size) {
+static map *open_file(const map_offer *offer, const uint8_t *file, size_t size,
+                      lockon_error *error) {
     uint8_t hash[MAP_HASH_BYTES];
-    if (size != offer->file_bytes) return false;
     crypto_hash_sha256(hash, file, size);
-    return memcmp(hash, offer->hash, sizeof hash) == 0;
+    if (memcmp(hash, offer->hash, sizeof hash) == 0) return map_decode(file, size, error);
+    error_set(error, "the downloaded map is not the one that the server named");
+    return NULL;
 }
 
 map *map_package_open(const map_offer *offer, const uint8_t *bytes, lockon_error *error) {
-    uint8_t *file = malloc((size_t)offer->file_bytes + 1);
+    if (offer->package_bytes == offer->file_bytes)
+        return open_file(offer, bytes, offer->file_bytes, error);
+    uint8_t *file = malloc(offer->file_bytes);
     if (!file) {
         error_set(error, "no memory for a map of %u bytes", offer->file_bytes);
         return NULL;
@@ -60,10 +76,8 @@ map *map_package_open(const map_offer *offer, const uint8_t *bytes, lockon_error
     size_t size = ZSTD_decompress(file, offer->file_bytes, bytes, offer->package_bytes);
     if (ZSTD_isError(size))
         error_set(error, "the downloaded map is damaged: %s", ZSTD_getErrorName(size));
-    else if (!is_offered_file(offer, file, size))
-        error_set(error, "the downloaded map is not the one that the server named");
     else
-        m = map_decode(file, size, error);
+        m = open_file(offer, file, size, error);
     free(file);
     return m;
 }

@@ -201,8 +201,7 @@ bool welcome_read(pack_reader *r, welcome_message *welcome, arena_summary *summa
     if (hash.size != MAP_HASH_BYTES) read_fail(r);
     memcpy(welcome->map.hash, hash.bytes, hash.size);
     welcome->map.file_bytes = (uint32_t)read_int(&offer, 0, MAX_MAP_BYTES);
-    // What does not compress grows a little.
-    welcome->map.package_bytes = (uint32_t)read_int(&offer, 0, MAX_MAP_BYTES + (1 << 20));
+    welcome->map.package_bytes = (uint32_t)read_int(&offer, 0, welcome->map.file_bytes);
     read_summary(r, summary);
     return read_ok(r);
 }

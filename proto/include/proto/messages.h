@@ -18,7 +18,6 @@ enum {
     CHANNEL_PLAY = 1,    // unreliable: input, snapshot, ping and pong
     CHANNEL_COUNT = 2,
     MAX_SERVER_MESSAGE_BYTES = 4 << 20,
-    MAX_GAME_MESSAGE_BYTES = 1024,
     MAX_CAUSE_BYTES = 256, // with the NUL
     MAP_CHUNK_BYTES = 16384,
     MAP_HASH_BYTES = 32,
@@ -86,7 +85,8 @@ void message_begin(pack_writer *w, message_type type, size_t field_count);
 enum {
     FEATURE_ROSTER = 1 << 0,        // match, roster and playerData messages
     FEATURE_GAME_MESSAGES = 1 << 1, // to receive them
-    FEATURE_ALL = FEATURE_ROSTER | FEATURE_GAME_MESSAGES,
+    FEATURE_ZSTD = 1 << 2,          // the map comes compressed
+    FEATURE_ALL = FEATURE_ROSTER | FEATURE_GAME_MESSAGES | FEATURE_ZSTD,
 };
 
 // Client, unsealed. A ticket's claims override the name and the role, and the arena if they set it.

@@ -40,7 +40,7 @@ typedef struct arena_summary {
 typedef struct map_offer {
     uint8_t hash[MAP_HASH_BYTES]; // SHA-256 of the map file
     uint32_t file_bytes;
-    uint32_t package_bytes; // compressed; in chunks of MAP_CHUNK_BYTES
+    uint32_t package_bytes; // as sent, in chunks; equal to file_bytes if it is not compressed
 } map_offer;
 
 typedef struct welcome_message {

@@ -18,7 +18,7 @@ typedef struct room_plan {
 
 // A room lasts across the matches of its arena. Memory follows what is in the world, so an empty
 // one is small. NULL without memory.
-room *rene_create(const room_plan *plan);
+room *room_create(const room_plan *plan);
 
 // Sessions that are still in it are left without a room.
 void room_destroy(room *r);

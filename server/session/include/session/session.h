@@ -9,12 +9,12 @@
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
+#include "common/network.h"
 #include "proto/messages.h"
 #include "proto/ticket.h"
-#include "session/settings.h"
 
 // clang-format off
-// What a session can throw away. None but `malformed` in the handshake ends the connection.
+// What a session can throw away; docs/protocol.md says when. None of them ends a connection.
 #define SESSION_DROPS(X) \
     X(DROP_OVERSIZED, "oversized") \
     X(DROP_RATE, "rate") \
@@ -27,6 +27,7 @@
     X(DROP_SKIPPED_INPUT, "skippedInput") \
     X(DROP_EXPIRED_PRESS, "expiredPress") \
     X(DROP_BACKWARD_CLAIM, "backwardClaim") \
+    X(DROP_SHED_EVENT, "shedEvent") \
     X(DROP_NO_SPACE, "noSpace") \
     X(DROP_NO_SLOT, "noSlot")
 typedef enum session_drop { SESSION_DROPS(LOCKON_ENUMERATOR) SESSION_DROP_COUNT } session_drop;
@@ -58,9 +59,11 @@ typedef struct session_hub {
     } network;
     session_counters counters;
     unpacker *unpacker;
+    uint8_t *outbox; // the message that is being written
+    size_t outbox_capacity;
 } session_hub;
 
-// Sets the default settings and zeroes the rest. False without memory.
+// Zeroes what the host is to set. False without memory.
 bool session_hub_init(session_hub *hub);
 void session_hub_free(session_hub *hub);
 
@@ -122,6 +125,7 @@ const close_message *session_ending(const session *s);
 typedef struct session_link {
     int32_t round_trip_us; // the recent least, from snapshot to acknowledgement; 0 until measured
     int32_t jitter_us;
+    float loss;              // the share of recent snapshots that it did not receive
     int32_t window_ticks;    // granted to its latest input
     lockon_tick active_tick; // when its input last moved, turned or pressed anything
 } session_link;

@@ -1,6 +1,6 @@
-// What an operator can tune about sessions.
-#ifndef SESSION_SETTINGS_H
-#define SESSION_SETTINGS_H
+// What an operator can tune about sessions. The keys are in server/content/keys_network.c.
+#ifndef COMMON_NETWORK_H
+#define COMMON_NETWORK_H
 
 #include "lockon/types.h"
 
@@ -20,8 +20,5 @@ typedef struct network_settings {
     uint32_t game_messages_per_s, game_message_bytes;
     culling_settings culling;
 } network_settings;
-
-// The keys of network_settings, for KEY_STRUCT("network", member, &network_keys, ...).
-extern const struct key_table network_keys;
 
 #endif
