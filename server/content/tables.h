@@ -19,4 +19,6 @@ extern const key_table defence_keys;      // defence_settings
 extern const key_table combat_rules_keys; // combat_rules
 extern const key_table npc_keys;          // npc_settings
 
+extern const key_table network_keys; // network_settings
+
 #endif
