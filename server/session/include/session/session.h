@@ -126,7 +126,7 @@ typedef struct session_link {
     int32_t round_trip_us; // the recent least, from snapshot to acknowledgement; 0 until measured
     int32_t jitter_us;
     float loss;              // the share of recent snapshots that it did not receive
-    int32_t window_ticks;    // granted to its latest input
+    int32_t window_ticks;    // granted to its latest attack
     lockon_tick active_tick; // when its input last moved, turned or pressed anything
 } session_link;
 

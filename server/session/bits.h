@@ -1,0 +1,19 @@
+// Sets of recent snapshots. Bit n stands for the snapshot n before the newest.
+#ifndef SESSION_BITS_H
+#define SESSION_BITS_H
+
+#include "proto/records.h"
+
+_Static_assert(SNAPSHOT_HISTORY == 32, "a set of snapshots is a uint32_t");
+
+// The same set, `by` snapshots later.
+static inline uint32_t bits_aged(uint32_t bits, int64_t by) {
+    return by < SNAPSHOT_HISTORY ? bits << by : 0;
+}
+
+// The age of the newest in the set; SNAPSHOT_HISTORY if it is empty.
+static inline uint32_t bits_newest(uint32_t bits) {
+    return bits ? (uint32_t)__builtin_ctz(bits) : SNAPSHOT_HISTORY;
+}
+
+#endif

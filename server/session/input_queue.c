@@ -1,0 +1,161 @@
+#include "input_queue.h"
+
+#include <string.h>
+
+enum {
+    MISSED_BITS = 64,
+    KEPT_SPARE = 1, // what skipping a backlog leaves
+    LOCK_BUTTONS = LOCKON_BUTTON_LOCK | LOCKON_BUTTON_UNLOCK | LOCKON_BUTTON_CYCLE_LEFT |
+                   LOCKON_BUTTON_CYCLE_RIGHT,
+};
+
+void input_queue_init(input_queue *q, session_counters *counters, uint32_t tick_rate) {
+    *q = (input_queue){.counters = counters, .tick_rate = (int32_t)tick_rate};
+}
+
+static const queued_input *find(const input_queue *q, int64_t number) {
+    const queued_input *entry = &q->ring[number % INPUT_RING];
+    return entry->number == number ? entry : NULL;
+}
+
+// Presses wait apart from their inputs, so that skipping or missing an input loses no tap.
+static void keep_press(input_queue *q, const queued_input *entry) {
+    if (!entry->input.fields[INPUT_PRESSED]) return;
+    if (q->press_count == MAX_WAITING_PRESSES) {
+        q->counters->dropped[DROP_EXPIRED_PRESS]++;
+        return;
+    }
+    uint32_t at = q->press_count++;
+    for (; at > 0 && q->presses[at - 1].number > entry->number; at--)
+        q->presses[at] = q->presses[at - 1];
+    q->presses[at] = *entry;
+}
+
+// Moves on by one input, and returns it if it has arrived.
+static const queued_input *advance(input_queue *q) {
+    const queued_input *entry = find(q, ++q->applied);
+    q->missed = q->missed << 1 | !entry;
+    if (entry) keep_press(q, entry);
+    return entry;
+}
+
+static void skip_to(input_queue *q, int64_t number) {
+    for (int i = 0; i < INPUT_RING + MISSED_BITS && q->applied < number; i++)
+        q->counters->dropped[DROP_SKIPPED_INPUT] += advance(q) != NULL;
+    q->applied = number;
+    q->least_spare[0] = q->least_spare[1] = 0;
+}
+
+static void put(input_queue *q, const queued_input *entry) {
+    int64_t behind = q->applied - entry->number;
+    if (behind < 0) {
+        if (behind < -INPUT_RING) skip_to(q, entry->number - INPUT_RING);
+        if (!find(q, entry->number)) q->ring[entry->number % INPUT_RING] = *entry;
+    } else if (behind < MISSED_BITS && q->missed >> behind & 1) {
+        q->missed &= ~(UINT64_C(1) << behind);
+        queued_input late = *entry;
+        if (late.due_tick > q->next_tick - 1 - behind) late.due_tick = q->next_tick - 1 - behind;
+        keep_press(q, &late);
+    }
+}
+
+void input_queue_put(input_queue *q, const input_message *message) {
+    if (message->count == 0) return;
+    if (q->newest == 0) q->applied = message->newest - message->count;
+    for (uint32_t i = 0; i < message->count; i++) {
+        int64_t older_by = message->count - 1 - i;
+        put(q, &(queued_input){message->inputs[i], message->newest - older_by,
+                               q->next_tick - older_by});
+    }
+    if (message->newest > q->newest) q->newest = message->newest;
+}
+
+int32_t input_queue_slack(const input_queue *q) {
+    return q->least_spare[0] < q->least_spare[1] ? q->least_spare[0] : q->least_spare[1];
+}
+
+// A tick without an input waits for it, which deepens the buffer to suit the jitter. This takes the
+// depth back: at once after a burst, and otherwise when a whole second has not needed it.
+static void trim_backlog(input_queue *q) {
+    int32_t most_spare = 3 + q->tick_rate / 12;
+    if (q->newest - q->applied - 1 > most_spare) skip_to(q, q->newest - 1 - KEPT_SPARE);
+
+    int32_t spare = (int32_t)(q->newest - q->applied - 1);
+    if (spare < q->least_spare[0]) q->least_spare[0] = spare;
+    if (++q->period_ticks < q->tick_rate / 2) return;
+    int32_t unneeded = input_queue_slack(q) - KEPT_SPARE;
+    if (unneeded > 0) skip_to(q, q->applied + unneeded);
+    q->period_ticks = 0;
+    q->least_spare[1] = q->least_spare[0];
+    q->least_spare[0] = INT16_MAX;
+}
+
+static void hold(input_queue *q, const wire_input *input, lockon_tick tick) {
+    bool same = memcmp(input->fields, q->held.fields, sizeof input->fields) == 0;
+    if (!same || input->fields[INPUT_MOVE_X] || input->fields[INPUT_MOVE_Z]) q->active_tick = tick;
+    q->held = *input;
+    q->expanded = input_expand(input);
+    q->expanded.pressed = 0;
+}
+
+// The lock's buttons count as one, since their order matters.
+static uint32_t controls_of(uint32_t pressed) {
+    return pressed & LOCK_BUTTONS ? pressed | LOCK_BUTTONS : pressed;
+}
+
+// Takes the oldest presses that can share a tick. Two taps of one button never do.
+static void apply_presses(input_queue *q, lockon_tick tick, int32_t life_ticks, input_command *out,
+                          int32_t *waited_ticks) {
+    uint32_t taken = 0;
+    for (; taken < q->press_count; taken++) {
+        const queued_input *press = &q->presses[taken];
+        bool late = press->number != q->applied;
+        if (late && tick - press->due_tick > life_ticks) {
+            q->counters->dropped[DROP_EXPIRED_PRESS]++;
+            continue;
+        }
+        lockon_input input = input_expand(&press->input);
+        if (controls_of(input.pressed) & controls_of(out->input.pressed)) break;
+        bool attacks = input.pressed & LOCKON_BUTTON_ATTACK;
+        bool attacked = out->input.pressed & LOCKON_BUTTON_ATTACK;
+        if (attacks || (input.pressed & LOCKON_BUTTON_LOCK && !attacked)) {
+            out->input.aim = input.aim;
+            out->input.weapon = input.weapon;
+        }
+        if (attacks) {
+            out->claim = press->input.claim;
+            *waited_ticks = (int32_t)(tick - press->due_tick);
+        }
+        out->input.pressed |= input.pressed;
+    }
+    q->press_count -= taken;
+    memmove(q->presses, q->presses + taken, q->press_count * sizeof *q->presses);
+}
+
+bool input_queue_take(input_queue *q, lockon_tick tick, int32_t press_life_ticks,
+                      input_command *out, int32_t *waited_ticks) {
+    if (q->next_tick == 0) { // inputs that came before the first tick did not know its number
+        for (int i = 0; i < INPUT_RING; i++) q->ring[i].due_tick += tick;
+        for (uint32_t i = 0; i < q->press_count; i++) q->presses[i].due_tick += tick;
+        q->active_tick = tick;
+    }
+    q->next_tick = tick + 1;
+    if (q->newest == 0) return false;
+
+    trim_backlog(q);
+    const queued_input *entry = q->applied < q->newest ? advance(q) : NULL;
+    if (entry) hold(q, &entry->input, tick);
+    q->counters->inputs_applied += entry != NULL;
+    q->counters->inputs_missing += entry == NULL;
+
+    *out = (input_command){.input = q->expanded};
+    *waited_ticks = 0;
+    if (q->press_count) apply_presses(q, tick, press_life_ticks, out, waited_ticks);
+    return true;
+}
+
+int64_t input_queue_received(const input_queue *q) {
+    int64_t number = q->applied;
+    while (number < q->newest && find(q, number + 1)) number++;
+    return number;
+}

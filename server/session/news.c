@@ -1,0 +1,118 @@
+// Which events each player gets: those about itself or what it is shown, and those that are public.
+#include "state.h"
+
+enum { NO_ITEM = -1 };
+
+bool news_collect(room *r, const world *w) {
+    size_t count;
+    const lockon_event *events = world_events(w, &count);
+    if (r->news_count + count > r->news_capacity) {
+        size_t capacity = 2 * (r->news_count + count);
+        if (!array_grow(&r->news, r->news_capacity, capacity, sizeof *r->news)) return false;
+        r->news_capacity = capacity;
+    }
+    for (const lockon_event *event = events; event < events + count; event++) {
+        news_item *item = &r->news[r->news_count++];
+        event_pack(&item->packed, event);
+        item->type = event->type;
+        item->player_id = event->player_id;
+        item->actor_id = event->actor_id;
+        item->other_id = event->type == LOCKON_EVENT_LOCK ? event->lock.target_id : event->other_id;
+        item->projectile_id = event->projectile_id;
+        // A soft lock gives its target no warning.
+        if (event->type == LOCKON_EVENT_LOCK && event->lock.mode != LOCKON_MODE_HARD)
+            item->other_id = 0;
+    }
+    return true;
+}
+
+// Chains the damage that a projectile did to the event of its end.
+static void link_victims(room *r, news_item *ended) {
+    news_item *last = ended;
+    for (size_t i = 0; i < r->news_count; i++) {
+        news_item *item = &r->news[i];
+        if (item->projectile_id != ended->projectile_id || item->type != LOCKON_EVENT_DAMAGE)
+            continue;
+        last->next_victim = (int32_t)i;
+        last = item;
+    }
+}
+
+static void resolve(room *r) {
+    for (news_item *item = r->news; item < r->news + r->news_count; item++) {
+        item->actor_slot = entities_find(&r->actor_table, item->actor_id);
+        item->other_slot = entities_find(&r->actor_table, item->other_id);
+        item->projectile_slot = entities_find(&r->projectile_table, item->projectile_id);
+        item->next_victim = NO_ITEM;
+    }
+    for (news_item *item = r->news; item < r->news + r->news_count; item++)
+        if (item->type == LOCKON_EVENT_PROJECTILE_ENDED) link_victims(r, item);
+}
+
+static bool shows(const viewer *v, table_id table, int32_t slot) {
+    return slot != NO_SLOT && v->sightings[table][slot].shown_for;
+}
+
+// What has just left the view, as a projectile does by ending, still has its last events told.
+static bool showed(const viewer *v, table_id table, int32_t slot) {
+    return slot != NO_SLOT && (v->sightings[table][slot].was_shown || shows(v, table, slot));
+}
+
+// The only event with a position, which is also where its victims stand.
+static bool may_know_end(const viewer *v, const news_item *ended) {
+    const news_item *news = v->room->news;
+    for (int32_t i = ended->next_victim; i != NO_ITEM; i = news[i].next_victim)
+        if (!shows(v, TABLE_ACTORS, news[i].other_slot)) return false;
+    if (ended->projectile_slot == NO_SLOT) // it began and ended between two snapshots
+        return shows(v, TABLE_ACTORS, ended->actor_slot);
+    return showed(v, TABLE_PROJECTILES, ended->projectile_slot);
+}
+
+typedef enum relevance { WITHHELD, ONLOOKER, ESSENTIAL } relevance;
+
+static relevance relevance_of(const viewer *v, const news_item *item) {
+    switch (item->type) {
+    case LOCKON_EVENT_MATCH:
+    case LOCKON_EVENT_JOINED:
+    case LOCKON_EVENT_LEFT:
+    case LOCKON_EVENT_DIED: return ESSENTIAL;
+    case LOCKON_EVENT_PROJECTILE_ENDED: return may_know_end(v, item) ? ONLOOKER : WITHHELD;
+    default: break;
+    }
+    bool done_to_it =
+        item->other_slot != NO_SLOT && v->room->actors[item->other_slot].player_id == v->player_id;
+    if (item->player_id == v->player_id || done_to_it) return ESSENTIAL;
+    bool on_show =
+        showed(v, TABLE_ACTORS, item->actor_slot) ||
+        (item->type == LOCKON_EVENT_DAMAGE && showed(v, TABLE_ACTORS, item->other_slot)) ||
+        showed(v, TABLE_PROJECTILES, item->projectile_slot);
+    return on_show ? ONLOOKER : WITHHELD;
+}
+
+static void deliver_to(viewer *v) {
+    const room *r = v->room;
+    session *s = v->session;
+    // Events arrive in order, so on a link that cannot keep up, those about others would delay a
+    // player's own. They are only effects: snapshots alone decide what exists.
+    const size_t *due_bytes =
+        viewer_check_resending(v) ? &v->events.backlog_bytes : &v->events.unsent_bytes;
+    size_t shed_above_bytes = viewer_snapshot_bytes(v);
+    for (const news_item *item = r->news; item < r->news + r->news_count; item++) {
+        relevance need = relevance_of(v, item);
+        if (need == WITHHELD) continue;
+        if (need == ONLOOKER && *due_bytes > shed_above_bytes) {
+            session_count_drop(s, DROP_SHED_EVENT);
+        } else if (!event_queue_push(&v->events, &item->packed,
+                                     s->hub->settings.event_backlog_bytes)) {
+            session_close(s, CLOSE_BACKLOG, "the client has not acknowledged its events");
+            return;
+        }
+    }
+}
+
+void news_deliver(room *r) {
+    if (r->news_count == 0) return;
+    resolve(r);
+    for (uint32_t i = 0; i < r->viewer_count; i++) deliver_to(r->viewers[i]);
+    r->news_count = 0;
+}

@@ -1,0 +1,162 @@
+// Who is playing, the score and the state of the match. They change seldom and can be large, so
+// they travel reliably, apart from snapshots.
+#include <string.h>
+
+#include "state.h"
+
+enum {
+    PLAYERS_A_MESSAGE = 32,
+    ROSTER_BYTES = 16 + PLAYERS_A_MESSAGE * (LOCKON_NAME_BYTES + 48),
+    MATCH_BYTES = 128 + MAX_TEAMS * (LOCKON_NAME_BYTES + 20),
+    PLAYER_DATA_BYTES = 16 + TICKET_DATA_BYTES,
+};
+
+static bool wants_roster(const viewer *v) {
+    return v->session->features & FEATURE_ROSTER;
+}
+
+// To `only`, or with NULL to all who have been introduced.
+static void send_to(const room *r, const viewer *only, const pack_writer *w) {
+    if (only) session_send_copy(only->session, w);
+    for (uint32_t i = 0; !only && i < r->viewer_count; i++)
+        if (r->viewers[i]->introduced && wants_roster(r->viewers[i]))
+            session_send_copy(r->viewers[i]->session, w);
+}
+
+// Gathers a change to the roster into messages of a bounded size.
+typedef struct batch {
+    const room *room;
+    const viewer *only;
+    bool complete;
+    const lockon_player *players[PLAYERS_A_MESSAGE];
+    lockon_id gone[PLAYERS_A_MESSAGE];
+    size_t player_count, gone_count;
+} batch;
+
+static void flush(batch *b) {
+    if (!b->complete && b->player_count + b->gone_count == 0) return;
+    uint8_t bytes[ROSTER_BYTES];
+    pack_writer w = pack_into(bytes, sizeof bytes);
+    roster_write(&w, b->complete, b->players, b->player_count, b->gone, b->gone_count);
+    send_to(b->room, b->only, &w);
+    b->complete = false;
+    b->player_count = b->gone_count = 0;
+}
+
+static void add_player(batch *b, const lockon_player *player) {
+    b->players[b->player_count++] = player;
+    if (b->player_count + b->gone_count == PLAYERS_A_MESSAGE) flush(b);
+}
+
+static void add_gone(batch *b, lockon_id id) {
+    b->gone[b->gone_count++] = id;
+    if (b->player_count + b->gone_count == PLAYERS_A_MESSAGE) flush(b);
+}
+
+// Players mostly keep their places, so the search starts at `near`.
+static const lockon_player *find_player(const lockon_player *players, size_t count, lockon_id id,
+                                        size_t near) {
+    if (near < count && players[near].id == id) return &players[near];
+    for (size_t i = 0; i < count; i++)
+        if (players[i].id == id) return &players[i];
+    return NULL;
+}
+
+static bool same_player(const lockon_player *a, const lockon_player *b) {
+    return a->actor_id == b->actor_id && a->team == b->team && a->score == b->score &&
+           a->kills == b->kills && a->deaths == b->deaths && a->rounds_won == b->rounds_won &&
+           a->present == b->present && a->ready == b->ready && a->npc == b->npc &&
+           strcmp(a->name, b->name) == 0;
+}
+
+static void publish_players(room *r, const lockon_player *players, size_t count) {
+    roster *known = &r->roster;
+    if (!array_grow(&known->players, known->player_capacity, count, sizeof *players)) return;
+    if (count > known->player_capacity) known->player_capacity = count;
+    batch b = {.room = r};
+    bool changed = count != known->player_count;
+    for (size_t i = 0; i < count; i++) {
+        const lockon_player *was =
+            find_player(known->players, known->player_count, players[i].id, i);
+        if (was && same_player(was, &players[i])) continue;
+        add_player(&b, &players[i]);
+        changed = true;
+    }
+    if (!changed) return;
+    for (size_t i = 0; i < known->player_count; i++)
+        if (!find_player(players, count, known->players[i].id, i))
+            add_gone(&b, known->players[i].id);
+    flush(&b);
+    if (count) memcpy(known->players, players, count * sizeof *players);
+    known->player_count = count;
+}
+
+// Whether a client that counts the clock down by itself would now be wrong about the match.
+static bool match_differs(const match_message *known, const lockon_match *now, lockon_tick tick,
+                          const lockon_team *teams, size_t team_count) {
+    const lockon_match *was = &known->match;
+    lockon_tick expected = was->ticks_left;
+    if (expected >= 0 && was->phase != LOCKON_MATCH_PAUSED)
+        expected = expected > tick - known->tick ? expected - (tick - known->tick) : 0;
+    if (now->ticks_left != expected || now->phase != was->phase || now->round != was->round ||
+        now->end != was->end || now->winner_team != was->winner_team ||
+        now->winner_player_id != was->winner_player_id || team_count != known->team_count ||
+        strcmp(now->id, was->id) != 0)
+        return true;
+    for (size_t i = 0; i < team_count; i++)
+        if (teams[i].score != known->teams[i].score ||
+            teams[i].rounds_won != known->teams[i].rounds_won)
+            return true;
+    return false;
+}
+
+static void send_match(const room *r, const viewer *only) {
+    uint8_t bytes[MATCH_BYTES];
+    pack_writer w = pack_into(bytes, sizeof bytes);
+    match_write(&w, &r->roster.match);
+    send_to(r, only, &w);
+}
+
+static void publish_match(room *r, const world *w, lockon_tick tick) {
+    match_message *known = &r->roster.match;
+    size_t team_count;
+    const lockon_team *teams = world_teams(w, &team_count);
+    if (!match_differs(known, world_match(w), tick, teams, team_count)) return;
+    known->tick = tick;
+    known->match = *world_match(w);
+    known->team_count = (uint32_t)team_count;
+    if (team_count) memcpy(known->teams, teams, team_count * sizeof *teams);
+    send_match(r, NULL);
+}
+
+static void send_player_data(const room *r, const viewer *only, const viewer *about) {
+    const char *data = about->session->identity.data;
+    if (!data[0]) return;
+    uint8_t bytes[PLAYER_DATA_BYTES];
+    pack_writer w = pack_into(bytes, sizeof bytes);
+    game_message message = {{(const uint8_t *)data, strlen(data)}, .player_id = about->player_id};
+    game_write(&w, MESSAGE_PLAYER_DATA, &message);
+    send_to(r, only, &w);
+}
+
+static void introduce(const room *r, viewer *newcomer) {
+    if (wants_roster(newcomer)) {
+        send_match(r, newcomer);
+        batch b = {.room = r, .only = newcomer, .complete = true};
+        for (size_t i = 0; i < r->roster.player_count; i++) add_player(&b, &r->roster.players[i]);
+        flush(&b);
+        for (uint32_t i = 0; i < r->viewer_count; i++)
+            if (r->viewers[i]->introduced) send_player_data(r, newcomer, r->viewers[i]);
+    }
+    newcomer->introduced = true;
+    send_player_data(r, NULL, newcomer);
+}
+
+void roster_publish(room *r, const world *w, lockon_tick tick) {
+    size_t count;
+    const lockon_player *players = world_players(w, &count);
+    publish_players(r, players, count);
+    publish_match(r, w, tick);
+    for (uint32_t i = 0; i < r->viewer_count; i++)
+        if (!r->viewers[i]->introduced) introduce(r, r->viewers[i]);
+}

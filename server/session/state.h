@@ -1,0 +1,166 @@
+// What the parts of a room share. A snapshot goes through them in this order:
+//
+//   room.c        quantises the world into rows, once for everybody
+//   visibility.c  decides what each viewer may be shown
+//   news.c        hands each viewer the events that it may know of
+//   compose.c     picks the records that fit, and sends the snapshot
+#ifndef SESSION_STATE_H
+#define SESSION_STATE_H
+
+#include "connection.h"
+#include "entities.h"
+#include "event_queue.h"
+#include "input_queue.h"
+#include "rewind.h"
+#include "session/room.h"
+#include "vantage.h"
+
+enum { MUTUAL_UNTESTED, MUTUAL_CLEAR, MUTUAL_BLOCKED };
+
+// What one viewer has been sent of one slot, and may be shown of it. All zero is nothing.
+typedef struct sighting {
+    uint32_t sent;      // the snapshots that had its record or, while `removing`, its removal
+    uint16_t shown_for; // how many snapshots, this one included, it may be shown for
+    uint8_t removing;   // snapshots until the client has forgotten it even without a removal
+    bool was_shown;     // in the snapshot before
+    uint8_t mutual;     // what the other end's test of this snapshot found
+    sight_memory memory;
+} sighting;
+
+// A seated player.
+typedef struct viewer {
+    session *session;
+    room *room;
+    lockon_id player_id;
+    uint32_t team;
+    int32_t actor_slot, target_slot; // or NO_SLOT
+    bool culled;                     // in this snapshot
+    bool introduced;                 // it has had the whole roster
+    bool moved; // its actor is new or has teleported, so all of its sight is tested at once
+
+    // Snapshots, by number.
+    int64_t first_sent, last_sent; // -1 before the first
+    int64_t last_seen;
+    uint32_t kept; // by the client, counted back from last_sent
+    float loss;
+    int64_t resend_until; // until then, every snapshot repeats the unacknowledged events
+
+    rewind_window rewind;
+    int32_t window_ticks;
+    event_queue events;
+
+    sighting *sightings[TABLE_COUNT];
+    uint32_t sighting_capacity[TABLE_COUNT];
+    track own, loadout[MAX_LOADOUT];
+    uint32_t loadout_count; // the most that it has had
+    input_queue inputs;
+} viewer;
+
+// An actor's slot in this snapshot.
+typedef struct shown_actor {
+    const lockon_actor *actor; // NULL once it has left the world
+    viewer *viewer;            // who plays it, if anybody
+    lockon_id player_id;
+    uint32_t team, teleports;
+    bool cloaked;
+    bool moved; // it is new, has teleported or has uncloaked
+    bool vantage_ready;
+    vantage vantage;
+} shown_actor;
+
+// A projectile's slot in this snapshot.
+typedef struct shown_projectile {
+    bool flying, launched; // it is in the world; it is new there
+    int32_t owner_slot, target_slot;
+    bool has_target;
+    vec3 position, velocity;
+} shown_projectile;
+
+// What a welcome tells, and what the room needs of the settings.
+typedef struct stage {
+    const map *map;
+    const map_package *package;
+    map_offer offer; // a copy, to compare with once the package has gone
+    uint8_t *summary;
+    size_t summary_size;
+    int32_t max_rewind_ticks;
+    float class_speeds[MAX_CLASSES], class_jumps_m[MAX_CLASSES];
+} stage;
+
+// The players and the match as they were last sent.
+typedef struct roster {
+    lockon_player *players;
+    size_t player_count, player_capacity;
+    match_message match;
+} roster;
+
+// An event that waits for the next snapshot.
+typedef struct news_item {
+    packed_event packed;
+    lockon_event_type type;
+    lockon_id player_id, actor_id, other_id, projectile_id;
+    int32_t actor_slot, other_slot, projectile_slot;
+    int32_t next_victim; // of a projectile's end and its damage: the next such item, or -1
+} news_item;
+
+// A record that could go into a snapshot.
+typedef struct candidate {
+    uint32_t offset; // in the record store
+    uint16_t slot;
+    uint8_t size, priority;
+} candidate;
+
+struct room {
+    room_plan plan;
+    uint32_t snapshot_ticks;
+    uint32_t sight_period, far_period; // in snapshots
+    stage stage;
+    roster roster;
+    session *sessions; // all that are admitted
+    viewer **viewers;
+    uint32_t viewer_count;
+
+    char match_id[LOCKON_NAME_BYTES];
+    int64_t number; // of the latest snapshot; -1 before the first
+    int64_t sent_us;
+    entity_table actor_table, projectile_table;
+    shown_actor *actors;
+    shown_projectile *projectiles;
+    uint32_t actor_capacity, projectile_capacity;
+    record_store store;
+    news_item *news;
+    size_t news_count, news_capacity;
+    candidate *candidates;
+    size_t candidate_capacity;
+};
+
+// ---- room.c
+void room_remove(room *r, session *s);
+void room_relay(room *r, const viewer *from, game_message message);
+
+// ---- stage.c
+void stage_send_welcome(const room *r, session *s);
+bool stage_send_chunk(const stage *st, session *s, int64_t index); // false if it is not due one
+
+// ---- roster.c. Sends what has changed, and everything to a newcomer.
+void roster_publish(room *r, const world *w, lockon_tick tick);
+
+// ---- viewer.c
+viewer *viewer_create(room *r, session *s);
+void viewer_destroy(viewer *v);
+bool viewer_fit_tables(viewer *v); // false without memory
+void viewer_receive(viewer *v, const input_message *message, int64_t now_us);
+bool viewer_check_resending(viewer *v); // whether this snapshot repeats unacknowledged events
+size_t viewer_snapshot_bytes(const viewer *v); // the most, before sealing
+
+// ---- visibility.c. Sets shown_for in every viewer's sightings of actors and projectiles.
+void visibility_update(room *r);
+
+// ---- news.c
+bool news_collect(room *r, const world *w); // false without memory
+void news_deliver(room *r);
+
+// ---- compose.c
+void compose_snapshot(viewer *v, const world *w);
+
+#endif
