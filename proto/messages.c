@@ -64,7 +64,10 @@ void hello_write(pack_writer *w, const hello_message *hello) {
     pack_text(w, hello->name);
     pack_bytes(w, hello->ticket.bytes, hello->ticket.size);
     pack_bool(w, hello->spectator);
-    pack_int(w, hello->arena);
+    if (hello->arena_name[0])
+        pack_text(w, hello->arena_name);
+    else
+        pack_int(w, hello->arena);
 }
 
 bool hello_read(pack_reader *r, hello_message *hello) {
@@ -75,7 +78,10 @@ bool hello_read(pack_reader *r, hello_message *hello) {
     read_text(r, hello->name, sizeof hello->name);
     hello->ticket = read_bytes(r, MAX_CLIENT_MESSAGE_BYTES);
     hello->spectator = read_bool(r);
-    hello->arena = read_u32(r);
+    if (read_is_text(r))
+        read_text(r, hello->arena_name, sizeof hello->arena_name);
+    else
+        hello->arena = read_u32(r);
     return read_ok(r);
 }
 

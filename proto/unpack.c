@@ -124,6 +124,11 @@ size_t read_left(const pack_reader *r) {
     return r->next == r->end ? 0 : (size_t)(r->end - r->next);
 }
 
+bool read_is_text(const pack_reader *r) {
+    return r->next != r->end &&
+           (r->next->type == MSGPACK_OBJECT_STR || r->next->type == MSGPACK_OBJECT_BIN);
+}
+
 void read_skip(pack_reader *r) {
     take(r);
 }

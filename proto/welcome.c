@@ -56,7 +56,7 @@ static const field weapon_fields[] = {
     TEXT(name) ENUM(kind) ENUM(needs_lock) INT(profile, -1, MAX_PROFILES - 1) FLOAT(damage)
     FLOAT(range_m) FLOAT(speed_m_s) FLOAT(radius_m) COUNT(lifetime_ticks) COUNT(startup_ticks)
     COUNT(recovery_ticks) COUNT(cooldown_ticks) COUNT(reload_ticks) COUNT(magazine)
-    FLOAT(meter_cost) END};
+    FLOAT(meter_cost) FLOAT(gravity_m_s2) COUNT(snapshot_ticks) END};
 #undef OWNER
 
 #define OWNER targeting_profile

@@ -24,6 +24,7 @@ bool handshake_prepare(lockon_client *c, const lockon_client_options *options,
     if (options->arena > MAX_ARENAS)
         return error_fail(error, "arenas are numbered from 1 to %d", MAX_ARENAS);
     if (!copy_name(h->hello.name, "name", options->name, error) ||
+        !copy_name(h->hello.arena_name, "arena name", options->arena_name, error) ||
         !copy_name(c->class_name, "class name", options->class_name, error))
         return false;
     if (!options->ticket || !options->ticket[0]) return true;

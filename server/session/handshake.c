@@ -26,6 +26,11 @@ static bool read_hello(session *s, const uint8_t *bytes, size_t size, hello_mess
     return true;
 }
 
+static void ask_for_arena(ticket_claims *identity, const hello_message *hello) {
+    identity->arena = hello->arena;
+    memcpy(identity->arena_name, hello->arena_name, sizeof identity->arena_name);
+}
+
 static bool check_ticket(session *s, const hello_message *hello, uint8_t key[SEAL_KEY_BYTES]) {
     session_hub *hub = s->hub;
     lockon_error error;
@@ -42,7 +47,7 @@ static bool check_ticket(session *s, const hello_message *hello, uint8_t key[SEA
         session_close(s, CLOSE_FORBIDDEN, "this ticket is for a player, not a spectator");
         return false;
     }
-    if (!s->identity.arena) s->identity.arena = hello->arena;
+    if (!s->identity.arena && !s->identity.arena_name[0]) ask_for_arena(&s->identity, hello);
     return true;
 }
 
@@ -57,7 +62,7 @@ static bool identify(session *s, const hello_message *hello, uint8_t key[SEAL_KE
     }
     memcpy(s->identity.name, hello->name, sizeof s->identity.name);
     s->identity.spectator = hello->spectator;
-    s->identity.arena = hello->arena;
+    ask_for_arena(&s->identity, hello);
     s->identity.suite = SEAL_OPEN;
     return true;
 }

@@ -97,7 +97,8 @@ typedef struct hello_message {
     char name[LOCKON_NAME_BYTES];
     byte_span ticket; // empty for none
     bool spectator;
-    uint32_t arena; // from 1; 0 for any
+    uint32_t arena;                     // from 1; 0 for any
+    char arena_name[LOCKON_NAME_BYTES]; // if not empty, it travels in place of the number
 } hello_message;
 
 void hello_write(pack_writer *w, const hello_message *hello);

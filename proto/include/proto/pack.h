@@ -77,7 +77,8 @@ static inline void read_fail(const pack_reader *r) {
     *r->failed = true;
 }
 
-size_t read_left(const pack_reader *r); // values not yet read
+size_t read_left(const pack_reader *r);  // values not yet read
+bool read_is_text(const pack_reader *r); // whether the next value is
 void read_skip(pack_reader *r);
 pack_reader read_array(pack_reader *r);
 pack_reader read_map(pack_reader *r); // takes an empty array too, which is all that Lua can tell
