@@ -32,7 +32,7 @@ static class_summary summarise_class(const class_settings *c, uint32_t weapon_co
 
 static void summarise(const room *r, const settings *s, arena_summary *out) {
     out->mode = s->match.mode;
-    out->friendly_fire = s->rules.friendly_fire;
+    out->friendly_fire = s->rules.combat.friendly_fire;
     out->devices_differ = settings_devices_differ(s);
     out->max_rewind_ticks = s->rules.max_rewind_ticks;
     out->max_interpolation_ticks =

@@ -116,7 +116,7 @@ bool session_take_input(session *s, lockon_tick tick, command *out) {
         input.window_ticks = v->window_ticks;
         if (!rewind_advance(&v->rewind, &input.claim, tick)) {
             session_count_drop(s, DROP_BACKWARD_CLAIM);
-            input.window_ticks = -1;
+            input.window_ticks = 0; // it is before an earlier claim, so before now: tooOld
         }
     }
     out->type = COMMAND_INPUT;
