@@ -2,7 +2,6 @@
 #ifndef CONTENT_DOCUMENT_H
 #define CONTENT_DOCUMENT_H
 
-#include "common/embedded.h"
 #include "content/content.h"
 #include "node.h"
 
@@ -14,9 +13,6 @@ struct document {
     const node *empty;      // what `extends: none` goes back to
     const key_table *extra; // from content_extra
 };
-
-// The files of presets/, each named NAME.yaml.
-extern const embedded_file preset_files[];
 
 // Up to `limit_bytes` and one more byte of a file, for the caller to free. The error has no path.
 char *document_read_file(const char *path, size_t limit_bytes, size_t *size, lockon_error *error);

@@ -38,10 +38,11 @@ static const key_table spawn_keys = {
 
 #define KEY_OWNER level
 const key_table level_keys = {KEY_ROWS(KEY_GROUP(
-    "map", "The level: a base or a file, and parts added to it.",
-    KEY_ENUM("base", base, "empty", KEY_NAMES("empty", "arena"),
-             "Empty space or the built-in arena's map."),
-    KEY_PATH("file", file, KEY_UNSET, "A file from `lockon-lab map import`, in place of the base."),
+    "map", "The level. Boxes, triangles and spawn points add to the file or the built-in map.",
+    KEY_ENUM("builtIn", built_in, "never", KEY_NAMES("never", "ifEmpty", "always"),
+             "When the built-in map serves, if there is no file. The built-in arena says "
+             "`ifEmpty`: until there are boxes or triangles."),
+    KEY_PATH("file", file, KEY_UNSET, "A file from `lockon-lab map import`."),
     KEY_ALLOCATED_LIST("boxes", boxes, box_count, MAX_MAP_BOXES, &box_keys,
                        "Solid boxes along the axes."),
     KEY_ALLOCATED_LIST("triangles", triangles, triangle_count, MAX_MAP_TRIANGLES, &triangle_keys,
@@ -75,10 +76,11 @@ map *level_build(const level *l, const node *root, lockon_error *error) {
                              .spawn_count = l->spawn_count};
     lockon_error cause;
     map *built;
-    if (*l->file || l->base == LEVEL_ARENA) {
+    bool empty = parts.triangle_count + parts.box_count == 0;
+    if (*l->file || l->built_in == BUILT_IN_ALWAYS || (l->built_in == BUILT_IN_IF_EMPTY && empty)) {
         map *base = *l->file ? read_map_file(l->file, &cause) : map_create_builtin(&cause);
-        if (!base) return fail_at(root, *l->file ? "map.file" : "map.base", &cause, error);
-        if (parts.triangle_count + parts.box_count + parts.spawn_count == 0) return base;
+        if (!base) return fail_at(root, *l->file ? "map.file" : "map", &cause, error);
+        if (empty && !parts.spawn_count) return base;
         built = map_extend(base, &parts, &cause);
         map_destroy(base);
     } else {

@@ -5,10 +5,10 @@
 #include "common/map.h"
 #include "node.h"
 
-typedef enum level_base { LEVEL_EMPTY, LEVEL_ARENA } level_base;
+typedef enum built_in_rule { BUILT_IN_NEVER, BUILT_IN_IF_EMPTY, BUILT_IN_ALWAYS } built_in_rule;
 
 typedef struct level {
-    level_base base;
+    built_in_rule built_in;
     char file[FILE_PATH_BYTES];
     map_box *boxes;
     map_triangle *triangles;

@@ -4,6 +4,7 @@
 int main(int argc, char **argv) {
     static const verb verbs[] = {
         {"run", "Run a scenario and print what happens", verb_run},
+        {"settings", "Print the settings in force, the presets or the schema", verb_settings},
         {NULL, NULL, NULL},
     };
     return verbs_run("lockon-lab", "Scenarios, tuning, replays and maps.", verbs, argc, argv);

@@ -6,6 +6,7 @@
 #ifndef CONTENT_CONTENT_H
 #define CONTENT_CONTENT_H
 
+#include "common/embedded.h"
 #include "content/keys.h"
 
 typedef struct document document;
@@ -13,6 +14,9 @@ struct map;
 struct node;
 struct server_settings;
 struct settings;
+
+// The built-in presets, each named NAME.yaml and starting with a comment that says what it is.
+extern const embedded_file preset_files[];
 
 typedef enum document_base {
     DOCUMENT_ARENA, // the built-in arena
