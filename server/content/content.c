@@ -11,6 +11,7 @@
 #include "document.h"
 #include "level.h"
 #include "print.h"
+#include "rows.h"
 #include "sim/settings.h"
 #include "tables.h"
 
@@ -73,6 +74,34 @@ bool content_fail(const document *d, const char *key, lockon_error *error, const
     va_end(arguments);
     bool reached;
     return node_fail(error, node_follow(d->root, key, &reached), key, "%s", cause);
+}
+
+// The one group of the table that has this key, or NULL.
+static const key_row *only_group_with(const key_table *table, const char *key, size_t *count) {
+    const key_row *found = NULL;
+    FOR_EACH_ROW(row, table) {
+        if (row->type == KEY_TYPE_INCLUDE) {
+            const key_row *inner = only_group_with(row->table, key, count);
+            if (inner) found = inner;
+        } else if (row->type == KEY_TYPE_GROUP && rows_follow(row->table, key, NULL)) {
+            found = row;
+            ++*count;
+        }
+    }
+    return *count == 1 ? found : NULL;
+}
+
+void content_weapon_key(const char *weapon, const char *key, char *out, size_t capacity) {
+    const key_table *weapon_table = rows_find(&settings_keys, "weapons", NULL)->table;
+    snprintf(out, capacity, "%.*s", (int)strcspn(key, "."), key);
+    bool own = rows_follow(weapon_table, key, NULL), top = rows_find(&settings_keys, out, NULL);
+    size_t groups = 0;
+    const key_row *group = own ? NULL : only_group_with(weapon_table, key, &groups);
+    if (top && !own)
+        snprintf(out, capacity, "%s", key);
+    else
+        snprintf(out, capacity, "weapons.%s.%s%s%s", weapon, group ? group->name : "",
+                 group ? "." : "", key);
 }
 
 static phrase print_settings(const settings *s) {

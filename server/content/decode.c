@@ -223,9 +223,7 @@ static bool decode_rows(decoder *d, const key_table *table, const node *map, voi
 
 static bool decode_table(decoder *d, const key_table *table, const node *n, void *owner) {
     if (!expect_kind(d, n, NODE_MAP, "a mapping of keys")) return false;
-    bool open = false;
-    FOR_EACH_ROW(row, table) open |= row_takes_the_rest(row);
-    if (!open && !check_keys_known(d, (const key_table *[]){table, NULL}, n)) return false;
+    if (!rows_take_the_rest(table) && !check_keys_known(d, (const key_table *[]){table, NULL}, n)) return false;
     const node *near = d->near;
     if (n) d->near = n;
     bool ok = decode_rows(d, table, n, owner);
@@ -301,9 +299,11 @@ static bool decode_named(decoder *d, const key_row *row, const node *n, void *ow
         char shown[DESCRIPTION_BYTES + 4];
         text_copy(shown, sizeof shown, key->text);
         size_t length = path_enter(d, shown);
-        if (!decode_entry_name(d, row, key, entry) || !flatten_entry(d, n, row->name, &value, 0) ||
-            !decode_table(d, row->table, value, entry))
+        if (!decode_entry_name(d, row, key, entry)) return false;
+        // In an overlay `extends` names presets and files, as it does at the top.
+        if (!rows_take_the_rest(row->table) && !flatten_entry(d, n, row->name, &value, 0))
             return false;
+        if (!decode_table(d, row->table, value, entry)) return false;
         d->path[length] = '\0';
     }
     field_store(owner, row->count, (double)count);

@@ -10,6 +10,8 @@
 #include "common/text.h"
 #include "content/quantity.h"
 #include "phrase.h"
+#include "rows.h"
+#include "tables.h"
 #include "yaml_reader.h"
 
 enum { MAX_EXTENDS_DEPTH = 8, MAX_EXTENDS_FILES = 64, PRESET_NAME_BYTES = 64 };
@@ -198,6 +200,12 @@ bool document_add_text(document *d, const char *name, const char *text, size_t s
 }
 
 bool document_add_overlay(document *d, const node *overlay, lockon_error *error) {
+    for (uint32_t i = 0; overlay && i < overlay->count; i++) {
+        const node *key = overlay->pairs[i].key;
+        if (rows_find(&server_keys, key->text, NULL))
+            return node_fail(error, key, key->text,
+                             "holds for the whole server, so it belongs at the top of the file");
+    }
     document_mark mark = document_save(d);
     return !overlay ||
            keep_if(d, mark, add_layer(&(layering){.document = d, .error = error}, overlay));

@@ -81,10 +81,10 @@ static void close_map(const printer *inner) {
 
 static void print_node(printer *p, const node *n);
 
-static void print_pairs(printer *p, const node *map) {
-    for (uint32_t i = 0; map && i < map->count; i++) {
-        print_key(p, map->pairs[i].key->text);
-        print_node(p, map->pairs[i].value);
+static void print_pairs(printer *p, const node *pairs) {
+    for (uint32_t i = 0; pairs && i < pairs->count; i++) {
+        print_key(p, pairs->pairs[i].key->text);
+        print_node(p, pairs->pairs[i].value);
     }
 }
 
@@ -284,11 +284,11 @@ static void print_rows(printer *p, const key_table *table, const void *owner) {
 }
 
 void print_root(phrase *out, const key_table *table, const void *owner,
-                const struct settings *settings) {
+                const struct settings *arena) {
     printer p = {.out = out,
-                 .settings = settings,
+                 .settings = arena,
                  .root_table = table,
                  .root = owner,
-                 .tick_rate = settings->tick_rate};
+                 .tick_rate = (int32_t)arena->tick_rate};
     print_rows(&p, table, owner);
 }

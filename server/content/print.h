@@ -7,8 +7,8 @@
 
 struct settings;
 
-// Adds the keys of `table` at the top level. References are named from `settings`, or from `owner`.
+// Adds the keys of `table` at the top level. References are named from `arena`, or from `owner`.
 void print_root(phrase *out, const key_table *table, const void *owner,
-                const struct settings *settings);
+                const struct settings *arena);
 
 #endif

@@ -45,3 +45,10 @@ const key_row *rows_follow(const key_table *table, const char *path, size_t *off
 bool row_is_required(const key_row *row) {
     return !row->fallback && !row->derive && !row->table && !row->item;
 }
+
+bool rows_take_the_rest(const key_table *table) {
+    FOR_EACH_ROW(row, table) {
+        if (row_takes_the_rest(row)) return true;
+    }
+    return false;
+}

@@ -18,6 +18,8 @@ static inline bool row_takes_the_rest(const key_row *row) {
     return row->type == KEY_TYPE_OVERLAY && !*row->name;
 }
 
+bool rows_take_the_rest(const key_table *table);
+
 // Whether a file must state the key.
 bool row_is_required(const key_row *row);
 

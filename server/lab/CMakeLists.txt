@@ -1,3 +1,7 @@
+if(NOT TARGET lockon_content)
+  return()
+endif()
+
 # The measurements, as a library for the tests and benchmarks.
 lockon_module(lab POSIX
   SOURCES

@@ -55,17 +55,19 @@ static void note_actor_ids(playback *p) {
     }
 }
 
+static world *empty_world(const scenario *s, lockon_error *error) {
+    const world_plan plan = {.settings = &s->settings,
+                             .map = s->map,
+                             .match_id = "scenario",
+                             .seed = s->seed,
+                             .player_capacity = s->actor_count ? (uint32_t)s->actor_count : 1,
+                             .projectile_capacity = s->projectile_capacity};
+    return world_create(&plan, error);
+}
+
 static bool create_world(playback *p, lockon_error *error) {
-    const scenario *s = p->scenario;
     if (p->world) world_destroy(p->world);
-    p->world = world_create(&(world_plan){.settings = &s->settings,
-                                          .map = s->map,
-                                          .match_id = "scenario",
-                                          .seed = s->seed,
-                                          .player_capacity =
-                                              s->actor_count ? (uint32_t)s->actor_count : 1,
-                                          .projectile_capacity = s->projectile_capacity},
-                            error);
+    p->world = empty_world(p->scenario, error);
     return p->world != NULL;
 }
 
@@ -189,4 +191,10 @@ bool playback_step(playback *p) {
 
 const world *playback_world(const playback *p) {
     return p->world;
+}
+
+world *playback_fork(const playback *p, lockon_error *error) {
+    world *w = empty_world(p->scenario, error);
+    if (w) world_copy(w, p->world);
+    return w;
 }

@@ -16,4 +16,7 @@ bool playback_step(playback *p);
 
 const world *playback_world(const playback *p);
 
+// A new world in the same state, for the caller to destroy before the scenario.
+world *playback_fork(const playback *p, lockon_error *error);
+
 #endif

@@ -65,6 +65,11 @@ bool content_extra(document *d, const key_table *keys, void *out, lockon_error *
 bool content_fail(const document *d, const char *key, lockon_error *error, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+// The whole dotted key that `key` means to someone tuning `weapon`: one of the weapon's own, one in
+// a group of it such as `turnRate`, or a path from the top of the file. An unknown key is taken as
+// the weapon's, so that setting it names the nearest.
+void content_weapon_key(const char *weapon, const char *key, char *out, size_t capacity);
+
 // The texts below are for the caller to free, and NULL if memory runs out.
 
 // Every value but the map, as YAML that content_parse reads back to the same settings.
