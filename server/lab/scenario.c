@@ -197,17 +197,16 @@ const key_table scenario_keys = {
     .check = check_scenario};
 #undef KEY_OWNER
 
-static const class_settings *class_of(const scenario *s, const scenario_actor *a) {
-    if (a->given & GIVEN_CLASS) return &s->settings.classes[a->class_index];
-    for (uint32_t i = 0; i < s->settings.class_count; i++)
-        if (s->settings.classes[i].playable) return &s->settings.classes[i];
-    return &s->settings.classes[0];
+const class_settings *scenario_default_class(const settings *s) {
+    for (uint32_t i = 0; i < s->class_count; i++)
+        if (s->classes[i].playable) return &s->classes[i];
+    return &s->classes[0];
 }
 
 // Gives the actor's first COMMAND_SET all that the file left to its class, and numbers its team.
 static bool settle_actor(scenario *s, size_t index, lockon_error *error) {
     scenario_actor *a = &s->actors[index];
-    const class_settings *class = class_of(s, a);
+    const class_settings *class = a->given & GIVEN_CLASS ? &s->settings.classes[a->class_index] : scenario_default_class(&s->settings);
     set_command *state = &a->state;
     char key[64];
     a->class_index = (int32_t)(class - s->settings.classes);

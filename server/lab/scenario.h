@@ -101,6 +101,9 @@ typedef struct scenario {
 
 extern const key_table scenario_keys;
 
+// The first playable class.
+const class_settings *scenario_default_class(const settings *s);
+
 // A document with what every scenario starts from, to which the caller adds the file.
 document *scenario_document(lockon_error *error);
 

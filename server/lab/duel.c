@@ -1,0 +1,269 @@
+#include "duel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "content/quantity.h"
+#include "memory_file.h"
+
+enum { ATTACKER = 1, TARGET = 2 }; // player ids
+enum { SETTLE_TICKS = 4 };         // to find the floor and the lock
+
+static void add_name(char *list, size_t capacity, const char *name) {
+    size_t length = strlen(list);
+    snprintf(list + length, capacity - length, "%s%s", length ? ", " : "", name);
+}
+
+const weapon_settings *duel_weapon(const settings *s, const char *name, lockon_error *error) {
+    int index = name ? settings_find_weapon(s, name) : -1;
+    if (index >= 0) return &s->weapons[index];
+    // The last come first, since those are the file's own.
+    char list[400] = "";
+    for (uint32_t i = s->weapon_count; i-- > 0;) add_name(list, sizeof list, s->weapons[i].name);
+    if (name)
+        error_set(error, "there is no weapon \"%.64s\"; the choices are %s", name, list);
+    else
+        error_set(error, "name a weapon with --weapon; the choices are %s", list);
+    return NULL;
+}
+
+const class_settings *duel_class(const settings *s, const char *class_name, lockon_error *error) {
+    if (!class_name) return scenario_default_class(s);
+    int index = settings_find_class(s, class_name);
+    if (index >= 0) return &s->classes[index];
+    char list[400] = "";
+    for (uint32_t i = s->class_count; i-- > 0;) add_name(list, sizeof list, s->classes[i].name);
+    error_set(error, "there is no class \"%.64s\"; the choices are %s", class_name, list);
+    return NULL;
+}
+
+bool duel_can_try(const weapon_settings *weapon, lockon_error *error) {
+    return weapon && (weapon->damage >= 0 ||
+                      error_fail(error, "%s heals, so there is nothing to dodge", weapon->name));
+}
+
+float duel_usual_range_m(const settings *s, const weapon_settings *weapon) {
+    const targeting_profile *p = &s->profiles[weapon->profile < 0 ? 0 : weapon->profile];
+    float farthest = float_min(weapon_range_m(weapon, s->tick_rate), p->range_max_m);
+    float usual = float_min((p->range_min_m + farthest) / 2, float_max(15, 1.5f * p->range_min_m));
+    return float_max(roundf(2 * usual) / 2, 0.5f);
+}
+
+const char *duel_caveat(const duel *d, char *out, size_t capacity) {
+    bool needs_target = d->weapon->guidance.law != LAW_NONE && d->weapon->select == SELECT_LOCKED;
+    if (d->verdict != LOCKON_VERDICT_OK)
+        snprintf(out, capacity, "at %g m the attack with %s is refused: %s", d->range_m,
+                 d->weapon->name, lockon_verdict_name(d->verdict));
+    else if (needs_target && !d->has_lock)
+        snprintf(out, capacity, "at %g m the attacker gets no lock, so %s has no target",
+                 d->range_m, d->weapon->name);
+    else if (d->arrival_tick < 0)
+        snprintf(out, capacity, "at %g m %s misses even a target that stands still", d->range_m,
+                 d->weapon->name);
+    else
+        return NULL;
+    return out;
+}
+
+// Keeps what bears on one attack. The match is a scenario's, so the profile that the mode and the
+// device would choose is looked up first.
+static bool isolate(settings *out, const duel_plan *plan, lockon_error *error) {
+    const settings *s = plan->settings;
+    const weapon_settings *weapon = duel_weapon(s, plan->weapon, error);
+    const class_settings *class = weapon ? duel_class(s, plan->class_name, error) : NULL;
+    if (!class || !duel_can_try(weapon, error)) return false;
+    document *d = scenario_document(error);
+    bool ok = d && content_arena(d, out, NULL, error);
+    document_destroy(d);
+    if (!ok) return false;
+
+    out->tick_rate = s->tick_rate;
+    out->rules = s->rules;
+    out->profile_count = s->profile_count;
+    for (uint32_t i = 0; i < s->profile_count; i++) {
+        targeting_profile *p = &out->profiles[i];
+        *p = s->profiles[i];
+        for (size_t mode = 0; mode < GAME_MODE_COUNT; mode++) p->by_mode[mode] = -1;
+        for (size_t device = 0; device < DEVICE_COUNT; device++) p->by_device[device] = -1;
+    }
+    out->weapon_count = out->class_count = 1;
+    out->weapons[0] = *weapon;
+    out->weapons[0].meter_cost = 0;
+    out->weapons[0].profile = (int32_t)settings_profile_for(
+        s, (uint32_t)(class - s->classes), (uint32_t)(weapon - s->weapons), LOCKON_DEVICE_GAMEPAD);
+    out->classes[0] = *class;
+    out->classes[0].playable = true;
+    out->classes[0].loadout_count = 0;
+    return true;
+}
+
+static double frames_of(const settings *s, int32_t ticks) {
+    return (double)ticks * FRAMES_PER_SECOND / s->tick_rate;
+}
+
+double duel_frames(const duel *d, int32_t ticks) {
+    return frames_of(&d->scenario->settings, ticks);
+}
+
+static bool write_scenario(const settings *s, const duel *d, const input_change *changes,
+                           size_t count, int32_t last_tick, FILE *out) {
+    const body_settings *body = &s->classes[0].body;
+    const weapon_settings *weapon = &s->weapons[0];
+    char x[QUANTITY_TEXT_BYTES], y[QUANTITY_TEXT_BYTES], z[QUANTITY_TEXT_BYTES];
+    fprintf(out, "duration: %.8g frames\nprojectileCapacity: %d\n",
+            frames_of(s, d->attack_tick + last_tick + 1), weapon->count > 1 ? weapon->count : 1);
+    fprintf(out, "map:\n  boxes: [{min: [-%d, -1, -%d], max: [%d, 0, %d]}]\n", MAX_MAP_EXTENT_M,
+            MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M);
+    quantity_format(d->range_m, true, x);
+    quantity_format(body->height / 2, true, y);
+    fprintf(out,
+            "actors:\n"
+            "  - {name: attacker, team: red, motion: driven, position: [0, %s, 0], "
+            "aim: [%s, %s, 0]}\n"
+            "  - {name: target, team: blue, motion: driven, position: [%s, %s, 0], "
+            "aim: [-1, 0, 0]}\n",
+            y, x, quantity_format(-body->eye, true, z), x, y);
+    fprintf(out,
+            "timeline:\n"
+            "  - {at: 0 frames, actor: attacker, do: lock, hold: [attack]}\n"
+            "  - {at: %.8g frames, actor: attacker, do: attack}\n",
+            frames_of(s, d->attack_tick));
+    for (const input_change *c = changes; count; count--, c++) {
+        fprintf(out, "  - {at: %.8g frames, actor: target, ", frames_of(s, d->attack_tick + c->tick));
+        if (c->action != CUE_NOTHING)
+            fprintf(out, "do: %s}\n", name_of(&cue_action_names, c->action));
+        else
+            fprintf(out, "move: [%s, 0, %s]}\n", quantity_format(c->move.x, true, x),
+                    quantity_format(c->move.z, true, z));
+    }
+    char *text = content_print(s);
+    if (text) fprintf(out, "\n%s", text);
+    free(text);
+    return text && !ferror(out);
+}
+
+bool duel_write(const duel *d, const input_change *changes, size_t count, int32_t last_tick,
+                FILE *out) {
+    return write_scenario(&d->scenario->settings, d, changes, count, last_tick, out);
+}
+
+static scenario *stage(duel *d, const settings *s, lockon_error *error) {
+    d->attack_tick = SETTLE_TICKS + s->profiles[s->weapons[0].profile].lock_ticks;
+    memory_file file;
+    if (!memory_file_open(&file, error)) return NULL;
+    file.failed = !write_scenario(s, d, NULL, 0, 0, file.stream);
+    char *text = memory_file_close(&file, error);
+    document *doc = text ? scenario_document(error) : NULL;
+    if (doc && !document_add_text(doc, "the test bench", text, file.size, error)) {
+        document_destroy(doc);
+        doc = NULL;
+    }
+    free(text);
+    return doc ? scenario_read(doc, error) : NULL;
+}
+
+static bool rehearse(duel *d, lockon_error *error) {
+    world *w = duel_world(d, error);
+    if (!w) return false;
+    d->attacker_id = world_find_player(w, ATTACKER)->actor_id;
+    d->target_id = world_find_player(w, TARGET)->actor_id;
+    d->has_lock = world_find_actor(w, d->attacker_id)->lock.target_id != 0;
+    duel_outcome outcome = duel_step(d, w, (vec3){0}, 0);
+    size_t count;
+    for (const lockon_event *e = world_events(w, &count); count; count--, e++)
+        if (e->type == LOCKON_EVENT_ATTACK) d->verdict = e->verdict;
+    while (outcome == DUEL_OPEN) outcome = duel_step(d, w, (vec3){0}, 0);
+    d->arrival_tick = outcome == DUEL_HIT ? duel_tick(d, w) - 1 : -1;
+    world_destroy(w);
+    return true;
+}
+
+duel *duel_create(const duel_plan *plan, lockon_error *error) {
+    duel *d = calloc(1, sizeof *d);
+    settings *alone = malloc(sizeof *alone);
+    error_set(error, "out of memory");
+    if (d && alone && isolate(alone, plan, error)) {
+        d->range_m = plan->range_m;
+        d->scenario = stage(d, alone, error);
+    }
+    free(alone);
+    if (d && d->scenario) d->playback = playback_create(d->scenario, error);
+    if (d && d->playback) {
+        const settings *s = &d->scenario->settings;
+        d->weapon = &s->weapons[0];
+        d->movement = (movement_rules){d->scenario->map, &s->classes[0].movement,
+                                       s->classes[0].body, (int32_t)s->tick_rate};
+        for (int32_t tick = 0; tick < d->attack_tick; tick++) playback_step(d->playback);
+        if (rehearse(d, error)) return d;
+    }
+    duel_destroy(d);
+    return NULL;
+}
+
+void duel_destroy(duel *d) {
+    if (!d) return;
+    playback_destroy(d->playback);
+    scenario_destroy(d->scenario);
+    free(d);
+}
+
+world *duel_world(const duel *d, lockon_error *error) {
+    return playback_fork(d->playback, error);
+}
+
+void duel_reset(const duel *d, world *w) {
+    world_copy(w, playback_world(d->playback));
+}
+
+int32_t duel_tick(const duel *d, const world *w) {
+    return (int32_t)world_next_tick(w) - d->attack_tick;
+}
+
+// Whether a projectile that will never steer again has passed the target faster than it can follow.
+static bool is_past_for_good(const duel *d, const lockon_projectile *p, const lockon_actor *target) {
+    if (d->weapon->kind != WEAPON_PROJECTILE || d->weapon->speed_up_from_m_s > d->weapon->speed_m_s)
+        return false;
+    if (d->weapon->guidance.law != LAW_NONE && p->phase != LOCKON_FLIGHT_LOST) return false;
+    const movement_settings *m = d->movement.settings;
+    float speed = vec3_length(p->velocity);
+    vec3 heading = vec3_unit_or(p->velocity, (vec3){0});
+    float rise = sqrtf(2 * m->gravity * float_max(m->jump_height, m->super_jump_height));
+    float chase = float_max(m->speed, m->dodge_speed) +
+                  fabsf(heading.y) * float_max(rise, m->max_fall_speed);
+    float lead = vec3_dot(vec3_sub(p->position, target->position), heading);
+    return speed > chase && lead > target->height / 2 + d->weapon->radius_m;
+}
+
+static bool is_over(const duel *d, const world *w) {
+    const weapon_settings *weapon = d->weapon;
+    const lockon_actor *target = NULL;
+    for (size_t i = 0, count = world_projectile_count(w); i < count; i++) {
+        lockon_projectile p = world_projectile(w, i);
+        if (p.phase == LOCKON_FLIGHT_HOMING) return false;
+        if (!target) target = world_find_actor(w, d->target_id);
+        if (!target || !is_past_for_good(d, &p, target)) return false;
+    }
+    int32_t later_shots = weapon->count > 1 ? weapon->count - 1 : 0;
+    if (duel_tick(d, w) <= weapon->startup_ticks + later_shots * weapon->stagger_ticks) return false;
+    const lockon_actor *attacker = world_find_actor(w, d->attacker_id);
+    return !attacker ||
+           (attacker->action != LOCKON_ACTION_STARTUP && attacker->action != LOCKON_ACTION_ACTIVE);
+}
+
+duel_outcome duel_step(const duel *d, world *w, vec3 move, uint32_t pressed) {
+    bool attacks = duel_tick(d, w) == 0;
+    const command commands[] = {
+        {COMMAND_INPUT, TARGET, .input.input = {.move = move, .pressed = pressed}},
+        {COMMAND_INPUT, ATTACKER,
+         .input = {.input = {.held = LOCKON_BUTTON_ATTACK, .pressed = LOCKON_BUTTON_ATTACK},
+                   .claim_current = true}},
+    };
+    world_step(w, commands, attacks ? 2 : 1);
+    size_t count;
+    for (const lockon_event *e = world_events(w, &count); count; count--, e++)
+        if (e->type == LOCKON_EVENT_DAMAGE && e->other_id == d->target_id &&
+            e->verdict == LOCKON_VERDICT_OK)
+            return DUEL_HIT;
+    return is_over(d, w) ? DUEL_MISSED : DUEL_OPEN;
+}

@@ -1,0 +1,76 @@
+// The test bench of sweep, dodge and sheet: one attack with one weapon, on an endless flat floor.
+//
+// The attacker stands at the origin, locks on and attacks. The target starts at rest along +X and
+// does what the caller says. The bench is itself a scenario, so that `run` replays it exactly.
+// Ticks count from the attack, which is pressed in tick 0.
+#ifndef LAB_DUEL_H
+#define LAB_DUEL_H
+
+#include <stdio.h>
+
+#include "playback.h"
+
+typedef struct duel_plan {
+    const settings *settings;
+    const char *weapon;
+    const char *class_name; // of both actors; NULL for the first playable class
+    float range_m;          // between the centres
+} duel_plan;
+
+// Never changes once made, so threads may share it.
+typedef struct duel {
+    scenario *scenario; // its settings have just the one weapon and class
+    playback *playback; // stopped before the attack
+    const weapon_settings *weapon;
+    movement_rules movement;
+    float range_m;
+    int32_t attack_tick; // in the scenario
+    lockon_id attacker_id, target_id;
+    lockon_verdict verdict; // of the attack
+    bool has_lock;          // when it attacks
+    int32_t arrival_tick;   // of the hit on a target that stands still, or -1
+} duel;
+
+duel *duel_create(const duel_plan *plan, lockon_error *error);
+void duel_destroy(duel *d);
+
+// The class that duel_create would use, or NULL.
+const class_settings *duel_class(const settings *s, const char *class_name, lockon_error *error);
+const weapon_settings *duel_weapon(const settings *s, const char *name, lockon_error *error);
+
+// False for a weapon that heals, and for NULL, which leaves the error alone.
+bool duel_can_try(const weapon_settings *weapon, lockon_error *error);
+
+// A range at which the weapon is commonly used: half as far as it can lock on and reach, to 15 m.
+float duel_usual_range_m(const settings *s, const weapon_settings *weapon);
+
+// Why the bench's result says little, as a sentence, or NULL. Returns `out`.
+const char *duel_caveat(const duel *d, char *out, size_t capacity);
+
+// A world for one thread, before the attack; duel_reset takes it back there.
+world *duel_world(const duel *d, lockon_error *error);
+void duel_reset(const duel *d, world *w);
+
+// The tick that the next step will run.
+int32_t duel_tick(const duel *d, const world *w);
+
+typedef enum duel_outcome { DUEL_OPEN, DUEL_HIT, DUEL_MISSED } duel_outcome;
+
+// Runs one tick with the target's `move` and `pressed`. A miss is final: nothing can hit any more.
+duel_outcome duel_step(const duel *d, world *w, vec3 move, uint32_t pressed);
+
+// One change of the target's input: a press or, with CUE_NOTHING, a new direction.
+typedef struct input_change {
+    int32_t tick;
+    cue_action action;
+    vec3 move;
+} input_change;
+
+// Writes the bench, with these changes, as a scenario that needs no other file.
+bool duel_write(const duel *d, const input_change *changes, size_t count, int32_t last_tick,
+                FILE *out);
+
+// Ticks as frames of 1/60 s.
+double duel_frames(const duel *d, int32_t ticks);
+
+#endif

@@ -1,0 +1,32 @@
+// The values that a flag runs through: `2,6,11 deg/frame`, `pursuit,pn` or `10..30:5`.
+#ifndef LAB_SERIES_H
+#define LAB_SERIES_H
+
+#include "common/error.h"
+
+enum { MAX_SERIES = 256, SERIES_VALUE_BYTES = 96 };
+
+typedef struct series {
+    char values[MAX_SERIES][SERIES_VALUE_BYTES]; // each as a settings file would have it
+    size_t count;
+} series;
+
+// A list, whose last unit serves the bare numbers before it, or FROM..TO[:STEP] with one unit.
+// Without a step a range has ten. `what` starts the error.
+bool series_parse(const char *what, const char *text, series *out, lockon_error *error);
+
+typedef struct span {
+    double from, to, step; // `step` is 0 if none was given
+    char unit[32];
+} span;
+
+bool span_parse(const char *what, const char *text, span *out, lockon_error *error);
+
+// The number, rounded to `digits` significant ones, and the unit.
+void span_value(const span *s, double number, int digits, char out[SERIES_VALUE_BYTES]);
+
+// A series of distances, from above 0 to 1,000 m.
+bool series_parse_ranges(const char *text, float ranges_m[MAX_SERIES], size_t *count,
+                         lockon_error *error);
+
+#endif
