@@ -1,8 +1,3 @@
-if(NOT TARGET lockon_sim OR NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/keys_settings.c"
-   OR NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/keys_server.c")
-  return()
-endif()
-
 file(GLOB keys CONFIGURE_DEPENDS keys_*.c)
 lockon_module(content
   SOURCES ${keys} content.c decode.c document.c encoding.c level.c node.c phrase.c pool.c print.c

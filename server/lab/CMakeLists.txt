@@ -1,20 +1,29 @@
-if(NOT TARGET lockon_content)
-  return()
-endif()
-
 # The measurements, as a library for the tests and benchmarks.
 lockon_module(lab POSIX
   SOURCES
+    duel.c
+    escape.c
+    grid.c
     load.c
+    memory_file.c
+    parallel.c
     playback.c
+    progress.c
+    route.c
     scenario.c
+    series.c
+    trials.c
   PUBLIC lockon_content lockon_program
   PRIVATE Threads::Threads)
 target_include_directories(lockon_lab PUBLIC .)
 
 lockon_program(lockon-lab
   SOURCES
+    dodge.c
+    json_out.c
     main.c
     run.c
     settings_verb.c
-  LINK lockon_lab lockon_feed lockon_manual)
+    sweep.c
+    sweep_report.c
+  LINK lockon_lab lockon_feed lockon_manual PkgConfig::jansson)

@@ -4,6 +4,8 @@
 int main(int argc, char **argv) {
     static const verb verbs[] = {
         {"run", "Run a scenario and print what happens", verb_run},
+        {"sweep", "Measure hit rates over ranges of settings", verb_sweep},
+        {"dodge", "Search for inputs that escape an attack", verb_dodge},
         {"settings", "Print the settings in force, the presets or the schema", verb_settings},
         {NULL, NULL, NULL},
     };

@@ -6,7 +6,6 @@ extends: bestiary
 match: {mode: pve, teams: [players, enemies]}
 
 map:
-  base: empty
   boxes:
     - {min: [-16, -1, -4], max: [16, 0, 4]} # the deck
     - {min: [-16, 0, -4.4], max: [16, 1.1, -4], kind: cover} # parapets
