@@ -180,6 +180,10 @@ const snapshot_decoder *client_decoder(const lockon_client *c) {
     return c->decoder;
 }
 
+const welcome_message *client_welcome(const lockon_client *c) {
+    return c->summary ? &c->welcome : NULL;
+}
+
 const arena_summary *client_summary(const lockon_client *c) {
     return c->summary;
 }

@@ -48,7 +48,8 @@ int64_t client_send_input(lockon_client *c, const lockon_input *input, const loc
 const snapshot_header *client_snapshot_header(const lockon_client *c);
 const own_state *client_own_state(const lockon_client *c);
 
-// NULL before the welcome. All three can change in any call that takes bytes.
+// NULL before the welcome. All four can change in any call that takes bytes.
+const welcome_message *client_welcome(const lockon_client *c);
 const snapshot_decoder *client_decoder(const lockon_client *c);
 const arena_summary *client_summary(const lockon_client *c);
 const map *client_map(const lockon_client *c); // or while it is being fetched
