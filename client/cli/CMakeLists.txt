@@ -1,7 +1,10 @@
 lockon_program(lockon
   SOURCES
+    bots.c
+    bots_flags.c
     main.c
     ticket.c
   LINK
+    lockon_bots
     lockon_program
     lockon_proto)

@@ -4,6 +4,7 @@
 #include "verbs.h"
 
 static const verb verbs[] = {
+    {"bots", "load-test servers with bots", verb_bots},
     {"ticket", "make a secret, or sign a ticket", verb_ticket},
     {NULL, NULL, NULL},
 };

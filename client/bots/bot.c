@@ -1,0 +1,250 @@
+#include "bot.h"
+
+#include <string.h>
+
+#include "common/error.h"
+#include "common/text.h"
+#include "program/clock.h"
+#include "proto/ticket.h"
+
+enum {
+    JOINING_PERIOD_US = 10000,
+    MAX_JOINING = 32,        // at once, so that a burst of bots is no flood of half-open connects
+    MAX_CATCH_UP_FRAMES = 3, // older frames are skipped
+    MISSED_AFTER_FRAMES = 2,
+    GRACE_US = 250000,     // for a reply that is merely on its way, beyond the plan's latency
+    SETTLING_US = 2000000, // for a leaver's last verdict, likewise
+    TICKET_LIFE_S = 3600,
+};
+
+static void enter(bot *b, bot_phase phase) {
+    b->crowd->in_phase[b->phase]--;
+    b->crowd->in_phase[phase]++;
+    b->phase = phase;
+}
+
+static size_t server_of(const bot *b) {
+    return (size_t)b->index % b->crowd->plan->server_count;
+}
+
+static int64_t slowest_trip_us(const bot *b) {
+    const impairment *n = &b->crowd->plan->network;
+    return (int64_t)((n->latency_s + n->jitter_s) * 1e6);
+}
+
+void bot_init(bot *b, crowd *c, int64_t index, behaviour kind, int64_t join_at_us) {
+    b->frame_due_us = join_at_us;
+    b->line.next_due_us = INT64_MAX;
+    b->crowd = c;
+    b->index = index;
+    b->behaviour = kind;
+    c->in_phase[BOT_WAITING]++;
+}
+
+static void hang_up(bot *b, int64_t now_us, bot_phase next) {
+    if (b->phase == BOT_PLAYING) ledger_close(&b->ledger, now_us, slowest_trip_us(b) + GRACE_US);
+    lockon_client_destroy(b->client);
+    b->client = NULL;
+    if (b->line.transport) line_close(&b->line);
+    enter(b, next);
+}
+
+void bot_finish(bot *b, int64_t now_us) {
+    hang_up(b, now_us, BOT_DONE);
+}
+
+static void fail(bot *b, int64_t now_us, const char *cause) {
+    report *r = b->crowd->books.report;
+    reason_add(b->visits > 0 ? &r->drops : &r->refusals, cause, 1);
+    r->counts.dropped += b->visits > 0;
+    hang_up(b, now_us, BOT_DONE);
+}
+
+static void fail_unanswered(bot *b, int64_t now_us) {
+    char address[TRANSPORT_ADDRESS_BYTES];
+    lockon_error cause;
+    error_set(&cause, "no answer from %s; is lockond running there, with that UDP port open?",
+              transport_address_text(b->crowd->plan->servers[server_of(b)], address));
+    fail(b, now_us, cause.message);
+}
+
+static bool mint(const bot *b, const char *name, char pass[TICKET_PASS_BYTES],
+                 lockon_error *error) {
+    const plan *p = b->crowd->plan;
+    ticket_claims claims = {.expires_s = clock_wall_us() / 1000000 + TICKET_LIFE_S,
+                            .spectator = b->behaviour == BEHAVIOUR_SPECTATOR};
+    snprintf(claims.player, sizeof claims.player, "%s%s", name, p->id_suffix);
+    text_copy(claims.name, sizeof claims.name, name);
+    text_copy(claims.audience, sizeof claims.audience, p->audience);
+    text_copy(claims.match, sizeof claims.match, p->match ? p->match : "");
+    return ticket_issue(&p->secrets, &claims, pass, error);
+}
+
+static bool dial(bot *b, int64_t now_us, lockon_error *error) {
+    const plan *p = b->crowd->plan;
+    long long number = p->first_number + b->index;
+    uint64_t seed = hash_mix(hash_mix((uint64_t)p->seed) + (uint64_t)number) + b->visits;
+    char name[LOCKON_NAME_BYTES], pass[TICKET_PASS_BYTES];
+    snprintf(name, sizeof name, "%s-%lld", p->name, number);
+    if (p->secrets.count > 0 && !mint(b, name, pass, error)) return false;
+
+    bool spectator = b->behaviour == BEHAVIOUR_SPECTATOR;
+    uint32_t watched = spectator ? b->crowd->servers[server_of(b)].arena : 0;
+    client_plan wanted = {
+        .options = {.name = name,
+                    .ticket = p->passes          ? p->passes[b->index]
+                              : p->secrets.count ? pass
+                                                 : NULL,
+                    .class_name = p->class_name,
+                    .arena = p->arena ? (uint32_t)p->arena : watched,
+                    .spectator = spectator},
+        .send = line_send,
+        .context = &b->line,
+        .shared = b->crowd->shared,
+        .no_prediction = true,
+        .no_interpolation = true,
+        .own_input_clock = true,
+    };
+    b->brain = brain_create(b->behaviour, hash_mix(seed));
+    b->period_us = JOINING_PERIOD_US;
+    if (!line_open(&b->line, p->servers[server_of(b)], &p->network, seed, now_us, error))
+        return false;
+    b->client = client_create(&wanted, now_us, error);
+    return b->client;
+}
+
+static void try_joining(bot *b, int64_t now_us) {
+    lockon_error error;
+    b->frame_due_us = now_us + JOINING_PERIOD_US;
+    if (b->crowd->servers[server_of(b)].given_up) {
+        fail_unanswered(b, now_us);
+    } else if (b->crowd->in_phase[BOT_JOINING] < MAX_JOINING * (1 + slowest_trip_us(b) / 20000)) {
+        enter(b, BOT_JOINING);
+        if (!dial(b, now_us, &error)) fail(b, now_us, error.message);
+    }
+}
+
+static void start_playing(bot *b, const lockon_client_status *status, int64_t now_us) {
+    crowd *c = b->crowd;
+    ++*(b->visits++ == 0 ? &c->books.report->counts.joined : &c->books.report->counts.rejoins);
+    if (status->player_id) c->servers[server_of(b)].arena = status->arena;
+    memset(&b->ledger, 0, sizeof b->ledger);
+    b->ledger.books = &c->books;
+    b->ledger.player_id = status->player_id;
+    b->ledger.forges = b->behaviour == BEHAVIOUR_CHEATER;
+
+    const transport_counters *traffic = transport_read_counters(b->line.transport);
+    b->counted = (report_counts){.down_bytes = (int64_t)traffic->bytes_in,
+                                 .up_bytes = (int64_t)traffic->bytes_out};
+    b->period_us = 1000000 / status->tick_rate;
+    b->frame_due_us = b->joined_at_us = now_us;
+    double stay_s = c->plan->churn_s * rng_between(&b->brain.random, 0.5f, 1.5f);
+    b->leave_at_us = stay_s > 0 ? now_us + (int64_t)(stay_s * 1e6) : INT64_MAX;
+    enter(b, BOT_PLAYING);
+}
+
+static void count_up_to(int64_t *counted, int64_t *total, int64_t value) {
+    if (value <= *counted) return;
+    *total += value - *counted;
+    *counted = value;
+}
+
+static void count_traffic(bot *b, const lockon_client_status *status, int64_t now_us) {
+    report_counts *total = &b->crowd->books.report->counts, *own = &b->counted;
+    const transport_counters *traffic = transport_read_counters(b->line.transport);
+    count_up_to(&own->down_bytes, &total->down_bytes, (int64_t)traffic->bytes_in);
+    count_up_to(&own->up_bytes, &total->up_bytes, (int64_t)traffic->bytes_out);
+    count_up_to(&own->player_us, &total->player_us, now_us - b->joined_at_us);
+    count_up_to(&own->snapshots_received, &total->snapshots_received,
+                (int64_t)status->snapshots_received);
+    // Tick numbers show what was lost, and the clock what a stalled server never made.
+    int64_t due_us = own->player_us - slowest_trip_us(b) - GRACE_US;
+    count_up_to(&own->snapshots_expected, &total->snapshots_expected,
+                (int64_t)status->snapshots_expected);
+    count_up_to(&own->snapshots_expected, &total->snapshots_expected,
+                due_us * status->tick_rate / 1000000 / client_welcome(b->client)->snapshot_ticks);
+}
+
+static void send_input(bot *b) {
+    lockon_input input = brain_step(&b->brain, b->client);
+    bool attacks = input.pressed & LOCKON_BUTTON_ATTACK, forges = attacks && b->ledger.forges;
+    lockon_claim forged = forges ? brain_forge(&b->brain, b->client) : (lockon_claim){0};
+    int64_t number = client_send_input(b->client, &input, forges ? &forged : NULL);
+    if (number > 0) ledger_input_sent(&b->ledger, number, b->frame_due_us, attacks);
+}
+
+static void run_frames(bot *b, int64_t now_us) {
+    report *r = b->crowd->books.report;
+    // The server says how early the inputs come; the frame clock leans to keep that near zero.
+    float slack = float_clamp((float)client_snapshot_header(b->client)->input_slack, -4, 4);
+    int64_t period_us = (int64_t)((float)b->period_us * (1 + 0.008f * slack));
+    for (; b->frame_due_us <= now_us; b->frame_due_us += period_us) {
+        int64_t lag_us = now_us - b->frame_due_us;
+        r->counts.frames++;
+        r->counts.frames_missed += lag_us > MISSED_AFTER_FRAMES * period_us;
+        histogram_add(&r->lag, lag_us, 1);
+        if (lag_us > b->crowd->books.recent_lag_us) b->crowd->books.recent_lag_us = lag_us;
+        if (b->ledger.player_id && lag_us < MAX_CATCH_UP_FRAMES * period_us) send_input(b);
+    }
+}
+
+static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
+    for (const lockon_event *event; (event = lockon_client_next_event(b->client));) {
+        ledger_event(&b->ledger, event);
+    }
+    if (status->player_id) {
+        ledger_inputs_applied(&b->ledger, client_snapshot_header(b->client)->input_applied, now_us);
+        count_traffic(b, status, now_us);
+    }
+    if (b->crowd->ending && b->leave_at_us > now_us) b->leave_at_us = now_us;
+    b->brain.holds_fire = now_us >= b->leave_at_us;
+    run_frames(b, now_us);
+
+    bool settled = b->ledger.unanswered_attacks == 0 ||
+                   now_us - b->leave_at_us > slowest_trip_us(b) + SETTLING_US;
+    if (now_us < b->leave_at_us || !settled) return;
+    hang_up(b, now_us, BOT_WAITING);
+    b->frame_due_us = now_us + (b->crowd->ending ? 0 : GRACE_US); // for its seat to come free
+}
+
+static void closed(bot *b, const lockon_client_status *status, int64_t now_us) {
+    bool *answered = &b->crowd->servers[server_of(b)].answered;
+    if (strcmp(status->reason, "unreachable") == 0) {
+        b->crowd->servers[server_of(b)].given_up = !*answered;
+        fail_unanswered(b, now_us);
+    } else if (b->visits > 0 && strcmp(status->reason, "matchOver") == 0) {
+        hang_up(b, now_us, BOT_DONE);
+    } else {
+        fail(b, now_us, status->cause);
+    }
+}
+
+static void frame(bot *b, int64_t now_us) {
+    line_receive(&b->line, b->client, now_us, b->period_us);
+    lockon_client_state state = lockon_client_update(b->client, now_us);
+    const lockon_client_status *status = lockon_client_get_status(b->client);
+    if (state == LOCKON_CLIENT_CLOSED) {
+        closed(b, status, now_us);
+        return;
+    }
+    if (state != LOCKON_CLIENT_CONNECTING) b->crowd->servers[server_of(b)].answered = true;
+    // A spectator of a delayed feed is admitted long before it sees anything.
+    bool watching = b->behaviour == BEHAVIOUR_SPECTATOR && state == LOCKON_CLIENT_LOADING;
+    if (b->phase == BOT_JOINING && (state == LOCKON_CLIENT_ACTIVE || watching)) {
+        start_playing(b, status, now_us);
+    }
+    if (b->phase == BOT_PLAYING) {
+        play(b, status, now_us);
+    } else {
+        b->frame_due_us = now_us + b->period_us;
+    }
+}
+
+int64_t bot_run(bot *b, int64_t now_us) {
+    if (b->crowd->ending && b->phase < BOT_PLAYING) bot_finish(b, now_us);
+    if (b->phase == BOT_WAITING && now_us >= b->frame_due_us) try_joining(b, now_us);
+    if (b->client && now_us >= b->frame_due_us) frame(b, now_us);
+    if (b->client) line_flush(&b->line, now_us);
+    if (b->phase == BOT_DONE) return INT64_MAX;
+    return b->line.next_due_us < b->frame_due_us ? b->line.next_due_us : b->frame_due_us;
+}

@@ -1,0 +1,49 @@
+// One bot, from its first connection to its last.
+#ifndef BOTS_BOT_H
+#define BOTS_BOT_H
+
+#include "brain.h"
+#include "ledger.h"
+#include "line.h"
+
+typedef enum bot_phase { BOT_WAITING, BOT_JOINING, BOT_PLAYING, BOT_DONE, BOT_PHASES } bot_phase;
+
+// What the bots of one run share.
+typedef struct crowd {
+    const plan *plan;
+    books books;
+    client_shared *shared;
+    int64_t in_phase[BOT_PHASES];
+    bool ending;
+    struct {
+        bool answered;
+        bool given_up;  // it never answered, so no more bots try
+        uint32_t arena; // the last that a player got, for spectators to watch
+    } servers[MAX_PLAN_SERVERS];
+} crowd;
+
+typedef struct bot {
+    int64_t frame_due_us;
+    line line;
+    bot_phase phase;
+    crowd *crowd;
+    int64_t index;
+    behaviour behaviour;
+    uint32_t visits; // how often it has joined
+    int64_t period_us, joined_at_us, leave_at_us;
+    report_counts counted; // of this connection, and already in the report
+    lockon_client *client;
+    brain brain;
+    ledger ledger;
+} bot;
+
+// `b` is all zero.
+void bot_init(bot *b, crowd *c, int64_t index, behaviour kind, int64_t join_at_us);
+
+// Does what is due by now, and returns when more will be.
+int64_t bot_run(bot *b, int64_t now_us);
+
+// Leaves at once.
+void bot_finish(bot *b, int64_t now_us);
+
+#endif

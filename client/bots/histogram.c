@@ -1,0 +1,38 @@
+#include "bots/histogram.h"
+
+static int bucket_of(int64_t duration_us) {
+    int doublings = 0;
+    while (duration_us >> doublings >= 2 * HISTOGRAM_STEPS) doublings++;
+    int bucket = doublings * HISTOGRAM_STEPS + (int)(duration_us >> doublings);
+    return bucket < HISTOGRAM_BUCKETS ? bucket : HISTOGRAM_BUCKETS - 1;
+}
+
+int64_t histogram_bucket_top_us(int bucket) {
+    int doublings = bucket < 2 * HISTOGRAM_STEPS ? 0 : bucket / HISTOGRAM_STEPS - 1;
+    int64_t step = bucket - doublings * HISTOGRAM_STEPS;
+    return ((step + 1) << doublings) - 1;
+}
+
+void histogram_add(histogram *h, int64_t duration_us, int64_t count) {
+    if (duration_us < 0) duration_us = 0;
+    h->counts[bucket_of(duration_us)] += count;
+    h->total += count;
+    if (duration_us > h->max_us) h->max_us = duration_us;
+}
+
+void histogram_merge(histogram *into, const histogram *from) {
+    for (int i = 0; i < HISTOGRAM_BUCKETS; i++) into->counts[i] += from->counts[i];
+    into->total += from->total;
+    if (from->max_us > into->max_us) into->max_us = from->max_us;
+}
+
+double histogram_percentile_ms(const histogram *h, double fraction) {
+    int64_t seen = 0;
+    for (int i = 0; i < HISTOGRAM_BUCKETS; i++) {
+        seen += h->counts[i];
+        if (seen == 0 || (double)seen < fraction * (double)h->total) continue;
+        int64_t top_us = histogram_bucket_top_us(i);
+        return (double)(top_us < h->max_us ? top_us : h->max_us) / 1000;
+    }
+    return 0;
+}

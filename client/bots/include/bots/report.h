@@ -1,0 +1,100 @@
+// What a load test measured, in a form that merges across generators.
+#ifndef BOTS_REPORT_H
+#define BOTS_REPORT_H
+
+#include <stdio.h>
+
+#include "bots/histogram.h"
+#include "common/names.h"
+
+// Everything that simply adds up: the field, then its object (or NULL) and key in the JSON.
+// clang-format off
+#define REPORT_COUNTS(X) \
+    X(players, NULL, "players") \
+    X(joined, NULL, "joined") \
+    X(dropped, NULL, "dropped") \
+    X(rejoins, NULL, "rejoins") \
+    X(snapshots_expected, "snapshots", "expected") \
+    X(snapshots_received, "snapshots", "received") \
+    X(honest_sent, "honestAttacks", "sent") \
+    X(honest_accepted, "honestAttacks", "accepted") \
+    X(busy, "unforeseeableAttacks", "busy") \
+    X(target_gone, "unforeseeableAttacks", "targetGone") \
+    X(forged_sent, "forgedAttacks", "sent") \
+    X(forged_accepted, "forgedAttacks", "accepted") \
+    X(damage_events, NULL, "damageEvents") \
+    X(switch_seq_gaps, NULL, "switchSeqGaps") \
+    X(spectator_events, NULL, "spectatorEvents") \
+    X(down_bytes, "traffic", "downBytes") \
+    X(up_bytes, "traffic", "upBytes") \
+    X(player_us, "traffic", "playerMicroseconds") \
+    X(frames, "generator", "frames") \
+    X(frames_missed, "generator", "framesMissed")
+// clang-format on
+
+#define REPORT_COUNT_FIELD(field, object, key) int64_t field;
+typedef struct report_counts {
+    REPORT_COUNTS(REPORT_COUNT_FIELD)
+} report_counts;
+
+enum { REPORT_REASONS = 32, REPORT_REASON_BYTES = 256, REPORT_SAMPLES = 512 };
+
+// Once it is full, further reasons count as "other".
+typedef struct reason_list {
+    struct {
+        char text[REPORT_REASON_BYTES];
+        int64_t count;
+    } rows[REPORT_REASONS];
+    size_t count;
+} reason_list;
+
+// One interval of the run. Where samples combine, the latencies are the worse of the two.
+typedef struct report_sample {
+    double players; // on average
+    double snapshots_expected, snapshots_received, down_bytes, damage_events;
+    double latency_p50_ms, latency_p99_ms, lag_max_ms;
+} report_sample;
+
+// All zero is the report of no run.
+typedef struct report {
+    int64_t started_at_ms, duration_ms; // the start is since 1970
+    report_counts counts;
+    reason_list invalid;          // why the figures cannot be trusted; empty if they can
+    reason_list refusals, drops;  // of bots that never joined, and of those that had
+    reason_list refused_attacks;  // the verdicts of honest ones
+    reason_list ceiling;          // after a search: why a run with more players failed
+    histogram input_latency, lag; // lag: how long after its time a bot's frame began
+    int64_t sample_doublings;     // a sample lasts 2^this seconds, so that any run fits
+    report_sample samples[REPORT_SAMPLES];
+    size_t sample_count;
+} report;
+
+void reason_add(reason_list *list, const char *text, int64_t count);
+
+// Records the second of the run with this number, from 0.
+void report_add_second(report *r, int64_t second, const report_sample *sample);
+
+// Adds another generator's part of the same test.
+void report_merge(report *into, const report *part);
+
+// `part` of `whole`, or 1 if there is nothing.
+double report_share(int64_t part, int64_t whole);
+double report_per_player_second(const report *r, int64_t amount);
+
+// What a run must reach. A zero asks for nothing, except that of `max_drops`.
+typedef struct thresholds {
+    int64_t max_drops, max_down_bytes_per_player_s;
+    double min_snapshots, min_accepted, max_latency_p99_s;
+} thresholds;
+
+// Why the run failed, gravest first; empty if it passed.
+reason_list report_failures(const report *r, const thresholds *limits);
+
+void report_print_json(const report *r, const reason_list *failures, FILE *out);
+void report_print_text(const report *r, const reason_list *failures, FILE *out);
+void report_print_html(const report *r, const reason_list *failures, FILE *out);
+
+// Reads what report_print_json wrote.
+bool report_parse(report *r, const char *json, size_t size, lockon_error *error);
+
+#endif

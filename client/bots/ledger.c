@@ -1,0 +1,82 @@
+#include "ledger.h"
+
+static int64_t waited_us(const ledger *l, int64_t number, int64_t now_us) {
+    return (uint32_t)((uint32_t)now_us - l->scheduled_us[number % LEDGER_INPUTS]);
+}
+
+void ledger_inputs_applied(ledger *l, int64_t newest, int64_t now_us) {
+    while (l->input_timed < newest && l->input_timed < l->input_sent) {
+        int64_t latency_us = waited_us(l, ++l->input_timed, now_us);
+        histogram_add(&l->books->report->input_latency, latency_us, 1);
+        histogram_add(&l->books->recent_latency, latency_us, 1);
+    }
+}
+
+void ledger_input_sent(ledger *l, int64_t number, int64_t scheduled_us, bool attacks) {
+    ledger_inputs_applied(l, number - LEDGER_INPUTS,
+                          scheduled_us); // it has waited at least so long
+    while (l->input_sent < number) {
+        l->scheduled_us[++l->input_sent % LEDGER_INPUTS] = (uint32_t)scheduled_us;
+    }
+    if (!attacks) return;
+    report_counts *counts = &l->books->report->counts;
+    ++*(l->forges ? &counts->forged_sent : &counts->honest_sent);
+    l->unanswered_attacks++;
+}
+
+static void count_verdict(ledger *l, lockon_verdict verdict) {
+    report *r = l->books->report;
+    // More verdicts than attacks would mean that the server doubled a press.
+    if (l->unanswered_attacks == 0) {
+        reason_add(&r->refused_attacks, "doubled", 1);
+        r->counts.honest_sent++;
+        return;
+    }
+    l->unanswered_attacks--;
+    if (verdict == LOCKON_VERDICT_OK) {
+        ++*(l->forges ? &r->counts.forged_accepted : &r->counts.honest_accepted);
+    } else if (l->forges) {
+        return;
+    } else if (verdict == LOCKON_VERDICT_BUSY || verdict == LOCKON_VERDICT_TARGET_GONE) {
+        ++*(verdict == LOCKON_VERDICT_BUSY ? &r->counts.busy : &r->counts.target_gone);
+        r->counts.honest_sent--;
+    } else {
+        reason_add(&r->refused_attacks, lockon_verdict_name(verdict), 1);
+    }
+}
+
+// An actor's first event is taken on trust unless it is its spawn: the bot may have come late.
+static void follow_lock(ledger *l, const lockon_event *event) {
+    uint32_t slot = event->actor_id % LEDGER_ACTORS, seq = event->lock.switch_seq;
+    if (l->locks[slot].actor_id == event->actor_id && event->type == LOCKON_EVENT_LOCK &&
+        seq - l->locks[slot].switch_seq > 1) {
+        l->books->report->counts.switch_seq_gaps++;
+    }
+    l->locks[slot].actor_id = event->actor_id;
+    l->locks[slot].switch_seq = seq;
+}
+
+void ledger_event(ledger *l, const lockon_event *event) {
+    report_counts *counts = &l->books->report->counts;
+    bool spectates = l->player_id == 0;
+    if (!spectates && event->player_id != l->player_id) return;
+    if (event->type == LOCKON_EVENT_SPAWNED || event->type == LOCKON_EVENT_LOCK)
+        follow_lock(l, event);
+    if (spectates) {
+        counts->spectator_events++;
+    } else if (event->type == LOCKON_EVENT_ATTACK) {
+        count_verdict(l, event->verdict);
+    } else if (event->type == LOCKON_EVENT_DAMAGE) {
+        counts->damage_events++;
+    }
+}
+
+void ledger_close(ledger *l, int64_t now_us, int64_t patience_us) {
+    while (l->input_timed < l->input_sent &&
+           waited_us(l, l->input_timed + 1, now_us) > patience_us) {
+        ledger_inputs_applied(l, l->input_timed + 1, now_us);
+    }
+    if (l->unanswered_attacks > 0 && !l->forges) {
+        reason_add(&l->books->report->refused_attacks, "unanswered", l->unanswered_attacks);
+    }
+}

@@ -1,0 +1,39 @@
+// What one connection adds to a report: its latencies, its attacks and the order of its events.
+#ifndef BOTS_LEDGER_H
+#define BOTS_LEDGER_H
+
+#include "bots/report.h"
+
+enum { LEDGER_INPUTS = 2048, LEDGER_ACTORS = 256 };
+
+// Where ledgers write: the run's report, and the figures of its current second.
+typedef struct books {
+    report *report;
+    histogram recent_latency;
+    int64_t recent_lag_us;
+} books;
+
+// Starts as all zero but for the first three fields.
+typedef struct ledger {
+    books *books;
+    lockon_id player_id; // 0 for a spectator, which checks every actor's locks
+    bool forges;
+
+    int64_t unanswered_attacks;
+    int64_t input_sent, input_timed;
+    struct {
+        lockon_id actor_id;
+        uint32_t switch_seq;
+    } locks[LEDGER_ACTORS];               // by the low bits of the id
+    uint32_t scheduled_us[LEDGER_INPUTS]; // likewise by input number; the times wrap
+} ledger;
+
+// Latency runs from when the input was due, not from when it left, so that no stall hides.
+void ledger_input_sent(ledger *l, int64_t number, int64_t scheduled_us, bool attacks);
+void ledger_inputs_applied(ledger *l, int64_t newest, int64_t now_us);
+void ledger_event(ledger *l, const lockon_event *event);
+
+// Counts the attacks that got no verdict, and the inputs that have waited past `patience_us`.
+void ledger_close(ledger *l, int64_t now_us, int64_t patience_us);
+
+#endif

@@ -1,0 +1,109 @@
+#include "line.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sdk/link.h"
+
+enum { MAX_HELD = 1024 };
+
+typedef struct parcel {
+    struct parcel *next;
+    int64_t due_us;
+    unsigned channel;
+    size_t size;
+    uint8_t bytes[];
+} parcel;
+
+// False if there is no room, and the message must pass at once.
+static bool hold(parcel_queue *q, int64_t due_us, unsigned channel, const uint8_t *bytes,
+                 size_t size) {
+    parcel *held = q->count < MAX_HELD ? malloc(sizeof *held + size) : NULL;
+    if (!held) return false;
+    parcel **place = &q->first;
+    while (*place && (*place)->due_us <= due_us) place = &(*place)->next;
+    *held = (parcel){*place, due_us, channel, size};
+    memcpy(held->bytes, bytes, size);
+    *place = held;
+    q->count++;
+    return true;
+}
+
+// The caller frees it.
+static parcel *take_due(parcel_queue *q, int64_t now_us) {
+    parcel *first = q->first;
+    if (!first || first->due_us > now_us) return NULL;
+    q->first = first->next;
+    q->count--;
+    return first;
+}
+
+static bool lost(line *l) {
+    return l->network->loss > 0 && rng_unit(&l->random) < l->network->loss;
+}
+
+static int64_t jitter_us(line *l) {
+    return (int64_t)(l->network->jitter_s * 1e6 * rng_unit(&l->random));
+}
+
+static void transmit(line *l, unsigned channel, const uint8_t *bytes, size_t size) {
+    transport_send(l->transport, 0, channel, bytes, size, channel == CHANNEL_CONTROL);
+}
+
+bool line_open(line *l, transport_address server, const impairment *network, uint64_t seed,
+               int64_t now_us, lockon_error *error) {
+    *l = (line){.network = network, .random = {seed}, .now_us = now_us, .next_due_us = INT64_MAX};
+    l->transport = transport_connect(server, now_us, error);
+    return l->transport;
+}
+
+void line_close(line *l) {
+    for (parcel *p; (p = take_due(&l->up, INT64_MAX)); free(p)) {
+        if (p->channel == CHANNEL_CONTROL) transmit(l, p->channel, p->bytes, p->size);
+    }
+    for (parcel *p; (p = take_due(&l->down, INT64_MAX));) free(p);
+    transport_destroy(l->transport);
+    *l = (line){.next_due_us = INT64_MAX};
+}
+
+void line_receive(line *l, lockon_client *client, int64_t now_us, int64_t period_us) {
+    l->now_us = now_us;
+    for (parcel *p; (p = take_due(&l->down, now_us)); free(p)) {
+        client_received(client, p->channel, p->bytes, p->size, now_us);
+    }
+    for (transport_event event; transport_poll(l->transport, now_us, &event);) {
+        if (event.type == TRANSPORT_MESSAGE && event.channel == CHANNEL_PLAY) {
+            if (lost(l)) continue;
+            // It has already waited in the socket, for half a period on average.
+            int64_t due_us = now_us + jitter_us(l) - period_us / 2;
+            if (due_us > now_us && hold(&l->down, due_us, event.channel, event.bytes, event.size)) {
+                continue;
+            }
+        }
+        client_take_event(client, l->transport, &event, now_us);
+    }
+}
+
+// All of the steady delay is on the way up, where it can be timed exactly. Neither end can tell,
+// since they share no clock.
+void line_send(void *context, unsigned channel, const uint8_t *bytes, size_t size) {
+    line *l = context;
+    const impairment *n = l->network;
+    int64_t due_us = l->now_us + (int64_t)((n->latency_s - n->jitter_s) * 1e6) + jitter_us(l);
+    if (channel == CHANNEL_CONTROL) {
+        if (due_us < l->reliable_due_us) due_us = l->reliable_due_us;
+        l->reliable_due_us = due_us;
+    } else if (lost(l)) {
+        return;
+    }
+    bool waits = due_us > l->now_us || l->up.first;
+    if (!waits || !hold(&l->up, due_us, channel, bytes, size)) transmit(l, channel, bytes, size);
+}
+
+void line_flush(line *l, int64_t now_us) {
+    for (parcel *p; (p = take_due(&l->up, now_us)); free(p)) {
+        transmit(l, p->channel, p->bytes, p->size);
+    }
+    transport_flush(l->transport, now_us);
+    l->next_due_us = l->up.first ? l->up.first->due_us : INT64_MAX;
+}

@@ -1,0 +1,42 @@
+// One bot's socket, behind the latency, jitter and loss of a plan.
+#ifndef BOTS_LINE_H
+#define BOTS_LINE_H
+
+#include "bots/plan.h"
+#include "common/random.h"
+#include "sdk/core.h"
+
+struct parcel;
+
+// Messages that are held back, soonest first.
+typedef struct parcel_queue {
+    struct parcel *first;
+    size_t count;
+} parcel_queue;
+
+typedef struct line {
+    transport *transport;
+    const impairment *network;
+    rng random;
+    parcel_queue up, down;
+    int64_t now_us;
+    int64_t next_due_us;     // when line_flush has work again; INT64_MAX for never
+    int64_t reliable_due_us; // reliable messages keep their order
+} line;
+
+bool line_open(line *l, transport_address server, const impairment *network, uint64_t seed,
+               int64_t now_us, lockon_error *error);
+
+// Sends the reliable messages that are still held, so that a goodbye arrives.
+void line_close(line *l);
+
+// Hands the client what has arrived by now. `period_us` is the time between two calls.
+void line_receive(line *l, lockon_client *client, int64_t now_us, int64_t period_us);
+
+// The client's `send` callback.
+void line_send(void *context, unsigned channel, const uint8_t *bytes, size_t size);
+
+// Puts what is due on the network.
+void line_flush(line *l, int64_t now_us);
+
+#endif

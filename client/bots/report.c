@@ -1,0 +1,166 @@
+#include "bots/report.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "common/error.h"
+#include "common/text.h"
+
+void reason_add(reason_list *list, const char *text, int64_t count) {
+    char kept[REPORT_REASON_BYTES];
+    text_copy(kept, sizeof kept, text);
+    size_t i = 0;
+    while (i < list->count && strcmp(list->rows[i].text, kept) != 0) i++;
+    if (i >= REPORT_REASONS - 1) {
+        i = REPORT_REASONS - 1;
+        text_copy(kept, sizeof kept, "other");
+    }
+    if (i == list->count) text_copy(list->rows[list->count++].text, sizeof kept, kept);
+    list->rows[i].count += count;
+}
+
+static void merge_reasons(reason_list *into, const reason_list *from) {
+    for (size_t i = 0; i < from->count; i++) {
+        reason_add(into, from->rows[i].text, from->rows[i].count);
+    }
+}
+
+// `share` is the part of the interval of `into` that `from` lasted.
+static void add_sample(report_sample *into, const report_sample *from, double share) {
+    into->players += from->players * share;
+    into->snapshots_expected += from->snapshots_expected;
+    into->snapshots_received += from->snapshots_received;
+    into->down_bytes += from->down_bytes;
+    into->damage_events += from->damage_events;
+    into->latency_p50_ms = fmax(into->latency_p50_ms, from->latency_p50_ms);
+    into->latency_p99_ms = fmax(into->latency_p99_ms, from->latency_p99_ms);
+    into->lag_max_ms = fmax(into->lag_max_ms, from->lag_max_ms);
+}
+
+static void double_interval(report *r) {
+    for (size_t i = 0; i < r->sample_count; i++) {
+        report_sample moved = r->samples[i];
+        r->samples[i] = (report_sample){0};
+        add_sample(&r->samples[i / 2], &moved, 0.5);
+    }
+    r->sample_count = (r->sample_count + 1) / 2;
+    r->sample_doublings++;
+}
+
+static void add_interval(report *r, int64_t second, int64_t doublings, const report_sample *s) {
+    while (r->sample_doublings < doublings || second >> r->sample_doublings >= REPORT_SAMPLES) {
+        double_interval(r);
+    }
+    size_t index = (size_t)(second >> r->sample_doublings);
+    add_sample(&r->samples[index], s, ldexp(1, (int)(doublings - r->sample_doublings)));
+    if (index >= r->sample_count) r->sample_count = index + 1;
+}
+
+void report_add_second(report *r, int64_t second, const report_sample *sample) {
+    add_interval(r, second, 0, sample);
+}
+
+static void add_samples(report *into, const report_sample *samples, size_t count, int64_t doublings,
+                        int64_t started_at_ms) {
+    int64_t first_second = (started_at_ms - into->started_at_ms + 500) / 1000;
+    for (size_t i = 0; i < count; i++) {
+        add_interval(into, first_second + ((int64_t)i << doublings), doublings, &samples[i]);
+    }
+}
+
+// Moves the start of the timeline back to an earlier time.
+static void start_earlier(report *r, int64_t started_at_ms) {
+    report_sample samples[REPORT_SAMPLES];
+    memcpy(samples, r->samples, sizeof samples);
+    memset(r->samples, 0, sizeof samples);
+    size_t count = r->sample_count;
+    int64_t before_ms = r->started_at_ms;
+    r->sample_count = 0;
+    r->duration_ms += before_ms - started_at_ms;
+    r->started_at_ms = started_at_ms;
+    add_samples(r, samples, count, r->sample_doublings, before_ms);
+}
+
+void report_merge(report *into, const report *part) {
+    if (into->counts.players == 0) {
+        *into = *part;
+        return;
+    }
+    int64_t part_end_ms = part->started_at_ms + part->duration_ms;
+    if (part->started_at_ms > into->started_at_ms + into->duration_ms ||
+        part_end_ms < into->started_at_ms) {
+        reason_add(&into->invalid, "its parts did not run at the same time", 1);
+    }
+    if (part->started_at_ms < into->started_at_ms) start_earlier(into, part->started_at_ms);
+    if (part_end_ms > into->started_at_ms + into->duration_ms) {
+        into->duration_ms = part_end_ms - into->started_at_ms;
+    }
+    add_samples(into, part->samples, part->sample_count, part->sample_doublings,
+                part->started_at_ms);
+#define ADD(field, object, key) into->counts.field += part->counts.field;
+    REPORT_COUNTS(ADD)
+    merge_reasons(&into->invalid, &part->invalid);
+    merge_reasons(&into->refusals, &part->refusals);
+    merge_reasons(&into->drops, &part->drops);
+    merge_reasons(&into->refused_attacks, &part->refused_attacks);
+    histogram_merge(&into->input_latency, &part->input_latency);
+    histogram_merge(&into->lag, &part->lag);
+}
+
+double report_share(int64_t part, int64_t whole) {
+    return whole > 0 ? (double)part / (double)whole : 1;
+}
+
+double report_per_player_second(const report *r, int64_t amount) {
+    return r->counts.player_us > 0 ? (double)amount * 1e6 / (double)r->counts.player_us : 0;
+}
+
+PRINTF_LIKE(3, 4) static void fail_if(reason_list *failures, bool failed, const char *format, ...) {
+    if (!failed) return;
+    char text[2 * REPORT_REASON_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    reason_add(failures, text, 1);
+}
+
+static const char *commonest(const reason_list *list) {
+    size_t best = 0;
+    for (size_t i = 1; i < list->count; i++) {
+        if (list->rows[i].count > list->rows[best].count) best = i;
+    }
+    return list->count > 0 ? list->rows[best].text : "the run ended first";
+}
+
+reason_list report_failures(const report *r, const thresholds *limits) {
+    const report_counts *c = &r->counts;
+    double snapshots = report_share(c->snapshots_received, c->snapshots_expected);
+    double accepted = report_share(c->honest_accepted, c->honest_sent);
+    double latency_ms = histogram_percentile_ms(&r->input_latency, 0.99);
+    double bytes = report_per_player_second(r, c->down_bytes);
+    double max_latency_ms = limits->max_latency_p99_s * 1000;
+    double max_bytes = (double)limits->max_down_bytes_per_player_s;
+
+    reason_list f = {0};
+    fail_if(&f, c->forged_accepted > 0, "%lld forged attacks were accepted",
+            (long long)c->forged_accepted);
+    fail_if(&f, c->joined < c->players, "%lld of %lld bots did not join: %s",
+            (long long)(c->players - c->joined), (long long)c->players, commonest(&r->refusals));
+    fail_if(&f, c->dropped > limits->max_drops, "%lld bots were dropped: %s", (long long)c->dropped,
+            commonest(&r->drops));
+    fail_if(&f, r->invalid.count > 0, "the run is invalid: %s", commonest(&r->invalid));
+    fail_if(&f, c->switch_seq_gaps > 0, "%lld gaps in switchSeq", (long long)c->switch_seq_gaps);
+    fail_if(&f, snapshots < limits->min_snapshots, "%.2f%% of snapshots arrived, under %g%%",
+            100 * snapshots, 100 * limits->min_snapshots);
+    fail_if(&f, accepted < limits->min_accepted,
+            "%.2f%% of honest attacks were accepted, under %g%%", 100 * accepted,
+            100 * limits->min_accepted);
+    fail_if(&f, max_latency_ms > 0 && latency_ms > max_latency_ms,
+            "the 99th percentile of input latency is %.1f ms, over %g ms", latency_ms,
+            max_latency_ms);
+    fail_if(&f, max_bytes > 0 && bytes > max_bytes, "a player receives %.0f B/s, over %.0f", bytes,
+            max_bytes);
+    return f;
+}

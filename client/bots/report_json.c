@@ -1,0 +1,198 @@
+// A report as JSON, both ways.
+#include <jansson.h>
+#include <math.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "bots/report.h"
+#include "common/error.h"
+
+enum { FORMAT_VERSION = 1, MAX_DOUBLINGS = 40 };
+
+// Small enough that no sum of reports overflows.
+#define MAX_COUNT (INT64_C(1) << 50)
+
+typedef struct field {
+    const char *object, *key;
+    size_t offset;
+} field;
+
+#define COUNT_ROW(name, object, key) {object, key, offsetof(report, counts.name)},
+static const field integers[] = {
+    REPORT_COUNTS(COUNT_ROW) //
+    {NULL, "startedAtMs", offsetof(report, started_at_ms)},
+    {NULL, "durationMs", offsetof(report, duration_ms)},
+};
+
+static const field reason_lists[] = {
+    {NULL, "invalidReasons", offsetof(report, invalid)},
+    {NULL, "refusalReasons", offsetof(report, refusals)},
+    {NULL, "dropReasons", offsetof(report, drops)},
+    {NULL, "ceilingReasons", offsetof(report, ceiling)},
+    {"honestAttacks", "refused", offsetof(report, refused_attacks)},
+};
+
+static const field histograms[] = {
+    {NULL, "inputLatencyMs", offsetof(report, input_latency)},
+    {"generator", "lagMs", offsetof(report, lag)},
+};
+
+static const field series[] = {
+    {"timeline", "players", offsetof(report_sample, players)},
+    {"timeline", "snapshotsExpected", offsetof(report_sample, snapshots_expected)},
+    {"timeline", "snapshotsReceived", offsetof(report_sample, snapshots_received)},
+    {"timeline", "downBytes", offsetof(report_sample, down_bytes)},
+    {"timeline", "damageEvents", offsetof(report_sample, damage_events)},
+    {"timeline", "latencyP50Ms", offsetof(report_sample, latency_p50_ms)},
+    {"timeline", "latencyP99Ms", offsetof(report_sample, latency_p99_ms)},
+    {"timeline", "lagMaxMs", offsetof(report_sample, lag_max_ms)},
+};
+
+static const field interval = {"timeline", "intervalSeconds", 0};
+
+#define EACH(f, table) \
+    for (const field *(f) = (table); (f) < (table) + sizeof(table) / sizeof *(f); (f)++)
+
+static void *member(const void *base, const field *f) {
+    return (char *)base + f->offset;
+}
+
+static void put(json_t *root, const field *f, json_t *value) {
+    if (f->object && !json_object_get(root, f->object)) {
+        json_object_set_new(root, f->object, json_object());
+    }
+    json_object_set_new(f->object ? json_object_get(root, f->object) : root, f->key, value);
+}
+
+static json_t *get(json_t *root, const field *f) {
+    return json_object_get(f->object ? json_object_get(root, f->object) : root, f->key);
+}
+
+static json_t *number(double value) {
+    value = round(value * 1000) / 1000;
+    return value == floor(value) && value < 1e15 ? json_integer((json_int_t)value)
+                                                 : json_real(value);
+}
+
+static json_t *reasons_to_json(const reason_list *list) {
+    json_t *object = json_object();
+    for (size_t i = 0; i < list->count; i++) {
+        json_object_set_new(object, list->rows[i].text, json_integer(list->rows[i].count));
+    }
+    return object;
+}
+
+static json_t *histogram_to_json(const histogram *h) {
+    json_t *buckets = json_array();
+    for (int i = 0; i < HISTOGRAM_BUCKETS; i++) {
+        if (h->counts[i] == 0) continue;
+        json_int_t top_us = histogram_bucket_top_us(i), count = h->counts[i];
+        json_array_append_new(buckets,
+                              json_pack("[II]", top_us < h->max_us ? top_us : h->max_us, count));
+    }
+    return json_pack("{sfsfsfsfso}", "p50", histogram_percentile_ms(h, 0.5), "p90",
+                     histogram_percentile_ms(h, 0.9), "p99", histogram_percentile_ms(h, 0.99),
+                     "max", (double)h->max_us / 1000, "histogramUs", buckets);
+}
+
+void report_print_json(const report *r, const reason_list *failures, FILE *out) {
+    json_t *causes = json_array();
+    for (size_t i = 0; i < failures->count; i++) {
+        json_array_append_new(causes, json_string(failures->rows[i].text));
+    }
+    json_t *root = json_pack("{sisbso}", "version", FORMAT_VERSION, "valid", r->invalid.count == 0,
+                             "failures", causes);
+    EACH(f, integers) put(root, f, json_integer(*(int64_t *)member(r, f)));
+    json_object_set_new(root, "downBytesPerPlayerSecond",
+                        number(round(report_per_player_second(r, r->counts.down_bytes))));
+    json_object_set_new(root, "upBytesPerPlayerSecond",
+                        number(round(report_per_player_second(r, r->counts.up_bytes))));
+    EACH(f, reason_lists) put(root, f, reasons_to_json(member(r, f)));
+    EACH(f, histograms) put(root, f, histogram_to_json(member(r, f)));
+    put(root, &interval, json_integer((json_int_t)1 << r->sample_doublings));
+    EACH(f, series) {
+        json_t *values = json_array();
+        for (size_t i = 0; i < r->sample_count; i++) {
+            json_array_append_new(values, number(*(double *)member(&r->samples[i], f)));
+        }
+        put(root, f, values);
+    }
+    json_dumpf(root, out, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(13));
+    fputc('\n', out);
+    json_decref(root);
+}
+
+static bool read_count(const json_t *json, int64_t *count) {
+    *count = json_integer_value(json);
+    return json_is_integer(json) && *count >= 0 && *count <= MAX_COUNT;
+}
+
+static bool read_reasons(json_t *object, reason_list *list) {
+    const char *text;
+    json_t *value;
+    if (!json_is_object(object) || json_object_size(object) > REPORT_REASONS) return false;
+    json_object_foreach(object, text, value) {
+        int64_t count;
+        if (!read_count(value, &count)) return false;
+        reason_add(list, text, count);
+    }
+    return true;
+}
+
+static bool read_histogram(const json_t *object, histogram *h) {
+    const json_t *buckets = json_object_get(object, "histogramUs");
+    for (size_t i = 0; i < json_array_size(buckets); i++) {
+        const json_t *pair = json_array_get(buckets, i);
+        int64_t top_us, count;
+        if (!read_count(json_array_get(pair, 0), &top_us)) return false;
+        if (!read_count(json_array_get(pair, 1), &count) || h->total > MAX_COUNT) return false;
+        histogram_add(h, top_us, count);
+    }
+    return json_is_array(buckets);
+}
+
+static bool read_series(const json_t *values, const field *f, report *r) {
+    r->sample_count = json_array_size(values);
+    if (!json_is_array(values) || r->sample_count > REPORT_SAMPLES) return false;
+    for (size_t i = 0; i < r->sample_count; i++) {
+        double value = json_number_value(json_array_get(values, i));
+        if (value < 0 || value > (double)MAX_COUNT) return false;
+        *(double *)member(&r->samples[i], f) = value;
+    }
+    return true;
+}
+
+// Returns the first field that is missing or wrong, or NULL.
+static const field *read_fields(json_t *root, report *r) {
+    EACH(f, integers) if (!read_count(get(root, f), member(r, f))) return f;
+    EACH(f, reason_lists) if (!read_reasons(get(root, f), member(r, f))) return f;
+    EACH(f, histograms) if (!read_histogram(get(root, f), member(r, f))) return f;
+    EACH(f, series) if (!read_series(get(root, f), f, r)) return f;
+    json_int_t interval_s = json_integer_value(get(root, &interval));
+    while (interval_s != (json_int_t)1 << r->sample_doublings) {
+        if (++r->sample_doublings > MAX_DOUBLINGS) return &interval;
+    }
+    if (r->invalid.count == 0 && !json_is_true(json_object_get(root, "valid"))) {
+        reason_add(&r->invalid, "a part is marked invalid", 1);
+    }
+    return NULL;
+}
+
+bool report_parse(report *r, const char *json, size_t size, lockon_error *error) {
+    memset(r, 0, sizeof *r);
+    if (size >= 3 && memcmp(json, "\xEF\xBB\xBF", 3) == 0) json += 3, size -= 3;
+    json_error_t cause;
+    json_t *root = json_loadb(json, size, 0, &cause);
+    if (!root) return error_fail(error, "line %d: not JSON: %s", cause.line, cause.text);
+    long long version = json_integer_value(json_object_get(root, "version"));
+    const field *wrong = version == FORMAT_VERSION ? read_fields(root, r) : NULL;
+    json_decref(root);
+    if (version < 1) return error_fail(error, "not a report of lockon bots --json");
+    if (version > FORMAT_VERSION) {
+        return error_fail(error, "a report of version %lld; this release reads up to %d", version,
+                          FORMAT_VERSION);
+    }
+    if (!wrong) return true;
+    return error_fail(error, "%s%s%s is missing or out of range",
+                      wrong->object ? wrong->object : "", wrong->object ? "." : "", wrong->key);
+}

@@ -1,0 +1,1 @@
+lockon_fuzzer(report lockon_bots)
