@@ -8,7 +8,6 @@
 enum {
     SERVER_PATH_BYTES = 1024,
     SERVER_ADDRESS_BYTES = 64,
-    MAX_ROTATION = 32,
     MAX_NAMED_OVERLAYS = 64,
     MAX_ALLOWED_NETWORKS = 32,
     SERVER_AUTO = -1, // for a number that follows from other settings

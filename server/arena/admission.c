@@ -1,0 +1,252 @@
+// Who enters which arena. Nothing is granted, and no session replaced, until every check has
+// passed.
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "state.h"
+
+// Returns NULL, so that a search can end with it.
+PRINTF_LIKE(3, 4) static void *refuse(guest *g, close_reason reason, const char *format, ...) {
+    char cause[2 * MAX_CAUSE_BYTES], cut[MAX_CAUSE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    text_copy(cut, sizeof cut, cause);
+    guest_dismiss(g, reason, cut);
+    return NULL;
+}
+
+const char *guest_identity(const guest *g) {
+    if (g->seat) return g->seat->record.identity;
+    const ticket_claims *claims = session_identity(g->session);
+    return session_has_ticket(g->session) ? claims->player : claims->name;
+}
+
+bool guest_dismiss_if_banned(const host *h, guest *g) {
+    const ban *b = bans_find(h->policy.bans, guest_identity(g), g->ip, h->hub.verifier.now_s);
+    if (b)
+        refuse(g, CLOSE_BANNED, "banned from this server%s%s", *b->reason ? ": " : "", b->reason);
+    return b != NULL;
+}
+
+static bool names_arena(const ticket_claims *claims) {
+    return claims->match[0] || claims->arena_name[0] || claims->arena;
+}
+
+static arena *arena_of_match(host *h, const ticket_claims *claims) {
+    uint32_t number = host_find_match(h, claims->match);
+    if (number) return &h->arenas[number - 1];
+    if (!claims->spectator || claims->live) return NULL;
+    for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
+        bool still_shown = h->tick < a->last_match_shown_tick;
+        if (still_shown && strcmp(a->last_match_id, claims->match) == 0) return a;
+    }
+    return NULL;
+}
+
+static arena *named_arena(host *h, guest *g) {
+    const ticket_claims *claims = session_identity(g->session);
+    if (claims->match[0]) {
+        arena *a = arena_of_match(h, claims);
+        return a ? a : refuse(g, CLOSE_NO_ARENA, "there is no match \"%s\" here", claims->match);
+    }
+    if (claims->arena_name[0]) {
+        uint32_t number = host_find_arena(h, claims->arena_name);
+        if (number) return &h->arenas[number - 1];
+        return refuse(g, CLOSE_NO_ARENA, "there is no arena \"%s\" here", claims->arena_name);
+    }
+    if (claims->arena <= h->arena_count) return &h->arenas[claims->arena - 1];
+    return refuse(g, CLOSE_NO_ARENA, "there is no arena %u: this server has %u", claims->arena,
+                  h->arena_count);
+}
+
+// ---- Spectators
+
+static void pass_frames(void *context, stream_bytes frames) {
+    const guest *g = context;
+    session_send_stream(g->session, frames.data, frames.size);
+}
+
+static void admit_spectator(host *h, guest *g) {
+    const ticket_claims *claims = session_identity(g->session);
+    arena *a = names_arena(claims) ? named_arena(h, g) : h->arenas;
+    if (!a) return;
+    if (h->spectators >= h->spectator_capacity) {
+        refuse(g, CLOSE_FULL, "the server is full: it takes %u spectators", h->spectator_capacity);
+        return;
+    }
+    g->admitted = true;
+    g->arena = a;
+    h->spectators++;
+    a->spectators++;
+    bool match_over = claims->match[0] && strcmp(claims->match, a->match.id) != 0;
+    if (match_over) g->last_tick = a->last_match_shown_tick;
+    g->viewer = (feed_viewer){
+        .view = claims->live ? FEED_LIVE : FEED_DELAYED, .sink = pass_frames, .context = g};
+    room_admit(a->room, g->session, 0);
+    feed_subscribe(a->feed, &g->viewer);
+    host_note(h, false, "spectator", "arena %u: spectator \"%s\" has the %s view", a->number,
+              claims->name, claims->live ? "live" : "delayed");
+}
+
+// ---- Players
+
+static bool takes_walk_ins(const arena *a) {
+    return !a->booked_only && !a->match.booked;
+}
+
+static seat *own_seat(const arena *a, const guest *g) {
+    return seats_find(a, guest_identity(g), session_has_ticket(g->session));
+}
+
+// Arenas fill in turn, so that players meet.
+static arena *any_arena(host *h, guest *g) {
+    arena *vacant = NULL;
+    uint32_t seats = 0;
+    for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
+        if (!takes_walk_ins(a)) continue;
+        if (own_seat(a, g)) return a;
+        if (!vacant && seats_find_vacant(a)) vacant = a;
+        seats += arena_seat_limit(a);
+    }
+    if (vacant) return vacant;
+    if (seats == 0) return refuse(g, CLOSE_FORBIDDEN, "only booked matches are played here now");
+    return refuse(g, CLOSE_FULL, "the server is full: all %u seats are taken", seats);
+}
+
+static seat *choose_seat(const arena *a, guest *g) {
+    const match_state *m = &a->match;
+    if (!takes_walk_ins(a) && !session_identity(g->session)->match[0]) {
+        return refuse(g, CLOSE_FORBIDDEN, "arena %u is for a booked match, and needs its ticket",
+                      a->number);
+    }
+    if (m->booked && m->reported) return refuse(g, CLOSE_MATCH_OVER, "the match is over");
+    seat *s = own_seat(a, g);
+    if (s) return s;
+    if (m->has_roster) {
+        return refuse(g, CLOSE_FORBIDDEN, "\"%s\" is not on the roster of match \"%s\"",
+                      guest_identity(g), m->id);
+    }
+    if (a->host->draining && !m->booked) {
+        return refuse(g, CLOSE_DRAINING, "the server is draining, and takes no new players");
+    }
+    s = seats_find_vacant(a);
+    if (s) return s;
+    return refuse(g, CLOSE_FULL, "arena %u is full: all %u seats are taken", a->number,
+                  arena_seat_limit(a));
+}
+
+// A mode without teams ignores the team, so that one ticket serves a whole rotation.
+static const char *unknown_claim(const settings *s, const ticket_claims *claims,
+                                 const char **kind) {
+    *kind = "team";
+    if (claims->team[0] && s->match.team_count > 0 && settings_find_team(s, claims->team) < 0) {
+        return claims->team;
+    }
+    *kind = "class";
+    if (claims->class_name[0] && settings_find_class(s, claims->class_name) < 0) {
+        return claims->class_name;
+    }
+    *kind = "weapon";
+    for (uint32_t i = 0; i < claims->loadout_count; i++) {
+        if (settings_find_weapon(s, claims->loadout[i]) < 0) return claims->loadout[i];
+    }
+    return NULL;
+}
+
+// In the same seat, the actor plays on: reconnecting must not heal it or shake off a missile.
+static void replace_earlier_session(host *h, const guest *g, seat *wanted) {
+    if (!session_has_ticket(g->session)) return;
+    for (uint32_t i = 0; i < h->live_count; i++) {
+        guest *earlier = h->live[i];
+        if (!earlier->seat || strcmp(guest_identity(earlier), guest_identity(g)) != 0) continue;
+        if (earlier->seat == wanted) {
+            earlier->seat = NULL;
+            earlier->arena = NULL;
+        }
+        guest_dismiss(earlier, CLOSE_REPLACED, "the same player has connected again");
+    }
+}
+
+static void offer_seat(arena *a, seat *s, guest *g) {
+    const char *name = session_identity(g->session)->name;
+    if (s != own_seat(a, g)) seat_assign(a, s, guest_identity(g), session_has_ticket(g->session));
+    lockon_player *player = &s->record.player;
+    if (name[0]) text_copy(player->name, sizeof player->name, name);
+    s->state = SEAT_OFFERED;
+    s->guest = g;
+    s->yields = false;
+    g->admitted = true;
+    g->admitted_tick = a->host->tick;
+    g->arena = a;
+    g->seat = s;
+    room_admit(a->room, g->session, player->id);
+}
+
+static void admit_player(host *h, guest *g) {
+    const ticket_claims *claims = session_identity(g->session);
+    arena *a = names_arena(claims) ? named_arena(h, g) : any_arena(h, g);
+    seat *s = a ? choose_seat(a, g) : NULL;
+    if (!s) return;
+    const char *kind, *unknown = unknown_claim(&a->tuning->settings, claims, &kind);
+    if (unknown) {
+        refuse(g, CLOSE_BAD_TICKET, "arena %u has no %s \"%s\"", a->number, kind, unknown);
+        return;
+    }
+    replace_earlier_session(h, g, s);
+    offer_seat(a, s, g);
+}
+
+void guest_admit(host *h, guest *g) {
+    if (guest_dismiss_if_banned(h, g)) return;
+    if (session_identity(g->session)->spectator) {
+        admit_spectator(h, g);
+    } else {
+        admit_player(h, g);
+    }
+}
+
+void guest_join(guest *g, const choose_command *choice) {
+    seat *s = g->seat;
+    if (!s) return;
+    int32_t class_before = s->choice.class_index;
+    s->choice = *choice;
+    if (choice->class_index == COMMAND_ANY) s->choice.class_index = class_before;
+    s->choice_changed = true;
+    if (s->state == SEAT_TAKEN) return;
+    if (!room_seat(g->arena->room, g->session)) {
+        guest_dismiss(g, CLOSE_SERVER_FAULT, "the server is out of memory");
+        return;
+    }
+    s->state = SEAT_TAKEN;
+    host_note(g->arena->host, false, "joined", "arena %u: \"%s\" joined as player %u",
+              g->arena->number, s->record.player.name, s->record.player.id);
+}
+
+// ---- Leaving
+
+void guest_dismiss(guest *g, close_reason reason, const char *cause) {
+    session_close(g->session, reason, cause);
+    guest_withdraw(g);
+}
+
+void guest_withdraw(guest *g) {
+    arena *a = g->arena;
+    if (!a) return;
+    if (g->seat) {
+        const close_message *ending = session_ending(g->session);
+        host_note(a->host, false, "left", "arena %u: \"%s\" left (%s)%s%s", a->number,
+                  g->seat->record.player.name, name_of(&close_reason_names, ending->reason),
+                  ending->cause[0] ? ": " : "", ending->cause);
+        seat_vacate(a, g->seat, ending->reason);
+    } else {
+        feed_unsubscribe(a->feed, &g->viewer);
+        a->spectators--;
+        a->host->spectators--;
+    }
+    g->arena = NULL;
+    g->seat = NULL;
+}

@@ -1,0 +1,56 @@
+// How a match went, and each player's part in it.
+#ifndef ARENA_RESULT_H
+#define ARENA_RESULT_H
+
+#include "arena/stage.h"
+#include "proto/messages.h"
+
+// The ends that the rules know, with the same values, and then those that only a host sees.
+// clang-format off
+#define HOST_ENDINGS(X) \
+    X(ENDING_ABANDONED, "abandoned") \
+    X(ENDING_NO_SHOW, "noShow") \
+    X(ENDING_SHUTDOWN, "shutdown") \
+    X(ENDING_FAULT, "serverFault")
+#define MATCH_ENDINGS(X) LOCKON_MATCH_ENDS(X) HOST_ENDINGS(X)
+typedef enum match_ending {
+    ENDING_LAST_OF_THE_RULES = NAME_LIST_COUNT(LOCKON_MATCH_ENDS) - 1,
+    HOST_ENDINGS(LOCKON_ENUMERATOR)
+    MATCH_ENDING_COUNT
+} match_ending;
+// clang-format on
+extern const name_list match_ending_names;
+
+typedef struct player_record {
+    char identity[LOCKON_NAME_BYTES]; // its ticket's player id or, without one, its name
+    bool ticketed;
+    bool played;            // it has been in this match's world
+    bool present;           // it is connected
+    close_reason departure; // why its last connection ended
+    uint32_t disconnects;
+    uint32_t attacks, refused_claims;
+    lockon_player player; // as the world last had it; the id and the name are always set
+} player_record;
+
+// Lent for the length of a call.
+typedef struct match_result {
+    const char *match_id;
+    uint32_t arena;
+    const char *arena_name;
+    const stage *stage;
+    bool booked;
+    match_ending ending;
+    const lockon_match *match; // NULL if nobody ever came
+    const lockon_team *teams;
+    size_t team_count;
+    int64_t started_wall_us, ended_wall_us; // the first is 0 if play never began
+    lockon_tick played_ticks;               // in rounds, without pauses
+    const player_record *players;           // those with a seat, then those who left theirs
+    size_t player_count;
+    uint32_t unlisted_leavers; // past MAX_LEAVERS
+    const char *replay_path;   // or NULL
+} match_result;
+
+enum { MAX_LEAVERS = 1024 };
+
+#endif

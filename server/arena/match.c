@@ -1,0 +1,212 @@
+// A match as its host sees it: from a booking or a first arrival to the result and the next stage.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "state.h"
+
+const name_list match_ending_names = NAME_LIST(MATCH_ENDINGS);
+
+// One output alone would give away the generator's state, and so the world's seed.
+static uint64_t draw_public(host *h) {
+    uint64_t first = rng_next(&h->random);
+    return first ^ rng_next(&h->random);
+}
+
+// The rotation may have come to a mode with fewer seats than the last.
+static void dismiss_surplus(arena *a) {
+    for (uint32_t i = a->size; i-- > 0 && a->used_seats > arena_seat_limit(a);) {
+        guest *g = a->seats[i].guest;
+        if (g) guest_dismiss(g, CLOSE_FULL, "the next match has too few seats");
+    }
+}
+
+void match_begin_world(arena *a) {
+    dismiss_surplus(a);
+    host *h = a->host;
+    match_state *m = &a->match;
+    if (!m->booked) snprintf(m->id, sizeof m->id, "%016" PRIx64, draw_public(h));
+    world_plan plan = {.settings = &a->tuning->settings,
+                       .map = a->terrain->map,
+                       .match_id = m->id,
+                       .seed = rng_next(&h->random),
+                       .first_tick = h->tick,
+                       .player_capacity = a->size,
+                       .projectile_capacity = a->projectile_capacity,
+                       .wait_for_start = m->has_roster};
+    lockon_error error;
+    m->world = world_create(&plan, &error);
+    if (!m->world) {
+        host_note(h, true, "matchFault", "arena %u: no match: %s", a->number, error.message);
+        match_close(a, ENDING_FAULT);
+        return;
+    }
+    m->resting_tick = h->tick;
+    if (!h->recorder) return;
+    m->recording =
+        recording_begin(h->recorder, &(recording_plan){.world = &plan,
+                                                       .settings_yaml = a->tuning->settings_yaml,
+                                                       .feed = a->feed,
+                                                       .arena = a->number,
+                                                       .started_unix_s = h->wall_us / 1000000});
+}
+
+static bool no_show_is_due(const arena *a) {
+    const match_state *m = &a->match;
+    return m->booked && !m->start_sent && !m->started && a->host->tick >= m->no_show_tick;
+}
+
+static bool all_are_ready(const arena *a) {
+    if (!a->tuning->settings.match.ready_check) return true;
+    for (const seat *s = a->seats; s < a->seats + a->size; s++) {
+        if (s->rostered && !seat_record(a, s).player.ready) return false;
+    }
+    return true;
+}
+
+static bool booking_may_start(const arena *a) {
+    const match_state *m = &a->match;
+    if (!m->booked || m->start_sent || m->started) return false;
+    uint32_t present = seats_count(a, SEAT_TAKEN);
+    if (m->has_roster && present == a->used_seats && all_are_ready(a)) return true;
+    return m->start_short && present > 0 && no_show_is_due(a);
+}
+
+size_t match_command_world(arena *a, command *out) {
+    match_state *m = &a->match;
+    if (!m->order_waits && !booking_may_start(a)) return 0;
+    *out = (command){.type = COMMAND_MATCH, .match = m->order_waits ? m->order : MATCH_START};
+    m->order_waits = false;
+    m->start_sent |= out->match == MATCH_START;
+    return 1;
+}
+
+// Returns NULL without memory.
+static player_record *gather_players(const arena *a, size_t *count) {
+    const match_state *m = &a->match;
+    player_record *records = malloc((a->size + m->leaver_count) * sizeof *records);
+    *count = 0;
+    if (!records) return NULL;
+    for (const seat *s = a->seats; s < a->seats + a->size; s++) {
+        if (s->record.played || s->rostered) records[(*count)++] = seat_record(a, s);
+    }
+    for (uint32_t i = 0; i < m->leaver_count; i++) records[(*count)++] = m->leavers[i];
+    return records;
+}
+
+static void report(arena *a, match_ending ending) {
+    host *h = a->host;
+    match_state *m = &a->match;
+    if (m->reported || !(m->booked || m->started)) return;
+    m->reported = true;
+    h->counters.matches[ending]++;
+    host_note(h, false, "matchEnded", "arena %u: match %s ended (%s)", a->number, m->id,
+              name_of(&match_ending_names, ending));
+    if (!h->observer.result) return;
+    match_result result = {.match_id = m->id,
+                           .arena = a->number,
+                           .arena_name = a->name,
+                           .stage = a->tuning,
+                           .booked = m->booked,
+                           .ending = ending,
+                           .match = m->world ? world_match(m->world) : NULL,
+                           .started_wall_us = m->started_wall_us,
+                           .ended_wall_us = h->wall_us,
+                           .played_ticks = m->played_ticks,
+                           .unlisted_leavers = m->unlisted_leavers,
+                           .replay_path = recording_path(m->recording)};
+    if (m->world) result.teams = world_teams(m->world, &result.team_count);
+    player_record *players = gather_players(a, &result.player_count);
+    result.players = players;
+    h->observer.result(h->observer.context, &result);
+    free(players);
+}
+
+static void keep_time(arena *a, lockon_match_phase phase) {
+    match_state *m = &a->match;
+    if (phase != LOCKON_MATCH_PLAYING) {
+        m->resting_tick = a->host->tick;
+        m->start_sent |= m->booked && phase == LOCKON_MATCH_WARMUP && !m->has_roster;
+        return;
+    }
+    m->played_ticks++;
+    if (m->started) return;
+    m->started = true;
+    m->started_wall_us = a->host->wall_us;
+    host_note(a->host, false, "matchStarted", "arena %u: match %s started", a->number, m->id);
+}
+
+// A booking that has yet to start waits for its timeout instead.
+static bool is_abandoned(const arena *a) {
+    const match_state *m = &a->match;
+    if (m->booked && !m->started && !m->start_sent) return false;
+    for (const seat *s = a->seats; s < a->seats + a->size; s++) {
+        if (s->world_id || (s->guest && m->booked)) return false;
+    }
+    return true;
+}
+
+void match_advance(arena *a) {
+    const lockon_match *now = a->match.world ? world_match(a->match.world) : NULL;
+    if (now) keep_time(a, now->phase);
+    bool ended = now && now->phase == LOCKON_MATCH_ENDED;
+    if (ended) report(a, (match_ending)now->end);
+    if (ended && now->ticks_left == 0) {
+        match_close(a, (match_ending)now->end);
+    } else if (!ended && no_show_is_due(a)) {
+        match_close(a, ENDING_NO_SHOW);
+    } else if (is_abandoned(a)) {
+        match_close(a, ENDING_ABANDONED);
+    }
+}
+
+// A ticket for one match gives no view of the next.
+static void end_bound_views(arena *a) {
+    host *h = a->host;
+    text_copy(a->last_match_id, sizeof a->last_match_id, a->match.id);
+    a->last_match_shown_tick = h->tick + h->delay_ticks;
+    for (uint32_t i = 0; a->spectators > 0 && i < h->live_count; i++) {
+        guest *g = h->live[i];
+        if (g->arena != a || g->seat || g->last_tick) continue;
+        const ticket_claims *claims = session_identity(g->session);
+        if (claims->match[0] && claims->live) {
+            guest_dismiss(g, CLOSE_MATCH_OVER, "the match is over");
+        } else if (claims->match[0]) {
+            g->last_tick = a->last_match_shown_tick;
+        }
+    }
+}
+
+static void send_players_away(arena *a, match_ending ending) {
+    if (ending == ENDING_FAULT) {
+        arena_dismiss_players(a, CLOSE_SERVER_FAULT, "the server could not start the match");
+    } else if (ending == ENDING_NO_SHOW) {
+        arena_dismiss_players(a, CLOSE_MATCH_OVER, "the match is off: players did not arrive");
+    } else if (a->match.booked && ending != ENDING_SHUTDOWN) {
+        arena_dismiss_players(a, CLOSE_MATCH_OVER, "the match is over");
+    } else if (a->host->draining || ending == ENDING_SHUTDOWN) {
+        arena_dismiss_players(a, CLOSE_DRAINING, "the server is shutting down");
+    }
+}
+
+void match_close(arena *a, match_ending ending) {
+    report(a, ending);
+    send_players_away(a, ending);
+    if (a->match.id[0]) end_bound_views(a);
+    // A map that emptied before its match was decided is played again.
+    if (a->match.reported && ending != ENDING_ABANDONED)
+        a->turn = (a->turn + 1) % a->rotation.count;
+    seats_forget_match(a);
+    match_free(&a->match);
+    stage *next = a->rotation.stages[a->turn];
+    if (next != a->terrain || next != a->tuning) arena_set_stage(a, next, next);
+}
+
+void match_free(match_state *m) {
+    recording_end(m->recording);
+    if (m->world) world_destroy(m->world);
+    free(m->leavers);
+    *m = (match_state){0};
+}

@@ -1,0 +1,192 @@
+// An arena's seats, and the commands that keep its world in step with them.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "state.h"
+
+enum { MAX_PLAYER_ID = (1 << 30) - 1 }; // the world numbers its NPCs above
+
+// A name proves nothing, so it may take back a seat that is kept, but never one that is in use.
+seat *seats_find(const arena *a, const char *identity, bool ticketed) {
+    for (seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
+        bool claimable = ticketed ? s->state != SEAT_FREE : s->state == SEAT_KEPT;
+        if (claimable && strcmp(s->record.identity, identity) == 0) return s;
+    }
+    return NULL;
+}
+
+seat *seats_find_vacant(const arena *a) {
+    seat *yielding = NULL;
+    for (seat *s = a->seats; s < a->seats + a->size; s++) {
+        if (s->state == SEAT_FREE && a->used_seats < arena_seat_limit(a)) return s;
+        if (s->yields && !yielding) yielding = s;
+    }
+    return yielding;
+}
+
+uint32_t seats_count(const arena *a, seat_state state) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < a->size; i++) count += a->seats[i].state == state;
+    return count;
+}
+
+player_record seat_record(const arena *a, const seat *s) {
+    player_record record = s->record;
+    bool in_world = s->world_id == record.player.id;
+    const lockon_player *now = in_world ? world_find_player(a->match.world, s->world_id) : NULL;
+    if (now) record.player = *now;
+    record.present = s->guest != NULL;
+    return record;
+}
+
+static void list_leaver(match_state *m, const player_record *record) {
+    if (!m->leavers) m->leavers = malloc(MAX_LEAVERS * sizeof *m->leavers);
+    if (m->leavers && m->leaver_count < MAX_LEAVERS) {
+        m->leavers[m->leaver_count++] = *record;
+    } else {
+        m->unlisted_leavers++;
+    }
+}
+
+// One who comes back within the match is the same player, though its score has gone with its seat.
+static bool recall_leaver(match_state *m, player_record *record) {
+    for (uint32_t i = 0; i < m->leaver_count; i++) {
+        if (strcmp(m->leavers[i].identity, record->identity) != 0) continue;
+        *record = m->leavers[i];
+        m->leavers[i] = m->leavers[--m->leaver_count];
+        return true;
+    }
+    return false;
+}
+
+void seat_assign(arena *a, seat *s, const char *identity, bool ticketed) {
+    if (s->state != SEAT_FREE) seat_free(a, s);
+    a->used_seats++;
+    s->state = SEAT_KEPT;
+    s->choice.class_index = COMMAND_ANY;
+    player_record *record = &s->record;
+    record->ticketed = ticketed;
+    text_copy(record->identity, sizeof record->identity, identity);
+    if (recall_leaver(&a->match, record)) return;
+    host *h = a->host;
+    record->player.id = h->last_player_id = h->last_player_id % MAX_PLAYER_ID + 1;
+    if (!*identity)
+        snprintf(record->identity, sizeof record->identity, "player%u", record->player.id);
+    text_copy(record->player.name, sizeof record->player.name, record->identity);
+}
+
+void seat_free(arena *a, seat *s) {
+    player_record record = seat_record(a, s);
+    if (record.played) list_leaver(&a->match, &record);
+    *s = (seat){.world_id = s->world_id, .evicts = s->world_id != 0};
+    a->used_seats--;
+}
+
+void seat_vacate(arena *a, seat *s, close_reason reason) {
+    s->guest = NULL;
+    s->state = SEAT_KEPT;
+    s->record.departure = reason;
+    s->record.disconnects++;
+    s->record = seat_record(a, s);
+    bool thrown_out = reason == CLOSE_KICKED || reason == CLOSE_BANNED || reason == CLOSE_IDLE;
+    bool on_purpose = reason == CLOSE_LEFT || reason == CLOSE_REPLACED;
+    bool worth_holding = s->world_id && !s->evicts && !thrown_out;
+    if (on_purpose && !s->record.ticketed) worth_holding = false;
+    if (s->rostered) {
+        s->evicts |= thrown_out && s->world_id;
+    } else if (worth_holding) {
+        s->yields = on_purpose && !a->match.booked;
+    } else {
+        seat_free(a, s);
+    }
+}
+
+// ---- Commands
+
+static int32_t class_for(const settings *rules, const seat *s) {
+    const ticket_claims *claims = session_identity(s->guest->session);
+    if (claims->class_name[0]) return settings_find_class(rules, claims->class_name);
+    int32_t chosen = s->choice.class_index;
+    bool allowed =
+        chosen >= 0 && chosen < (int32_t)rules->class_count && rules->classes[chosen].playable;
+    return allowed ? chosen : COMMAND_ANY;
+}
+
+// A name that a later stage of the rotation lacks is left to its rules.
+static command join_of(const settings *rules, const seat *s) {
+    const ticket_claims *claims = session_identity(s->guest->session);
+    command c = {.type = COMMAND_JOIN, .player_id = s->record.player.id};
+    text_copy(c.join.name, sizeof c.join.name, s->record.player.name);
+    c.join.team = settings_find_team(rules, s->team[0] ? s->team : claims->team);
+    c.join.class_index = class_for(rules, s);
+    c.join.preferences = s->choice.preferences;
+    for (uint32_t i = 0; i < claims->loadout_count; i++) {
+        int weapon = settings_find_weapon(rules, claims->loadout[i]);
+        if (weapon >= 0) c.join.loadout[c.join.loadout_count++] = (uint8_t)weapon;
+    }
+    return c;
+}
+
+static command *command_departure(seat *s, command *out) {
+    bool hold = s->state == SEAT_KEPT && s->world_present && !s->evicts;
+    if (!hold && !s->evicts) return out;
+    *out++ = (command){COMMAND_LEAVE, s->world_id, .leave.hold_seat = hold};
+    if (!hold) s->world_id = 0;
+    s->world_present = s->evicts = false;
+    return out;
+}
+
+static command *command_presence(const arena *a, seat *s, command *out) {
+    const settings *rules = &a->tuning->settings;
+    if (s->state == SEAT_OFFERED && s->world_present) {
+        // Between two connections, its controls are let go.
+        *out++ = (command){.type = COMMAND_INPUT, .player_id = s->world_id};
+    }
+    if (s->state != SEAT_TAKEN) return out;
+    if (!s->world_present) {
+        *out++ = join_of(rules, s);
+        s->world_id = s->record.player.id;
+        s->world_present = s->record.played = true;
+    } else if (s->choice_changed) {
+        *out++ = (command){COMMAND_CHOOSE, s->world_id,
+                           .choose = {s->choice.preferences, class_for(rules, s)}};
+    }
+    s->choice_changed = false;
+    return out + session_take_input(s->guest->session, a->host->tick, out);
+}
+
+// Departures go first, to make room.
+size_t seats_command(arena *a, command *out) {
+    command *end = out;
+    for (uint32_t i = 0; i < a->size; i++) end = command_departure(&a->seats[i], end);
+    for (uint32_t i = 0; i < a->size; i++) end = command_presence(a, &a->seats[i], end);
+    return (size_t)(end - out);
+}
+
+// The world times a hold, since a pause must stop that clock too.
+void seats_follow_world(arena *a) {
+    for (seat *s = a->seats; s < a->seats + a->size; s++) {
+        if (!s->world_id || s->world_present) continue;
+        if (world_find_player(a->match.world, s->world_id)) {
+            s->record = seat_record(a, s); // its missiles may still score
+            continue;
+        }
+        s->world_id = 0;
+        if (s->state == SEAT_KEPT && !s->rostered) seat_free(a, s);
+    }
+}
+
+void seats_forget_match(arena *a) {
+    for (seat *s = a->seats; s < a->seats + a->size; s++) {
+        s->world_id = 0;
+        s->world_present = s->evicts = s->record.played = false;
+        if (s->state == SEAT_KEPT) seat_free(a, s);
+        if (s->state == SEAT_FREE) continue;
+        player_record before = s->record;
+        s->record = (player_record){.ticketed = before.ticketed, .player.id = before.player.id};
+        memcpy(s->record.identity, before.identity, sizeof before.identity);
+        memcpy(s->record.player.name, before.player.name, sizeof before.player.name);
+    }
+}

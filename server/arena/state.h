@@ -1,0 +1,157 @@
+// The insides of a host: guests (connections) take seats in arenas.
+#ifndef ARENA_STATE_H
+#define ARENA_STATE_H
+
+#include "arena/admin.h"
+#include "common/error.h"
+#include "common/random.h"
+#include "replay/recorder.h"
+#include "session/room.h"
+
+typedef struct arena arena;
+typedef struct seat seat;
+
+typedef struct guest {
+    session *session; // NULL while the connection is unused
+    uint32_t ip;
+    uint32_t live_index;
+    bool admitted;
+    arena *arena; // from its admission until it is withdrawn
+    seat *seat;   // NULL for a spectator
+    lockon_tick admitted_tick;
+    feed_viewer viewer;
+    lockon_tick last_tick; // of a spectator whose ticket's match is over; otherwise 0
+} guest;
+
+typedef enum seat_state {
+    SEAT_FREE,
+    SEAT_KEPT,    // for a player who is away: held by the rules, or reserved by a booking
+    SEAT_OFFERED, // its guest has been welcomed, and may be fetching the map
+    SEAT_TAKEN,
+} seat_state;
+
+// A seat says what should be so. Each tick, seats_command tells the world the difference.
+struct seat {
+    seat_state state;
+    guest *guest;
+    lockon_id world_id; // whom the world has in it, or holds it for
+    bool world_present;
+    bool evicts; // that player is to be removed; the seat may have changed hands already
+    bool rostered;
+    bool yields; // its player left on purpose, so a newcomer may have it
+    bool choice_changed;
+    choose_command choice;
+    char team[LOCKON_NAME_BYTES]; // from the roster
+    player_record record;
+};
+
+// What lasts for one match. All zero between matches.
+typedef struct match_state {
+    char id[LOCKON_NAME_BYTES];
+    world *world; // from the first player's arrival
+    recording *recording;
+    bool booked, has_roster, start_short, start_sent;
+    lockon_tick no_show_tick;
+    bool started; // play has begun
+    int64_t started_wall_us;
+    lockon_tick played_ticks;
+    lockon_tick resting_tick; // the last in which no round ran, and so nobody counted as idle
+    bool reported;
+    bool order_waits;
+    match_command order;
+    player_record *leavers;
+    uint32_t leaver_count, unlisted_leavers;
+} match_state;
+
+struct arena {
+    host *host;
+    uint32_t number;
+    char name[LOCKON_NAME_BYTES];
+    uint32_t size, projectile_capacity;
+    bool booked_only;
+    rotation rotation;
+    uint32_t turn; // in the rotation
+    // They differ after a reload, since a match keeps its map but takes new settings.
+    stage *terrain, *tuning;
+    room *room;
+    feed *feed;
+    seat *seats;
+    uint32_t used_seats, spectators;
+    match_state match;
+    // The match that the delayed feed is still showing, and until when.
+    char last_match_id[LOCKON_NAME_BYTES];
+    lockon_tick last_match_shown_tick;
+};
+
+struct host {
+    host_network network;
+    host_observer observer;
+    host_policy policy;
+    session_hub hub;
+    recorder *recorder;
+    rng random;
+    uint32_t tick_rate;
+    lockon_tick tick, delay_ticks;
+    int64_t wall_us;
+    bool draining;
+    lockon_id last_player_id;
+    arena *arenas;
+    uint32_t arena_count;
+    guest *guests; // by connection
+    guest **live;  // those in use
+    uint32_t guest_capacity, live_count;
+    uint32_t spectators, spectator_capacity;
+    command *commands; // of the arena that is being stepped
+    play_counters counters;
+};
+
+// ---- host.c
+void host_note(const host *h, bool warning, const char *event, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+lockon_tick host_ticks_in(const host *h, double seconds);
+
+// ---- admission.c
+void guest_admit(host *h, guest *g);
+void guest_join(guest *g, const choose_command *choice);
+// Tells it why and frees its seat now. The connection is ended at the end of the tick.
+void guest_dismiss(guest *g, close_reason reason, const char *cause);
+// Takes a guest whose session has closed out of its arena.
+void guest_withdraw(guest *g);
+const char *guest_identity(const guest *g);
+bool guest_dismiss_if_banned(const host *h, guest *g);
+
+// ---- seats.c
+enum { COMMANDS_A_SEAT = 3 }; // a leave, a join or a choice, and an input
+seat *seats_find(const arena *a, const char *identity, bool ticketed);
+// A free seat or, failing that, one that yields. NULL if the arena is full.
+seat *seats_find_vacant(const arena *a);
+void seat_assign(arena *a, seat *s, const char *identity, bool ticketed);
+void seat_vacate(arena *a, seat *s, close_reason reason);
+void seat_free(arena *a, seat *s);
+player_record seat_record(const arena *a, const seat *s);
+uint32_t seats_count(const arena *a, seat_state state);
+size_t seats_command(arena *a, command *out);
+void seats_follow_world(arena *a);
+void seats_forget_match(arena *a);
+
+// ---- arena.c
+bool arena_init(arena *a, const arena_plan *plan, feed_plan feed_base);
+void arena_free(arena *a);
+bool arena_set_stage(arena *a, stage *terrain, stage *tuning);
+// Its size, or less in a mode such as a duel.
+uint32_t arena_seat_limit(const arena *a);
+void arena_tick(arena *a, int64_t now_us);
+void arena_dismiss_players(arena *a, close_reason reason, const char *cause);
+
+// ---- match.c
+void match_begin_world(arena *a);
+size_t match_command_world(arena *a, command *out);
+void match_advance(arena *a);
+// Gives the result if it is still owed, and moves the arena on to its next stage.
+void match_close(arena *a, match_ending ending);
+void match_free(match_state *m);
+
+// ---- tally.c
+void tally_events(arena *a);
+
+#endif

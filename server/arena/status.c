@@ -1,0 +1,44 @@
+#include "state.h"
+
+host_census host_take_census(const host *h) {
+    host_census census = {
+        .connections = h->live_count, .spectators = h->spectators, .arenas = h->arena_count};
+    for (const arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
+        census.seats += arena_seat_limit(a);
+        census.used_seats += a->used_seats;
+        if (a->used_seats > 0) census.players += seats_count(a, SEAT_TAKEN);
+        census.matches += a->match.id[0] != '\0';
+        census.bookings += a->match.booked;
+        if (a->match.world) census.projectiles += (uint32_t)world_projectile_count(a->match.world);
+        feed_counts held = feed_count(a->feed);
+        census.feed_held_bytes += held.held_bytes;
+        census.feed_skipped_ticks += held.skipped_ticks;
+    }
+    return census;
+}
+
+arena_status host_arena_status(const host *h, uint32_t arena_number) {
+    const arena *a = &h->arenas[arena_number - 1];
+    return (arena_status){.name = a->name,
+                          .match_id = a->match.id,
+                          .shown_match_id =
+                              h->tick < a->last_match_shown_tick ? a->last_match_id : "",
+                          .tick = h->tick,
+                          .size = a->size,
+                          .spectators = a->spectators,
+                          .booked = a->match.booked,
+                          .stage = a->tuning,
+                          .world = a->match.world};
+}
+
+bool host_seat_status(const host *h, uint32_t arena_number, uint32_t index, seat_status *out) {
+    const arena *a = &h->arenas[arena_number - 1];
+    const seat *s = &a->seats[index];
+    if (s->state == SEAT_FREE) return false;
+    *out = (seat_status){.record = seat_record(a, s)};
+    if (s->guest) {
+        out->ip = s->guest->ip;
+        out->link = session_read_link(s->guest->session);
+    }
+    return true;
+}

@@ -1,0 +1,45 @@
+// Counts a tick's events, for metrics and results.
+#include "state.h"
+
+// Only a change of target has evidence. A change of mode or phase repeats the last break reason.
+static void tally_lock(play_counters *counters, const lockon_lock *lock, const evidence *why) {
+    if (!why) return;
+    if (lock->target_id) counters->locks[lock->mode]++;
+    if (lock->break_reason != LOCKON_BREAK_NONE) counters->breaks[lock->break_reason]++;
+}
+
+// The other refusals happen to honest clients all the time.
+static bool doubts_the_claim(lockon_verdict verdict) {
+    return verdict == LOCKON_VERDICT_FUTURE_TICK || verdict == LOCKON_VERDICT_TOO_OLD ||
+           verdict == LOCKON_VERDICT_NO_LOCK || verdict == LOCKON_VERDICT_WRONG_TARGET ||
+           verdict == LOCKON_VERDICT_WRONG_SEQ || verdict == LOCKON_VERDICT_STILL_ACQUIRING;
+}
+
+static void tally_attack(arena *a, const lockon_event *e) {
+    a->host->counters.attacks[e->verdict]++;
+    for (seat *s = a->seats; s < a->seats + a->size; s++) {
+        if (s->world_id != e->player_id) continue;
+        s->record.attacks++;
+        s->record.refused_claims += doubts_the_claim(e->verdict);
+        return;
+    }
+}
+
+void tally_events(arena *a) {
+    play_counters *counters = &a->host->counters;
+    size_t count;
+    const lockon_event *events = world_events(a->match.world, &count);
+    for (size_t i = 0; i < count; i++) {
+        const lockon_event *e = &events[i];
+        switch (e->type) {
+        case LOCKON_EVENT_LOCK:
+            tally_lock(counters, &e->lock, world_evidence(a->match.world, i));
+            break;
+        case LOCKON_EVENT_LOCK_FAILED: counters->lock_failures++; break;
+        case LOCKON_EVENT_ATTACK: tally_attack(a, e); break;
+        case LOCKON_EVENT_DAMAGE: counters->damage[e->verdict]++; break;
+        case LOCKON_EVENT_PROJECTILE_ENDED: counters->projectiles_ended[e->cause]++; break;
+        default: break;
+        }
+    }
+}
