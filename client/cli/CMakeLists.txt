@@ -2,9 +2,12 @@ lockon_program(lockon
   SOURCES
     bots.c
     bots_flags.c
+    ctl.c
+    ctl_print.c
     main.c
     ticket.c
   LINK
     lockon_bots
     lockon_program
-    lockon_proto)
+    lockon_proto
+    PkgConfig::jansson)

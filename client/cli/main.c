@@ -5,6 +5,7 @@
 
 static const verb verbs[] = {
     {"bots", "load-test servers with bots", verb_bots},
+    {"ctl", "see and steer a running server", verb_ctl},
     {"ticket", "make a secret, or sign a ticket", verb_ticket},
     {NULL, NULL, NULL},
 };

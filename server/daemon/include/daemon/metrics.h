@@ -1,0 +1,48 @@
+// The daemon's figures, and their Prometheus text form. Every label comes from a fixed list.
+#ifndef DAEMON_METRICS_H
+#define DAEMON_METRICS_H
+
+#include <stdio.h>
+
+#include "arena/admin.h"
+#include "transport/transport.h"
+
+enum { TICK_BUCKETS = 12 };
+
+typedef struct tick_figures {
+    uint64_t count, late, skipped;
+    int64_t total_us;
+    uint64_t buckets[TICK_BUCKETS]; // not cumulative; slower ticks are in none
+} tick_figures;
+
+void tick_figures_add(tick_figures *t, int64_t duration_us);
+
+// What the tick thread knows. It is copied for the thread that prints it.
+typedef struct tick_thread_figures {
+    uint32_t tick_rate;
+    tick_figures ticks;
+    host_census census;
+    play_counters play;
+    session_counters sessions;
+    transport_counters transport;
+    bool draining;
+    uint64_t reloads, failed_reloads;
+    bool last_reload_failed;
+    uint64_t bans;
+} tick_thread_figures;
+
+// What the other threads count for themselves.
+typedef struct background_figures {
+    bool healthy;
+    int64_t started_s;
+    uint64_t web_viewers, web_sent_bytes, web_refused, web_dropped_slow, web_overflows;
+    uint64_t replay_bytes, failed_replays;
+    uint64_t results_written, results_delivered, results_pending;
+    uint64_t failed_result_writes, failed_result_deliveries, lost_results;
+    uint64_t suppressed_log_lines, dropped_log_lines;
+    uint64_t failed_agones_calls;
+} background_figures;
+
+void metrics_print(FILE *out, const tick_thread_figures *f, const background_figures *b);
+
+#endif

@@ -1,0 +1,180 @@
+// Reloading: all is read and checked off the tick thread, then swapped in between two ticks.
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "common/text.h"
+#include "service.h"
+
+// A booked match is not on its arena's rotation, so its stage is made anew.
+typedef struct booked_stage {
+    bool wanted;
+    char mode_name[LOCKON_NAME_BYTES], map_name[LOCKON_NAME_BYTES];
+    stage *stage;
+} booked_stage;
+
+typedef struct reload_chore {
+    chore chore;
+    service *service;
+    control_call *call;
+    config_constraints running;
+    bool ticketed;
+    config *next; // NULL if it was refused
+    lockon_error error;
+    booked_stage booked[];
+} reload_chore;
+
+static json_t *arenas_json(const config *c) {
+    json_t *arenas = json_array();
+    for (const arena_plan *a = c->arenas; a < c->arenas + c->arena_count; a++) {
+        json_array_append_new(
+            arenas, json_pack("[sibb]", a->name, (int)a->size, a->booked_only, a->inspect));
+    }
+    return arenas;
+}
+
+// Only ever compared, so paths need not be UTF-8.
+json_t *reload_fixed_settings(const config *c) {
+    const server_settings *s = &c->server;
+    const struct {
+        const char *key;
+        json_t *value;
+    } rows[] = {
+        {"tickRate", json_integer(c->stated_tick_rate)},
+        {"game", json_pack("[si]", s->game.bind, s->game.port)},
+        {"http", json_pack("[si]", s->http.bind, s->http.port)},
+        {"metrics", json_pack("[si]", s->metrics.bind, s->metrics.port)},
+        {"control", json_string_nocheck(s->control)},
+        {"stateDirectory", json_string_nocheck(c->state_directory)},
+        {"arenas", arenas_json(c)},
+        {"maxProjectiles", json_integer(s->max_projectiles)},
+        {"spectators.delay", json_real(c->delay_s)},
+        {"spectators.stateRate", json_integer(s->spectators.state_rate)},
+        {"spectators.bufferMiB", json_integer(s->spectators.buffer_mib)},
+        {"spectators.max", json_integer(s->spectators.max_game)},
+        {"spectators.maxWeb", json_integer(s->spectators.max_web)},
+        {"record.directory", json_string_nocheck(s->record.directory)},
+        {"record.keepMiB", json_integer(s->record.keep_mib)},
+        {"results.url", json_string_nocheck(s->results.url)},
+        {"results.keep", json_integer(s->results.keep)},
+        {"network.snapshotRate", json_integer(s->network.snapshot_rate)},
+        {"agones.enabled", json_integer(s->agones)},
+    };
+    json_t *fixed = json_object();
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        json_object_set_new(fixed, rows[i].key, rows[i].value);
+    }
+    return fixed;
+}
+
+static bool note_bookings(chore *base) {
+    reload_chore *c = (reload_chore *)base;
+    service *s = c->service;
+    if (!c->call) s->reload_waits = false;
+    c->running = (config_constraints){s->config->tick_rate, s->arena_count};
+    c->ticketed = s->config->ticket_secrets.count > 0;
+    for (uint32_t i = 0; i < s->arena_count; i++) {
+        arena_status arena = host_arena_status(s->host, i + 1);
+        booked_stage *b = &c->booked[i];
+        b->wanted = arena.booked;
+        text_copy(b->mode_name, sizeof b->mode_name, arena.stage->mode_name);
+        text_copy(b->map_name, sizeof b->map_name, arena.stage->map_name);
+    }
+    return true;
+}
+
+static void read_settings(chore *base) {
+    reload_chore *c = (reload_chore *)base;
+    const config_source *source = c->service->source;
+    struct stat status;
+    if (source->path && stat(source->path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        error_set(&c->error, "%s is not a file that can be read again", source->path);
+        return;
+    }
+    c->next = config_load(source, &c->running, &c->error);
+    if (c->next && c->ticketed != (c->next->ticket_secrets.count > 0)) {
+        error_set(&c->error, "secretFile: switching tickets on or off needs a restart");
+        config_destroy(c->next);
+        c->next = NULL;
+    }
+    for (uint32_t i = 0; c->next && i < c->running.arena_count; i++) {
+        booked_stage *b = &c->booked[i];
+        lockon_error unused; // the match keeps its settings, and the answer says so
+        if (b->wanted)
+            b->stage = config_make_stage(c->next, i + 1, b->mode_name, b->map_name, &unused);
+    }
+}
+
+static json_t *restage_arenas(reload_chore *c) {
+    service *s = c->service;
+    json_t *deferred = json_array();
+    for (uint32_t i = 0; i < s->arena_count; i++) {
+        lockon_error what;
+        if (!host_restage(s->host, i + 1, &c->next->arenas[i].rotation, c->booked[i].stage,
+                          &what)) {
+            log_write(LOG_INFO, "reload", "arena %u: waits for the next match: %s", i + 1,
+                      what.message);
+            json_array_append_new(deferred,
+                                  json_pack("{si ss}", "arena", (int)i + 1, "what", what.message));
+        }
+        stage_release(c->booked[i].stage);
+    }
+    return deferred;
+}
+
+static json_t *list_needing_restart(const service *s) {
+    json_t *keys = json_array(), *stated = reload_fixed_settings(s->config), *value;
+    const char *key;
+    json_object_foreach(stated, key, value) {
+        if (json_equal(value, json_object_get(s->fixed_settings, key))) continue;
+        log_write(LOG_WARNING, "reloadNeedsRestart", "the change to %s needs a restart", key);
+        json_array_append_new(keys, json_string(key));
+    }
+    json_decref(stated);
+    return keys;
+}
+
+static void apply(reload_chore *c) {
+    service *s = c->service;
+    config *before = s->config;
+    s->config = c->next;
+    service_apply_policy(s);
+    json_t *deferred = restage_arenas(c);
+    config_destroy(before);
+    json_t *fields =
+        json_pack("{so so}", "needsRestart", list_needing_restart(s), "nextMatch", deferred);
+    s->figures.reloads++;
+    log_write(LOG_INFO, "reload", "reloaded");
+    if (c->call) {
+        verbs_answer_after_tick(s, c->call, fields);
+    } else {
+        json_decref(fields);
+    }
+}
+
+static void finish(chore *base) {
+    reload_chore *c = (reload_chore *)base;
+    c->service->figures.last_reload_failed = !c->next;
+    if (c->next) {
+        apply(c);
+    } else {
+        c->service->figures.failed_reloads++;
+        log_write(LOG_ERROR, "reloadFailed", "the reload failed, and the old settings stay: %s",
+                  c->error.message);
+        if (c->call) verbs_refuse(c->call, ADMIN_BAD_SETTINGS, &c->error);
+    }
+    free(c);
+}
+
+void reload_begin(service *s, control_call *call) {
+    if (!call && s->reload_waits) return; // that one will read the same files
+    reload_chore *c = calloc(1, sizeof *c + s->arena_count * sizeof(booked_stage));
+    if (!c) {
+        if (call) control_refuse(call, "failed", "out of memory");
+        return;
+    }
+    c->chore = (chore){.prepare = note_bookings, .work = read_settings, .finish = finish};
+    c->service = s;
+    c->call = call;
+    s->reload_waits |= !call;
+    chores_add(&s->chores, &c->chore);
+}

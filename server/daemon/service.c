@@ -1,0 +1,346 @@
+// Starts the daemon's parts in order, and stops them in reverse.
+#include "service.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "ban_file.h"
+#include "program/clock.h"
+#include "result_json.h"
+
+enum {
+    SPARE_CONNECTIONS = 64, // for handshakes, and to tell a latecomer that the server is full
+    GOODBYE_PATIENCE_US = 2000000,
+    BUFFER_BYTES_A_DATAGRAM = 1024, // a small one, with the kernel's own bookkeeping
+};
+
+// ---- What the parts call
+
+static void send_message(void *context, uint32_t connection, uint8_t channel, const uint8_t *bytes,
+                         size_t size) {
+    transport_send(context, connection, channel, bytes, size, channel == CHANNEL_CONTROL);
+}
+
+static void close_connection(void *context, uint32_t connection) {
+    transport_close(context, connection);
+}
+
+static void log_note(void *context, bool warning, const char *event, const char *text) {
+    (void)context;
+    log_write(warning ? LOG_WARNING : LOG_INFO, event, "%s", text);
+}
+
+static void log_web_warning(void *context, const char *text) {
+    log_note(context, true, "web", text);
+}
+
+static void log_replay_warning(void *context, const char *text) {
+    log_note(context, true, "replay", text);
+}
+
+static void spool_result(void *context, const match_result *result) {
+    service *s = context;
+    if (!s->spool) return;
+    char id[RESULT_ID_BYTES];
+    result_make_id(result, id);
+    spool_add(s->spool, id, result_json(result, id, s->config->server.name));
+}
+
+static void print_metrics(void *context, FILE *out) {
+    service *s = context;
+    pthread_mutex_lock(&s->published_mutex);
+    tick_thread_figures figures = s->published;
+    pthread_mutex_unlock(&s->published_mutex);
+    web_counts viewers = web_count(s->web);
+    recorder_counts replays = s->recorder ? recorder_count(s->recorder) : (recorder_counts){0};
+    spool_counts results = spool_count(s->spool);
+    log_counters lines = log_count();
+    metrics_print(out, &figures,
+                  &(background_figures){.healthy = ticking_is_healthy(s),
+                                        .started_s = s->started_wall_s,
+                                        .web_viewers = viewers.viewers,
+                                        .web_sent_bytes = viewers.sent_bytes,
+                                        .web_refused = viewers.refused,
+                                        .web_dropped_slow = viewers.dropped_slow,
+                                        .web_overflows = viewers.overflows,
+                                        .replay_bytes = replays.written_bytes,
+                                        .failed_replays = replays.failed,
+                                        .results_written = results.written,
+                                        .results_delivered = results.delivered,
+                                        .results_pending = results.unwritten + results.undelivered,
+                                        .failed_result_writes = results.failed_writes,
+                                        .failed_result_deliveries = results.failed_deliveries,
+                                        .lost_results = results.lost,
+                                        .suppressed_log_lines = lines.suppressed,
+                                        .dropped_log_lines = lines.dropped,
+                                        .failed_agones_calls = agones_failed_calls(s->agones)});
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    service *s = handle->data;
+    if (s->stopping) return;
+    if (number == SIGHUP) {
+        reload_begin(s, NULL);
+        return;
+    }
+    log_write(LOG_INFO, "stop", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    uv_stop(&s->loop);
+}
+
+void service_apply_policy(service *s) {
+    const config *c = s->config;
+    bool ticketed = c->ticket_secrets.count > 0;
+    host_policy policy = {.network = &c->server.network,
+                          .secrets = ticketed ? &c->ticket_secrets : NULL,
+                          .name = c->server.name,
+                          .fleet = c->server.fleet,
+                          .bans = &s->bans,
+                          .private_feed = c->server.spectators.private_feed,
+                          .open_cameras = s->local && !ticketed,
+                          .join_timeout_s = c->server.limits.join_timeout_s,
+                          .idle_timeout_s = c->server.limits.idle_timeout_s};
+    host_set_policy(s->host, &policy);
+    gate_set_policy(s->gate, &policy);
+    transport_set_limits(s->transport, &c->limits);
+    spool_set_secrets(s->spool, &c->result_secrets);
+    log_configure(c->server.log_least, c->server.log_form);
+}
+
+void service_drain(service *s, double timeout_s) {
+    if (timeout_s >= 0) s->drain_deadline_us = clock_monotonic_us() + (int64_t)(timeout_s * 1e6);
+    if (host_is_draining(s->host)) return;
+    host_drain(s->host);
+    log_write(LOG_INFO, "drain", "draining: no new players or matches");
+    systemd_notify(&s->systemd, "STATUS=draining");
+}
+
+// ---- Starting
+
+static uint32_t connection_capacity(const config *c) {
+    uint32_t wanted = SPARE_CONNECTIONS + c->server.spectators.max_game;
+    for (uint32_t i = 0; i < c->arena_count; i++) wanted += c->arenas[i].size;
+    return wanted < MAX_CONNECTIONS ? wanted : MAX_CONNECTIONS;
+}
+
+static bool open_game_port(service *s, lockon_error *error) {
+    const config *c = s->config;
+    s->transport = transport_listen(c->game_address, connection_capacity(c), &c->limits, error);
+    if (!s->transport) return false;
+    s->datagram_room = transport_receive_buffer_bytes(s->transport) / BUFFER_BYTES_A_DATAGRAM + 1;
+    if (s->datagram_room < connection_capacity(c)) {
+        log_write(LOG_WARNING, "receiveBuffer",
+                  "the receive buffer is only %zu bytes, so it will be read between ticks too; "
+                  "raise net.core.rmem_max to 4194304",
+                  transport_receive_buffer_bytes(s->transport));
+    }
+    return true;
+}
+
+static bool open_control(service *s, lockon_error *error) {
+    const char *path = s->config->server.control;
+    if (*path) s->control = control_socket_open(&s->loop, path, verbs_handle, s, error);
+    return !*path || s->control;
+}
+
+static bool open_state(service *s, lockon_error *error) {
+    const config *c = s->config;
+    if (!c->state_directory[0]) return true;
+    char path[sizeof c->state_directory + 16];
+    snprintf(path, sizeof path, "%s/bans.json", c->state_directory);
+    s->ban_path = strdup(path);
+    if (!ban_file_read(&s->bans, path, error)) return false;
+    snprintf(path, sizeof path, "%s/results", c->state_directory);
+    const result_settings *results = &c->server.results;
+    s->spool =
+        spool_start(&(spool_plan){path, results->url, results->keep, &c->result_secrets}, error);
+    return s->spool != NULL;
+}
+
+static bool open_recorder(service *s, lockon_error *error) {
+    const record_settings *record = &s->config->server.record;
+    if (!record->directory[0]) return true;
+    s->recorder = recorder_start(&(recorder_plan){.directory = record->directory,
+                                                  .keep_bytes = (uint64_t)record->keep_mib << 20,
+                                                  .warn = log_replay_warning},
+                                 error);
+    return s->recorder != NULL;
+}
+
+static bool open_arenas(service *s, lockon_error *error) {
+    const config *c = s->config;
+    const spectator_settings *spectators = &c->server.spectators;
+    host_plan plan = {.network = {s->transport, send_message, close_connection},
+                      .observer = {s, log_note, spool_result},
+                      .policy.network = &c->server.network,
+                      .connection_capacity = connection_capacity(c),
+                      .spectator_capacity = spectators->max_game,
+                      .arenas = c->arenas,
+                      .arena_count = c->arena_count,
+                      .feed = {.state_rate = spectators->state_rate,
+                               .delay_ticks = (lockon_tick)ceil(c->delay_s * c->tick_rate),
+                               .buffer_bytes = (size_t)spectators->buffer_mib << 20},
+                      .recorder = s->recorder};
+    seal_random(&plan.seed, sizeof plan.seed);
+    s->host = host_create(&plan, error);
+    if (!s->host) return false;
+    s->gate = gate_create(s->arena_count);
+    if (!s->gate) return error_fail(error, "out of memory");
+    host_set_wall_time(s->host, clock_wall_us());
+    service_apply_policy(s);
+    return true;
+}
+
+static bool open_web(service *s, lockon_error *error) {
+    const server_settings *server = &s->config->server;
+    s->web = web_start(&(web_plan){.address = server->http.bind,
+                                   .port = server->http.port,
+                                   .arena_count = s->arena_count,
+                                   .max_viewers = server->spectators.max_web,
+                                   .context = s->gate,
+                                   .admit = gate_admit,
+                                   .warn = log_web_warning},
+                       error);
+    for (uint32_t n = 1; s->web && n <= s->arena_count; n++) {
+        web_attach(s->web, n, host_feed(s->host, n));
+    }
+    return s->web != NULL;
+}
+
+static bool open_monitor(service *s, lockon_error *error) {
+    const listener_settings *at = &s->config->server.metrics;
+    s->monitor = monitor_start(
+        &(monitor_plan){at->bind, at->port, s, print_metrics, ticking_is_healthy}, error);
+    return s->monitor != NULL;
+}
+
+static void catch_signals(service *s) {
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        uv_signal_init(&s->loop, &s->signals[i]);
+        s->signals[i].data = s;
+        uv_signal_start(&s->signals[i], on_signal, numbers[i]);
+    }
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); // a limit on file size then fails the write, as a full disk does
+}
+
+// Each web viewer needs a descriptor, and the usual soft limit would let them starve the spool.
+static void raise_descriptor_limit(const service *s) {
+    struct rlimit limit;
+    rlim_t wanted = 2 * (rlim_t)s->config->server.spectators.max_web + 1024;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return;
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static void announce(service *s) {
+    const config *c = s->config;
+    bool ticketed = c->ticket_secrets.count > 0;
+    log_write(LOG_INFO, "start",
+              "lockond " LOCKON_VERSION ": %u arena%s, %u seats, %u Hz, %s, spectator delay %g s",
+              s->arena_count, s->arena_count == 1 ? "" : "s", host_take_census(s->host).seats,
+              c->tick_rate, ticketed ? "tickets needed" : "no tickets", s->delay_s);
+    if (ticketed && c->server.auth == AUTH_OPEN) {
+        log_write(LOG_WARNING, "auth", "`auth: open` has no effect with a secret");
+    }
+    char game[TRANSPORT_ADDRESS_BYTES];
+    log_announce("ready", "ready game=%s http=%s:%u metrics=%s:%u",
+                 transport_address_text(transport_local_address(s->transport), game),
+                 c->server.http.bind, web_port(s->web), c->server.metrics.bind,
+                 monitor_port(s->monitor));
+    systemd_notify(&s->systemd, "READY=1\nSTATUS=serving");
+}
+
+// The control socket comes first: a second daemon must not touch the state of the first.
+static bool start(service *s, lockon_error *error) {
+    catch_signals(s);
+    raise_descriptor_limit(s);
+    return open_control(s, error) && open_game_port(s, error) && open_state(s, error) &&
+           open_recorder(s, error) && open_arenas(s, error) && open_web(s, error) &&
+           ticking_start(s, error) && fleet_start(s, error) && open_monitor(s, error) &&
+           log_start(STDERR_FILENO, error);
+}
+
+// ---- Stopping
+
+static void say_goodbye(service *s) {
+    host_stop(s->host, CLOSE_SHUTDOWN, "the server is shutting down");
+    int64_t until_us = clock_monotonic_us() + GOODBYE_PATIENCE_US;
+    for (int64_t now_us; (now_us = clock_monotonic_us()) < until_us;) {
+        transport_event event;
+        while (transport_poll(s->transport, now_us, &event)) {
+            if (event.type == TRANSPORT_CONNECTED) transport_close(s->transport, event.peer);
+        }
+        transport_flush(s->transport, now_us);
+        if (transport_closing_count(s->transport) == 0) return;
+        transport_wait(s->transport, 10);
+    }
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) {
+    (void)unused;
+    if (!uv_is_closing(handle)) uv_close(handle, NULL);
+}
+
+// The control socket goes last, so that its closing tells a caller that all is on disk.
+static void stop(service *s) {
+    s->stopping = true;
+    systemd_notify(&s->systemd, "STOPPING=1");
+    ticking_stop(s);
+    if (s->host) say_goodbye(s);
+    verbs_release_answers(s);
+    while (s->chores.current) uv_run(&s->loop, UV_RUN_ONCE);
+    monitor_stop(s->monitor);
+    agones_stop(s->agones);
+    if (s->web) web_stop(s->web);
+    gate_destroy(s->gate);
+    host_destroy(s->host);
+    if (s->transport) transport_destroy(s->transport);
+    if (s->recorder) recorder_stop(s->recorder);
+    spool_stop(s->spool);
+    control_socket_close(s->control);
+    uv_walk(&s->loop, close_handle, NULL);
+    uv_run(&s->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&s->loop);
+}
+
+int service_run(const config_source *source, config *c, lockon_error *error) {
+    service s = {.source = source,
+                 .config = c,
+                 .arena_count = c->arena_count,
+                 .delay_s = c->delay_s,
+                 .local = c->local,
+                 .started_us = clock_monotonic_us(),
+                 .started_wall_s = clock_wall_us() / 1000000,
+                 .timer = -1,
+                 .chores.loop = &s.loop,
+                 .published_mutex = PTHREAD_MUTEX_INITIALIZER};
+    setenv("UV_THREADPOOL_SIZE", "1", true); // chores run one at a time
+    int fault = uv_loop_init(&s.loop);
+    if (fault) {
+        config_destroy(c);
+        error_set(error, "cannot start the event loop: %s", uv_strerror(fault));
+        return EXIT_FAILED;
+    }
+    log_configure(c->server.log_least, c->server.log_form);
+    s.fixed_settings = reload_fixed_settings(c);
+    s.systemd = systemd_open();
+    bool started = start(&s, error);
+    if (started) {
+        announce(&s);
+        uv_run(&s.loop, UV_RUN_DEFAULT);
+    }
+    stop(&s);
+    log_write(LOG_INFO, "stop", "stopped");
+    log_stop();
+    systemd_close(&s.systemd);
+    json_decref(s.fixed_settings);
+    bans_free(&s.bans);
+    free(s.ban_path);
+    config_destroy(s.config);
+    return started ? EXIT_OK : EXIT_FAILED;
+}

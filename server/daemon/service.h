@@ -1,0 +1,105 @@
+// The running daemon. All of it belongs to the tick thread, but for what is marked as shared.
+#ifndef DAEMON_SERVICE_H
+#define DAEMON_SERVICE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "agones.h"
+#include "chores.h"
+#include "config.h"
+#include "control_socket.h"
+#include "daemon/log.h"
+#include "daemon/metrics.h"
+#include "daemon/monitor.h"
+#include "daemon/pacer.h"
+#include "gate.h"
+#include "replay/recorder.h"
+#include "spool.h"
+#include "systemd.h"
+#include "web/web.h"
+
+// Runs until it is stopped or has drained, and returns the exit code. Takes `c`.
+int service_run(const config_source *source, config *c, lockon_error *error);
+
+// An answer that waits for a tick, so that its caller's next look already sees the effect.
+typedef struct held_answer {
+    control_call *call;
+    json_t *fields;
+} held_answer;
+
+typedef struct service {
+    const config_source *source;
+    config *config;         // in force
+    json_t *fixed_settings; // what only a restart can change, as it was at the start
+    uint32_t arena_count;
+    double delay_s;
+    bool local;
+    int64_t started_us, started_wall_s;
+
+    uv_loop_t loop;
+    uv_signal_t signals[3];
+    uv_poll_t timer_poll;
+    int timer; // a timerfd
+    pacer pacer;
+    chore_queue chores;
+    bool reload_waits; // one that a signal asked for
+    bool stopping;
+
+    transport *transport;
+    uint32_t datagram_room; // in the socket's receive buffer
+    host *host;
+    recorder *recorder;
+    web *web;
+    gate *gate;
+    spool *spool;
+    monitor *monitor;
+    control_socket *control;
+    held_answer held[MAX_CONTROL_CALLERS];
+    size_t held_count;
+    ban_list bans;
+    char *ban_path; // NULL without a state directory
+    systemd_link systemd;
+    agones *agones;
+    int64_t agones_idle_since_us;
+    int64_t drain_deadline_us; // 0 for none
+    bool drained;
+    int64_t next_housekeeping_us;
+    tick_thread_figures figures;
+
+    // Shared.
+    atomic_int_fast64_t last_tick_us;
+    pthread_mutex_t published_mutex;
+    tick_thread_figures published;
+} service;
+
+// ---- service.c
+// Hands the settings and bans in force to all that use them.
+void service_apply_policy(service *s);
+// `timeout_s` is negative for none.
+void service_drain(service *s, double timeout_s);
+
+// ---- ticking.c
+bool ticking_start(service *s, lockon_error *error);
+void ticking_stop(service *s);
+bool ticking_is_healthy(void *service); // from any thread
+
+// ---- verbs.c
+control_handler verbs_handle;
+void verbs_answer_after_tick(service *s, control_call *call, json_t *fields);
+void verbs_release_answers(service *s);
+void verbs_refuse(control_call *call, admin_fault fault, const lockon_error *error);
+
+// ---- A verb each. Where `call` may be NULL, the outcome is only logged.
+void reload_begin(service *s, control_call *call);
+json_t *reload_fixed_settings(const config *c);
+void book_begin(service *s, control_call *call, json_t *request);
+void ban_begin(service *s, control_call *call, json_t *request);
+void unban_begin(service *s, control_call *call, json_t *request);
+json_t *status_json(const service *s);
+
+// ---- fleet.c
+bool fleet_start(service *s, lockon_error *error);
+void fleet_keep_up(service *s, int64_t now_us);
+
+#endif
