@@ -1,0 +1,221 @@
+// A simulation's life, and reading it.
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/text.h"
+#include "embed.h"
+
+enum { DEFAULT_PLAYERS = 16, DEFAULT_PROJECTILES = 1024, COMMANDS_A_PLAYER = 8 };
+
+// Ticks are compared and subtracted freely, and travel as doubles in evidence.
+static const lockon_tick LATEST_FIRST_TICK = INT64_C(1) << 52;
+
+static void family_release(family *f) {
+    if (--f->member_count) return;
+    if (f->map) map_destroy(f->map);
+    free(f);
+}
+
+void lockon_sim_destroy(lockon_sim *sim) {
+    if (!sim) return;
+    world_destroy(sim->world);
+    family_release(sim->family);
+    free(sim->commands);
+    free(sim->projectiles);
+    free(sim->reports);
+    free(sim);
+}
+
+static lockon_sim *add_member(family *f, lockon_error *error) {
+    world *w = world_create(&f->plan, error);
+    if (!w) return NULL;
+    lockon_sim *sim = calloc(1, sizeof *sim);
+    if (!sim) {
+        world_destroy(w);
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    f->member_count++;
+    *sim = (lockon_sim){.family = f,
+                        .world = w,
+                        .command_capacity = COMMANDS_A_PLAYER * (f->plan.player_capacity + 1)};
+    sim->commands = malloc(sim->command_capacity * sizeof *sim->commands);
+    sim->projectiles = malloc(f->plan.projectile_capacity * sizeof *sim->projectiles);
+    sim->reports = malloc(MAX_ACTORS * sizeof *sim->reports);
+    if (sim->commands && sim->projectiles && sim->reports) return sim;
+    lockon_sim_destroy(sim);
+    error_set(error, "out of memory");
+    return NULL;
+}
+
+static bool plan_family(family *f, lockon_settings *from, const lockon_sim_options *options,
+                        lockon_error *error) {
+    if (options->first_tick < 0 || options->first_tick > LATEST_FIRST_TICK) {
+        return error_fail(error, "the first tick must be from 0 to 2^52");
+    }
+    if (options->match_id && !text_copy(f->match_id, sizeof f->match_id, options->match_id)) {
+        return error_fail(error, "a match id is at most %d bytes", LOCKON_NAME_BYTES - 1);
+    }
+    if (!embed_read_settings(from, &f->first_settings, &f->map, error)) return false;
+    f->plan = (world_plan){
+        .settings = &f->first_settings,
+        .map = f->map,
+        .match_id = f->match_id,
+        .seed = options->seed,
+        .first_tick = options->first_tick,
+        .player_capacity = options->max_players ? options->max_players : DEFAULT_PLAYERS,
+        .projectile_capacity =
+            options->max_projectiles ? options->max_projectiles : DEFAULT_PROJECTILES,
+        .wait_for_start = options->wait_for_start,
+    };
+    if (f->first_settings.match.mode == GAME_DUEL)
+        f->plan.player_capacity = settings_seat_limit(&f->first_settings);
+    return true;
+}
+
+lockon_sim *lockon_sim_create(lockon_settings *layers, const lockon_sim_options *options,
+                              size_t size, lockon_error *error) {
+    lockon_sim_options given;
+    embed_read_struct(&given, sizeof given, options, size);
+    family *f = calloc(1, sizeof *f);
+    if (!f) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    f->member_count = 1; // this call, until it returns
+    lockon_sim *sim = plan_family(f, layers, &given, error) ? add_member(f, error) : NULL;
+    family_release(f);
+    return sim;
+}
+
+bool lockon_sim_retune(lockon_sim *sim, lockon_settings *layers, lockon_error *error) {
+    settings *next = malloc(sizeof *next);
+    if (!next) return error_fail(error, "out of memory");
+    bool ok =
+        embed_read_settings(layers, next, NULL, error) && world_retune(sim->world, next, error);
+    free(next);
+    return ok;
+}
+
+lockon_sim *lockon_sim_clone(const lockon_sim *sim, lockon_error *error) {
+    lockon_sim *clone = add_member(sim->family, error);
+    if (clone) lockon_sim_copy(clone, sim, error);
+    return clone;
+}
+
+bool lockon_sim_copy(lockon_sim *to, const lockon_sim *from, lockon_error *error) {
+    if (to->family != from->family) {
+        return error_fail(error, "a simulation can only be copied to or from its clones");
+    }
+    world_copy(to->world, from->world);
+    to->command_count = from->command_count;
+    memmove(to->commands, from->commands, from->command_count * sizeof *to->commands);
+    return true;
+}
+
+uint64_t lockon_sim_hash(const lockon_sim *sim) {
+    return world_hash(sim->world);
+}
+
+lockon_tick lockon_sim_step(lockon_sim *sim) {
+    lockon_tick tick = world_next_tick(sim->world);
+    world_step(sim->world, sim->commands, sim->command_count);
+    sim->command_count = 0;
+    return tick;
+}
+
+const lockon_event *lockon_sim_event(const lockon_sim *sim, size_t index) {
+    size_t count;
+    const lockon_event *events = world_events(sim->world, &count);
+    return index < count ? &events[index] : NULL;
+}
+
+const lockon_actor *lockon_sim_actor(const lockon_sim *sim, size_t index) {
+    size_t count;
+    const lockon_actor *actors = world_actors(sim->world, &count);
+    return index < count ? &actors[index] : NULL;
+}
+
+const lockon_projectile *lockon_sim_projectile(lockon_sim *sim, size_t index) {
+    if (index >= world_projectile_count(sim->world)) return NULL;
+    sim->projectiles[index] = world_projectile(sim->world, index);
+    return &sim->projectiles[index];
+}
+
+const lockon_player *lockon_sim_player(const lockon_sim *sim, size_t index) {
+    size_t count;
+    const lockon_player *players = world_players(sim->world, &count);
+    return index < count ? &players[index] : NULL;
+}
+
+const lockon_team *lockon_sim_team(const lockon_sim *sim, size_t index) {
+    size_t count;
+    const lockon_team *teams = world_teams(sim->world, &count);
+    return index < count ? &teams[index] : NULL;
+}
+
+const lockon_match *lockon_sim_match(const lockon_sim *sim) {
+    return world_match(sim->world);
+}
+
+const lockon_actor *lockon_sim_find_actor(const lockon_sim *sim, lockon_id actor_id) {
+    return world_find_actor(sim->world, actor_id);
+}
+
+const lockon_player *lockon_sim_find_player(const lockon_sim *sim, lockon_id player_id) {
+    return world_find_player(sim->world, player_id);
+}
+
+uint32_t lockon_sim_tick_rate(const lockon_sim *sim) {
+    return world_settings(sim->world)->tick_rate;
+}
+
+const char *lockon_sim_weapon_name(const lockon_sim *sim, uint32_t weapon) {
+    const settings *s = world_settings(sim->world);
+    return weapon < s->weapon_count ? s->weapons[weapon].name : NULL;
+}
+
+// A caller's buffer. `length` counts on past its capacity.
+typedef struct page {
+    char *text;
+    size_t capacity, length;
+} page;
+
+static page page_open(char *text, size_t capacity) {
+    if (capacity) *text = '\0';
+    return (page){text, capacity, 0};
+}
+
+static PRINTF_LIKE(2, 3) void page_add(page *p, const char *format, ...) {
+    size_t room = p->length < p->capacity ? p->capacity - p->length : 0;
+    va_list arguments;
+    va_start(arguments, format);
+    p->length += (size_t)vsnprintf(room ? p->text + p->length : NULL, room, format, arguments);
+    va_end(arguments);
+}
+
+static void page_add_candidates(page *p, const candidate_report *reports, size_t count) {
+    char text[EVIDENCE_TEXT_BYTES];
+    for (size_t i = 0; i < count; i++) {
+        page_add(p, "actor %u: %s\n", reports[i].actor_id,
+                 candidate_describe(&reports[i], text, sizeof text));
+    }
+}
+
+size_t lockon_sim_explain(const lockon_sim *sim, size_t event_index, char *out, size_t capacity) {
+    page p = page_open(out, capacity);
+    const evidence *reasons = world_evidence(sim->world, event_index);
+    if (!reasons) return 0;
+    char text[EVIDENCE_TEXT_BYTES];
+    if (*measurement_describe(&reasons->decisive, text, sizeof text)) page_add(&p, "%s\n", text);
+    page_add_candidates(&p, reasons->candidates, reasons->candidate_count);
+    return p.length;
+}
+
+size_t lockon_sim_inspect(lockon_sim *sim, lockon_id actor_id, char *out, size_t capacity) {
+    page p = page_open(out, capacity);
+    page_add_candidates(&p, sim->reports,
+                        world_inspect(sim->world, actor_id, sim->reports, MAX_ACTORS));
+    return p.length;
+}
