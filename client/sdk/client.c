@@ -192,10 +192,6 @@ const map *client_map(const lockon_client *c) {
     return c->map;
 }
 
-uint32_t client_map_serial(const lockon_client *c) {
-    return c->map_serial;
-}
-
 uint64_t client_ignored_messages(const lockon_client *c) {
     return c->ignored;
 }

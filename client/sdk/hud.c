@@ -12,6 +12,26 @@ const char *lockon_client_weapon_name(const lockon_client *client, uint32_t weap
     return summary && weapon < summary->weapon_count ? summary->weapons[weapon].name : NULL;
 }
 
+const lockon_weapon *lockon_client_weapon(lockon_client *client, uint32_t weapon) {
+    if (!client->summary || weapon >= client->summary->weapon_count) return NULL;
+    const weapon_summary *w = &client->summary->weapons[weapon];
+    client->view.weapon = (lockon_weapon){
+        .damage = w->damage,
+        .range_m = w->range_m,
+        .speed_m_s = w->speed_m_s,
+        .radius_m = w->radius_m,
+        .gravity_m_s2 = w->kind == WEAPON_GRENADE ? w->gravity_m_s2 : 0,
+        .startup_ticks = w->startup_ticks,
+        .recovery_ticks = w->recovery_ticks,
+        .cooldown_ticks = w->cooldown_ticks,
+        .reload_ticks = w->reload_ticks,
+        .lifetime_ticks = w->lifetime_ticks,
+        .snapshot_ticks = w->snapshot_ticks,
+        .meter_cost = w->meter_cost,
+    };
+    return &client->view.weapon;
+}
+
 const char *lockon_client_class_name(const lockon_client *client, uint32_t class_index) {
     const arena_summary *summary = client->summary;
     return summary && class_index < summary->class_count ? summary->classes[class_index].name
@@ -29,6 +49,9 @@ const lockon_hud *lockon_client_hud(lockon_client *client) {
         .cone_horizontal_deg = client->own.cone.horizontal_deg,
         .cone_vertical_deg = client->own.cone.vertical_deg,
         .range_m = profile ? profile->range_max_m : 0,
+        .distance_weight = profile ? profile->weights.distance : 0,
+        .facing_weight = profile ? profile->weights.facing : 0,
+        .near_distance_m = profile ? profile->near_distance_m : 0,
     };
     return &client->view.hud;
 }

@@ -77,6 +77,8 @@ typedef struct view {
     size_t actor_count, actor_capacity, projectile_count, projectile_capacity;
     lockon_hud hud;
     lockon_hud_slot slots[MAX_LOADOUT];
+    lockon_weapon weapon;
+    lockon_triangle triangle;
 } view;
 
 struct lockon_client {

@@ -110,11 +110,28 @@ LOCKON_API const char *lockon_client_player_data(const lockon_client *client, lo
 LOCKON_API const char *lockon_client_weapon_name(const lockon_client *client, uint32_t weapon);
 LOCKON_API const char *lockon_client_class_name(const lockon_client *client, uint32_t class_index);
 
+// What a client may know of a weapon. Durations are in ticks of the status's tick_rate.
+typedef struct lockon_weapon {
+    float damage;  // negative heals
+    float range_m; // the farthest that it can hit a still target
+    float speed_m_s, radius_m;
+    float gravity_m_s2; // above 0 only for a grenade
+    int32_t startup_ticks, recovery_ticks, cooldown_ticks, reload_ticks, lifetime_ticks;
+    int32_t snapshot_ticks; // into the attack, when its target's position freezes; -1 for never
+    float meter_cost;
+} lockon_weapon;
+
+// NULL past the last. It lasts until the next call.
+LOCKON_API const lockon_weapon *lockon_client_weapon(lockon_client *client, uint32_t weapon);
+
 // What a HUD shows beside the own actor.
 typedef struct lockon_hud {
     float meter, full_meter;
     float energy;                                          // the share that is left, 0 to 1
     float cone_horizontal_deg, cone_vertical_deg, range_m; // within which a lock can start
+    // The terms of a candidate's score that a client can work out: distance_weight * min(1,
+    // near_distance_m / distance) + facing_weight * max(0, aim . direction).
+    float distance_weight, facing_weight, near_distance_m;
 } lockon_hud;
 
 // One weapon of the own loadout.
@@ -128,6 +145,19 @@ typedef struct lockon_hud_slot {
 
 LOCKON_API const lockon_hud *lockon_client_hud(lockon_client *client);
 LOCKON_API const lockon_hud_slot *lockon_client_hud_slot(lockon_client *client, size_t index);
+
+// ---- The map, for a game that has no copy of its own to draw.
+
+typedef struct lockon_triangle {
+    lockon_vec3 a, b, c; // those of a box, smoke or hazard run anticlockwise as seen from outside
+    lockon_surface kind;
+} lockon_triangle;
+
+// Rises with each new map. 0 while there is none.
+LOCKON_API uint32_t lockon_client_map_serial(const lockon_client *client);
+
+// A box comes as twelve. It lasts until the next call.
+LOCKON_API const lockon_triangle *lockon_client_map_triangle(lockon_client *client, size_t index);
 
 // How far a sphere gets along `motion` before it meets the map, 0 to 1. A radius of 0 casts a ray.
 // `surfaces` has the bit 1 << kind for each lockon_surface that stops it.

@@ -54,9 +54,6 @@ const snapshot_decoder *client_decoder(const lockon_client *c);
 const arena_summary *client_summary(const lockon_client *c);
 const map *client_map(const lockon_client *c); // or while it is being fetched
 
-// Rises with each new map, so that a renderer knows when to rebuild.
-uint32_t client_map_serial(const lockon_client *c);
-
 // The own movement after the newest input, unsmoothed; without prediction, as the server sent it.
 const movement_state *client_predicted(const lockon_client *c);
 
