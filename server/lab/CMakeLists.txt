@@ -22,8 +22,15 @@ lockon_program(lockon-lab
     dodge.c
     json_out.c
     main.c
+    map.c
     run.c
     settings_verb.c
     sweep.c
     sweep_report.c
   LINK lockon_lab lockon_feed lockon_manual PkgConfig::jansson)
+
+if(assimp_FOUND)
+  target_sources(lockon-lab PRIVATE model_map.c model_names.c model_read.c)
+  target_link_libraries(lockon-lab PRIVATE PkgConfig::assimp)
+  target_compile_definitions(lockon-lab PRIVATE LOCKON_HAS_ASSIMP)
+endif()

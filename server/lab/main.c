@@ -6,6 +6,7 @@ int main(int argc, char **argv) {
         {"run", "Run a scenario and print what happens", verb_run},
         {"sweep", "Measure hit rates over ranges of settings", verb_sweep},
         {"dodge", "Search for inputs that escape an attack", verb_dodge},
+        {"map", "Import a level, or check a map file", verb_map},
         {"settings", "Print the settings in force, the presets or the schema", verb_settings},
         {NULL, NULL, NULL},
     };
