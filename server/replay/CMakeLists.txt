@@ -5,6 +5,7 @@ lockon_module(replay POSIX
   SOURCES
     commands.c
     format.c
+    playhead.c
     reader.c
     recording.c
     retention.c

@@ -163,8 +163,17 @@ bool replay_commands(replay *r, const replay_tick *tick, const command **command
     for (size_t i = 0; all && i < *count; i++) command_read(&list, &all[i]);
     *commands = all;
     if (all && read_ok(&list)) return true;
+    replay_reject(r, tick);
+    return false;
+}
+
+void replay_reject(replay *r, const replay_tick *tick) {
     r->next_tick = tick->tick;
-    return end_as(r, REPLAY_DAMAGED);
+    r->ending = REPLAY_DAMAGED;
+}
+
+lockon_tick replay_next_tick(const replay *r) {
+    return r->next_tick;
 }
 
 replay_ending replay_get_ending(const replay *r, lockon_error *note) {

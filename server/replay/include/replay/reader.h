@@ -52,6 +52,12 @@ bool replay_next(replay *r, replay_tick *tick);
 // The tick's commands, valid until the next call on the replay. False ends it as damaged.
 bool replay_commands(replay *r, const replay_tick *tick, const command **commands, size_t *count);
 
+// Ends the replay as damaged before this tick, whose contents made no sense.
+void replay_reject(replay *r, const replay_tick *tick);
+
+// The tick after the last good one so far.
+lockon_tick replay_next_tick(const replay *r);
+
 // For a cut or damaged replay, also writes a line that says how far it is good.
 replay_ending replay_get_ending(const replay *r, lockon_error *note);
 
