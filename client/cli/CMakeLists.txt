@@ -5,9 +5,11 @@ lockon_program(lockon
     ctl.c
     ctl_print.c
     main.c
+    spectate.c
     ticket.c
   LINK
     lockon_bots
     lockon_program
     lockon_proto
+    lockon_sdk
     PkgConfig::jansson)
