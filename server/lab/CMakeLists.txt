@@ -23,11 +23,15 @@ lockon_program(lockon-lab
     json_out.c
     main.c
     map.c
+    replay.c
+    replay_explain.c
+    replay_serve.c
+    replay_summary.c
     run.c
     settings_verb.c
     sweep.c
     sweep_report.c
-  LINK lockon_lab lockon_feed lockon_manual PkgConfig::jansson)
+  LINK lockon_lab lockon_feed lockon_manual lockon_replay lockon_web PkgConfig::jansson)
 
 if(assimp_FOUND)
   target_sources(lockon-lab PRIVATE model_map.c model_names.c model_read.c)

@@ -7,6 +7,7 @@ int main(int argc, char **argv) {
         {"sweep", "Measure hit rates over ranges of settings", verb_sweep},
         {"dodge", "Search for inputs that escape an attack", verb_dodge},
         {"map", "Import a level, or check a map file", verb_map},
+        {"replay", "Check, read and watch a recorded match", verb_replay},
         {"settings", "Print the settings in force, the presets or the schema", verb_settings},
         {NULL, NULL, NULL},
     };
