@@ -165,6 +165,7 @@ class Daemon(Process):
         """The sum of the metric's series that have these labels."""
         rows = re.findall(rf"^{name}(\{{.*\}})? (\S+)$", http_get(self.metrics_url + "/metrics"),
                           re.MULTILINE)
+        assert rows, f"there is no metric {name}"
         wanted = [f'{key}="{value}"' for key, value in labels.items()]
         return sum(float(value) for found, value in rows if all(w in found for w in wanted))
 
