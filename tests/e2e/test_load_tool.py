@@ -1,0 +1,115 @@
+"""lockon bots as a load tester whose figures can be trusted."""
+
+import json
+import signal
+import time
+
+import pytest
+
+from harness import run, wait_for
+
+
+def bots(*arguments, code=0):
+    return json.loads(run("lockon", "bots", *arguments, "--json", code=code).stdout)
+
+
+def freeze(process, seconds):
+    process.signal(signal.SIGSTOP)
+    time.sleep(seconds)  # the fault itself
+    process.signal(signal.SIGCONT)
+
+
+def play_for_ticks(server, count):
+    until = server.metric("lockon_ticks_total") + count
+    wait_for(lambda: server.metric("lockon_ticks_total") >= until, f"{count} ticks")
+
+
+@pytest.fixture
+def playing(lockond, spawn):
+    server = lockond()
+    generator = spawn("lockon", "bots", server.address, "--players", 4, "--json")
+    server.wait_for_players(4)
+    play_for_ticks(server, 20)
+    return server, generator
+
+
+def test_a_stalled_server_shows_in_the_latency(playing):
+    server, generator = playing
+    freeze(server, 2)
+    play_for_ticks(server, 40)
+    generator.stop()
+    report = json.loads(generator.stdout)
+    assert report["valid"] and report["dropped"] == 0
+    # Every input that was due meanwhile waited, so the stall is no single outlier.
+    assert report["inputLatencyMs"]["max"] > 1900 and report["inputLatencyMs"]["p90"] > 1000
+    assert report["snapshots"]["received"] < 0.9 * report["snapshots"]["expected"]
+
+
+def test_a_starved_generator_is_invalid_and_so_is_any_merge_with_it(playing, tmp_path):
+    server, generator = playing
+    (tmp_path / "good").write_text(json.dumps(bots(server.address, "--players", 2, "--name", "b",
+                                                   "--duration", "500ms")))
+    freeze(generator, 1)
+    generator.stop(code=1)
+    assert not json.loads(generator.stdout)["valid"] and "fell behind" in generator.stderr
+    (tmp_path / "bad").write_text(generator.stdout)
+    merged = bots("--merge", tmp_path / "good", tmp_path / "bad", code=1)
+    assert (merged["valid"], merged["joined"]) == (False, 6)
+
+
+def test_generators_share_a_start_a_ticket_file_and_two_servers(lockond, spawn, secret, tmp_path):
+    servers = [lockond("--secret-file", secret) for _ in range(2)]
+    tickets = [run("lockon", "ticket", "--secret-file", secret, "--name", f"p{i}").stdout.strip()
+               for i in range(8)]
+    (tmp_path / "tickets").write_bytes(("\ufeff# load test\r\n" + "\r\n".join(tickets)).encode())
+    start = time.time() + 1
+    parts = [spawn("lockon", "bots", *(server.address for server in servers), "--players", 4,
+                   "--first", first, "--tickets", tmp_path / "tickets", "--start-at", start,
+                   "--duration", "2s", "--json") for first in (1, 5)]
+    for server in servers:
+        server.wait_for_players(4)
+    for number, part in enumerate(parts):
+        part.wait()
+        assert json.loads(part.stdout)["startedAtMs"] >= int(start * 1000) - 1
+        (tmp_path / f"{number}.json").write_text(part.stdout)
+    merged = bots("--merge", tmp_path / "0.json", tmp_path / "1.json", "--html", tmp_path / "page")
+    assert (merged["valid"], merged["joined"], merged["dropped"]) == (True, 8, 0)
+    page = (tmp_path / "page").read_text()
+    assert "8 of 8 joined" in page and "<polyline" in page and "src=" not in page
+
+
+def test_a_mix_ramps_and_churns_behind_a_bad_network(lockond, secret):
+    server = lockond("--secret-file", secret, "--spectator-delay", "0s")
+    report = bots(server.address, "--players", 12, "--secret-file", secret, "--ramp", "500ms",
+                  "--mix", "fighter=2,dodger,idler,spectator,cheater", "--churn", "2s",
+                  "--latency", "150ms", "--jitter", "30ms", "--loss", 0.05, "--duration", "4s")
+    assert (report["joined"], report["dropped"], report["switchSeqGaps"]) == (12, 0, 0)
+    assert report["rejoins"] >= 6 and report["spectatorEvents"] > 0
+    assert report["inputLatencyMs"]["p50"] >= 150
+    assert report["snapshots"]["received"] < 0.99 * report["snapshots"]["expected"]
+
+
+def test_a_missed_threshold_sets_the_exit_code(lockond):
+    report = bots(lockond().address, "--players", 2, "--duration", "500ms", "--max-down", 10,
+                  code=1)
+    assert "over 10" in report["failures"][-1]
+
+
+def test_the_search_finds_the_last_seat(lockond):
+    server = lockond("--arena-size", 5)
+    report = bots(server.address, "--find-max", "--players", 8, "--duration", "1s",
+                  "--min-snapshots", 0, "--max-latency", "5s")
+    assert report["players"] == 5 and "full" in next(iter(report["ceilingReasons"]))
+
+
+@pytest.mark.parametrize("arguments, cause", [
+    (["--plyers", "3"], "did you mean --players"),
+    (["--players", "2", "--cheaters", "3"], "--cheaters"),
+    (["--mix", "sniper"], "sniper"),
+    (["--duration", "10"], "duration"),
+    (["--start-at", "5"], "--start-at"),
+    (["--tickets", "/dev/null"], "0 tickets"),
+])
+def test_bad_usage_is_one_line(arguments, cause):
+    done = run("lockon", "bots", "127.0.0.1:1", *arguments, code=2)
+    assert done.stderr.count("\n") == 1 and cause in done.stderr
