@@ -1,0 +1,1 @@
+lockon_bench(floor SOURCES floor.c LINK PkgConfig::enet)
