@@ -23,6 +23,9 @@ foreach(module
   endif()
 endforeach()
 
+include(cmake/Install.cmake)
+include(cmake/Packaging.cmake)
+
 if(LOCKON_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -15,13 +15,12 @@ function(lockon_module name)
   endif()
 endfunction()
 
-# lockon_program(<name> SOURCES ... LINK ...) makes and installs bin/<name>.
+# lockon_program(<name> SOURCES ... LINK ...) makes bin/<name>.
 function(lockon_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
   target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
-  install(TARGETS ${name} RUNTIME COMPONENT ${name})
 endfunction()
 
 # lockon_embed(<target> <symbol> <directory> <file>...)

@@ -1,0 +1,113 @@
+"""What `cmake --install` and the packages give, used from outside the checkout."""
+
+import json
+import os
+import re
+import shutil
+import socket
+
+import pytest
+
+from harness import BUILD, ROOT, free_port, run
+
+EXAMPLES = ROOT / "client/examples/c"
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    path = tmp_path_factory.mktemp("prefix")
+    run("cmake", "--install", BUILD, "--prefix", path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def libdir(prefix):
+    return next(prefix.rglob("liblockon-sim.so")).parent
+
+
+def flags_for(library, libdir):
+    environment = {**os.environ, "PKG_CONFIG_PATH": str(libdir / "pkgconfig")}
+    found = run("pkg-config", "--cflags", "--libs", library, env=environment).stdout.split()
+    return [*found, f"-Wl,-rpath,{libdir}"]
+
+
+@pytest.mark.parametrize("library", ["lockon-client", "lockon-sim"])
+def test_a_library_exports_only_its_own_names(library, libdir):
+    symbols = run("nm", "-D", "--defined-only", "-j", libdir / f"lib{library}.so").stdout.split()
+    assert symbols and [name for name in symbols if not name.startswith("lockon_")] == []
+
+
+def test_every_declared_function_links_from_cpp(prefix, libdir, tmp_path):
+    headers = sorted((prefix / "include/lockon").glob("*.h"))
+    text = "".join(header.read_text() for header in headers)
+    functions = re.findall(r"^LOCKON_API[^(;]*?(lockon_\w+)\(", text, re.MULTILINE)
+    source = tmp_path / "all.cpp"
+    source.write_text("".join(f"#include <lockon/{header.name}>\n" for header in headers)
+                      + "".join(f"auto *volatile use_{name} = {name};\n" for name in functions)
+                      + "int main() {}\n")
+    assert len(functions) > 20
+    run("g++", "-std=c++11", "-Wall", "-Wextra", "-pedantic", "-Werror", source,
+        "-o", tmp_path / "all", *flags_for("lockon-client", libdir),
+        *flags_for("lockon-sim", libdir))
+
+
+def test_the_sim_example_builds_with_pkg_config(libdir, tmp_path):
+    run("cc", "-Wall", "-Werror", EXAMPLES / "sim.c", "-o", tmp_path / "sim",
+        *flags_for("lockon-sim", libdir))
+    assert "damage" in run(tmp_path / "sim").stdout
+
+
+def test_the_client_example_builds_with_cmake_and_hits(prefix, lockond, spawn, tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path / "source")
+    run("cmake", "-S", tmp_path / "source", "-B", tmp_path, "-G", "Ninja",
+        f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", tmp_path)
+    server = lockond()
+    spawn("lockon", "bots", server.address, "--players", 7)
+    spawn(tmp_path / "client", server.address).wait_for_text("damage")
+
+
+def test_systemd_accepts_the_unit(prefix, tmp_path):
+    unit = tmp_path / "lockond@7777.service"
+    shutil.copy(prefix / "lib/systemd/system/lockond@.service", unit)
+    done = run("systemd-analyze", "verify", "--man=no", unit)
+    assert "lockond" not in done.stdout + done.stderr
+
+
+def test_each_program_and_command_has_a_manual_page(prefix):
+    pages = {page.name for page in (prefix / "share/man/man1").iterdir()}
+    wanted = ["lockond", "lockon", "lockon-bots", "lockon-ctl", "lockon-lab-sweep", "lockon-host"]
+    assert {f"{name}.1.gz" for name in wanted} <= pages
+
+
+def test_hosting_for_friends_gives_each_a_ticket_that_works(prefix, spawn, tmp_path):
+    port = free_port(socket.SOCK_DGRAM)
+    host = spawn(prefix / "bin/lockon-host", "--bind", "127.0.0.1", "--port", port, "--state",
+                 tmp_path, "ana", "b o", "--", "--http-port", 0, "--metrics-port", 0,
+                 env={**os.environ, "PATH": f"{prefix / 'bin'}:{os.environ['PATH']}"})
+    host.wait_for_text("ready game=")
+    assert f"Open UDP port {port}" in host.stdout
+    joins = re.findall(r"LOCKON_TICKET=(\S+) lockon-play (\S+)", host.stdout)
+    (tmp_path / "tickets").write_text("\n".join(ticket for ticket, _ in joins))
+    bots = ["lockon", "bots", joins[0][1], "--players", 2, "--duration", "100ms", "--json"]
+    report = json.loads(run(*bots, "--tickets", tmp_path / "tickets", code=None).stdout)
+    assert report["joined"] == 2
+    assert "ticket" in run(*bots, code=1).stderr
+
+
+def test_the_server_package_is_lean_and_serves_a_match(spawn, tmp_path):
+    run("cpack", "-G", "DEB", "-B", tmp_path, "-D", "CPACK_COMPONENTS_ALL=server", cwd=BUILD)
+    package = next(tmp_path.glob("lockon-server_*.deb"))
+    depends = run("dpkg-deb", "--field", package, "Depends").stdout
+    assert "libenet" in depends and "evlib-uv" in depends and not re.search("sdl|assimp", depends)
+
+    root = tmp_path / "root"
+    run("dpkg-deb", "--extract", package, root)
+    assert (root / "usr/lib/sysctl.d/60-lockon.conf").exists()
+    unit = (root / "usr/lib/systemd/system/lockond@.service").read_text()
+    assert "ExecStart=/usr/bin/lockond" in unit
+    server = spawn(root / "usr/bin/lockond", "--config", root / "etc/lockon/lockond.yaml",
+                   "--port", 0, "--http-port", 0, "--metrics-port", 0, cwd=tmp_path)
+    address = server.wait_for_text(r"ready game=(\S+)")[1]
+    report = run(root / "usr/bin/lockon", "bots", address, "--duration", "1s", "--json", code=None)
+    assert json.loads(report.stdout)["joined"] == 16
