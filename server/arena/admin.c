@@ -203,6 +203,12 @@ void host_kick(host *h, const player_choice *who, const char *cause) {
     }
 }
 
+void host_expel(host *h, const ban_list *bans) {
+    for (uint32_t i = 0; i < h->live_count; i++) {
+        if (h->live[i]->arena) guest_dismiss_if_banned(h, h->live[i], bans);
+    }
+}
+
 // ---- Reloading
 
 // Prefers the place that the arena has reached, as a rotation may name a map twice.

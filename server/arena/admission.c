@@ -25,8 +25,8 @@ const char *guest_identity(const guest *g) {
     return session_has_ticket(g->session) ? claims->player : claims->name;
 }
 
-bool guest_dismiss_if_banned(const host *h, guest *g) {
-    const ban *b = bans_find(h->policy.bans, guest_identity(g), g->ip, h->hub.verifier.now_s);
+bool guest_dismiss_if_banned(const host *h, guest *g, const ban_list *bans) {
+    const ban *b = bans_find(bans, guest_identity(g), g->ip, h->hub.verifier.now_s);
     if (b)
         refuse(g, CLOSE_BANNED, "banned from this server%s%s", *b->reason ? ": " : "", b->reason);
     return b != NULL;
@@ -70,10 +70,23 @@ static void pass_frames(void *context, stream_bytes frames) {
     session_send_stream(g->session, frames.data, frames.size);
 }
 
+// Strangers must not be able to keep a broadcast's own crew out.
+static void displace_stranger(const host *h) {
+    for (uint32_t i = h->live_count; i-- > 0;) {
+        guest *g = h->live[i];
+        if (!g->arena || g->seat || session_has_ticket(g->session)) continue;
+        guest_dismiss(g, CLOSE_FULL, "the server is full, and spectators with tickets go first");
+        return;
+    }
+}
+
 static void admit_spectator(host *h, guest *g) {
     const ticket_claims *claims = session_identity(g->session);
     arena *a = names_arena(claims) ? named_arena(h, g) : h->arenas;
     if (!a) return;
+    if (h->spectators >= h->spectator_capacity && session_has_ticket(g->session)) {
+        displace_stranger(h);
+    }
     if (h->spectators >= h->spectator_capacity) {
         refuse(g, CLOSE_FULL, "the server is full: it takes %u spectators", h->spectator_capacity);
         return;
@@ -201,7 +214,7 @@ static void admit_player(host *h, guest *g) {
 }
 
 void guest_admit(host *h, guest *g) {
-    if (guest_dismiss_if_banned(h, g)) return;
+    if (guest_dismiss_if_banned(h, g, h->policy.bans)) return;
     if (session_identity(g->session)->spectator) {
         admit_spectator(h, g);
     } else {

@@ -85,9 +85,6 @@ void host_set_policy(host *h, const host_policy *policy) {
     h->hub.verifier.server = policy->name ? policy->name : TICKET_DEFAULT_AUDIENCE;
     h->hub.verifier.fleet = policy->fleet;
     h->hub.open_spectators = !policy->private_feed;
-    for (uint32_t i = 0; i < h->live_count; i++) {
-        if (h->live[i]->arena) guest_dismiss_if_banned(h, h->live[i]);
-    }
 }
 
 void host_set_wall_time(host *h, int64_t wall_us) {

@@ -126,6 +126,7 @@ static void report(arena *a, match_ending ending) {
 
 static void keep_time(arena *a, lockon_match_phase phase) {
     match_state *m = &a->match;
+    m->no_show_tick += phase == LOCKON_MATCH_PAUSED;
     if (phase != LOCKON_MATCH_PLAYING) {
         m->resting_tick = a->host->tick;
         m->start_sent |= m->booked && phase == LOCKON_MATCH_WARMUP && !m->has_roster;
@@ -184,10 +185,12 @@ static void send_players_away(arena *a, match_ending ending) {
         arena_dismiss_players(a, CLOSE_SERVER_FAULT, "the server could not start the match");
     } else if (ending == ENDING_NO_SHOW) {
         arena_dismiss_players(a, CLOSE_MATCH_OVER, "the match is off: players did not arrive");
-    } else if (a->match.booked && ending != ENDING_SHUTDOWN) {
-        arena_dismiss_players(a, CLOSE_MATCH_OVER, "the match is over");
-    } else if (a->host->draining || ending == ENDING_SHUTDOWN) {
+    } else if (ending == ENDING_SHUTDOWN) {
         arena_dismiss_players(a, CLOSE_DRAINING, "the server is shutting down");
+    } else if (a->match.booked) {
+        arena_dismiss_players(a, CLOSE_MATCH_OVER, "the match is over");
+    } else if (a->host->draining) {
+        arena_dismiss_players(a, CLOSE_MATCH_OVER, "the match is over, and the server is closing");
     }
 }
 

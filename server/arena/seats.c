@@ -34,9 +34,13 @@ uint32_t seats_count(const arena *a, seat_state state) {
 
 player_record seat_record(const arena *a, const seat *s) {
     player_record record = s->record;
-    bool in_world = s->world_id == record.player.id;
+    bool in_world = s->world_id == record.player.id && !s->evicts;
     const lockon_player *now = in_world ? world_find_player(a->match.world, s->world_id) : NULL;
-    if (now) record.player = *now;
+    if (now) {
+        record.player = *now;
+        record.player.kills += s->earlier_kills;
+        record.player.deaths += s->earlier_deaths;
+    }
     record.present = s->guest != NULL;
     return record;
 }
@@ -147,6 +151,10 @@ static command *command_presence(const arena *a, seat *s, command *out) {
     if (s->state != SEAT_TAKEN) return out;
     if (!s->world_present) {
         *out++ = join_of(rules, s);
+        if (!s->world_id) {
+            s->earlier_kills = s->record.player.kills;
+            s->earlier_deaths = s->record.player.deaths;
+        }
         s->world_id = s->record.player.id;
         s->world_present = s->record.played = true;
     } else if (s->choice_changed) {

@@ -43,6 +43,7 @@ struct seat {
     choose_command choice;
     char team[LOCKON_NAME_BYTES]; // from the roster
     player_record record;
+    uint32_t earlier_kills, earlier_deaths; // which the world has forgotten
 };
 
 // What lasts for one match. All zero between matches.
@@ -118,7 +119,7 @@ void guest_dismiss(guest *g, close_reason reason, const char *cause);
 // Takes a guest whose session has closed out of its arena.
 void guest_withdraw(guest *g);
 const char *guest_identity(const guest *g);
-bool guest_dismiss_if_banned(const host *h, guest *g);
+bool guest_dismiss_if_banned(const host *h, guest *g, const ban_list *bans);
 
 // ---- seats.c
 enum { COMMANDS_A_SEAT = 3 }; // a leave, a join or a choice, and an input

@@ -14,6 +14,7 @@ lockon_module(daemon POSIX
     metrics.c
     monitor.c
     pacer.c
+    process.c
     reload.c
     request.c
     result_json.c

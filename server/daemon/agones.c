@@ -16,6 +16,7 @@ enum {
     HEALTH_EVERY_US = 2000000,
     COUNTER_RETRY_US = 5000000,
     CALL_TIMEOUT_MS = 2000,
+    LAST_CALL_TIMEOUT_MS = 500,
     MAX_UPDATE_BYTES = 1 << 20, // Kubernetes allows an object 256 KiB of annotations
     MAX_QUEUED_BOOKINGS = 64,
 };
@@ -33,6 +34,7 @@ struct agones {
     agones_facts facts;
     bool allocated;
     json_t *bookings; // an array of strings
+    char *answer;     // the body of the annotation that is still to be set
 };
 
 // What the sidecar has been told so far.
@@ -44,15 +46,15 @@ typedef struct told {
 
 static bool call_sidecar(agones *a, http_request request, const char *path) {
     char url[128];
-    snprintf(url, sizeof url, "http://localhost:%u%s", a->plan.port, path);
+    snprintf(url, sizeof url, "http://127.0.0.1:%u%s", a->plan.port, path);
     request.url = url;
     request.direct = true;
     lockon_error error;
     if (http_succeeded(http_send(&request, &error))) return true;
     if (http_cancelled(&request)) return false;
     a->failed_calls++;
-    log_write(LOG_WARNING, "agonesCall", "Agones: %s %s failed and will be tried again: %s",
-              request.method, path, error.message);
+    log_write(LOG_WARNING, "agonesCall", "Agones: %s %s failed: %s", request.method, path,
+              error.message);
     return false;
 }
 
@@ -76,18 +78,38 @@ static void tell_health(agones *a, told *t) {
     if (send_json(a, "POST", "/health", "{}")) t->next_health_us = now_us + HEALTH_EVERY_US;
 }
 
+// An update may set only one of a counter's fields.
+static bool tell_counter(agones *a, const char *field, uint32_t *known, uint32_t value) {
+    if (*known == value) return true;
+    char json[64]; // protobuf's JSON form quotes 64-bit integers
+    snprintf(json, sizeof json, "{\"%s\":\"%u\"}", field, value);
+    if (!send_json(a, "PATCH", "/v1beta1/counters/players", json)) return false;
+    *known = value;
+    return true;
+}
+
 static void tell_players(agones *a, told *t, const agones_facts *facts) {
-    if (facts->players == t->players && facts->seats == t->seats) return;
     if (clock_monotonic_us() < t->next_counter_us) return;
-    char json[96]; // protobuf's JSON form quotes 64-bit integers
-    snprintf(json, sizeof json, "{\"count\":\"%u\",\"capacity\":\"%u\"}", facts->players,
-             facts->seats);
-    if (send_json(a, "PATCH", "/v1beta1/counters/players", json)) {
-        t->players = facts->players;
-        t->seats = facts->seats;
-    } else {
+    if (!tell_counter(a, "capacity", &t->seats, facts->seats) ||
+        !tell_counter(a, "count", &t->players, facts->players)) {
         t->next_counter_us = clock_monotonic_us() + COUNTER_RETRY_US;
     }
+}
+
+static void tell_answer(agones *a) {
+    pthread_mutex_lock(&a->mutex);
+    char *answer = a->answer;
+    a->answer = NULL;
+    pthread_mutex_unlock(&a->mutex);
+    if (answer && !send_json(a, "PUT", "/metadata/annotation", answer)) {
+        pthread_mutex_lock(&a->mutex);
+        if (!a->answer) {
+            a->answer = answer;
+            answer = NULL;
+        }
+        pthread_mutex_unlock(&a->mutex);
+    }
+    free(answer);
 }
 
 static void tell_state(agones *a, told *t, const agones_facts *facts, bool allocated) {
@@ -113,7 +135,14 @@ static void run_caller(void *context) {
         pthread_mutex_unlock(&a->mutex);
         tell_state(a, &t, &facts, allocated);
         if (t.ready) tell_players(a, &t, &facts);
+        tell_answer(a);
     } while (worker_sleep(&a->caller, ROUND_MS));
+    if (t.shutdown) return;
+    http_request last = {.method = "POST",
+                         .json = "{}",
+                         .timeout_ms = LAST_CALL_TIMEOUT_MS,
+                         .cancel_descriptor = HTTP_NO_CANCEL};
+    call_sidecar(a, last, "/shutdown");
 }
 
 // Every change to the GameServer repeats its annotations, so only a new text is a new booking.
@@ -202,6 +231,7 @@ void agones_stop(agones *a) {
     json_decref(a->bookings);
     free(a->update);
     free(a->last_booking);
+    free(a->answer);
     free(a);
 }
 
@@ -210,7 +240,7 @@ agones_news agones_exchange(agones *a, const agones_facts *facts) {
     bool in_use = a->facts.in_use || facts->in_use;
     a->facts = *facts;
     a->facts.in_use = in_use;
-    agones_news news = {.allocated = a->allocated};
+    agones_news news = {.allocated = a->allocated, .failed_calls = a->failed_calls};
     if (json_array_size(a->bookings) > 0) {
         news.booking = strdup(json_string_value(json_array_get(a->bookings, 0)));
         json_array_remove(a->bookings, 0);
@@ -219,6 +249,13 @@ agones_news agones_exchange(agones *a, const agones_facts *facts) {
     return news;
 }
 
-uint64_t agones_failed_calls(agones *a) {
-    return a ? a->failed_calls : 0;
+void agones_answer_booking(agones *a, const char *text) {
+    json_t *body = json_pack("{ss ss}", "key", "booking", "value", text);
+    char *answer = json_dumps(body, JSON_COMPACT);
+    json_decref(body);
+    pthread_mutex_lock(&a->mutex);
+    free(a->answer);
+    a->answer = answer;
+    pthread_mutex_unlock(&a->mutex);
+    worker_wake(&a->caller);
 }

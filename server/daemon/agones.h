@@ -24,15 +24,20 @@ typedef struct agones_facts {
 
 typedef struct agones_news {
     bool allocated;
+    uint64_t failed_calls;
     char *booking; // an annotation not handed out before, for the caller to free; or NULL
 } agones_news;
 
 agones *agones_start(const agones_plan *plan, lockon_error *error);
+
+// A sidecar outlives its game until it hears of the shutdown, so it is told now if it has not been.
 void agones_stop(agones *a);
 
 // Never waits for the sidecar.
 agones_news agones_exchange(agones *a, const agones_facts *facts);
 
-uint64_t agones_failed_calls(agones *a);
+// Shows the matchmaker this text, as the annotation agones.dev/sdk-booking. A later one replaces
+// it.
+void agones_answer_booking(agones *a, const char *text);
 
 #endif

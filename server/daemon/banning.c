@@ -58,7 +58,7 @@ static void enforce_list(chore *base) {
     service *s = c->service;
     if (c->fault) {
         bans_free(&c->next);
-        verbs_refuse(c->call, c->fault, &c->error);
+        control_refuse(c->call, c->fault, c->error.message);
     } else {
         json_t *fields = ban_json(&c->ban);
         log_write(
@@ -67,7 +67,10 @@ static void enforce_list(chore *base) {
         bans_free(&s->bans);
         s->bans = c->next;
         service_apply_policy(s);
-        if (!c->lifts) gate_dismiss_player(s->web, c->ban.player, "banned from this server");
+        if (!c->lifts) {
+            host_expel(s->host, &(ban_list){&c->ban, 1});
+            gate_dismiss_player(s->web, c->ban.player, "banned from this server");
+        }
         verbs_answer_after_tick(s, c->call, fields);
     }
     free(c);
@@ -85,7 +88,7 @@ static void resolve_player(ban_chore *c) {
 static void begin(service *s, control_call *call, json_t *object, bool lifts) {
     ban_chore *c = calloc(1, sizeof *c);
     if (!c) {
-        control_refuse(call, "failed", "out of memory");
+        control_refuse(call, ADMIN_FAILED, "out of memory");
         return;
     }
     *c = (ban_chore){{make_list, write_list, enforce_list, NULL}, s, call, .lifts = lifts};

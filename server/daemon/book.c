@@ -104,12 +104,11 @@ static void make_stage(chore *base) {
 }
 
 static void answer(booking_chore *c) {
-    if (c->fault && c->call) {
-        verbs_refuse(c->call, c->fault, &c->error);
+    if (!c->call) {
+        fleet_note_booking(c->service, c->booking.match_id, c->fault, c->error.message);
     } else if (c->fault) {
-        log_write(LOG_ERROR, "bookingRefused", "the booking was refused (%s): %s",
-                  name_of(&admin_fault_names, c->fault), c->error.message);
-    } else if (c->call) {
+        control_refuse(c->call, c->fault, c->error.message);
+    } else {
         json_t *fields =
             json_pack("{ss si}", "matchId", c->booking.match_id, "arena", (int)c->arena);
         verbs_answer_after_tick(c->service, c->call, fields);
@@ -138,7 +137,7 @@ static void book(chore *base) {
 void book_begin(service *s, control_call *call, json_t *object) {
     booking_chore *c = calloc(1, sizeof *c);
     if (!c) {
-        if (call) control_refuse(call, "failed", "out of memory");
+        if (call) control_refuse(call, ADMIN_FAILED, "out of memory");
         return;
     }
     c->chore = (chore){.prepare = place, .work = make_stage, .finish = book};

@@ -9,7 +9,7 @@
 
 enum { PUBLIC_DELAY_S = 30 };
 
-document *config_open_document(const config_source *source, lockon_error *error) {
+static document *open_document(const config_source *source, lockon_error *error) {
     document *d = document_create(DOCUMENT_ARENA, error);
     bool read = d && (!source->path || document_add_file(d, source->path, error));
     for (size_t i = 0; read && i < source->override_count; i++) {
@@ -111,6 +111,7 @@ static bool choose_state_directory(config *c, lockon_error *error) {
         snprintf(out, sizeof c->state_directory, "%.*s", (int)strcspn(inherited, ":"), inherited);
     } else if (s->control[0]) {
         snprintf(out, sizeof c->state_directory, "%s.state", s->control);
+        c->state_follows_control = true;
     }
     return *out || !s->results.url[0] ||
            content_fail(c->document, "results.url", error,
@@ -286,7 +287,7 @@ config *config_load(const config_source *source, const config_constraints *runni
         error_set(error, "out of memory");
         return NULL;
     }
-    c->document = config_open_document(source, error);
+    c->document = open_document(source, error);
     if (c->document && content_server(c->document, &c->server, error) &&
         read_tick_rate(c, running, error) && read_listeners(c, error) && read_limits(c, error) &&
         read_secrets(c, error) && choose_state_directory(c, error) &&

@@ -33,7 +33,8 @@ typedef struct config {
     double delay_s; // of spectators
     secrets ticket_secrets, result_secrets;
     char state_directory[SERVER_PATH_BYTES + 8]; // "" if nothing is kept
-    uint32_t arena_count;                        // as stated; `arenas` may hold more
+    bool state_follows_control;
+    uint32_t arena_count; // as stated; `arenas` may hold more
     uint32_t planned_count;
     arena_plan *arenas;
     struct arena_origin {
@@ -46,8 +47,6 @@ typedef struct config {
 typedef struct config_constraints {
     uint32_t tick_rate, arena_count;
 } config_constraints;
-
-document *config_open_document(const config_source *source, lockon_error *error);
 
 // `running` is NULL at start.
 config *config_load(const config_source *source, const config_constraints *running,

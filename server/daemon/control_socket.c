@@ -38,6 +38,7 @@ struct control_socket {
     control_call *calls;
     size_t handles; // open ones, the listener included
     bool closing;
+    uint64_t outcomes[ADMIN_FAULT_COUNT];
 };
 
 static void take_next_line(control_call *call);
@@ -90,18 +91,29 @@ static void send_answer(control_call *call, json_t *answer) {
     if (status < 0) free(call->answer);
 }
 
+json_t *control_outcome(admin_fault fault, const char *message) {
+    if (!fault) return json_pack("{sb}", "ok", true);
+    char printable[sizeof(lockon_error)];
+    return json_pack("{sb s{ss ss}}", "ok", false, "error",      //
+                     "code", name_of(&admin_fault_names, fault), //
+                     "message", text_printable(printable, sizeof printable, message));
+}
+
 void control_answer(control_call *call, json_t *fields) {
-    json_t *answer = json_pack("{sb}", "ok", true);
+    json_t *answer = control_outcome(ADMIN_OK, NULL);
     json_object_update(answer, fields);
     json_decref(fields);
+    call->socket->outcomes[ADMIN_OK]++;
     send_answer(call, answer);
 }
 
-void control_refuse(control_call *call, const char *code, const char *message) {
-    char printable[sizeof(lockon_error)];
-    text_printable(printable, sizeof printable, message);
-    send_answer(
-        call, json_pack("{sb s{ss ss}}", "ok", false, "error", "code", code, "message", printable));
+void control_refuse(control_call *call, admin_fault fault, const char *message) {
+    call->socket->outcomes[fault]++;
+    send_answer(call, control_outcome(fault, message));
+}
+
+const uint64_t *control_socket_outcomes(const control_socket *s) {
+    return s->outcomes;
 }
 
 static void handle_line(control_call *call, size_t size) {
@@ -117,7 +129,7 @@ static void handle_line(control_call *call, size_t size) {
     lockon_error error;
     error_set(&error, "a request is one JSON object on one line: %s",
               call->request ? "this is an array" : fault.text);
-    control_refuse(call, "malformed", error.message);
+    control_refuse(call, ADMIN_MALFORMED, error.message);
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
@@ -142,7 +154,7 @@ static void take_next_line(control_call *call) {
     } else if (call->size == MAX_LINE_BYTES) {
         call->finished = true;
         call->size = 0;
-        control_refuse(call, "malformed", "a request is limited to 128 KiB");
+        control_refuse(call, ADMIN_MALFORMED, "a request is limited to 128 KiB");
     } else if (call->finished && call->size > 0) {
         handle_line(call, call->size);
     } else if (call->finished || uv_read_start((uv_stream_t *)&call->pipe, lend_buffer, on_read)) {
@@ -165,7 +177,7 @@ static void on_connection(uv_stream_t *listener, int status) {
         hang_up(call);
     } else if (s->handles > MAX_CONTROL_CALLERS + 1) {
         call->finished = true;
-        control_refuse(call, "busy", "the control socket is limited to 64 connections");
+        control_refuse(call, ADMIN_BUSY, "the control socket is limited to 64 connections");
     } else {
         take_next_line(call);
     }

@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <uv.h>
 
-#include "lockon/types.h"
+#include "arena/admin.h"
 
 enum { MAX_CONTROL_CALLERS = 64 };
 
@@ -24,10 +24,14 @@ control_socket *control_socket_open(uv_loop_t *loop, const char *path, control_h
 // Removes the socket. The memory goes once the loop has run and every call is answered.
 void control_socket_close(control_socket *s);
 
-// Answers {"ok": true} with the fields of `fields`, which it takes, and which may be NULL.
-void control_answer(control_call *call, json_t *fields);
+// {"ok": true} for ADMIN_OK, and otherwise {"ok": false, "error": {"code", "message"}}.
+json_t *control_outcome(admin_fault fault, const char *message);
 
-// Answers {"ok": false, "error": {"code", "message"}}.
-void control_refuse(control_call *call, const char *code, const char *message);
+// Adds the fields of `fields`, which it takes, and which may be NULL.
+void control_answer(control_call *call, json_t *fields);
+void control_refuse(control_call *call, admin_fault fault, const char *message);
+
+// How many answers there have been with each admin_fault.
+const uint64_t *control_socket_outcomes(const control_socket *s);
 
 #endif

@@ -18,15 +18,30 @@ bool fleet_start(service *s, lockon_error *error) {
     return s->agones != NULL;
 }
 
+void fleet_note_booking(service *s, const char *match_id, admin_fault fault, const char *cause) {
+    if (fault) {
+        s->figures.refused_allocations++;
+        log_write(LOG_ERROR, "bookingRefused", "the allocation's booking was refused (%s): %s",
+                  name_of(&admin_fault_names, fault), cause);
+    }
+    json_t *answer = control_outcome(fault, cause);
+    if (*match_id) json_object_set_new(answer, "matchId", json_string(match_id));
+    char *text = json_dumps(answer, JSON_COMPACT);
+    if (text) agones_answer_booking(s->agones, text);
+    free(text);
+    json_decref(answer);
+}
+
 static void book_from_annotation(service *s, const char *text) {
     json_error_t fault;
     json_t *request = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
     if (json_is_object(request)) {
         book_begin(s, NULL, request);
     } else {
-        log_write(LOG_ERROR, "bookingRefused",
-                  "the annotation " AGONES_BOOKING_KEY " is no JSON object: %s",
+        lockon_error error;
+        error_set(&error, "the annotation " AGONES_BOOKING_KEY " is no JSON object: %s",
                   request ? "it is an array" : fault.text);
+        fleet_note_booking(s, "", ADMIN_MALFORMED, error.message);
     }
     json_decref(request);
 }
@@ -40,6 +55,7 @@ void fleet_keep_up(service *s, int64_t now_us) {
     bool finished = s->drained && results.unwritten + results.undelivered == 0;
     agones_news news = agones_exchange(
         s->agones, &(agones_facts){census->players, census->seats, in_use, finished});
+    s->figures.failed_agones_calls = news.failed_calls;
     if (news.booking) book_from_annotation(s, news.booking);
     if (!news.allocated || in_use || news.booking || s->chores.current) {
         s->agones_idle_since_us = now_us;

@@ -78,7 +78,8 @@ static CURLcode transfer(CURLM *multi, int cancel_descriptor) {
         if (curl.multi_perform(multi, &running)) return CURLE_FAILED_INIT;
         if (!running) break;
         struct curl_waitfd cancel = {.fd = cancel_descriptor, .events = CURL_WAIT_POLLIN};
-        if (curl.multi_poll(multi, &cancel, 1, 10000, NULL)) return CURLE_FAILED_INIT;
+        unsigned watched = cancel_descriptor != HTTP_NO_CANCEL;
+        if (curl.multi_poll(multi, &cancel, watched, 10000, NULL)) return CURLE_FAILED_INIT;
         if (cancel.revents) return CURLE_ABORTED_BY_CALLBACK;
     }
     int left;

@@ -8,6 +8,8 @@
 // Call on the main thread before any request. Further calls do nothing.
 bool http_client_load(lockon_error *error);
 
+enum { HTTP_NO_CANCEL = -1 };
+
 typedef struct http_request {
     const char *method, *url;
     const char *json;           // the body, or NULL

@@ -4,7 +4,7 @@
 
 #include "common/text.h"
 #include "content/manual.h"
-#include "service.h"
+#include "process.h"
 
 #define PROGRAM "lockond"
 
@@ -126,6 +126,6 @@ int main(int argc, char **argv) {
         config_destroy(c);
         return code;
     }
-    int code = service_run(&o.source, c, &error);
-    return code == EXIT_OK ? code : program_fail(PROGRAM, code, "%s", error.message);
+    if (process_run(&o.source, c, &error)) return EXIT_OK;
+    return program_fail(PROGRAM, EXIT_FAILED, "%s", error.message);
 }

@@ -135,8 +135,6 @@ static void print_background(FILE *out, const background_figures *b) {
     single(out, "lockon_results_lost_total", b->lost_results, "Results that found no room.");
     LABELLED(out, "lockon_log_lines_omitted_total", "cause", WORDS("rate", "unread"),
              PAIR(b->suppressed_log_lines, b->dropped_log_lines), 0, "Log lines left out.");
-    single(out, "lockon_agones_failures_total", b->failed_agones_calls,
-           "Calls that the Agones sidecar did not take.");
 }
 
 static double resident_bytes(void) {
@@ -177,6 +175,12 @@ void metrics_print(FILE *out, const tick_thread_figures *f, const background_fig
     single(out, "lockon_last_reload_failed", f->last_reload_failed,
            "1 if the settings on disk were refused.");
     single(out, "lockon_bans", f->bans, "Bans on the list.");
+    LABELLED(out, "lockon_control_requests_total", "result", &admin_fault_names,
+             f->control_outcomes, 0, "Requests on the control socket.");
+    single(out, "lockon_agones_bookings_refused_total", f->refused_allocations,
+           "Allocations whose booking was refused.");
+    single(out, "lockon_agones_failures_total", f->failed_agones_calls,
+           "Calls that the Agones sidecar did not take.");
     print_ticks(out, f);
     print_census(out, &f->census);
     print_play(out, &f->play);

@@ -1,8 +1,7 @@
 #include "daemon/monitor.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
-#include <netdb.h>
-#include <netinet/in.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -138,23 +137,16 @@ static void serve(void *context) {
 }
 
 static int listen_on(const char *address, uint16_t port, lockon_error *error) {
-    char service[8];
-    snprintf(service, sizeof service, "%u", port);
-    struct addrinfo hints = {.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM}, *found;
-    int fault = getaddrinfo(address, service, &hints, &found);
-    if (fault) {
-        error_set(error, "%s", gai_strerror(fault));
-        return -1;
+    struct sockaddr_in at = {
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = inet_addr(address)};
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (listener >= 0 && !setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) &&
+        !bind(listener, (struct sockaddr *)&at, sizeof at) && !listen(listener, 128)) {
+        return listener;
     }
-    int listener = socket(found->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (listener < 0 || setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
-        bind(listener, found->ai_addr, found->ai_addrlen) || listen(listener, 128)) {
-        error_set(error, "%s", strerror(errno));
-        if (listener >= 0) close(listener);
-        listener = -1;
-    }
-    freeaddrinfo(found);
-    return listener;
+    error_set(error, "%s", strerror(errno));
+    if (listener >= 0) close(listener);
+    return -1;
 }
 
 monitor *monitor_start(const monitor_plan *plan, lockon_error *error) {
@@ -182,12 +174,7 @@ void monitor_stop(monitor *m) {
 }
 
 uint16_t monitor_port(const monitor *m) {
-    union {
-        struct sockaddr any;
-        struct sockaddr_in v4;
-        struct sockaddr_in6 v6;
-    } address = {.v6 = {0}};
-    socklen_t size = sizeof address;
-    getsockname(m->listener, &address.any, &size);
-    return ntohs(address.any.sa_family == AF_INET6 ? address.v6.sin6_port : address.v4.sin_port);
+    struct sockaddr_in at = {0};
+    getsockname(m->listener, (struct sockaddr *)&at, &(socklen_t){sizeof at});
+    return ntohs(at.sin_port);
 }

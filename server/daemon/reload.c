@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "ban_file.h"
 #include "common/text.h"
 #include "service.h"
 
@@ -19,6 +20,7 @@ typedef struct reload_chore {
     config_constraints running;
     bool ticketed;
     config *next; // NULL if it was refused
+    ban_list bans;
     lockon_error error;
     booked_stage booked[];
 } reload_chore;
@@ -82,6 +84,15 @@ static bool note_bookings(chore *base) {
     return true;
 }
 
+// Bans are read again too, or the next one would write over what was edited by hand.
+static bool complete_reading(reload_chore *c) {
+    if (c->ticketed != (c->next->ticket_secrets.count > 0)) {
+        return error_fail(&c->error, "secretFile: switching tickets on or off needs a restart");
+    }
+    const char *ban_path = c->service->ban_path;
+    return !ban_path || ban_file_read(&c->bans, ban_path, &c->error);
+}
+
 static void read_settings(chore *base) {
     reload_chore *c = (reload_chore *)base;
     const config_source *source = c->service->source;
@@ -91,8 +102,7 @@ static void read_settings(chore *base) {
         return;
     }
     c->next = config_load(source, &c->running, &c->error);
-    if (c->next && c->ticketed != (c->next->ticket_secrets.count > 0)) {
-        error_set(&c->error, "secretFile: switching tickets on or off needs a restart");
+    if (c->next && !complete_reading(c)) {
         config_destroy(c->next);
         c->next = NULL;
     }
@@ -137,6 +147,9 @@ static void apply(reload_chore *c) {
     service *s = c->service;
     config *before = s->config;
     s->config = c->next;
+    if (!bans_same(&s->bans, &c->bans)) host_expel(s->host, &c->bans);
+    bans_free(&s->bans);
+    s->bans = c->bans;
     service_apply_policy(s);
     json_t *deferred = restage_arenas(c);
     config_destroy(before);
@@ -160,7 +173,7 @@ static void finish(chore *base) {
         c->service->figures.failed_reloads++;
         log_write(LOG_ERROR, "reloadFailed", "the reload failed, and the old settings stay: %s",
                   c->error.message);
-        if (c->call) verbs_refuse(c->call, ADMIN_BAD_SETTINGS, &c->error);
+        if (c->call) control_refuse(c->call, ADMIN_BAD_SETTINGS, c->error.message);
     }
     free(c);
 }
@@ -169,7 +182,7 @@ void reload_begin(service *s, control_call *call) {
     if (!call && s->reload_waits) return; // that one will read the same files
     reload_chore *c = calloc(1, sizeof *c + s->arena_count * sizeof(booked_stage));
     if (!c) {
-        if (call) control_refuse(call, "failed", "out of memory");
+        if (call) control_refuse(call, ADMIN_FAILED, "out of memory");
         return;
     }
     c->chore = (chore){.prepare = note_bookings, .work = read_settings, .finish = finish};

@@ -1,15 +1,17 @@
 // Starts the daemon's parts in order, and stops them in reverse.
 #include "service.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "ban_file.h"
 #include "program/clock.h"
+#include "program/file.h"
 #include "result_json.h"
 
 enum {
@@ -76,19 +78,7 @@ static void print_metrics(void *context, FILE *out) {
                                         .failed_result_deliveries = results.failed_deliveries,
                                         .lost_results = results.lost,
                                         .suppressed_log_lines = lines.suppressed,
-                                        .dropped_log_lines = lines.dropped,
-                                        .failed_agones_calls = agones_failed_calls(s->agones)});
-}
-
-static void on_signal(uv_signal_t *handle, int number) {
-    service *s = handle->data;
-    if (s->stopping) return;
-    if (number == SIGHUP) {
-        reload_begin(s, NULL);
-        return;
-    }
-    log_write(LOG_INFO, "stop", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
-    uv_stop(&s->loop);
+                                        .dropped_log_lines = lines.dropped});
 }
 
 void service_apply_policy(service *s) {
@@ -146,9 +136,24 @@ static bool open_control(service *s, lockon_error *error) {
     return !*path || s->control;
 }
 
+// Two daemons would write over each other's bans, and post each other's results. A directory that
+// is named after the control socket is guarded by that, and is not made until it is needed.
+static bool lock_state(service *s, lockon_error *error) {
+    const char *path = s->config->state_directory;
+    if (s->config->state_follows_control) return true;
+    if (!directory_create(path, error)) return false;
+    s->state_lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (s->state_lock < 0 || access(path, W_OK) != 0) {
+        return error_fail(error, "cannot use the state directory %s: %s", path, strerror(errno));
+    }
+    return flock(s->state_lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           error_fail(error, "the state directory %s is in use by another daemon", path);
+}
+
 static bool open_state(service *s, lockon_error *error) {
     const config *c = s->config;
     if (!c->state_directory[0]) return true;
+    if (!lock_state(s, error)) return false;
     char path[sizeof c->state_directory + 16];
     snprintf(path, sizeof path, "%s/bans.json", c->state_directory);
     s->ban_path = strdup(path);
@@ -217,52 +222,34 @@ static bool open_monitor(service *s, lockon_error *error) {
     return s->monitor != NULL;
 }
 
-static void catch_signals(service *s) {
-    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        uv_signal_init(&s->loop, &s->signals[i]);
-        s->signals[i].data = s;
-        uv_signal_start(&s->signals[i], on_signal, numbers[i]);
-    }
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN); // a limit on file size then fails the write, as a full disk does
-}
-
-// Each web viewer needs a descriptor, and the usual soft limit would let them starve the spool.
-static void raise_descriptor_limit(const service *s) {
-    struct rlimit limit;
-    rlim_t wanted = 2 * (rlim_t)s->config->server.spectators.max_web + 1024;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return;
-    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-static void announce(service *s) {
-    const config *c = s->config;
-    bool ticketed = c->ticket_secrets.count > 0;
-    log_write(LOG_INFO, "start",
-              "lockond " LOCKON_VERSION ": %u arena%s, %u seats, %u Hz, %s, spectator delay %g s",
-              s->arena_count, s->arena_count == 1 ? "" : "s", host_take_census(s->host).seats,
-              c->tick_rate, ticketed ? "tickets needed" : "no tickets", s->delay_s);
-    if (ticketed && c->server.auth == AUTH_OPEN) {
-        log_write(LOG_WARNING, "auth", "`auth: open` has no effect with a secret");
-    }
-    char game[TRANSPORT_ADDRESS_BYTES];
-    log_announce("ready", "ready game=%s http=%s:%u metrics=%s:%u",
-                 transport_address_text(transport_local_address(s->transport), game),
-                 c->server.http.bind, web_port(s->web), c->server.metrics.bind,
-                 monitor_port(s->monitor));
-    systemd_notify(&s->systemd, "READY=1\nSTATUS=serving");
-}
-
 // The control socket comes first: a second daemon must not touch the state of the first.
-static bool start(service *s, lockon_error *error) {
-    catch_signals(s);
-    raise_descriptor_limit(s);
+static bool open_parts(service *s, lockon_error *error) {
     return open_control(s, error) && open_game_port(s, error) && open_state(s, error) &&
            open_recorder(s, error) && open_arenas(s, error) && open_web(s, error) &&
-           ticking_start(s, error) && fleet_start(s, error) && open_monitor(s, error) &&
-           log_start(STDERR_FILENO, error);
+           ticking_start(s, error) && open_monitor(s, error) && fleet_start(s, error);
+}
+
+bool service_start(service *s, const config_source *source, config *c, lockon_error *error) {
+    *s = (service){.source = source,
+                   .config = c,
+                   .arena_count = c->arena_count,
+                   .delay_s = c->delay_s,
+                   .local = c->local,
+                   .started_us = clock_monotonic_us(),
+                   .started_wall_s = clock_wall_us() / 1000000,
+                   .timer = -1,
+                   .state_lock = -1,
+                   .chores.loop = &s->loop,
+                   .published_mutex = PTHREAD_MUTEX_INITIALIZER};
+    int fault = uv_loop_init(&s->loop);
+    if (fault) {
+        config_destroy(c);
+        return error_fail(error, "cannot start the event loop: %s", uv_strerror(fault));
+    }
+    s->fixed_settings = reload_fixed_settings(c);
+    if (open_parts(s, error)) return true;
+    service_stop(s);
+    return false;
 }
 
 // ---- Stopping
@@ -287,7 +274,7 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 }
 
 // The control socket goes last, so that its closing tells a caller that all is on disk.
-static void stop(service *s) {
+void service_stop(service *s) {
     s->stopping = true;
     systemd_notify(&s->systemd, "STOPPING=1");
     ticking_stop(s);
@@ -302,45 +289,14 @@ static void stop(service *s) {
     if (s->transport) transport_destroy(s->transport);
     if (s->recorder) recorder_stop(s->recorder);
     spool_stop(s->spool);
+    if (s->state_lock >= 0) close(s->state_lock);
     control_socket_close(s->control);
     uv_walk(&s->loop, close_handle, NULL);
     uv_run(&s->loop, UV_RUN_DEFAULT);
     uv_loop_close(&s->loop);
-}
-
-int service_run(const config_source *source, config *c, lockon_error *error) {
-    service s = {.source = source,
-                 .config = c,
-                 .arena_count = c->arena_count,
-                 .delay_s = c->delay_s,
-                 .local = c->local,
-                 .started_us = clock_monotonic_us(),
-                 .started_wall_s = clock_wall_us() / 1000000,
-                 .timer = -1,
-                 .chores.loop = &s.loop,
-                 .published_mutex = PTHREAD_MUTEX_INITIALIZER};
-    setenv("UV_THREADPOOL_SIZE", "1", true); // chores run one at a time
-    int fault = uv_loop_init(&s.loop);
-    if (fault) {
-        config_destroy(c);
-        error_set(error, "cannot start the event loop: %s", uv_strerror(fault));
-        return EXIT_FAILED;
-    }
-    log_configure(c->server.log_least, c->server.log_form);
-    s.fixed_settings = reload_fixed_settings(c);
-    s.systemd = systemd_open();
-    bool started = start(&s, error);
-    if (started) {
-        announce(&s);
-        uv_run(&s.loop, UV_RUN_DEFAULT);
-    }
-    stop(&s);
-    log_write(LOG_INFO, "stop", "stopped");
-    log_stop();
-    systemd_close(&s.systemd);
-    json_decref(s.fixed_settings);
-    bans_free(&s.bans);
-    free(s.ban_path);
-    config_destroy(s.config);
-    return started ? EXIT_OK : EXIT_FAILED;
+    systemd_close(&s->systemd);
+    json_decref(s->fixed_settings);
+    bans_free(&s->bans);
+    free(s->ban_path);
+    config_destroy(s->config);
 }

@@ -19,9 +19,6 @@
 #include "systemd.h"
 #include "web/web.h"
 
-// Runs until it is stopped or has drained, and returns the exit code. Takes `c`.
-int service_run(const config_source *source, config *c, lockon_error *error);
-
 // An answer that waits for a tick, so that its caller's next look already sees the effect.
 typedef struct held_answer {
     control_call *call;
@@ -38,7 +35,6 @@ typedef struct service {
     int64_t started_us, started_wall_s;
 
     uv_loop_t loop;
-    uv_signal_t signals[3];
     uv_poll_t timer_poll;
     int timer; // a timerfd
     pacer pacer;
@@ -58,6 +54,7 @@ typedef struct service {
     held_answer held[MAX_CONTROL_CALLERS];
     size_t held_count;
     ban_list bans;
+    int state_lock;
     char *ban_path; // NULL without a state directory
     systemd_link systemd;
     agones *agones;
@@ -74,6 +71,10 @@ typedef struct service {
 } service;
 
 // ---- service.c
+// Takes `c`. From then on, running `s->loop` serves. A failure leaves nothing to stop.
+bool service_start(service *s, const config_source *source, config *c, lockon_error *error);
+// Ends the matches, tells the clients why, and returns once all is on disk.
+void service_stop(service *s);
 // Hands the settings and bans in force to all that use them.
 void service_apply_policy(service *s);
 // `timeout_s` is negative for none.
@@ -88,9 +89,8 @@ bool ticking_is_healthy(void *service); // from any thread
 control_handler verbs_handle;
 void verbs_answer_after_tick(service *s, control_call *call, json_t *fields);
 void verbs_release_answers(service *s);
-void verbs_refuse(control_call *call, admin_fault fault, const lockon_error *error);
 
-// ---- A verb each. Where `call` may be NULL, the outcome is only logged.
+// ---- A verb each. Where `call` may be NULL, a signal or the fleet has asked.
 void reload_begin(service *s, control_call *call);
 json_t *reload_fixed_settings(const config *c);
 void book_begin(service *s, control_call *call, json_t *request);
@@ -101,5 +101,7 @@ json_t *status_json(const service *s);
 // ---- fleet.c
 bool fleet_start(service *s, lockon_error *error);
 void fleet_keep_up(service *s, int64_t now_us);
+// How the booking of an allocation went. `match_id` is empty if it named none.
+void fleet_note_booking(service *s, const char *match_id, admin_fault fault, const char *cause);
 
 #endif

@@ -47,6 +47,10 @@ static void publish_figures(service *s) {
     f->transport = *transport_read_counters(s->transport);
     f->draining = host_is_draining(s->host);
     f->bans = s->bans.count;
+    if (s->control) {
+        memcpy(f->control_outcomes, control_socket_outcomes(s->control),
+               sizeof f->control_outcomes);
+    }
     if (pthread_mutex_trylock(&s->published_mutex) != 0) return;
     s->published = *f;
     pthread_mutex_unlock(&s->published_mutex);

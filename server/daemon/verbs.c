@@ -8,10 +8,6 @@
 
 enum { MAX_DRAIN_TIMEOUT_S = 7 * 86400 };
 
-void verbs_refuse(control_call *call, admin_fault fault, const lockon_error *error) {
-    control_refuse(call, name_of(&admin_fault_names, fault), error->message);
-}
-
 void verbs_answer_after_tick(service *s, control_call *call, json_t *fields) {
     if (s->stopping || s->held_count == MAX_CONTROL_CALLERS) {
         control_answer(call, fields);
@@ -28,7 +24,7 @@ void verbs_release_answers(service *s) {
 // Refuses the call unless all of it was understood.
 static bool understood(control_call *call, request *r) {
     if (request_finish(r)) return true;
-    verbs_refuse(call, ADMIN_INVALID, &r->error);
+    control_refuse(call, ADMIN_INVALID, r->error.message);
     return false;
 }
 
@@ -68,7 +64,7 @@ static void verb_kick(service *s, control_call *call, json_t *object) {
     player_choice who;
     admin_fault fault = host_find_player(s->host, player, &who, &r.error);
     if (fault) {
-        verbs_refuse(call, fault, &r.error);
+        control_refuse(call, fault, r.error.message);
         return;
     }
     snprintf(cause, sizeof cause, "kicked by the operator%s%s", *reason ? ": " : "", reason);
@@ -103,7 +99,7 @@ static void steer(service *s, control_call *call, json_t *object, match_command 
     }
     if (fault) {
         json_decref(fields);
-        verbs_refuse(call, fault, &r.error);
+        control_refuse(call, fault, r.error.message);
         return;
     }
     log_write(LOG_INFO, "control", "arena %u: %s by the operator", number,
@@ -129,7 +125,7 @@ void verbs_handle(void *context, control_call *call, json_t *object) {
     service *s = context;
     const char *name = json_string_value(json_object_get(object, "verb"));
     if (!name || s->stopping) {
-        control_refuse(call, name ? "draining" : "malformed",
+        control_refuse(call, name ? ADMIN_DRAINING : ADMIN_MALFORMED,
                        name ? "the server is stopping" : "a request needs a verb, as text");
         return;
     }
@@ -144,5 +140,5 @@ void verbs_handle(void *context, control_call *call, json_t *object) {
     }
     lockon_error error;
     error_set(&error, "there is no verb \"%s\"", name);
-    control_refuse(call, "unknownVerb", error.message);
+    control_refuse(call, ADMIN_UNKNOWN_VERB, error.message);
 }

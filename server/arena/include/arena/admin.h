@@ -7,6 +7,8 @@
 // clang-format off
 #define ADMIN_FAULTS(X) \
     X(ADMIN_OK, "ok") \
+    X(ADMIN_MALFORMED, "malformed") \
+    X(ADMIN_UNKNOWN_VERB, "unknownVerb") \
     X(ADMIN_INVALID, "invalid") \
     X(ADMIN_UNKNOWN_ARENA, "unknownArena") \
     X(ADMIN_UNKNOWN_MATCH, "unknownMatch") \
@@ -23,7 +25,7 @@
     X(ADMIN_BAD_SETTINGS, "badSettings") \
     X(ADMIN_BUSY, "busy") \
     X(ADMIN_FAILED, "failed")
-typedef enum admin_fault { ADMIN_FAULTS(LOCKON_ENUMERATOR) } admin_fault;
+typedef enum admin_fault { ADMIN_FAULTS(LOCKON_ENUMERATOR) ADMIN_FAULT_COUNT } admin_fault;
 // clang-format on
 extern const name_list admin_fault_names;
 
@@ -107,6 +109,9 @@ admin_fault host_find_player(const host *h, const char *text, player_choice *out
 
 // Their seats are not held.
 void host_kick(host *h, const player_choice *who, const char *cause);
+
+// Throws out whoever these bans name.
+void host_expel(host *h, const ban_list *bans);
 
 // The arena plays `next` from its next match on. A running match takes the settings of `tuning`
 // (for NULL, of the stage in `next` that has its map's name) at once. If some of that has to wait

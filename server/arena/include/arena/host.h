@@ -72,7 +72,7 @@ host *host_create(const host_plan *plan, lockon_error *error);
 // Tells nobody and gives no results; host_stop does.
 void host_destroy(host *h);
 
-// Whoever the new bans name is thrown out.
+// Its bans stop newcomers; host_expel deals with those who are here.
 void host_set_policy(host *h, const host_policy *policy);
 
 // `ip` is in host byte order, and serves bans and the log alone.

@@ -29,7 +29,9 @@ typedef struct player_record {
     close_reason departure; // why its last connection ended
     uint32_t disconnects;
     uint32_t attacks, refused_claims;
-    lockon_player player; // as the world last had it; the id and the name are always set
+    // As the world last had it, but with the kills and deaths of any seat that it gave up earlier
+    // in the match. The id and the name are always set.
+    lockon_player player;
 } player_record;
 
 // Lent for the length of a call.

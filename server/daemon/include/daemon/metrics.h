@@ -29,6 +29,8 @@ typedef struct tick_thread_figures {
     uint64_t reloads, failed_reloads;
     bool last_reload_failed;
     uint64_t bans;
+    uint64_t control_outcomes[ADMIN_FAULT_COUNT];
+    uint64_t refused_allocations, failed_agones_calls;
 } tick_thread_figures;
 
 // What the other threads count for themselves.
@@ -40,7 +42,6 @@ typedef struct background_figures {
     uint64_t results_written, results_delivered, results_pending;
     uint64_t failed_result_writes, failed_result_deliveries, lost_results;
     uint64_t suppressed_log_lines, dropped_log_lines;
-    uint64_t failed_agones_calls;
 } background_figures;
 
 void metrics_print(FILE *out, const tick_thread_figures *f, const background_figures *b);

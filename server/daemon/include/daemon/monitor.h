@@ -11,7 +11,7 @@ typedef struct monitor monitor;
 
 // The callbacks run on the monitor's thread.
 typedef struct monitor_plan {
-    const char *address; // numeric, IPv4 or IPv6
+    const char *address; // numeric, IPv4
     uint16_t port;       // 0 picks a free one
     void *context;
     void (*print_metrics)(void *context, FILE *out);

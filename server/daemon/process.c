@@ -1,0 +1,94 @@
+// What makes the service a process: signals, limits, the log and the word to systemd.
+#include "process.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "service.h"
+
+static const int caught[] = {SIGINT, SIGTERM, SIGHUP};
+enum { CAUGHT_SIGNALS = sizeof caught / sizeof *caught };
+
+// Signals wait while the service starts and stops, so that neither is ever cut short.
+static void mask_signals(int how) {
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < CAUGHT_SIGNALS; i++) sigaddset(&set, caught[i]);
+    pthread_sigmask(how, &set, NULL);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    service *s = handle->data;
+    if (s->stopping) return;
+    if (number == SIGHUP) {
+        reload_begin(s, NULL);
+        return;
+    }
+    log_write(LOG_INFO, "stop", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    uv_stop(&s->loop);
+}
+
+static void catch_signals(service *s, uv_signal_t *handles) {
+    for (size_t i = 0; i < CAUGHT_SIGNALS; i++) {
+        uv_signal_init(&s->loop, &handles[i]);
+        handles[i].data = s;
+        uv_signal_start(&handles[i], on_signal, caught[i]);
+    }
+}
+
+// Each web viewer needs a descriptor, and the usual soft limit would let them starve the spool.
+static void raise_descriptor_limit(const config *c) {
+    struct rlimit limit;
+    rlim_t wanted = 2 * (rlim_t)c->server.spectators.max_web + 1024;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return;
+    limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static void announce(service *s) {
+    const config *c = s->config;
+    bool ticketed = c->ticket_secrets.count > 0;
+    log_write(LOG_INFO, "start",
+              "lockond " LOCKON_VERSION ": %u arena%s, %u seats, %u Hz, %s, spectator delay %g s",
+              s->arena_count, s->arena_count == 1 ? "" : "s", host_take_census(s->host).seats,
+              c->tick_rate, ticketed ? "tickets needed" : "no tickets", s->delay_s);
+    if (ticketed && c->server.auth == AUTH_OPEN) {
+        log_write(LOG_WARNING, "auth", "`auth: open` has no effect with a secret");
+    }
+    char game[TRANSPORT_ADDRESS_BYTES];
+    log_announce("ready", "ready game=%s http=%s:%u metrics=%s:%u",
+                 transport_address_text(transport_local_address(s->transport), game),
+                 c->server.http.bind, web_port(s->web), c->server.metrics.bind,
+                 monitor_port(s->monitor));
+    systemd_notify(&s->systemd, "READY=1\nSTATUS=serving");
+}
+
+static void serve(service *s, uv_signal_t *signals) {
+    catch_signals(s, signals);
+    s->systemd = systemd_open();
+    announce(s);
+    mask_signals(SIG_UNBLOCK);
+    uv_run(&s->loop, UV_RUN_DEFAULT);
+    mask_signals(SIG_BLOCK);
+}
+
+bool process_run(const config_source *source, config *c, lockon_error *error) {
+    mask_signals(SIG_BLOCK);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); // a limit on file size then fails the write, as a full disk does
+    setenv("UV_THREADPOOL_SIZE", "1", true); // chores run one at a time
+    raise_descriptor_limit(c);
+    log_configure(c->server.log_least, c->server.log_form);
+    service s;
+    if (!service_start(&s, source, c, error)) return false;
+    // Only now, so that a start that fails prints nothing but its cause.
+    bool logging = log_start(STDERR_FILENO, error);
+    uv_signal_t signals[CAUGHT_SIGNALS];
+    if (logging) serve(&s, signals);
+    service_stop(&s);
+    log_write(LOG_INFO, "stop", "stopped");
+    log_stop();
+    return logging;
+}
