@@ -1,5 +1,6 @@
 // The calls that queue a command. A world ignores a bad one, so each is checked here, where the
 // caller can be told.
+#include "common/claim.h"
 #include "common/text.h"
 #include "embed.h"
 
@@ -19,40 +20,6 @@ _Static_assert(SAME(LOCKON_SIM_START, MATCH_START) && SAME(LOCKON_SIM_PAUSE, MAT
                    SAME(LOCKON_SIM_END, MATCH_END),
                "lockon_sim_control passes the value on");
 
-typedef enum seating { UNSEATED, HELD, PRESENT } seating;
-
-static seating seating_after(const lockon_sim *sim, const command *c, seating before) {
-    if (c->type == COMMAND_JOIN) return PRESENT;
-    if (c->type != COMMAND_LEAVE) return before;
-    return c->leave.hold_seat && world_settings(sim->world)->match.hold_seat_ticks ? HELD
-                                                                                   : UNSEATED;
-}
-
-// As it will be once the first `count` waiting commands have run.
-static seating seating_of(const lockon_sim *sim, lockon_id player_id, size_t count) {
-    const lockon_player *player = world_find_player(sim->world, player_id);
-    seating now = !player ? UNSEATED : player->present ? PRESENT : HELD;
-    for (size_t i = 0; i < count; i++) {
-        if (sim->commands[i].player_id == player_id)
-            now = seating_after(sim, &sim->commands[i], now);
-    }
-    return now;
-}
-
-static uint32_t seats_taken(const lockon_sim *sim) {
-    size_t count;
-    const lockon_player *players = world_players(sim->world, &count);
-    uint32_t taken = 0;
-    for (size_t i = 0; i < count; i++) taken += !players[i].npc;
-    for (size_t i = 0; i < sim->command_count; i++) {
-        const command *c = &sim->commands[i];
-        if (c->type != COMMAND_JOIN && c->type != COMMAND_LEAVE) continue;
-        seating before = seating_of(sim, c->player_id, i);
-        taken = taken + (seating_after(sim, c, before) != UNSEATED) - (before != UNSEATED);
-    }
-    return taken;
-}
-
 static bool enqueue(lockon_sim *sim, const command *c, lockon_error *error) {
     const char *fault = command_fault(c);
     if (fault) return error_fail(error, "player %u: %s", c->player_id, fault);
@@ -64,16 +31,18 @@ static bool enqueue(lockon_sim *sim, const command *c, lockon_error *error) {
     return true;
 }
 
+// Only lockon_sim_set reaches the simulation's own enemies.
+static bool is_present(const lockon_sim *sim, const command *c, lockon_error *error) {
+    const member *m = roster_find(&sim->roster, c->player_id);
+    if (m && m->present) return true;
+    const lockon_player *player = world_find_player(sim->world, c->player_id);
+    if (!player || !player->npc) return error_fail(error, "player %u has not joined", c->player_id);
+    return c->type == COMMAND_SET ||
+           error_fail(error, "player %u is run by the simulation", c->player_id);
+}
+
 static bool enqueue_for_player(lockon_sim *sim, const command *c, lockon_error *error) {
-    seating now = seating_of(sim, c->player_id, sim->command_count);
-    if (now < (c->type == COMMAND_LEAVE ? HELD : PRESENT)) {
-        return error_fail(error, "player %u has not joined", c->player_id);
-    }
-    const lockon_player *player =
-        c->type == COMMAND_SET ? NULL : world_find_player(sim->world, c->player_id);
-    if (player && player->npc)
-        return error_fail(error, "player %u is run by the simulation", c->player_id);
-    return enqueue(sim, c, error);
+    return is_present(sim, c, error) && enqueue(sim, c, error);
 }
 
 static bool find_class(const lockon_sim *sim, const char *name, int32_t *index,
@@ -85,10 +54,10 @@ static bool find_class(const lockon_sim *sim, const char *name, int32_t *index,
 }
 
 static bool has_seat_for(const lockon_sim *sim, lockon_id player_id, lockon_error *error) {
-    seating now = seating_of(sim, player_id, sim->command_count);
-    if (now == PRESENT) return error_fail(error, "player %u has already joined", player_id);
+    const member *m = roster_find(&sim->roster, player_id);
+    if (m && m->present) return error_fail(error, "player %u has already joined", player_id);
     uint32_t seats = sim->family->plan.player_capacity;
-    if (now == HELD || seats_taken(sim) < seats) return true;
+    if (m || sim->roster.count < seats) return true;
     return error_fail(error, "all %u seats are taken", seats);
 }
 
@@ -106,13 +75,22 @@ bool lockon_sim_join(lockon_sim *sim, lockon_id player_id, const lockon_sim_join
         if (c.join.team < 0)
             return error_fail(error, "\"%s\" is not among match.teams", given.team);
     }
-    return find_class(sim, given.class_name, &c.join.class_index, error) &&
-           has_seat_for(sim, player_id, error) && enqueue(sim, &c, error);
+    if (!find_class(sim, given.class_name, &c.join.class_index, error) ||
+        !has_seat_for(sim, player_id, error) || !enqueue(sim, &c, error))
+        return false;
+    roster_arrive(&sim->roster, player_id);
+    return true;
 }
 
 bool lockon_sim_leave(lockon_sim *sim, lockon_id player_id, bool hold_seat, lockon_error *error) {
-    return enqueue_for_player(sim, &(command){COMMAND_LEAVE, player_id, .leave = {hold_seat}},
-                              error);
+    bool held = hold_seat && world_settings(sim->world)->match.hold_seat_ticks;
+    command c = {COMMAND_LEAVE, player_id, .leave = {held}};
+    member *m = roster_find(&sim->roster, player_id);
+    if (!m) return is_present(sim, &c, error); // for its account of why not
+    if (!enqueue(sim, &c, error)) return false;
+    m->present = false;
+    if (!held) roster_remove(&sim->roster, m);
+    return true;
 }
 
 bool lockon_sim_choose(lockon_sim *sim, lockon_id player_id, const lockon_preferences *preferences,
@@ -160,10 +138,14 @@ bool lockon_sim_remote_input(lockon_sim *sim, lockon_id player_id, const lockon_
     command c = {COMMAND_INPUT, player_id, .input = {.window_ticks = window_ticks}};
     embed_read_struct(&c.input.input, sizeof c.input.input, input, input_size);
     embed_read_struct(&c.input.claim, sizeof c.input.claim, claim, claim_size);
-    if (!claim && (c.input.input.pressed & LOCKON_BUTTON_ATTACK)) {
+    bool attacks = c.input.input.pressed & LOCKON_BUTTON_ATTACK;
+    if (attacks && !claim)
         return error_fail(error, "player %u: an attack needs a claim", player_id);
-    }
-    return enqueue_for_player(sim, &c, error);
+    if (!enqueue_for_player(sim, &c, error)) return false;
+    lockon_claim *floor = &roster_find(&sim->roster, player_id)->floor;
+    if (attacks && !claim_advance(floor, &c.input.claim, world_next_tick(sim->world)))
+        sim->commands[sim->command_count - 1].input.window_ticks = 0;
+    return true;
 }
 
 bool lockon_sim_control(lockon_sim *sim, lockon_sim_order order, lockon_error *error) {

@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "lockon/sim.h"
+#include "roster.h"
 #include "sim/settings.h"
 #include "sim/world.h"
 
@@ -21,6 +22,7 @@ typedef struct family {
 struct lockon_sim {
     family *family;
     world *world;
+    roster roster;
     command *commands;
     size_t command_count, command_capacity;
     lockon_projectile *projectiles; // each is filled in when it is asked for
@@ -30,7 +32,8 @@ struct lockon_sim {
 // `out_map` may be NULL; otherwise the caller destroys it.
 bool embed_read_settings(lockon_settings *from, settings *out, map **out_map, lockon_error *error);
 
-// Reads a caller's struct, which may be NULL, or shorter or longer than this release knows.
+// Reads a caller's struct, which may be NULL, or shorter or longer than this release knows. A
+// field that a release adds must start past the old sizeof, since callers leave padding unset.
 static inline void embed_read_struct(void *out, size_t out_size, const void *given, size_t size) {
     memset(out, 0, out_size);
     if (given) memcpy(out, given, size < out_size ? size : out_size);

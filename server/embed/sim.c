@@ -21,6 +21,7 @@ void lockon_sim_destroy(lockon_sim *sim) {
     if (!sim) return;
     world_destroy(sim->world);
     family_release(sim->family);
+    free(sim->roster.members);
     free(sim->commands);
     free(sim->projectiles);
     free(sim->reports);
@@ -40,10 +41,11 @@ static lockon_sim *add_member(family *f, lockon_error *error) {
     *sim = (lockon_sim){.family = f,
                         .world = w,
                         .command_capacity = COMMANDS_A_PLAYER * (f->plan.player_capacity + 1)};
+    sim->roster.members = malloc(f->plan.player_capacity * sizeof *sim->roster.members);
     sim->commands = malloc(sim->command_capacity * sizeof *sim->commands);
     sim->projectiles = malloc(f->plan.projectile_capacity * sizeof *sim->projectiles);
     sim->reports = malloc(MAX_ACTORS * sizeof *sim->reports);
-    if (sim->commands && sim->projectiles && sim->reports) return sim;
+    if (sim->roster.members && sim->commands && sim->projectiles && sim->reports) return sim;
     lockon_sim_destroy(sim);
     error_set(error, "out of memory");
     return NULL;
@@ -109,6 +111,7 @@ bool lockon_sim_copy(lockon_sim *to, const lockon_sim *from, lockon_error *error
         return error_fail(error, "a simulation can only be copied to or from its clones");
     }
     world_copy(to->world, from->world);
+    roster_copy(&to->roster, &from->roster);
     to->command_count = from->command_count;
     memmove(to->commands, from->commands, from->command_count * sizeof *to->commands);
     return true;
@@ -122,6 +125,7 @@ lockon_tick lockon_sim_step(lockon_sim *sim) {
     lockon_tick tick = world_next_tick(sim->world);
     world_step(sim->world, sim->commands, sim->command_count);
     sim->command_count = 0;
+    roster_expire(&sim->roster, sim->world);
     return tick;
 }
 

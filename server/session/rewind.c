@@ -38,13 +38,3 @@ int32_t rewind_ticks(const rewind_window *window, float interpolation_s, uint32_
     float delay_s = (float)(rewind_round_trip_us(window) + jitter_us) * 1e-6f + interpolation_s;
     return (int32_t)ceilf(delay_s * (float)tick_rate);
 }
-
-bool rewind_advance(rewind_window *window, const lockon_claim *claim, lockon_tick now) {
-    const lockon_claim *floor = &window->floor;
-    if (claim->lock_tick < floor->lock_tick || claim->view_tick < floor->view_tick ||
-        (claim->view_tick == floor->view_tick && claim->view_fraction < floor->view_fraction))
-        return false;
-    // The rules refuse a claim on the future; it must not also block the honest ones after it.
-    if (claim->lock_tick <= now && claim->view_tick <= claim->lock_tick) window->floor = *claim;
-    return true;
-}

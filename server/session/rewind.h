@@ -22,7 +22,4 @@ int32_t rewind_jitter_us(const rewind_window *window);
 // late.
 int32_t rewind_ticks(const rewind_window *window, float interpolation_s, uint32_t tick_rate);
 
-// False if the claim is earlier than one before it. Otherwise no later one may be earlier than it.
-bool rewind_advance(rewind_window *window, const lockon_claim *claim, lockon_tick now);
-
 #endif

@@ -1,6 +1,7 @@
 // A seated player's side of a room: its acknowledgements and its inputs.
 #include <stdlib.h>
 
+#include "common/claim.h"
 #include "state.h"
 
 enum {
@@ -114,7 +115,7 @@ bool session_take_input(session *s, lockon_tick tick, command *out) {
             rewind_ticks(&v->rewind, s->hub->settings.max_interpolation_s, r->plan.tick_rate);
         v->window_ticks = window < max_rewind_ticks ? window : max_rewind_ticks;
         input.window_ticks = v->window_ticks;
-        if (!rewind_advance(&v->rewind, &input.claim, tick)) {
+        if (!claim_advance(&v->rewind.floor, &input.claim, tick)) {
             session_count_drop(s, DROP_BACKWARD_CLAIM);
             input.window_ticks = 0; // it is before an earlier claim, so before now: tooOld
         }

@@ -94,7 +94,8 @@ void actor_kill(world *w, actor *victim, lockon_id killer_id, lockon_id killer_p
 static void set_motion(world *w, actor *a, const set_command *set) {
     if (set->fields & SET_POSITION) {
         vec3 velocity = a->pub.velocity;
-        if (set->fields & SET_TELEPORT) {
+        // A life that began in this tick has been nowhere that it could come from.
+        if ((set->fields & SET_TELEPORT) || a->born_tick == w->tick) {
             actor_teleport(w, a, set->position);
         } else {
             place(w, a, set->position);
@@ -114,6 +115,10 @@ static void set_motion(world *w, actor *a, const set_command *set) {
 }
 
 void actor_set(world *w, actor *a, const set_command *set) {
+    if (!a->alive) {
+        if (a->posed) set_motion(w, a, set); // says where its next life starts
+        return;
+    }
     if (set->fields & SET_BODY) {
         a->pub.radius = set->radius;
         a->pub.height = float_max(set->height, 2 * set->radius);

@@ -62,7 +62,7 @@ static void add_grudge(const world *w, actor *a, lockon_id other_id, grudge more
 static void note_healing(world *w, const actor *patient, lockon_id healer_id, float share) {
     grudge more = {.aggro = share * w->settings.rules.aggro_per_healing};
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
-        if (!a->alive || a->pub.id == healer_id || !actors_hostile(w, a, patient)) continue;
+        if (!a->alive || a->pub.id == healer_id || !actors_hostile(a, patient)) continue;
         if (a->pub.lock.target_id == patient->pub.id ||
             entry_index(a, patient->pub.id) < a->aggro_count) {
             add_grudge(w, a, healer_id, more);
@@ -86,7 +86,7 @@ lockon_id aggro_top(const world *w, const actor *a) {
     float most = 0;
     for (uint32_t i = 0; i < a->aggro_count; i++) {
         const actor *other = actor_find(w, a->aggro[i].actor_id);
-        if (actor_is_gone(other) || !actors_hostile(w, a, other)) continue;
+        if (actor_is_gone(other) || !actors_hostile(a, other)) continue;
         float aggro = entry_now(w, a, &a->aggro[i]).aggro;
         if (aggro > most) {
             most = aggro;

@@ -36,7 +36,7 @@ lock_break break_by_state(const world *w, const actor *a) {
         return (lock_break){LOCKON_BREAK_RULES_CHANGED, {.what = MEASURE_HARD_LOCK_FORBIDDEN}};
     }
     if ((lock->mode == LOCKON_MODE_SOFT && profile->soft == SOFT_NEVER) ||
-        !profile_targets(w, profile, a, target)) {
+        !profile_targets(profile, a, target)) {
         return because(LOCKON_BREAK_RULES_CHANGED);
     }
     return because(LOCKON_BREAK_NONE);

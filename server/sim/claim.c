@@ -59,7 +59,9 @@ static lockon_verdict judge_lock(const world *w, const actor *a, bool needs_lock
         return refuse(out, LOCKON_VERDICT_STILL_ACQUIRING,
                       (measurement){MEASURE_LOCK_PROGRESS, then.progress, 1});
     }
-    if (actor_is_gone(actor_find(w, then.target_id))) return LOCKON_VERDICT_TARGET_GONE;
+    const actor *locked = actor_find(w, then.target_id);
+    if (actor_is_gone(locked) || locked->uncloaked_tick > claim->lock_tick)
+        return LOCKON_VERDICT_TARGET_GONE;
     out->socket = then.socket;
     return LOCKON_VERDICT_OK;
 }

@@ -125,8 +125,8 @@ static void fight_out(world *w) {
     }
 }
 
-static bool are_hostile(const world *w, source a, source b) {
-    return a.player_id != b.player_id && sides_hostile(w, a.team, b.team);
+static bool are_hostile(source a, source b) {
+    return a.player_id != b.player_id && sides_hostile(a.team, b.team);
 }
 
 static void find_meetings(world *w) {
@@ -143,7 +143,7 @@ static void find_meetings(world *w) {
         for (uint32_t k = 0; k < near_count; k++) {
             if (near[k] <= i) continue;
             m.second = c->entered[near[k]];
-            if (are_hostile(w, pool->details[m.first].owner, pool->details[m.second].owner) &&
+            if (are_hostile(pool->details[m.first].owner, pool->details[m.second].owner) &&
                 find_meeting(pool, &m))
                 push_meeting(c, m);
         }

@@ -97,7 +97,7 @@ static void take_set(world *w, uint32_t slot, const set_command *set) {
         w->seats[slot].team_chosen = true;
         w->match.changed = true;
     }
-    if (a->alive) actor_set(w, a, set);
+    actor_set(w, a, set);
 }
 
 static void apply_to_seat(world *w, uint32_t slot, const command *c) {

@@ -42,7 +42,7 @@ void damage_queue(world *w, const hit *h);
 static inline bool damage_affects(const world *w, source by, const weapon_settings *weapon,
                                   const actor *a) {
     if (!a->alive || a->pub.player_id == by.player_id) return false;
-    bool hostile = sides_hostile(w, by.team, a->pub.team);
+    bool hostile = sides_hostile(by.team, a->pub.team);
     return weapon->damage < 0 ? !hostile : hostile || w->settings.rules.combat.friendly_fire;
 }
 

@@ -28,6 +28,7 @@ void history_record(world *w) {
         if (!a->pub.id) continue;
         moment *m = moment_of(w, a, w->tick);
         *m = present_moment(a);
+        if (actor_is_cloaked(a)) a->uncloaked_tick = w->tick + 1;
         a->history_hash = hash_moment(a->history_hash, m);
     }
 }

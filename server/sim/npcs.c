@@ -109,7 +109,7 @@ static actor *embody(world *w, mind *m, const npc_settings *kind) {
 }
 
 static bool is_fair_game(const world *w, const actor *a, const actor *other) {
-    if (actor_is_gone(other) || !actors_hostile(w, a, other)) return false;
+    if (actor_is_gone(other) || !actors_hostile(a, other)) return false;
     // Enemies without a team can hurt each other, but do not set out to.
     return a->pub.team || other->pub.team || !w->seats[other->slot].pub.npc;
 }

@@ -79,7 +79,7 @@ static uint64_t hash_body(uint64_t h, const actor *a) {
     h = HASH_INTEGERS(h, p->id, p->team, p->class_index, p->weapon, p->flags, p->tier, p->action,
                       p->teleports, p->profile, p->broken_weak_points, a->previous_life_id,
                       a->alive, a->posed, a->given_flags, a->combat_flags, a->born_tick,
-                      a->protected_ticks, a->hitstun_taken_ticks);
+                      a->uncloaked_tick, a->protected_ticks, a->hitstun_taken_ticks);
     h = hash_vec3(hash_vec3(h, p->position), p->velocity);
     h = hash_vec3(hash_vec3(h, p->aim), p->facing);
     h = HASH_FLOATS(h, p->radius, p->height, p->eye, p->health, p->full_health, a->threat);

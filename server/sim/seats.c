@@ -177,6 +177,7 @@ static void enter(world *w, actor *a, const vec3 *feet) {
 // The host owns a posed body, so a new life takes up where the last one was.
 static void inherit_pose(actor *a, const lockon_actor *last) {
     a->previous_position = a->pub.position = last->position;
+    a->pub.velocity = last->velocity;
     a->pub.aim = last->aim;
     a->pub.facing = last->facing;
 }
@@ -192,11 +193,16 @@ actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet) {
         s->pub.team = team;
     }
     lockon_actor last = a->pub;
+    // The player's hands are where they were, and a press in this tick is owed its answer.
+    input_command input = a->input;
+    if (s->pub.npc) input = (input_command){0};
+    if (last.id) input.input.aim = (vec3){0}; // it was meant for where the last life stood
     *a =
         (actor){.pub = {.player_id = s->pub.id, .team = s->pub.team, .class_index = s->class_index},
                 .slot = slot,
                 .previous_life_id = last.id,
                 .posed = s->posed,
+                .input = input,
                 .born_tick = w->tick,
                 .protected_ticks = w->settings.match.spawn_protection_ticks};
     embody(w, a);

@@ -75,15 +75,14 @@ float view_vertical_deg(const view *v, vec3 point) {
     return trig_asin(vec3_dot(v->up, vec3_unit_or(vec3_sub(point, v->origin), v->forward)));
 }
 
-bool profile_targets(const world *w, const targeting_profile *profile, const actor *a,
-                     const actor *other) {
+bool profile_targets(const targeting_profile *profile, const actor *a, const actor *other) {
     return profile->targets == TARGETS_ALL ||
-           actors_hostile(w, a, other) == (profile->targets == TARGETS_ENEMIES);
+           actors_hostile(a, other) == (profile->targets == TARGETS_ENEMIES);
 }
 
 exclusion view_state_excludes(const view *v, const actor *other) {
     if (!other->alive) return EXCLUDED_DEAD;
-    if (!profile_targets(v->world, v->profile, v->owner, other)) return EXCLUDED_TEAM;
+    if (!profile_targets(v->profile, v->owner, other)) return EXCLUDED_TEAM;
     if (other->pub.flags & LOCKON_FLAG_STEALTHED) return EXCLUDED_STEALTHED;
     if (other->pub.flags & LOCKON_FLAG_PHASED) return EXCLUDED_PHASED;
     return actor_is_invulnerable(other) ? EXCLUDED_INVULNERABLE : EXCLUDED_NOT;

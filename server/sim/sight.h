@@ -44,8 +44,7 @@ exclusion view_cone_excludes(const view *v, const cone_edges *edges, vec3 point)
 // What was measured for an exclusion by range, or by these edges.
 measurement view_measure(const view *v, exclusion excluded, const cone_edges *edges, vec3 point);
 
-bool profile_targets(const world *w, const targeting_profile *profile, const actor *a,
-                     const actor *other);
+bool profile_targets(const targeting_profile *profile, const actor *a, const actor *other);
 
 bool view_sees(const view *v, vec3 point);
 

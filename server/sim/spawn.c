@@ -22,7 +22,7 @@ static surroundings survey(const world *w, vec3 feet, uint32_t team) {
         if (!a->alive) continue;
         float distance = capsule_distance(actor_body(a), feet);
         found.crowded |= distance < CROWDED_M;
-        if (sides_hostile(w, team, a->pub.team)) {
+        if (sides_hostile(team, a->pub.team)) {
             found.enemy_distance_m = float_min(found.enemy_distance_m, distance);
         }
     }

@@ -22,7 +22,7 @@ void match_score_kill(world *w, const actor *victim, lockon_id killer_player_id)
     int slot = seat_find(w, killer_player_id, 0);
     if (slot < 0) return;
     lockon_player *killer = &w->seats[slot].pub;
-    bool earned = slot != (int)victim->slot && sides_hostile(w, killer->team, victim->pub.team);
+    bool earned = slot != (int)victim->slot && sides_hostile(killer->team, victim->pub.team);
     int32_t points = earned ? 1 : -1;
     killer->kills += earned;
     killer->score += points;

@@ -45,6 +45,7 @@ typedef struct actor {
     uint32_t movement_began; // what this tick's movement step returned
     float threat;
     lockon_tick born_tick;
+    lockon_tick uncloaked_tick;  // the first since it was last cloaked, or 0
     int32_t protected_ticks;     // of invulnerability since its spawn
     int32_t hitstun_taken_ticks; // the longest since the last lock stage
     uint32_t loadout_count;
@@ -168,13 +169,12 @@ static inline bool actor_is_invulnerable(const actor *a) {
 }
 
 // A mode's target mask is the teams that it hands out. This serves an owner who has since left.
-static inline bool sides_hostile(const world *w, uint32_t team, uint32_t other_team) {
-    (void)w;
+static inline bool sides_hostile(uint32_t team, uint32_t other_team) {
     return team != other_team || team == LOCKON_NO_TEAM;
 }
 
-static inline bool actors_hostile(const world *w, const actor *a, const actor *b) {
-    return a != b && sides_hostile(w, a->pub.team, b->pub.team);
+static inline bool actors_hostile(const actor *a, const actor *b) {
+    return a != b && sides_hostile(a->pub.team, b->pub.team);
 }
 
 movement_rules actor_movement_rules(const world *w, const actor *a);

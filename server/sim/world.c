@@ -127,7 +127,3 @@ const movement_state *world_movement(const world *w, lockon_id actor_id) {
     const actor *a = actor_find(w, actor_id);
     return a ? &a->movement : NULL;
 }
-
-bool world_hostile(const world *w, const lockon_actor *a, const lockon_actor *b) {
-    return a->id != b->id && sides_hostile(w, a->team, b->team);
-}

@@ -124,10 +124,11 @@ typedef struct lockon_sim_change {
     float threat, health, full_health;
     float radius, height, eye;
     lockon_tier tier;
-    uint32_t team;
+    uint32_t team; // from 1, in the order of match.teams, or LOCKON_NO_TEAM
 } lockon_sim_change;
 
-// Replaces parts of the player's living actor. All but the team last only for this life.
+// Replaces parts of the player's living actor. All but the team last only for this life; a posed
+// player's next life starts where the last was left, dead or alive.
 LOCKON_API bool lockon_sim_set(lockon_sim *sim, lockon_id player_id,
                                const lockon_sim_change *change, size_t size, lockon_error *error);
 
@@ -137,7 +138,7 @@ LOCKON_API bool lockon_sim_input(lockon_sim *sim, lockon_id player_id, const loc
                                  size_t size, lockon_error *error);
 
 // Input from a client: an attack is judged by `claim`, which may be `window_ticks` old, and never
-// older than rules.maxRewind. To keep a client's claims from going backwards, narrow the window.
+// older than rules.maxRewind. One that goes back on an earlier claim since the join is too old.
 LOCKON_API bool lockon_sim_remote_input(lockon_sim *sim, lockon_id player_id,
                                         const lockon_input *input, size_t input_size,
                                         const lockon_claim *claim, size_t claim_size,

@@ -62,9 +62,6 @@ const lockon_actor *world_find_actor(const world *w, lockon_id actor_id);
 const lockon_player *world_find_player(const world *w, lockon_id player_id);
 const movement_state *world_movement(const world *w, lockon_id actor_id);
 
-// Whether one actor's weapons harm the other without friendly fire.
-bool world_hostile(const world *w, const lockon_actor *a, const lockon_actor *b);
-
 // Whether the actor saw its lock target in the last step, rather than holding it through a grace.
 bool world_sees_lock_target(const world *w, lockon_id actor_id);
 
