@@ -1,0 +1,20 @@
+#ifndef BENCH_SIM_H
+#define BENCH_SIM_H
+
+#include "content/content.h"
+#include "sim/settings.h"
+#include "sim/world.h"
+
+// These exit on an error. The settings last until the next call; `out_map` may be NULL.
+const settings *read_settings(document_base base, const char *yaml, map **out_map);
+world *create_world(const settings *s, const map *m, uint32_t players);
+
+// Runs a tick and returns its CPU time.
+int64_t timed_step_us(world *w, const command *commands, size_t count);
+
+// False if a choice differed from the plain version's.
+bool measure_acquisition(void);
+
+void measure_steps(void);
+
+#endif
