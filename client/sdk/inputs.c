@@ -4,8 +4,12 @@
 
 #include "view.h"
 
-// How much faster or slower the clock runs for each tick of slack, and at most.
-static const float steer_per_tick = 0.01f, max_steer = 0.05f;
+// The clock aims to keep one input to spare on the server. With none, a frame that comes a little
+// late leaves a tick without an input; with more for a second, the server skips one. Either makes
+// the prediction wrong. A shortage is reported for a whole second, so it is made up slowly, and a
+// surplus has to go sooner than that.
+enum { WANTED_SPARE = 1, SURPLUS_PATIENCE_US = 250000 };
+static const float gain_ticks_per_s = 0.5f, shed_ticks_per_s = 3, max_steer = 0.1f;
 
 lockon_claim client_claim(lockon_client *c) {
     double drawn = fmin(view_tick(c), (double)c->header.tick), whole = floor(drawn);
@@ -94,9 +98,19 @@ static void record_controls(lockon_client *c) {
     record(c, input, &claim);
 }
 
+void inputs_take_feedback(lockon_client *c) {
+    inputs *in = &c->inputs;
+    if (c->header.input_received - c->header.input_applied <= WANTED_SPARE)
+        in->surplus_since_us = c->now_us;
+    float shortage = float_clamp(WANTED_SPARE - (float)c->header.input_slack, 0, 2);
+    float ticks_per_s = c->now_us - in->surplus_since_us > SURPLUS_PATIENCE_US
+                            ? shed_ticks_per_s
+                            : -shortage * gain_ticks_per_s;
+    in->steer = float_min(ticks_per_s / (float)c->welcome.tick_rate, max_steer);
+}
+
 static int64_t period_us(const lockon_client *c) {
-    float steer = float_clamp((float)c->header.input_slack * steer_per_tick, -max_steer, max_steer);
-    return (int64_t)(1e6f * (1 + steer) / (float)c->welcome.tick_rate + 0.5f);
+    return (int64_t)(1e6f * (1 + c->inputs.steer) / (float)c->welcome.tick_rate + 0.5f);
 }
 
 void inputs_run_clock(lockon_client *c) {
@@ -105,7 +119,7 @@ void inputs_run_clock(lockon_client *c) {
     int64_t period = period_us(c);
     // After a stall the server has moved on, and would skip a backlog anyway.
     if (in->newest == 0 || c->now_us - in->due_us >= MAX_MESSAGE_INPUTS * period)
-        in->due_us = c->now_us;
+        in->due_us = c->now_us - WANTED_SPARE * period;
     if (c->now_us < in->due_us) return;
     for (; in->due_us <= c->now_us; in->due_us += period) record_controls(c);
     send_unacknowledged(c);

@@ -36,6 +36,7 @@ static bool take_snapshot(lockon_client *c, pack_reader *r, int64_t now_us) {
     if (result != SNAPSHOT_APPLIED) return result == SNAPSHOT_STALE;
     count_snapshot(c, &header, now_us);
     c->header = header;
+    inputs_take_feedback(c);
 
     lockon_event event;
     while (snapshot_next_event(c->decoder, &event))

@@ -52,6 +52,8 @@ typedef struct inputs {
     int64_t newest; // number; input n is at sent[n % INPUT_HISTORY]
     sent_input sent[INPUT_HISTORY];
     int64_t due_us; // of the next
+    float steer;    // how much longer than a tick the clock takes between two
+    int64_t surplus_since_us;
 } inputs;
 
 // The own player after some input.
@@ -172,6 +174,7 @@ bool download_take_chunk(lockon_client *c, pack_reader *r);
 
 // ---- inputs.c
 
+void inputs_take_feedback(lockon_client *c); // after a snapshot
 void inputs_run_clock(lockon_client *c);
 bool inputs_attack_waits(const lockon_client *c); // pressed, and not yet sent
 
