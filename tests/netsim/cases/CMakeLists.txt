@@ -1,0 +1,1 @@
+lockon_test(netsim netsim_rig)

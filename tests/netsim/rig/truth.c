@@ -1,0 +1,234 @@
+#include "truth.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/hash.h"
+#include "sim/world.h"
+
+enum { KEPT_TICKS = 1024, KEPT_ACTORS = 24, KEPT_PROJECTILES = 96, KEPT_PLAYERS = 64 };
+enum { KEPT_EVENTS = 512 };
+
+typedef struct instant {
+    lockon_tick tick;
+    size_t actor_count, projectile_count;
+    int32_t actors[KEPT_ACTORS][ACTOR_FIELDS];
+    int32_t projectiles[KEPT_PROJECTILES][PROJECTILE_FIELDS];
+    movement_state movements[KEPT_ACTORS];
+} instant;
+
+typedef struct history {
+    uint32_t judged[NAME_LIST_COUNT(LOCKON_VERDICTS)];
+    int64_t event_count;
+    uint64_t events[KEPT_EVENTS]; // their fingerprints
+} history;
+
+typedef struct truth {
+    history histories[KEPT_PLAYERS]; // by player id
+    instant instants[KEPT_TICKS];
+} truth;
+
+static history *history_of(const netsim *n, lockon_id player_id) {
+    return &n->truth->histories[player_id % KEPT_PLAYERS];
+}
+
+// Those that the protocol promises to the player who acted, from its seating on.
+static bool is_promised(const lockon_event *e) {
+    return e->type >= LOCKON_EVENT_SPAWNED && e->type != LOCKON_EVENT_PROJECTILE_ENDED;
+}
+
+static uint64_t fingerprint(const lockon_event *e) {
+    const uint64_t fields[] = {(uint64_t)e->tick,  e->type,          e->actor_id,
+                               e->other_id,        e->projectile_id, e->lock.target_id,
+                               e->lock.switch_seq, e->verdict};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) hash = hash_mix(hash ^ fields[i]);
+    return hash;
+}
+
+static void record_event(netsim *n, const lockon_event *e) {
+    history *h = history_of(n, e->player_id);
+    if (e->type == LOCKON_EVENT_ATTACK) h->judged[e->verdict]++;
+    if (is_promised(e)) h->events[h->event_count++ % KEPT_EVENTS] = fingerprint(e);
+}
+
+truth *truth_create(void) {
+    return calloc(1, sizeof(truth));
+}
+
+void truth_destroy(truth *t) {
+    free(t);
+}
+
+void truth_record(netsim *n) {
+    const world *w = host_world(n->host, 1);
+    if (!w) return;
+    lockon_tick tick = world_next_tick(w) - 1;
+    instant *now = &n->truth->instants[tick % KEPT_TICKS];
+    now->tick = tick;
+    n->digest = hash_mix(n->digest ^ world_hash(w));
+    const lockon_actor *actors = world_actors(w, &now->actor_count);
+    now->projectile_count = world_projectile_count(w);
+    if (now->actor_count > KEPT_ACTORS || now->projectile_count > KEPT_PROJECTILES) abort();
+    for (size_t i = 0; i < now->actor_count; i++) {
+        actor_quantise(&actors[i], now->actors[i]);
+        now->movements[i] = *world_movement(w, actors[i].id);
+    }
+    for (size_t i = 0; i < now->projectile_count; i++) {
+        lockon_projectile projectile = world_projectile(w, i);
+        projectile_quantise(&projectile, now->projectiles[i]);
+    }
+    size_t count;
+    const lockon_event *events = world_events(w, &count);
+    for (size_t i = 0; i < count; i++) record_event(n, &events[i]);
+}
+
+uint32_t player_judged(const player *p, lockon_verdict verdict) {
+    return history_of(p->net, player_status(p)->player_id)->judged[verdict];
+}
+
+uint32_t player_all_judged(const player *p) {
+    uint32_t sum = 0;
+    for (uint32_t verdict = 0; verdict < verdict_names.count; verdict++)
+        sum += player_judged(p, (lockon_verdict)verdict);
+    return sum;
+}
+
+// NULL for a tick that is forgotten, and for a match's last, which takes its world with it.
+static const instant *recall(const netsim *n, lockon_tick tick) {
+    const instant *then = &n->truth->instants[tick % KEPT_TICKS];
+    return then->tick == tick ? then : NULL;
+}
+
+void truth_check_event(netsim *n, player *p, const lockon_event *e) {
+    if (!is_promised(e) || !recall(n, e->tick)) return;
+    const history *h = history_of(n, e->player_id);
+    uint64_t got = fingerprint(e);
+    if (p->next_event < 0) { // a new client starts wherever it came in
+        p->next_event = h->event_count > KEPT_EVENTS ? h->event_count - KEPT_EVENTS : 0;
+        while (p->next_event < h->event_count && h->events[p->next_event % KEPT_EVENTS] != got)
+            p->next_event++;
+    }
+    if (p->next_event >= h->event_count || h->events[p->next_event++ % KEPT_EVENTS] != got)
+        netsim_fail(n, "player %u: its %s event of tick %lld is not the next that happened",
+                    e->player_id, lockon_event_type_name(e->type), (long long)e->tick);
+}
+
+static int find_actor(const instant *then, int32_t id) {
+    for (size_t i = 0; i < then->actor_count; i++)
+        if (then->actors[i][ACTOR_ID] == id) return (int)i;
+    return -1;
+}
+
+static const int32_t *true_row(const instant *then, table_id table, const int32_t *row) {
+    if (table == TABLE_ACTORS) {
+        int index = find_actor(then, row[ACTOR_ID]);
+        return index < 0 ? NULL : then->actors[index];
+    }
+    for (size_t i = 0; i < then->projectile_count; i++)
+        if (then->projectiles[i][PROJECTILE_ID] == row[PROJECTILE_ID]) return then->projectiles[i];
+    return NULL;
+}
+
+static void check_table(netsim *n, player *p, table_id table) {
+    const snapshot_decoder *decoder = client_decoder(p->client);
+    for (uint32_t slot = 0; slot < snapshot_slot_count(decoder, table); slot++) {
+        lockon_tick tick;
+        const int32_t *row = snapshot_row(decoder, table, slot, &tick);
+        const instant *then = row ? recall(n, tick) : NULL;
+        if (!then) continue;
+        const int32_t *expected = true_row(then, table, row);
+        uint32_t field = 0, count = table_layouts[table].field_count;
+        while (expected && field < count && row[field] == expected[field]) field++;
+        if (field < count) {
+            netsim_fail(n, "player %u, tick %lld: table %d, slot %u, field %u is %d, not %d",
+                        player_status(p)->player_id, (long long)tick, table, slot, field,
+                        row[field], expected ? expected[field] : -1);
+        }
+        p->tally.checked_rows++;
+    }
+}
+
+static bool is_fresh(const player *p, int32_t actor_id) {
+    const snapshot_decoder *decoder = client_decoder(p->client);
+    for (uint32_t slot = 0; slot < snapshot_slot_count(decoder, TABLE_ACTORS); slot++) {
+        lockon_tick tick;
+        const int32_t *row = snapshot_row(decoder, TABLE_ACTORS, slot, &tick);
+        if (row && row[ACTOR_ID] == actor_id) return tick == player_status(p)->tick;
+    }
+    return false;
+}
+
+void truth_check_rows(netsim *n, player *p) {
+    check_table(n, p, TABLE_ACTORS);
+    check_table(n, p, TABLE_PROJECTILES);
+
+    const own_state *own = client_own_state(p->client);
+    const instant *then = recall(n, player_status(p)->tick);
+    int index = then && own->actor_id ? find_actor(then, (int32_t)own->actor_id) : -1;
+    if (index < 0) return;
+    const int32_t *self = then->actors[index];
+    if (!is_fresh(p, self[ACTOR_ID]) ||
+        (find_actor(then, self[ACTOR_LOCK_TARGET]) >= 0 && !is_fresh(p, self[ACTOR_LOCK_TARGET])))
+        netsim_fail(n, "player %u, tick %lld: the snapshot lacks its actor or its target",
+                    player_status(p)->player_id, (long long)then->tick);
+    if (movement_hash(0, &own->movement) != movement_hash(0, &then->movements[index]))
+        netsim_fail(n, "player %u, tick %lld: its own movement is not the server's",
+                    player_status(p)->player_id, (long long)then->tick);
+}
+
+static bool same_place(vec3 a, vec3 b) {
+    return vec3_distance(a, b) < 0.03f; // the wire's grid
+}
+
+static bool lacks_visible_actor(const world *w, player *p) {
+    const lockon_actor *self = player_actor(p);
+    size_t count;
+    const lockon_actor *actors = world_actors(w, &count);
+    for (const lockon_actor *a = actors; self && a < actors + count; a++) {
+        if (!map_blocked(client_map(p->client), self->position, a->position, MAP_ANY) &&
+            !lockon_client_find_actor(p->client, a->id))
+            return true;
+    }
+    return false;
+}
+
+static const char *find_difference(const world *w, player *p) {
+    lockon_client *c = p->client;
+    if (player_status(p)->state == LOCKON_CLIENT_CLOSED) return player_status(p)->cause;
+    if (player_status(p)->state != LOCKON_CLIENT_ACTIVE) return "it is not yet playing";
+    if (world_next_tick(w) - player_status(p)->tick > 10) return "its snapshots are behind";
+    if (player_actor(p) && !lockon_client_self(c)) return "it lacks its own actor";
+    if (lacks_visible_actor(w, p)) return "it lacks an actor in plain sight";
+    if (lockon_client_projectile(c, world_projectile_count(w))) return "it has a ghost missile";
+
+    const lockon_actor *seen;
+    for (size_t i = 0; (seen = lockon_client_actor(c, i)); i++) {
+        const lockon_actor *real = world_find_actor(w, seen->id);
+        if (!real) return "it has a ghost actor";
+        if (!same_place(seen->position, real->position)) return "an actor is out of place";
+        if (fabsf(seen->health - real->health) > 0.5f) return "an actor's health is wrong";
+        if (seen->lock.switch_seq != real->lock.switch_seq) return "a switchSeq is wrong";
+    }
+    if (p->next_event >= 0 &&
+        p->next_event != history_of(p->net, player_status(p)->player_id)->event_count)
+        return "it has missed an event";
+
+    size_t count;
+    const lockon_player *players = world_players(w, &count);
+    for (size_t i = 0; i < count; i++) {
+        const lockon_player *listed = lockon_client_find_player(c, players[i].id);
+        if (!listed || listed->score != players[i].score) return "its roster is wrong";
+    }
+    return lockon_client_player(c, count) ? "its roster is too long" : NULL;
+}
+
+void truth_check_converged(netsim *n) {
+    const world *w = host_world(n->host, 1);
+    for (player *p = n->players; p < n->players + n->player_count; p++) {
+        const char *difference = w ? find_difference(w, p) : "there is no match";
+        if (difference)
+            netsim_fail(n, "player %u has not converged: %s", player_status(p)->player_id,
+                        difference);
+    }
+}
