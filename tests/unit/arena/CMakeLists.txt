@@ -1,0 +1,1 @@
+lockon_test(arena lockon_arena lockon_content lockon_sdk)

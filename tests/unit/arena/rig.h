@@ -1,0 +1,82 @@
+// A host and real clients in one process, joined by a network that loses nothing.
+#ifndef TESTS_ARENA_RIG_H
+#define TESTS_ARENA_RIG_H
+
+#include <criterion/criterion.h>
+
+#include "arena/admin.h"
+#include "sdk/core.h"
+
+enum { RATE = 60, RIG_IP = 0x0a000001, MAX_RIG_PLAYERS = 8 };
+
+// Red and blue start in sight of each other, and one hit kills.
+#define RANGE \
+    "weapons: {hornet: {damage: 500}}\n" \
+    "map:\n" \
+    "  boxes: [{min: [-30, -1, -30], max: [30, 0, 30]}]\n" \
+    "  spawns: [{position: [-5, 0, 0], team: 1}, {position: [5, 0, 0], yaw: 180, team: 2}]\n"
+
+// Zero is one arena of 8 seats that plays the built-in settings, with no tickets.
+typedef struct rig_plan {
+    const char *yaml;
+    const char *second_yaml; // a second stage of the rotation
+    uint32_t arenas, size, spectator_capacity;
+    bool tickets, last_is_booked_only;
+    lockon_tick delay_ticks, first_tick;
+    int64_t first_us;
+    double idle_timeout_s;
+} rig_plan;
+
+// A copy of the newest result.
+typedef struct kept_result {
+    char match_id[LOCKON_NAME_BYTES];
+    match_ending ending;
+    lockon_tick played_ticks;
+    player_record players[MAX_RIG_PLAYERS];
+    size_t player_count;
+} kept_result;
+
+extern struct rig {
+    host *host;
+    ban_list bans;
+    int64_t wall_us;
+    size_t result_count;
+    kept_result result;
+} rig;
+
+void rig_start(rig_plan plan);
+void rig_stop(void);
+void run(int ticks);
+
+// The built-in arena with this laid over it.
+stage *stage_of(const char *yaml, const char *map_name);
+
+// These run until the client is playing or refused. With tickets, they sign the claims.
+lockon_client *join_as(ticket_claims claims);
+lockon_client *join(const char *name);
+lockon_client *watch_without_ticket(void);
+
+void drop(lockon_client *c);  // its network fails
+void leave(lockon_client *c); // on purpose
+
+// Why it was sent away, or "" while it is here.
+const char *fate(const lockon_client *c);
+lockon_id id_of(const lockon_client *c);
+
+// In arena 1.
+const lockon_match *match_now(void);
+const lockon_actor *actor_of(const lockon_client *c);
+player_record record_of(const char *identity);
+void steer(match_command order);
+
+// Turns to the other and presses the buttons once.
+void press_at(lockon_client *c, const lockon_client *other, uint32_t buttons);
+
+// On the RANGE.
+void shoot_down(lockon_client *c, const lockon_client *other);
+
+#define RUN_UNTIL(condition) \
+    for (int waited = 0; !(condition); run(1)) cr_assert(waited++ < 60 * RATE, "never" \
+                                                                               " " #condition)
+
+#endif

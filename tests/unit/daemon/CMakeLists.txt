@@ -1,0 +1,1 @@
+lockon_test(daemon lockon_daemon)
