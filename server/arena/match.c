@@ -124,10 +124,18 @@ static void report(arena *a, match_ending ending) {
     free(players);
 }
 
-static void keep_time(arena *a, lockon_match_phase phase) {
+// The tick that decides a round was played too.
+static bool round_was_just_decided(const arena *a, const lockon_match *now) {
+    bool was_playing = a->match.started && a->match.resting_tick < a->host->tick - 1;
+    return was_playing && now->end != LOCKON_ENDED_NOT && now->end != LOCKON_ENDED_COMMAND;
+}
+
+static void keep_time(arena *a, const lockon_match *now) {
     match_state *m = &a->match;
+    lockon_match_phase phase = now->phase;
     m->no_show_tick += phase == LOCKON_MATCH_PAUSED;
     if (phase != LOCKON_MATCH_PLAYING) {
+        m->played_ticks += round_was_just_decided(a, now);
         m->resting_tick = a->host->tick;
         m->start_sent |= m->booked && phase == LOCKON_MATCH_WARMUP && !m->has_roster;
         return;
@@ -151,7 +159,7 @@ static bool is_abandoned(const arena *a) {
 
 void match_advance(arena *a) {
     const lockon_match *now = a->match.world ? world_match(a->match.world) : NULL;
-    if (now) keep_time(a, now->phase);
+    if (now) keep_time(a, now);
     bool ended = now && now->phase == LOCKON_MATCH_ENDED;
     if (ended) report(a, (match_ending)now->end);
     if (ended && now->ticks_left == 0) {
