@@ -5,6 +5,7 @@ import json
 import os
 import sys
 
+import msgpack
 import pytest
 
 from harness import ROOT, run
@@ -14,6 +15,7 @@ sys.path.insert(0, str(EXAMPLE))
 import connection  # noqa: E402
 import hunter  # noqa: E402
 import sealing  # noqa: E402
+import world  # noqa: E402
 
 
 def vectors(name):
@@ -74,3 +76,17 @@ def test_it_agrees_with_the_sealing_vectors(case):
             assert seal.open(channel, message[:-1] + bytes([message[-1] ^ 1])) is None
             assert seal.open(channel, message) == body
             assert seal.open(channel, message) is None
+
+
+def test_it_agrees_with_the_snapshot_vectors():
+    run_of_snapshots = vectors("snapshots")
+    decoded = world.World(run_of_snapshots["tickRate"], run_of_snapshots["snapshotTicks"])
+    for vector in run_of_snapshots["snapshots"]:
+        events = decoded.apply(msgpack.unpackb(bytes.fromhex(vector["bytes"]))[1:])
+        assert [event["tick"] for event in events] == [event[0] for event in vector["events"]]
+        assert vector["acknowledgement"] == {"seenTick": decoded.tick, "kept": decoded.kept,
+                                             "eventCount": decoded.event_count}
+        for name, table in decoded.tables.items():
+            newest = [{"slot": slot, "tick": max(rows), "row": list(rows[max(rows)].values())}
+                      for slot, rows in sorted(table.slots.items())]
+            assert newest == vector[name], vector["name"]
