@@ -4,8 +4,12 @@ pacer pacer_start(int32_t tick_rate, int64_t now_us) {
     return (pacer){.origin_us = now_us, .tick_rate = tick_rate};
 }
 
+int64_t pacer_due_after_us(const pacer *p, int32_t ticks) {
+    return p->origin_us + (p->slot + ticks) * 1000000 / p->tick_rate;
+}
+
 int64_t pacer_due_us(const pacer *p) {
-    return p->origin_us + p->slot * 1000000 / p->tick_rate;
+    return pacer_due_after_us(p, 0);
 }
 
 int64_t pacer_begin(pacer *p, int64_t now_us) {

@@ -38,6 +38,8 @@ typedef struct service {
     uv_poll_t timer_poll;
     int timer; // a timerfd
     pacer pacer;
+    int32_t napped_ticks; // slept through on purpose, and run on waking
+    int64_t awake_until_us;
     chore_queue chores;
     bool reload_waits; // one that a signal asked for
     bool stopping;

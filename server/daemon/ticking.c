@@ -8,7 +8,13 @@
 #include "program/clock.h"
 #include "service.h"
 
-enum { STALLED_AFTER_US = 1000000, HOUSEKEEPING_EVERY_US = 100000, LEAST_READ_INTERVAL_US = 1000 };
+enum {
+    STALLED_AFTER_US = 1000000,
+    HOUSEKEEPING_EVERY_US = 100000,
+    LEAST_READ_INTERVAL_US = 1000,
+    NAPS_A_SECOND = 20,
+    NAP_AFTER_US = 2000000,
+};
 
 bool ticking_is_healthy(void *context) {
     service *s = context;
@@ -98,9 +104,29 @@ static void run_tick(service *s, int64_t began_us) {
     keep_house(s, ended_us);
 }
 
+// Waking up is most of what a deserted server costs, so it runs a few ticks at a time. A newcomer's
+// first datagram waits for one nap at most.
+static void plan_nap(service *s, uint64_t datagrams_before, int64_t now_us) {
+    const tick_thread_figures *f = &s->figures;
+    if (f->census.connections > 0 || f->transport.datagrams_in != datagrams_before ||
+        web_count(s->web).viewers > 0) {
+        s->awake_until_us = now_us + NAP_AFTER_US;
+    }
+    if (now_us >= s->awake_until_us) s->napped_ticks = s->pacer.tick_rate / NAPS_A_SECOND - 1;
+}
+
+static void run_napped_ticks(service *s) {
+    for (; s->napped_ticks > 0; s->napped_ticks--) {
+        int64_t began_us = clock_monotonic_us();
+        host_tick(s->host, began_us);
+        pacer_end(&s->pacer, began_us);
+        tick_figures_add(&s->figures.ticks, clock_monotonic_us() - began_us);
+    }
+}
+
 // Reading once a tick is cheapest, but a small receive buffer could overflow in that time.
 static int64_t next_wake_us(const service *s, int64_t now_us) {
-    int64_t due_us = pacer_due_us(&s->pacer);
+    int64_t due_us = pacer_due_after_us(&s->pacer, s->napped_ticks);
     int64_t reads = 1 + 2 * (int64_t)s->figures.census.connections / s->datagram_room;
     if (reads == 1) return due_us;
     int64_t interval_us = 1000000 / s->pacer.tick_rate / reads;
@@ -114,14 +140,17 @@ static void arm(const service *s, int64_t at_us) {
     timerfd_settime(s->timer, TFD_TIMER_ABSTIME, &at, NULL);
 }
 
-// One tick at most, so that catching up does not starve signals and the control socket.
+// One full tick at most, so that catching up does not starve signals and the control socket.
 static void on_timer(uv_poll_t *poll, int status, int events) {
     (void)status;
     (void)events;
     service *s = poll->data;
+    run_napped_ticks(s);
     int64_t now_us = clock_monotonic_us();
     if (now_us >= pacer_due_us(&s->pacer)) {
+        uint64_t datagrams_before = s->figures.transport.datagrams_in;
         run_tick(s, now_us);
+        plan_nap(s, datagrams_before, now_us);
     } else {
         receive(s, now_us);
     }

@@ -137,13 +137,20 @@ class Process:
 
 
 class Daemon(Process):
-    """lockond on free loopback ports, with a control socket. Later flags win over these."""
+    """lockond on free loopback ports, with a control socket. Later flags win over these.
+
+    `env` adds to the environment.
+    """
 
     def __init__(self, directory, *flags, **options):
         flags = [str(flag) for flag in flags]
         given = "--control" in flags
         self.control = Path(flags[flags.index("--control") + 1]) if given else directory / "ctl"
         options.setdefault("cwd", directory)
+        # It must speak only to what the test has set up, whatever the tests run under.
+        inherited = {name: value for name, value in os.environ.items()
+                     if not re.match("NOTIFY_SOCKET|WATCHDOG_|STATE_DIRECTORY|AGONES_", name)}
+        options["env"] = {**inherited, "no_proxy": "*", **options.get("env", {})}
         super().__init__(directory, "lockond", "--port", 0, "--http-port", 0, "--metrics-port", 0,
                          *([] if given else ["--control", self.control]), *flags, **options)
 

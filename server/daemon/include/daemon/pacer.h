@@ -15,7 +15,9 @@ typedef struct pacer {
 
 pacer pacer_start(int32_t tick_rate, int64_t now_us);
 
+// Of the next tick, and of the one that many after it.
 int64_t pacer_due_us(const pacer *p);
+int64_t pacer_due_after_us(const pacer *p, int32_t ticks);
 
 // Call as a due tick begins. Returns how many ticks were given up before it.
 int64_t pacer_begin(pacer *p, int64_t now_us);
