@@ -173,6 +173,7 @@ class Daemon(Process):
         rows = re.findall(rf"^{name}(\{{.*\}})? (\S+)$", http_get(self.metrics_url + "/metrics"),
                           re.MULTILINE)
         assert rows, f"there is no metric {name}"
+        assert all(f'{key}="' in rows[0][0] for key in labels), f"{name} has labels {rows[0][0]}"
         wanted = [f'{key}="{value}"' for key, value in labels.items()]
         return sum(float(value) for found, value in rows if all(w in found for w in wanted))
 

@@ -44,7 +44,7 @@ def test_it_joins_undoes_deltas_locks_fires_and_hits(suite, lockond, spawn, secr
     assert {"lock", "attack", "launched", "damage"} <= set(seen)
     hit = seen["damage"]
     assert hit["verdict"] == 0 and hit["amount"] > 0 and hit["lockTargetId"] and hit["switchSeq"]
-    assert server.metric("lockon_session_drops_total", reason="malformed") == 0
+    assert server.metric("lockon_session_drops_total", cause="malformed") == 0
 
 
 def test_another_version_is_refused_in_one_line(lockond, monkeypatch):
