@@ -136,6 +136,14 @@ uint32_t map_overlaps(const map *m, capsule body, uint32_t kinds) {
     return (kinds & ~walk.kinds) | map_meshes_around(m, body.centre, walk.kinds);
 }
 
+bool map_is_clear(const map *m, bounds space, uint32_t kinds) {
+    vec3 extent = vec3_scale(vec3_sub(space.max, space.min), 0.5f);
+    bvh_walk walk;
+    bvh_walk_start(&walk, m->nodes, vec3_add(space.min, extent), (vec3){0}, extent, kinds);
+    uint32_t id;
+    return !bvh_walk_next(&walk, &id);
+}
+
 static gap deepest_overlap(const map *m, capsule body) {
     bvh_walk walk;
     start_walk(&walk, m, body, (vec3){0}, MAP_SOLID);

@@ -1,7 +1,6 @@
 #include <stdlib.h>
 
 #include "collision.h"
-#include "grid.h"
 
 // Projectiles with no radius still meet head on.
 #define MIN_CLASH_RADIUS_M 0.005f
@@ -14,7 +13,7 @@ typedef struct meeting {
 struct clashes {
     grid *paths;
     uint32_t count;
-    uint16_t *entered; // the index in the pool of each box in the grid
+    uint16_t *entered; // indices in the pool; the first of them are the boxes in the grid
     uint32_t meeting_count, meeting_capacity;
     meeting *meetings; // a heap, with the earliest on top
 };
@@ -45,9 +44,6 @@ static float clash_radius_m(const course *path) {
 
 void clashes_enter(world *w, uint32_t index) {
     clashes *c = w->combat.clashes;
-    const course *path = &w->combat.projectiles->courses[index];
-    float r = clash_radius_m(path) + 0.002f;
-    grid_boxes(c->paths)[c->count] = bounds_of_sweep(path->from, path->motion, (vec3){r, r, r});
     c->entered[c->count++] = (uint16_t)index;
 }
 
@@ -129,25 +125,60 @@ static bool are_hostile(source a, source b) {
     return a.player_id != b.player_id && sides_hostile(a.team, b.team);
 }
 
+static bool are_one_side(source a, source b) {
+    return a.team == b.team && (a.team != LOCKON_NO_TEAM || a.player_id == b.player_id);
+}
+
+// Moves the side of the last entry to the end of the first `count`. Returns how many precede it.
+static uint32_t set_a_side_apart(clashes *c, const projectiles *pool, uint32_t count) {
+    source side = pool->details[c->entered[count - 1]].owner;
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint16_t index = c->entered[i];
+        if (are_one_side(pool->details[index].owner, side)) continue;
+        c->entered[i] = c->entered[others];
+        c->entered[others++] = index;
+    }
+    return others;
+}
+
+static bounds clash_bounds(const course *path) {
+    return course_bounds(path, clash_radius_m(path) + SKIN_M);
+}
+
+// Queues the meetings of one entry with those before it.
+static void seek_meetings(world *w, uint32_t entry) {
+    clashes *c = w->combat.clashes;
+    const projectiles *pool = w->combat.projectiles;
+    uint16_t own = c->entered[entry];
+    if (pool->courses[own].obstacle == OBSTACLE_CLASH) return;
+    uint32_t near_count;
+    const uint16_t *near = grid_query(c->paths, clash_bounds(&pool->courses[own]), &near_count);
+    // Only a dense cloud fills the heap. What it holds is then fought out early, in order.
+    if (c->meeting_count + near_count > c->meeting_capacity) fight_out(w);
+    for (uint32_t k = 0; k < near_count; k++) {
+        if (near[k] >= entry) continue;
+        uint16_t other = c->entered[near[k]];
+        meeting m = {.first = own < other ? own : other, .second = own < other ? other : own};
+        if (are_hostile(pool->details[own].owner, pool->details[other].owner) &&
+            find_meeting(pool, &m))
+            push_meeting(c, m);
+    }
+}
+
+// A volley mostly overlaps itself. So one side stays out of the grid and another asks nothing of
+// it, which between two teams leaves only hostile pairs to look at.
 static void find_meetings(world *w) {
     clashes *c = w->combat.clashes;
     const projectiles *pool = w->combat.projectiles;
-    grid_build(c->paths, c->count, c->count);
-    for (uint32_t i = 0; i < c->count; i++) {
-        meeting m = {.first = c->entered[i]};
-        if (pool->courses[m.first].obstacle == OBSTACLE_CLASH) continue;
-        uint32_t near_count;
-        const uint16_t *near = grid_query(c->paths, grid_boxes(c->paths)[i], &near_count);
-        // Only a dense cloud fills the heap. What it holds is then fought out early, in order.
-        if (c->meeting_count + near_count > c->meeting_capacity) fight_out(w);
-        for (uint32_t k = 0; k < near_count; k++) {
-            if (near[k] <= i) continue;
-            m.second = c->entered[near[k]];
-            if (are_hostile(pool->details[m.first].owner, pool->details[m.second].owner) &&
-                find_meeting(pool, &m))
-                push_meeting(c, m);
-        }
-    }
+    uint32_t boxed = set_a_side_apart(c, pool, c->count);
+    if (!boxed) return;
+    uint32_t mixed = set_a_side_apart(c, pool, boxed);
+    for (uint32_t i = 0; i < boxed; i++)
+        grid_boxes(c->paths)[i] = clash_bounds(&pool->courses[c->entered[i]]);
+    uint32_t first = mixed ? 1 : boxed;
+    grid_build(c->paths, boxed, c->count - first);
+    for (uint32_t entry = first; entry < c->count; entry++) seek_meetings(w, entry);
 }
 
 void clashes_resolve(world *w) {

@@ -3,10 +3,8 @@
 #include <stdlib.h>
 
 #include "damage.h"
-#include "grid.h"
 
-// Covers rounding between the broad phase and the sweep, and between one tick and the next.
-#define SKIN_M 0.002f
+enum { SURVEY_STEPS = 10, SURVEY_PAUSE_TICKS = 5 };
 
 typedef struct touch {
     float fraction;
@@ -72,10 +70,8 @@ static bool is_inside(const projectile *p, const actor *a) {
 static uint32_t find_touches(world *w, const projectile *p, const weapon_settings *weapon,
                              const course *path) {
     collision *c = w->combat.collision;
-    vec3 extent = {path->radius_m, path->radius_m, path->radius_m};
     uint32_t near_count, count = 0;
-    const uint16_t *near =
-        grid_query(c->bodies, bounds_of_sweep(path->from, path->motion, extent), &near_count);
+    const uint16_t *near = grid_query(c->bodies, course_bounds(path, path->radius_m), &near_count);
     for (uint32_t i = 0; i < near_count; i++) {
         const actor *a = &w->actors[c->slots[near[i]]];
         if (!damage_affects(w, p->owner, weapon, a)) continue;
@@ -96,9 +92,30 @@ static uint32_t find_touches(world *w, const projectile *p, const weapon_setting
     return count;
 }
 
-void collision_trace(world *w, const projectile *p, const weapon_settings *weapon, course *c) {
+// Whether the course is known to meet no wall. One look at the space ahead serves several ticks.
+static bool is_in_the_open(const world *w, projectile *p, const course *c) {
+    bounds step = course_bounds(c, c->radius_m + SKIN_M);
+    if (bounds_contain(&p->open_space, &step)) return true;
+    if (p->survey_in_ticks) {
+        p->survey_in_ticks--;
+        return false;
+    }
+    // With room to turn, and less of it towards the floor, which is seldom far.
+    float step_m = vec3_length(c->motion), r = c->radius_m + 2 * SKIN_M;
+    bounds ahead = bounds_of_sweep(c->from, vec3_scale(c->motion, SURVEY_STEPS),
+                                   (vec3){r + step_m, r + step_m / 2, r + step_m});
+    bool open = map_is_clear(w->map, ahead, MAP_SOLID);
+    if (open)
+        p->open_space = ahead;
+    else
+        p->survey_in_ticks = SURVEY_PAUSE_TICKS;
+    return open;
+}
+
+void collision_trace(world *w, projectile *p, const weapon_settings *weapon, course *c) {
     map_hit wall;
-    if (map_sweep_sphere(w->map, c->from, c->motion, c->radius_m, MAP_SOLID, &wall) &&
+    if (!is_in_the_open(w, p, c) &&
+        map_sweep_sphere(w->map, c->from, c->motion, c->radius_m, MAP_SOLID, &wall) &&
         wall.fraction <= c->fraction) {
         c->fraction = wall.fraction;
         c->obstacle = OBSTACLE_WALL;

@@ -3,10 +3,6 @@
 #include "damage.h"
 #include "homing.h"
 
-// Orders are written one lane at a time and read a register at a time. In batches of this many
-// blocks they stay in the first-level cache, and the writes have settled before the reads.
-enum { BATCH_BLOCKS = 16, BATCH = BATCH_BLOCKS * LANES };
-
 // So that a sum of steps that rounds a little short of the range does not earn another tick.
 #define RANGE_SLACK_M 1e-4f
 
@@ -21,10 +17,10 @@ static void fall(const world *w, const weapon_settings *weapon, flight_block *bl
     block->speed_m_s[lane] = float_max(vec3_length(velocity), 1e-6f);
 }
 
-static void steer_batch(world *w, uint32_t first, uint32_t count) {
+static void steer_run(world *w, uint32_t first, uint32_t count) {
     projectiles *pool = w->combat.projectiles;
     flight_block *flights = &pool->flights[first / LANES];
-    order_block orders[BATCH_BLOCKS];
+    order_block orders[RUN_BLOCKS];
     uint32_t blocks = (count + LANES - 1) / LANES;
     orders[blocks - 1] = (order_block){0};
     for (uint32_t i = 0; i < count; i++) {
@@ -163,8 +159,8 @@ void projectiles_stage(world *w) {
     projectiles *pool = w->combat.projectiles;
     uint32_t count = pool->count, kept = 0;
     if (!count) return;
-    for (uint32_t first = 0; first < count; first += BATCH)
-        steer_batch(w, first, count - first < BATCH ? count - first : BATCH);
+    for (uint32_t first = 0; first < count; first += RUN_LANES)
+        steer_run(w, first, count - first < RUN_LANES ? count - first : RUN_LANES);
     collision_prepare(w);
     for (uint32_t i = 0; i < count; i++) trace(w, i);
     clashes_resolve(w);

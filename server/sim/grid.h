@@ -20,6 +20,12 @@ void grid_build(grid *g, uint32_t count, uint32_t queries);
 // until the next call.
 const uint16_t *grid_query(grid *g, bounds box, uint32_t *count);
 
+static inline bool bounds_contain(const bounds *outer, const bounds *inner) {
+    return (outer->min.x <= inner->min.x) & (inner->max.x <= outer->max.x) &
+           (outer->min.y <= inner->min.y) & (inner->max.y <= outer->max.y) &
+           (outer->min.z <= inner->min.z) & (inner->max.z <= outer->max.z);
+}
+
 // Round a shape that reaches `extent` from its centre, as that moves by `motion`.
 static inline bounds bounds_of_sweep(vec3 centre, vec3 motion, vec3 extent) {
     vec3 end = vec3_add(centre, motion);

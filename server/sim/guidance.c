@@ -1,6 +1,9 @@
-// Every lane computes every law and selects its own, so the loop has no branch and the compiler
-// vectorises it. Each lane does the same IEEE operations in the same order at any width.
+// Every lane of a block computes each law that the block holds and selects its own, so the loops
+// over lanes have no branch and the compiler vectorises them. Each lane does the same IEEE
+// operations in the same order at any width.
 #include "guidance.h"
+
+#include <assert.h>
 
 #include "common/trig.h"
 
@@ -14,6 +17,13 @@
 #define HAS_AVX2_PATH 1
 #else
 #define HAS_AVX2_PATH 0
+#endif
+
+// Unrolled first, a loop over lanes would not become vector instructions.
+#if defined(__GNUC__) && !defined(__clang__)
+#define FOR_EACH_LANE(i) _Pragma("GCC unroll 1") for (uint32_t i = 0; (i) < LANES; (i)++)
+#else
+#define FOR_EACH_LANE(i) for (uint32_t i = 0; (i) < LANES; (i)++)
 #endif
 
 // Squared lengths below this have no direction.
@@ -47,18 +57,15 @@ float guidance_intercept_s(vec3 offset, vec3 velocity, float speed_m_s) {
     return intercept_s(offset, velocity, speed_m_s);
 }
 
-// How far ahead of the start of the tick an intercept law expects to meet the target; 0 if never.
-LANE_FUNCTION float lead_s(int32_t law, vec3 offset, vec3 velocity, float speed) {
-    float exact = intercept_s(offset, velocity, speed);
+// The time that one or two iterations give in place of the `exact` one; 0 if that is.
+LANE_FUNCTION float iterated_s(bool twice, vec3 offset, vec3 velocity, float speed, float exact) {
     float pace = 1 / float_max(speed, 1e-3f);
-    float once = vec3_length(offset) * pace;
-    float twice = vec3_length(vec3_add_scaled(offset, velocity, once)) * pace;
-    float estimate = law == STEER_INTERCEPT_ONCE ? once : twice;
+    float first = vec3_length(offset) * pace;
+    float second = vec3_length(vec3_add_scaled(offset, velocity, first)) * pace;
+    float estimate = twice ? second : first;
     // An estimate can put a fast, oncoming target behind the shot. The root never does.
-    float ahead = vec3_dot(vec3_add_scaled(offset, velocity, estimate), offset);
-    float checked = ahead > 0 ? estimate : exact;
-    float chosen = law == STEER_INTERCEPT_EXACT ? exact : checked;
-    return exact > 0 ? chosen : 0;
+    float ahead = vec3_length_squared(offset) + vec3_dot(offset, velocity) * estimate;
+    return float_min(ahead, exact) > 0 ? estimate : exact;
 }
 
 // The heading turned by `gain` times this tick's rotation of the line of sight, up to a right
@@ -72,63 +79,169 @@ LANE_FUNCTION vec3 navigate(vec3 heading, vec3 offset, vec3 relative_velocity, f
     return vec3_add_scaled(vec3_scale(heading, along), half, 2);
 }
 
-LANE_FUNCTION vec3 turn_towards(vec3 heading, vec3 wanted, turn_cap cap) {
-    vec3 gap = vec3_sub(wanted, heading);
-    float chord_squared = vec3_length_squared(gap);
-    vec3 side = vec3_add_scaled(gap, heading, -vec3_dot(gap, heading));
-    // Straight behind, any way round will do: to the right, or towards +Z from the vertical.
-    vec3 right = pick(fabsf(heading.y) < 0.999f, (vec3){-heading.z, 0, heading.x},
-                      (vec3){0, -heading.z, heading.y});
-    float reversal_below = chord_squared > 2 ? 1e-6f : -1;
-    side = pick(vec3_length_squared(side) < reversal_below, right, side);
-    float reach = cap.sine / sqrtf(float_max(vec3_length_squared(side), 1e-30f));
-    vec3 capped = vec3_add_scaled(vec3_scale(heading, 1 - cap.chord_squared / 2), side, reach);
-    // One Newton step keeps rounding from building up in the length.
-    capped = vec3_scale(capped, 1.5f - 0.5f * vec3_length_squared(capped));
-    return pick(chord_squared <= cap.chord_squared, wanted, capped);
+// ---- The passes over one block
+
+typedef struct vec3_block {
+    float x[LANES], y[LANES], z[LANES];
+} vec3_block;
+
+// What one pass leaves for the next.
+typedef struct draft {
+    int32_t laws; // of all its lanes
+    vec3_block offset, aim, side;
+    float lead_s[LANES], chord_squared[LANES], side_squared[LANES];
+} draft;
+
+LANE_FUNCTION vec3 lane_of(const vec3_block *b, uint32_t i) {
+    return (vec3){b->x[i], b->y[i], b->z[i]};
 }
 
-LANE_FUNCTION void steer_block(flight_block *restrict f, const order_block *restrict o,
-                               float tick_s) {
-    for (uint32_t i = 0; i < LANES; i++) {
-        int32_t law = o->law[i];
-        float speed = f->speed_m_s[i];
-        vec3 heading = flight_heading(f, i);
+LANE_FUNCTION void set_lane(vec3_block *b, uint32_t i, vec3 v) {
+    b->x[i] = v.x;
+    b->y[i] = v.y;
+    b->z[i] = v.z;
+}
+
+LANE_FUNCTION vec3 target_velocity(const order_block *o, uint32_t i) {
+    return (vec3){o->velocity_x[i], o->velocity_y[i], o->velocity_z[i]};
+}
+
+LANE_FUNCTION void pursue(draft *restrict d, const order_block *restrict o, float tick_s) {
+    int32_t laws = 0;
+    FOR_EACH_LANE(i) {
+        laws |= o->law[i];
         vec3 moved = {o->offset_x[i], o->offset_y[i], o->offset_z[i]};
-        vec3 velocity = {o->velocity_x[i], o->velocity_y[i], o->velocity_z[i]};
+        set_lane(&d->aim, i, moved);
         // The flight is still where the tick began. Predicting from where the target was at that
         // same moment keeps an intercept exact at any tick rate.
-        vec3 offset = vec3_add_scaled(moved, velocity, -tick_s);
-
-        float lead = lead_s(law, offset, velocity, speed);
-        lead = law == STEER_PURSUIT ? 0 : lead;
-        vec3 aim = pick(lead > 0, vec3_add_scaled(offset, velocity, lead), moved);
-        vec3 relative = vec3_add_scaled(velocity, heading, -speed);
-        aim = pick(law == STEER_PN, navigate(heading, offset, relative, o->gain[i] * tick_s), aim);
-
-        float length_squared = vec3_length_squared(aim);
-        vec3 wanted = vec3_scale(aim, 1 / sqrtf(float_max(length_squared, TINY_SQUARED)));
-        turn_cap cap = {o->cap_chord_squared[i], o->cap_sine[i]};
-        float steers = law == STEER_NOT ? 0 : length_squared;
-        flight_set_heading(
-            f, i, pick(steers > TINY_SQUARED, turn_towards(heading, wanted, cap), heading));
+        set_lane(&d->offset, i, vec3_add_scaled(moved, target_velocity(o, i), -tick_s));
     }
+    d->laws = laws;
+}
+
+LANE_FUNCTION void solve(draft *restrict d, const flight_block *restrict f,
+                         const order_block *restrict o) {
+    if (!(d->laws & STEER_ANY_INTERCEPT)) return;
+    FOR_EACH_LANE(i) {
+        float exact = intercept_s(lane_of(&d->offset, i), target_velocity(o, i), f->speed_m_s[i]);
+        d->lead_s[i] = o->law[i] & STEER_ANY_INTERCEPT ? exact : 0;
+    }
+}
+
+LANE_FUNCTION void iterate(draft *restrict d, const flight_block *restrict f,
+                           const order_block *restrict o) {
+    if (!(d->laws & (STEER_INTERCEPT_ONCE | STEER_INTERCEPT_TWICE))) return;
+    FOR_EACH_LANE(i) {
+        float estimate = iterated_s(o->law[i] == STEER_INTERCEPT_TWICE, lane_of(&d->offset, i),
+                                    target_velocity(o, i), f->speed_m_s[i], d->lead_s[i]);
+        d->lead_s[i] = o->law[i] == STEER_INTERCEPT_EXACT ? d->lead_s[i] : estimate;
+    }
+}
+
+LANE_FUNCTION void lead(draft *restrict d, const order_block *restrict o) {
+    if (!(d->laws & STEER_ANY_INTERCEPT)) return;
+    FOR_EACH_LANE(i) {
+        vec3 ahead = vec3_add_scaled(lane_of(&d->offset, i), target_velocity(o, i), d->lead_s[i]);
+        set_lane(&d->aim, i, pick(d->lead_s[i] > 0, ahead, lane_of(&d->aim, i)));
+    }
+}
+
+LANE_FUNCTION void follow_sight_line(draft *restrict d, const flight_block *restrict f,
+                                     const order_block *restrict o, float tick_s) {
+    if (!(d->laws & STEER_PN)) return;
+    FOR_EACH_LANE(i) {
+        vec3 heading = flight_heading(f, i);
+        vec3 relative = vec3_add_scaled(target_velocity(o, i), heading, -f->speed_m_s[i]);
+        vec3 turned = navigate(heading, lane_of(&d->offset, i), relative, o->gain[i] * tick_s);
+        set_lane(&d->aim, i, pick(o->law[i] == STEER_PN, turned, lane_of(&d->aim, i)));
+    }
+}
+
+// Makes the aim a unit vector, which is the heading itself for a lane that does not steer.
+LANE_FUNCTION void settle_aim(draft *restrict d, const flight_block *restrict f,
+                              const order_block *restrict o) {
+    FOR_EACH_LANE(i) {
+        vec3 aim = lane_of(&d->aim, i);
+        float length_squared = vec3_length_squared(aim);
+        vec3 unit = vec3_scale(aim, 1 / sqrtf(float_max(length_squared, TINY_SQUARED)));
+        float steers = o->law[i] == STEER_NOT ? 0 : length_squared;
+        set_lane(&d->aim, i, pick(steers > TINY_SQUARED, unit, flight_heading(f, i)));
+    }
+}
+
+// How far the aim is from the heading, and which way, square to the heading, it lies.
+LANE_FUNCTION void find_side(draft *restrict d, const flight_block *restrict f) {
+    FOR_EACH_LANE(i) {
+        vec3 heading = flight_heading(f, i), gap = vec3_sub(lane_of(&d->aim, i), heading);
+        d->chord_squared[i] = vec3_length_squared(gap);
+        vec3 side = vec3_add_scaled(gap, heading, -vec3_dot(gap, heading));
+        set_lane(&d->side, i, side);
+        d->side_squared[i] = vec3_length_squared(side);
+    }
+}
+
+LANE_FUNCTION int32_t is_reversal(const draft *d, uint32_t i) {
+    return (d->chord_squared[i] > 2) & (d->side_squared[i] < 1e-6f);
+}
+
+// Straight behind, any way round will do: to the right, or towards +Z from the vertical.
+LANE_FUNCTION void break_reversals(draft *restrict d, const flight_block *restrict f) {
+    int32_t any = 0;
+    FOR_EACH_LANE(i) any |= is_reversal(d, i);
+    for (uint32_t i = 0; any && i < LANES; i++) {
+        if (!is_reversal(d, i)) continue;
+        vec3 h = flight_heading(f, i);
+        vec3 right = fabsf(h.y) < 0.999f ? (vec3){-h.z, 0, h.x} : (vec3){0, -h.z, h.y};
+        set_lane(&d->side, i, right);
+        d->side_squared[i] = vec3_length_squared(right);
+    }
+}
+
+LANE_FUNCTION void turn(const draft *restrict d, flight_block *restrict f,
+                        const order_block *restrict o) {
+    FOR_EACH_LANE(i) {
+        vec3 side = lane_of(&d->side, i);
+        float reach = o->cap_sine[i] / sqrtf(float_max(d->side_squared[i], 1e-30f));
+        vec3 ahead = vec3_scale(flight_heading(f, i), 1 - o->cap_chord_squared[i] / 2);
+        vec3 capped = vec3_add_scaled(ahead, side, reach);
+        // One Newton step keeps rounding from building up in the length.
+        capped = vec3_scale(capped, 1.5f - 0.5f * vec3_length_squared(capped));
+        bool within_cap = d->chord_squared[i] <= o->cap_chord_squared[i];
+        flight_set_heading(f, i, pick(within_cap, lane_of(&d->aim, i), capped));
+    }
+}
+
+// One long chain of roots and divisions would leave the processor waiting. Short passes over
+// several blocks let it overlap them.
+LANE_FUNCTION void steer_run(flight_block *restrict f, const order_block *restrict o, size_t count,
+                             float tick_s) {
+    draft d[RUN_BLOCKS];
+    for (size_t i = 0; i < count; i++) pursue(&d[i], &o[i], tick_s);
+    for (size_t i = 0; i < count; i++) solve(&d[i], &f[i], &o[i]);
+    for (size_t i = 0; i < count; i++) iterate(&d[i], &f[i], &o[i]);
+    for (size_t i = 0; i < count; i++) lead(&d[i], &o[i]);
+    for (size_t i = 0; i < count; i++) follow_sight_line(&d[i], &f[i], &o[i], tick_s);
+    for (size_t i = 0; i < count; i++) settle_aim(&d[i], &f[i], &o[i]);
+    for (size_t i = 0; i < count; i++) find_side(&d[i], &f[i]);
+    for (size_t i = 0; i < count; i++) break_reversals(&d[i], &f[i]);
+    for (size_t i = 0; i < count; i++) turn(&d[i], &f[i], &o[i]);
 }
 
 #if HAS_AVX2_PATH
 __attribute__((target("avx2"))) static void steer_avx2(flight_block *restrict flights,
                                                        const order_block *restrict orders,
                                                        size_t count, float tick_s) {
-    for (size_t i = 0; i < count; i++) steer_block(&flights[i], &orders[i], tick_s);
+    steer_run(flights, orders, count, tick_s);
 }
 #endif
 
 static void steer_baseline(flight_block *restrict flights, const order_block *restrict orders,
                            size_t count, float tick_s) {
-    for (size_t i = 0; i < count; i++) steer_block(&flights[i], &orders[i], tick_s);
+    steer_run(flights, orders, count, tick_s);
 }
 
 void guidance_steer(flight_block *flights, const order_block *orders, size_t count, float tick_s) {
+    assert(count <= RUN_BLOCKS);
 #if HAS_AVX2_PATH
     if (__builtin_cpu_supports("avx2")) {
         steer_avx2(flights, orders, count, tick_s);

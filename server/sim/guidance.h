@@ -7,19 +7,24 @@
 // Flights are stored as a structure of arrays, cut into blocks as wide as an AVX2 register.
 enum { LANES = 8 };
 
+// The most blocks that are steered at once. Their orders stay in the first-level cache.
+enum { RUN_BLOCKS = 16, RUN_LANES = RUN_BLOCKS * LANES };
+
 typedef struct flight_block {
     float x[LANES], y[LANES], z[LANES];
     float heading_x[LANES], heading_y[LANES], heading_z[LANES]; // of unit length
     float speed_m_s[LANES];
 } flight_block;
 
+// Bits, so that a block can tell which laws it holds.
 typedef enum steering_law {
-    STEER_NOT,
-    STEER_PURSUIT,
-    STEER_INTERCEPT_ONCE,
-    STEER_INTERCEPT_TWICE,
-    STEER_INTERCEPT_EXACT,
-    STEER_PN,
+    STEER_NOT = 0,
+    STEER_PURSUIT = 1 << 0,
+    STEER_INTERCEPT_ONCE = 1 << 1,
+    STEER_INTERCEPT_TWICE = 1 << 2,
+    STEER_INTERCEPT_EXACT = 1 << 3,
+    STEER_PN = 1 << 4,
+    STEER_ANY_INTERCEPT = STEER_INTERCEPT_ONCE | STEER_INTERCEPT_TWICE | STEER_INTERCEPT_EXACT,
 } steering_law;
 
 // The most that a heading turns in a tick. A chord keeps its digits at angles whose cosine is 1.
@@ -39,8 +44,8 @@ typedef struct order_block {
 // The rate may be INFINITY.
 turn_cap turn_cap_from_rate(float rate_deg_s, float tick_s);
 
-// Turns the headings of `count` blocks. A lane with STEER_NOT keeps its bits, whatever else its
-// order holds. The result is the same with any instruction set.
+// Turns the headings of `count` blocks, at most RUN_BLOCKS. A lane with STEER_NOT keeps its bits.
+// The result is the same with any instruction set.
 void guidance_steer(flight_block *flights, const order_block *orders, size_t count, float tick_s);
 
 // The instruction set that guidance_steer uses on this machine: "avx2" or "baseline".

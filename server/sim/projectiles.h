@@ -18,6 +18,9 @@ typedef struct projectile {
     // The invulnerable actors that it went through last, and a bit for each that it is still in.
     lockon_id passed[REMEMBERED_PASSES];
     uint8_t inside, next_pass;
+    // A space with no wall in it, which spares sweeps. No outcome depends on these two.
+    uint8_t survey_in_ticks;
+    bounds open_space;
 } projectile;
 
 typedef enum obstacle {

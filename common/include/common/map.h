@@ -97,6 +97,10 @@ bool map_sweep_capsule(const map *m, capsule body, vec3 motion, uint32_t kinds, 
 // stands on a floor does not overlap it. A radius of 0 tests a point.
 uint32_t map_overlaps(const map *m, capsule body, uint32_t kinds);
 
+// True only if no ray or sweep that stays within `space` can meet those kinds. It is quick because
+// it goes by the bounds of each surface, so it is also false near a slope.
+bool map_is_clear(const map *m, bounds space, uint32_t kinds);
+
 // Moves a body that reaches into something solid by the shortest way out. Returns false, and
 // leaves it, if there is no room nearby.
 bool map_push_out(const map *m, capsule *body);

@@ -70,7 +70,7 @@ Test(laws, a_faster_target_is_met_at_the_earlier_root) {
 }
 
 Test(laws, with_no_intercept_every_variant_pursues) {
-    for (steering_law law = STEER_INTERCEPT_ONCE; law <= STEER_INTERCEPT_EXACT; law++)
+    for (steering_law law = STEER_INTERCEPT_ONCE; law <= STEER_INTERCEPT_EXACT; law *= 2)
         assert_near(aim_at(law, V(30, 0, 15)), aim_at(STEER_PURSUIT, V(30, 0, 15)), 0);
 }
 
@@ -121,6 +121,6 @@ Test(laws, a_target_straight_behind_still_gets_a_full_turn) {
 }
 
 Test(laws, a_target_at_the_same_point_changes_nothing) {
-    for (steering_law law = STEER_NOT; law <= STEER_PN; law++)
+    for (steering_law law = STEER_NOT; law <= STEER_PN; law = law ? 2 * law : STEER_PURSUIT)
         assert_near(steer((encounter){law, V(0, 0, 1), .speed = 20, INFINITY, 3}), V(0, 0, 1), 0);
 }

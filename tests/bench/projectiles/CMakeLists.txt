@@ -1,0 +1,2 @@
+lockon_bench(projectiles SOURCES main.c LINK lockon_content lockon_program)
+target_include_directories(bench_projectiles PRIVATE "${PROJECT_SOURCE_DIR}/server/sim")
