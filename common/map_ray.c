@@ -102,8 +102,8 @@ uint32_t map_meshes_around(const map *m, vec3 point, uint32_t kinds) {
     return around;
 }
 
-// Stops at the first kind that it finds, unless `all`.
-static uint32_t find_crossed(const map *m, vec3 from, vec3 to, uint32_t kinds, bool all) {
+// With `first`, stops at the first part that it finds, and names it there.
+static uint32_t find_crossed(const map *m, vec3 from, vec3 to, uint32_t kinds, uint32_t *first) {
     kinds &= m->kinds;
     if (kinds == 0) return 0;
     vec3 motion = vec3_sub(to, from);
@@ -114,7 +114,8 @@ static uint32_t find_crossed(const map *m, vec3 from, vec3 to, uint32_t kinds, b
         // A point that lies on a surface can be seen.
         if (!ray_meets(m, id, from, motion, &hit) || hit.fraction == 1) continue;
         walk.kinds &= ~(1u << hit.kind);
-        if (!all || walk.kinds == 0) return kinds & ~walk.kinds;
+        if (first) *first = id;
+        if (first || walk.kinds == 0) return kinds & ~walk.kinds;
     }
     uint32_t crossed = kinds & ~walk.kinds;
     if (walk.kinds & m->mesh_volume_kinds) crossed |= map_meshes_around(m, from, walk.kinds);
@@ -122,9 +123,24 @@ static uint32_t find_crossed(const map *m, vec3 from, vec3 to, uint32_t kinds, b
 }
 
 bool map_blocked(const map *m, vec3 from, vec3 to, uint32_t kinds) {
-    return find_crossed(m, from, to, kinds, false) != 0;
+    uint32_t part;
+    return find_crossed(m, from, to, kinds, &part) != 0;
+}
+
+bool map_part_blocks(const map *m, uint32_t part, vec3 from, vec3 to, uint32_t kinds) {
+    map_hit hit;
+    return part < m->parts.box_count + m->parts.triangle_count &&
+           ray_meets(m, part, from, vec3_sub(to, from), &hit) && hit.fraction != 1 &&
+           kinds >> hit.kind & 1 &&
+           (map_box_of(m, part) || map_triangle_has_area(map_triangle_of(m, part)));
+}
+
+bool map_find_blocker(const map *m, vec3 from, vec3 to, uint32_t kinds, uint32_t *part) {
+    if (map_part_blocks(m, *part, from, to, kinds)) return true;
+    *part = MAP_NO_PART;
+    return find_crossed(m, from, to, kinds, part) != 0;
 }
 
 uint32_t map_crossed(const map *m, vec3 from, vec3 to, uint32_t kinds) {
-    return find_crossed(m, from, to, kinds, true);
+    return find_crossed(m, from, to, kinds, NULL);
 }

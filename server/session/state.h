@@ -24,7 +24,7 @@ typedef struct sighting {
     uint8_t removing;   // snapshots until the client has forgotten it even without a removal
     bool was_shown;     // in the snapshot before
     uint8_t mutual;     // what the other end's test of this snapshot found
-    sight_memory memory;
+    uint32_t blocker;   // see sight_test
 } sighting;
 
 // A seated player.

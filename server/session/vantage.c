@@ -5,23 +5,13 @@ enum {
     CAMERA,
     // Cover is left out: it is low, and a profile may see through it.
     OPAQUE = MAP_WALL | MAP_SMOKE,
+    EDGE_HALVINGS = 5, // find an edge to within 1/32 of a sweep
+    MAX_EDGES = 16,    // in one test, which bounds its cost on a finely divided wall
 };
-
-typedef enum ray {
-    RAY_STRAIGHT,
-    RAY_LEFT,
-    RAY_RIGHT,
-    RAY_OVER,
-    RAY_AHEAD,
-    RAY_DOWN,
-    RAY_UP,
-    RAY_COUNT
-} ray;
 
 #define CLEARANCE_M 0.05f // keeps a point off the surface that stopped it
 #define DIAGONAL 0.70710678f
 #define TAN_22_5 0.41421356f
-#define STILL_M_S 0.5f
 
 static const vec3 compass[COMPASS_POINTS] = {
     {1, 0, 0},  {DIAGONAL, 0, DIAGONAL},   {0, 0, 1},  {-DIAGONAL, 0, DIAGONAL},
@@ -44,7 +34,6 @@ void vantage_set(vantage *v, const lockon_actor *actor, float speed, float jump_
     v->head = v->feet = actor->position;
     v->head.y += float_max(half_m, actor->eye);
     v->feet.y -= half_m;
-    v->velocity = actor->velocity;
     v->reach_m = actor->radius + float_max(speed, level_speed) * look_ahead_s;
     v->rise_m =
         float_max(float_min(jump_m, speed * look_ahead_s), actor->velocity.y * look_ahead_s);
@@ -79,57 +68,78 @@ static vec3 point_of(const sight_test *test, vantage *v, int index) {
 
 static bool is_clear(const sight_test *test, vec3 from, vec3 to) {
     ++*test->ray_count;
-    return !map_blocked(test->map, from, to, OPAQUE);
+    return !map_find_blocker(test->map, from, to, OPAQUE, test->blocker);
 }
 
 static int turned(int bearing, int eighths) {
     return (bearing + eighths + COMPASS_POINTS) % COMPASS_POINTS;
 }
 
-static bool is_moving(const vantage *v) {
-    return vec3_length_squared(vec3_horizontal(v->velocity)) > STILL_M_S * STILL_M_S;
+static bool blocker_holds(const sight_test *test, vec3 from, vec3 to) {
+    return map_part_blocks(test->map, *test->blocker, from, to, OPAQUE);
 }
 
-// Half way along its course, which finds a gap that the rays to either side straddle.
-static vec3 point_ahead(const sight_test *test, vantage *v) {
-    if (!is_moving(v)) return v->head;
-    return vec3_lerp(v->head, point_of(test, v, bearing_of(v->velocity)), 0.5f);
-}
-
-static bool ray_is_clear(const sight_test *test, ray which, vantage *a, vantage *b) {
-    int side;
-    switch (which) {
-    case RAY_LEFT:
-    case RAY_RIGHT:
-        side = turned(bearing_of(vec3_sub(b->head, a->head)), which == RAY_LEFT ? -2 : 2);
-        return is_clear(test, point_of(test, a, side), point_of(test, b, side));
-    case RAY_OVER: return is_clear(test, point_of(test, a, ABOVE), point_of(test, b, ABOVE));
-    case RAY_AHEAD:
-        return (is_moving(a) || is_moving(b)) &&
-               is_clear(test, point_ahead(test, a), point_ahead(test, b));
-    case RAY_DOWN: return is_clear(test, a->head, b->feet);
-    case RAY_UP: return is_clear(test, a->feet, b->head);
-    default: return is_clear(test, a->head, b->head);
-    }
-}
-
-bool vantage_could_meet(const sight_test *test, vantage *a, vantage *b) {
-    for (int i = 0; i < RAY_COUNT; i++) {
-        ray which = (test->memory->clear_ray + i) % RAY_COUNT;
-        if (!ray_is_clear(test, which, a, b)) continue;
-        test->memory->clear_ray = (uint8_t)which;
-        return true;
+// Whether any of the way from `start` to `end` can be seen from `pivot`, given that the blocker
+// hides `start`. A blocker is convex, so what it hides is all in one piece: only the first ray past
+// its edge needs the whole map.
+static bool sweep(const sight_test *test, vec3 pivot, vec3 start, vec3 end, int *edges_left) {
+    while (!blocker_holds(test, pivot, end)) {
+        if (*test->blocker == MAP_NO_PART || --*edges_left < 0) return is_clear(test, pivot, end);
+        vec3 past = end;
+        for (int i = 0; i < EDGE_HALVINGS; i++) {
+            vec3 middle = vec3_lerp(start, past, 0.5f);
+            *(blocker_holds(test, pivot, middle) ? &start : &past) = middle;
+        }
+        if (is_clear(test, pivot, past)) return true;
+        start = past;
     }
     return false;
 }
 
+// The same by way of an actor's head, since the straight way could be through a pillar.
+static bool sweep_by(const sight_test *test, vec3 pivot, vec3 start, const vantage *by, vec3 end,
+                     int *edges_left) {
+    return sweep(test, pivot, start, by->head, edges_left) ||
+           sweep(test, pivot, by->head, end, edges_left);
+}
+
+// One end at a time steps from one side to the other, and then back. A gap between two things lets
+// through some ray with an end at its limit, so this finds it. The sides are `eighths` of a turn
+// from the way to the other.
+static bool sees_from_the_sides(const sight_test *test, vantage *a, vantage *b, int eighths,
+                                int *edges_left) {
+    int there = bearing_of(vec3_sub(b->head, a->head)), back = turned(there, COMPASS_POINTS / 2);
+    vec3 a_left = point_of(test, a, turned(there, -eighths));
+    vec3 b_left = point_of(test, b, turned(back, eighths));
+    if (is_clear(test, a_left, b_left)) return true;
+    vec3 a_right = point_of(test, a, turned(there, eighths));
+    vec3 b_right = point_of(test, b, turned(back, -eighths));
+    return sweep_by(test, a_left, b_left, b, b_right, edges_left) ||
+           sweep_by(test, b_right, a_left, a, a_right, edges_left) ||
+           sweep_by(test, a_right, b_right, b, b_left, edges_left) ||
+           sweep_by(test, b_left, a_right, a, a_left, edges_left);
+}
+
+static bool sees_across(const sight_test *test, vec3 from, vantage *to, int *edges_left) {
+    int bearing = bearing_of(vec3_sub(to->head, from));
+    vec3 left = point_of(test, to, turned(bearing, -2));
+    return is_clear(test, from, left) ||
+           sweep(test, from, left, point_of(test, to, turned(bearing, 2)), edges_left);
+}
+
+bool vantage_could_meet(const sight_test *test, vantage *a, vantage *b) {
+    int edges_left = MAX_EDGES;
+    return is_clear(test, a->head, b->head) || sees_from_the_sides(test, a, b, 2, &edges_left) ||
+           is_clear(test, point_of(test, a, ABOVE), point_of(test, b, ABOVE)) ||
+           sees_from_the_sides(test, a, b, 1, &edges_left) ||
+           sees_across(test, point_of(test, a, ABOVE), b, &edges_left) ||
+           sees_across(test, point_of(test, b, ABOVE), a, &edges_left) ||
+           is_clear(test, a->head, b->feet) || is_clear(test, a->feet, b->head);
+}
+
 bool vantage_camera_sees(const sight_test *test, vantage *from, vantage *to) {
-    if (!has_camera(from)) return false;
-    vec3 camera = point_of(test, from, CAMERA);
-    int bearing = bearing_of(vec3_sub(to->head, camera));
-    return is_clear(test, camera, to->head) ||
-           is_clear(test, camera, point_of(test, to, turned(bearing, -2))) ||
-           is_clear(test, camera, point_of(test, to, turned(bearing, 2)));
+    int edges_left = MAX_EDGES;
+    return has_camera(from) && sees_across(test, point_of(test, from, CAMERA), to, &edges_left);
 }
 
 bool vantage_sees_point(const sight_test *test, vantage *from, vec3 point) {

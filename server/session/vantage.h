@@ -2,7 +2,8 @@
 //
 // Neither is taken to keep its course, since a player can turn at once. Each stands for the points
 // that it could reach within the look-ahead without passing through anything, and a pair is tested
-// along a few rays between those: straight, round either side, over and under.
+// between those: straight, over and under, and by sweeping from side to side, which finds a doorway
+// or a slit between two pillars wherever it lies.
 #ifndef SESSION_VANTAGE_H
 #define SESSION_VANTAGE_H
 
@@ -12,23 +13,17 @@ enum { COMPASS_POINTS = 8, VANTAGE_POINTS = COMPASS_POINTS + 2 }; // and above, 
 
 // Where an actor could be seen from or at. Its points are found when a test first needs them.
 typedef struct vantage {
-    vec3 head, feet, velocity;
+    vec3 head, feet;
     float reach_m, rise_m;
     vec3 camera;    // from the head; zero for none
     uint32_t found; // a bit for each point
     vec3 points[VANTAGE_POINTS];
 } vantage;
 
-// What the last test of a pair found, which the next tries first. Any value is safe.
-typedef struct sight_memory {
-    uint8_t clear_ray;
-    uint32_t blocker;
-} sight_memory;
-
 typedef struct sight_test {
     const map *map;
     uint64_t *ray_count;
-    sight_memory *memory;
+    uint32_t *blocker; // the part of the map that was last in this pair's way; any value is safe
 } sight_test;
 
 // `speed` and `jump_m` are what its class can do from a standstill.

@@ -10,7 +10,7 @@ typedef struct culling {
 } culling;
 
 static sight_test test_with(const room *r, sighting *seen) {
-    return (sight_test){r->stage.map, &r->plan.hub->counters.sight_rays, &seen->memory};
+    return (sight_test){r->stage.map, &r->plan.hub->counters.sight_rays, &seen->blocker};
 }
 
 // Fills the vantage on its first use in a snapshot.
@@ -60,10 +60,12 @@ static void cull_actors(const culling *c, viewer *v) {
         bool due = due_in == 0;
         due_in = due_in + 1 == r->sight_period ? 0 : due_in + 1;
         count_down(seen);
-        if (other->moved) seen->shown_for = 0; // no linger follows it through a teleport
+        if (other->moved || v->moved) seen->shown_for = 0; // nothing lingers past a teleport
         bool friendly = (int32_t)slot == own_slot || (v->team && other->team == v->team);
-        if (!other->actor || (other->cloaked && !friendly))
+        if (!other->actor)
             seen->shown_for = 0;
+        else if (other->cloaked && !friendly)
+            seen->shown_for = seen->was_shown = false; // not even this tick's events tell of it
         else if (friendly || !c->enabled || (int32_t)slot == target_slot)
             seen->shown_for =
                 seen->shown_for > r->sight_period ? seen->shown_for : (uint16_t)r->sight_period;
