@@ -1,0 +1,1 @@
+lockon_test(session lockon_session lockon_content)

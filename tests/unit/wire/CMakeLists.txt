@@ -1,0 +1,1 @@
+lockon_test(wire lockon_proto PkgConfig::jansson PkgConfig::sodium)

@@ -1,0 +1,10 @@
+// Reads any message but a snapshot and writes it again. The fuzzer shares it.
+#ifndef REWRITE_H
+#define REWRITE_H
+
+#include "proto/pack.h"
+
+// False if the message is malformed, unknown or a snapshot.
+bool rewrite_message(unpacker *u, const uint8_t *bytes, size_t size, pack_writer *w);
+
+#endif
