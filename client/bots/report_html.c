@@ -33,7 +33,7 @@ typedef struct chart {
 
 static const chart charts[] = {
     {"Players", "connected", {players}},
-    {"Input latency", "ms; median, and 99th percentile dashed", {latency_p50, latency_p99}},
+    {"Input latency", "ms; median, p99 dashed", {latency_p50, latency_p99}},
     {"Snapshots", "a player a second; expected dashed", {snapshots, snapshots_due}},
     {"Traffic down", "kB a player a second", {down_kb}},
     {"Damage events", "a second", {damage}},
