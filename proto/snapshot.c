@@ -3,9 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Neighbouring slots share a block, in which the rows of one snapshot lie together. A process with
+// many clients finds each one's rows cold, and so reads a few runs of memory instead of a page a
+// slot.
+enum { BLOCK_SLOTS = 16 };
+
 // Snapshots are numbered by tick / snapshot_ticks, and number n uses entry n % SNAPSHOT_HISTORY.
 typedef struct slot {
-    int32_t *rows; // SNAPSHOT_HISTORY of them, from the slot's first use on
+    int32_t *rows; // in its block, from the block's first use on; the first slot's is the block
     int64_t newest;
     uint32_t kept; // bit n: there is a row for snapshot newest - n; zero for an empty slot
 } slot;
@@ -40,7 +45,7 @@ snapshot_decoder *snapshot_decoder_create(uint32_t tick_rate, uint32_t snapshot_
 void snapshot_decoder_destroy(snapshot_decoder *d) {
     if (!d) return;
     for (table *t = d->tables; t < d->tables + TABLE_COUNT; t++) {
-        for (uint32_t i = 0; i < t->count; i++) free(t->slots[i].rows);
+        for (uint32_t i = 0; i < t->count; i += BLOCK_SLOTS) free(t->slots[i].rows);
         free(t->slots);
     }
     free(d);
@@ -51,14 +56,26 @@ static uint32_t aged(uint32_t bits, int64_t by) {
     return by < SNAPSHOT_HISTORY ? bits << by : 0;
 }
 
+static size_t block_slots(table_id id) {
+    return table_layouts[id].slot_limit < BLOCK_SLOTS ? table_layouts[id].slot_limit : BLOCK_SLOTS;
+}
+
 static int32_t *row_at(const slot *s, table_id id, int64_t number) {
-    return s->rows + (uint64_t)number % SNAPSHOT_HISTORY * table_layouts[id].field_count;
+    size_t entry = (uint64_t)number % SNAPSHOT_HISTORY;
+    return s->rows + entry * block_slots(id) * table_layouts[id].field_count;
+}
+
+static bool allocate_block(slot *first, table_id id) {
+    size_t fields = table_layouts[id].field_count;
+    int32_t *block = calloc(SNAPSHOT_HISTORY * block_slots(id), fields * sizeof *block);
+    for (size_t i = 0; block && i < block_slots(id); i++) first[i].rows = block + i * fields;
+    return block != NULL;
 }
 
 // NULL without memory.
 static slot *claim_slot(table *t, table_id id, uint32_t index) {
     if (index >= t->capacity) {
-        uint32_t capacity = 2 * index + 1;
+        uint32_t capacity = (2 * index / BLOCK_SLOTS + 1) * BLOCK_SLOTS;
         slot *slots = realloc(t->slots, capacity * sizeof *slots);
         if (!slots) return NULL;
         memset(slots + t->capacity, 0, (capacity - t->capacity) * sizeof *slots);
@@ -67,9 +84,7 @@ static slot *claim_slot(table *t, table_id id, uint32_t index) {
     }
     if (index >= t->count) t->count = index + 1;
     slot *s = &t->slots[index];
-    if (!s->rows)
-        s->rows = calloc(SNAPSHOT_HISTORY, table_layouts[id].field_count * sizeof(int32_t));
-    return s->rows ? s : NULL;
+    return s->rows || allocate_block(s - index % BLOCK_SLOTS, id) ? s : NULL;
 }
 
 static bool apply_record(snapshot_decoder *d, table_id id, pack_reader *r) {
