@@ -1,0 +1,125 @@
+// Outlines and arrows, projected through the observer's camera to lie over its video.
+/** @import {Frame} from "./overlay.js" */
+/** @import {Actor, Vec3} from "./types.js" */
+/** @import {Spot} from "./views.js" */
+import { byId } from "./dom.js";
+import { DART, drawBrackets, drawProjectiles, lockInk, lockKind } from "./marks.js";
+import { Pen } from "./pen.js";
+import { drawTrainingLabels, drawTrainingLines } from "./training-marks.js";
+import { along, clamp, length, minus } from "./vector.js";
+import { Perspective } from "./views.js";
+import { nameText } from "./words.js";
+
+/**
+ * The spot, if it is in the picture.
+ * @param {Pen} pen
+ * @param {Spot | undefined} spot
+ */
+function inPicture(pen, spot) {
+    const isInside = spot && spot.x >= 0 && spot.x <= pen.width && spot.y >= 0 &&
+        spot.y <= pen.height;
+    return isInside ? spot : undefined;
+}
+
+/**
+ * An upright capsule's outline: the two spheres at its ends, joined.
+ * @param {Pen} pen
+ * @param {Perspective} view
+ * @param {Actor} actor
+ */
+function traceBody(pen, view, { position, radius, height }) {
+    const [top, bottom] = [1, -1].map((side) =>
+        view.project(along(position, [0, side, 0], Math.max(0, height / 2 - radius))));
+    pen.context.beginPath();
+    if (!top || !bottom) return pen;
+    const angle = Math.atan2(top.y - bottom.y, top.x - bottom.x) - Math.PI / 2;
+    pen.context.arc(top.x, top.y, radius * top.scale, angle, angle + Math.PI);
+    pen.context.arc(bottom.x, bottom.y, radius * bottom.scale, angle + Math.PI, angle);
+    pen.context.closePath();
+    return pen;
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Perspective} view
+ * @param {Actor} actor
+ * @param {Spot} at
+ * @param {Actor | undefined} locker The followed player, if this is its target.
+ */
+function drawOutline(pen, view, actor, at, locker) {
+    const { color, shape } = pen.look.kit(actor);
+    traceBody(pen, view, actor).fill(color, locker ? 0.2 : 0.08)
+        .stroke({ color, width: locker ? 3 : 1.75, alpha: locker ? 1 : 0.85 });
+    const margin = (locker ? 12 : 2) * pen.unit;
+    const half = { x: actor.radius * at.scale + margin, y: actor.height / 2 * at.scale + margin };
+    const above = { x: at.x, y: at.y - half.y - 10 * pen.unit };
+    const [left, span] = [above.x - 20 * pen.unit, 48 * pen.unit];
+    /** @param {number} share */
+    const bar = (share) => pen.path([0, share].map((x) => ({ x: left + x * span, y: above.y })));
+    bar(1).stroke({ color: pen.look.variable("casing"), width: 4, alpha: 0.7 });
+    bar(clamp(actor.health / actor.fullHealth, 0, 1)).stroke({ color, width: 4, bare: true });
+    pen.figure({ x: left - 10 * pen.unit, y: above.y }, shape, 4).stroke({ color, width: 1 })
+        .fill(color);
+    pen.label(nameText(actor.name), above, [-15, -32], { size: locker ? 18 : 15 });
+    if (!locker) return;
+
+    const accent = pen.look.variable("accent");
+    drawBrackets(pen, at, half, locker, { color: accent, width: 3 });
+    const kind = lockKind(locker);
+    const state = kind === "acquiring" ? `${Math.round(100 * locker.lockProgress)}%` : kind;
+    const metres = length(minus(actor.position, locker.position)).toFixed(0);
+    pen.label(`${state.toUpperCase()} · ${metres} m`, { x: at.x, y: at.y + half.y }, [18],
+        { color: accent });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Perspective} view
+ * @param {Vec3} position
+ * @param {string} color
+ * @param {string} text
+ */
+function drawArrow(pen, view, position, color, text) {
+    const edge = view.edge(position);
+    pen.figure(edge, DART, 17, edge.angle).stroke({ color }).fill(color);
+    pen.label(text, edge, edge.angle > 0 ? [-32, -50, -68] : [32, 50, 68], { size: 15 });
+}
+
+/**
+ * Arrows point to what concerns the followed player: its target, whoever locks it, and missiles
+ * that are after it.
+ * @param {Frame} frame
+ */
+export function drawThroughCamera(frame) {
+    const { scene, look, options, actor: followed } = frame;
+    const pen = new Pen(byId("camera", HTMLCanvasElement), look);
+    if (!scene.camera) return;
+    const view = new Perspective(scene.camera, pen.width, pen.height);
+    const isTraining = options.panels.includes("training");
+    if (isTraining) drawTrainingLines(pen, view, frame);
+    drawProjectiles(pen, view, frame, 1.2);
+
+    const target = scene.actors.get(followed?.lockTargetId ?? 0);
+    if (followed && target) {
+        pen.path([view.project(followed.position), view.project(target.position)])
+            .stroke({ ...lockInk(pen, followed), alpha: 0.8 });
+    }
+    for (const actor of new Set([target, ...scene.actors.values()])) {
+        if (!actor || actor.action === "dead") continue;
+        const at = inPicture(pen, view.project(actor.position));
+        const isThreat = actor.lockTargetId === followed?.id;
+        if (at && actor !== followed) {
+            drawOutline(pen, view, actor, at, actor === target ? followed : undefined);
+        } else if (!at && (actor === target || isThreat || !followed)) {
+            const role = actor === target ? " · target" : isThreat ? " · locking" : "";
+            const { color } = look.kit(actor);
+            drawArrow(pen, view, actor.position, color, nameText(actor.name) + role);
+        }
+    }
+    for (const { targetId, phase, position } of scene.projectiles.values()) {
+        if (targetId !== followed?.id || phase === "lost") continue;
+        if (inPicture(pen, view.project(position))) continue;
+        drawArrow(pen, view, position, look.variable("warning"), "missile");
+    }
+    if (isTraining) drawTrainingLabels(pen, view, frame);
+}

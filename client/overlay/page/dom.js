@@ -1,0 +1,83 @@
+// Elements are built from nodes and never from markup, so that a name is always text.
+/** @import {Kit, Look} from "./look.js" */
+/** @import {Person} from "./types.js" */
+import { clamp } from "./vector.js";
+import { nameText } from "./words.js";
+
+/** @typedef {Node | string | false | undefined} Child */
+
+/**
+ * @param {string} selector A tag and its classes, such as "div.row.dead".
+ * @param {Child[]} children
+ */
+export function el(selector, ...children) {
+    const [tag, ...classes] = selector.split(".");
+    const element = document.createElement(tag);
+    element.classList.add(...classes.filter(Boolean));
+    element.append(...children.flatMap((child) => child || []));
+    return element;
+}
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ */
+export function byId(id, type) {
+    const element = document.getElementById(id);
+    if (!(element instanceof type)) throw new Error(`the page has no #${id}`);
+    return element;
+}
+
+/**
+ * Replaces only the children that differ, which leaves the others' animations alone.
+ * @param {HTMLElement} panel
+ * @param {Child[]} children
+ */
+export function fill(panel, ...children) {
+    const fresh = [...el("div", ...children).childNodes];
+    const old = [...panel.childNodes];
+    if (fresh.length !== old.length) return panel.replaceChildren(...fresh);
+    fresh.forEach((child, i) => child.isEqualNode(old[i]) || old[i].replaceWith(child));
+}
+
+/**
+ * @param {Kit} kit
+ * @param {HTMLElement} element
+ */
+export function dressed(kit, element) {
+    element.style.setProperty("--team", kit.color);
+    return element;
+}
+
+/** The team's shape. @param {Kit} kit */
+export function badge(kit) {
+    const element = dressed(kit, el("i.badge"));
+    const corners = kit.shape.map((xy) => xy.map((c) => `${(50 + 38 * c).toFixed(0)}%`).join(" "));
+    element.style.clipPath = `polygon(${corners})`;
+    return element;
+}
+
+/**
+ * @param {Look} look
+ * @param {Person | undefined} person
+ */
+export function nameTag(look, person) {
+    return el("span.name", badge(look.kit(person)), el("bdi", nameText(person?.name)));
+}
+
+/**
+ * @param {string} selector
+ * @param {number} share Of its parent's width.
+ * @param {Child[]} children
+ */
+export function part(selector, share, ...children) {
+    const element = el(selector, ...children);
+    element.style.width = `${(100 * clamp(share || 0, 0, 1)).toFixed(1)}%`;
+    return element;
+}
+
+/** @param {number} share */
+export function meter(share) {
+    return el("div.meter", part("i", share));
+}

@@ -1,0 +1,167 @@
+// What the stream has said so far, and how things stand between two states.
+/** @import {Actor, Arena, Camera, GameEvent, GameMap, Inspection} from "./types.js" */
+/** @import {Match, Message, Person, Projectile, State} from "./types.js" */
+/** @import {Schedule} from "./schedule.js" */
+import { Trails } from "./trails.js";
+import { clamp, dot, length, minus, mix } from "./vector.js";
+
+const MAX_REMEMBERED_ACTORS = 4096;
+const CAMERA_LIFE_S = 1;
+const CUT_DISTANCE_M = 8;
+
+/**
+ * @typedef {object} Scene One instant.
+ * @property {number} tick With a fraction.
+ * @property {Map<number, Actor>} actors
+ * @property {Map<number, Projectile>} projectiles
+ * @property {Camera | undefined} camera
+ */
+
+/** @type {(a: Camera, b: Camera) => boolean} */
+const isCut = (a, b) => a.playerId !== b.playerId || dot(a.forward, b.forward) < 0 ||
+    length(minus(a.position, b.position)) > CUT_DISTANCE_M;
+
+/** @type {(fromMs: number, toMs: number, nowMs: number) => number} */
+const shareOf = (fromMs, toMs, nowMs) => clamp((nowMs - fromMs) / (toMs - fromMs || 1), 0, 1);
+
+export class Game {
+    /** @type {GameMap | undefined} */
+    map;
+    /** @type {Arena | undefined} */
+    arena;
+    /** @type {Match | undefined} */
+    match;
+    /** @type {State | undefined} */
+    state;
+    stateMs = -Infinity;
+    trails = new Trails();
+    /** By actor id, and kept past its death: its missiles fly on. @type {Map<number, Person>} */
+    people = new Map();
+    /** By actor id. @type {Map<number, Inspection>} */
+    inspections = new Map();
+    /** @type {{pose: Camera, tick: number, ms: number} | undefined} */
+    #camera;
+
+    get tickRate() {
+        return this.arena?.tickRate ?? 60;
+    }
+
+    /** @param {string | null | undefined} name */
+    weapon(name) {
+        return this.arena?.weapons.find((weapon) => weapon.name === name);
+    }
+
+    /**
+     * @param {Message} message
+     * @param {number} ms When it was due.
+     */
+    apply(message, ms) {
+        switch (message.type) {
+        case "map": return this.#startAfresh(message);
+        case "arena": this.arena = message; return;
+        case "match": this.match = message; return;
+        case "state": return this.#takeState(message, ms);
+        case "camera": this.#camera = { pose: message, tick: message.tick, ms }; return;
+        case "inspection": this.inspections.set(message.actorId, message); return;
+        case "spawned": this.people.set(message.actorId, message); return;
+        case "launched": return this.#launch(message);
+        case "projectileEnded": return this.trails.end(message);
+        case "lock":
+        case "lockFailed": return this.#keepCandidates(message);
+        }
+    }
+
+    /** A map opens every connection, match and seek. @param {GameMap} map */
+    #startAfresh(map) {
+        this.map = map;
+        this.trails = new Trails();
+        this.people.clear();
+        this.inspections.clear();
+        this.#camera = undefined;
+    }
+
+    /**
+     * @param {State} state
+     * @param {number} ms
+     */
+    #takeState(state, ms) {
+        this.state = state;
+        this.stateMs = ms;
+        this.trails.follow(state, this.tickRate);
+        for (const actor of state.actors) this.people.set(actor.id, actor);
+        for (const id of this.people.keys()) {
+            if (this.people.size <= MAX_REMEMBERED_ACTORS) break;
+            this.people.delete(id);
+            this.inspections.delete(id);
+        }
+    }
+
+    /** @param {GameEvent} event */
+    #launch(event) {
+        const owner = this.state?.actors.find((actor) => actor.id === event.actorId);
+        const weapon = this.weapon(event.weapon);
+        if (!owner || !weapon) return;
+        const straightTicks = weapon.straightFor * this.tickRate;
+        this.trails.launch(event, owner.position, weapon.law === "none" ? Infinity : straightTicks);
+    }
+
+    /** Where the server streams no inspections, these stand in. @param {GameEvent} event */
+    #keepCandidates({ actorId, evidence }) {
+        if (!evidence?.candidates.length || this.inspections.get(actorId)?.cone) return;
+        this.inspections.set(actorId, { actorId, candidates: evidence.candidates });
+    }
+
+    /**
+     * @param {Schedule} schedule
+     * @param {number} nowMs
+     * @returns {Scene}
+     */
+    sceneAt(schedule, nowMs) {
+        const { tick = 0, actors = [], projectiles = [] } = this.state ?? {};
+        const scene = {
+            tick,
+            actors: new Map(actors.map((actor) => [actor.id, actor])),
+            projectiles: new Map(projectiles.map((projectile) => [projectile.id, projectile])),
+            camera: this.#cameraAt(schedule, nowMs, tick),
+        };
+        const { message: next, dueMs = 0 } = schedule.peek("state") ?? {};
+        if (next?.type !== "state" || next.tick <= tick || next.tick > tick + this.tickRate) {
+            return scene;
+        }
+        const share = shareOf(this.stateMs, dueMs, nowMs);
+        scene.tick += (next.tick - tick) * share;
+        for (const to of next.actors) {
+            const from = scene.actors.get(to.id);
+            if (!from || from.teleports !== to.teleports) continue;
+            const position = mix(from.position, to.position, share);
+            scene.actors.set(to.id, { ...from, position, aim: mix(from.aim, to.aim, share) });
+        }
+        for (const to of next.projectiles) {
+            const from = scene.projectiles.get(to.id);
+            if (!from) continue;
+            const position = mix(from.position, to.position, share);
+            scene.projectiles.set(to.id, { ...from, position });
+        }
+        return scene;
+    }
+
+    /**
+     * @param {Schedule} schedule
+     * @param {number} nowMs
+     * @param {number} tick
+     */
+    #cameraAt(schedule, nowMs, tick) {
+        const last = this.#camera;
+        if (!last || tick - last.tick > CAMERA_LIFE_S * this.tickRate) return undefined;
+        const { message: next, dueMs = 0 } = schedule.peek("camera") ?? {};
+        if (next?.type !== "camera" || isCut(last.pose, next)) return last.pose;
+        const share = shareOf(last.ms, dueMs, nowMs);
+        return {
+            position: mix(last.pose.position, next.position, share),
+            forward: mix(last.pose.forward, next.forward, share),
+            up: mix(last.pose.up, next.up, share),
+            fov: last.pose.fov + (next.fov - last.pose.fov) * share,
+            playerId: next.playerId,
+        };
+    }
+}

@@ -1,0 +1,75 @@
+// The stream's terms as a commentator would say them.
+
+/** @type {Record<string, Record<string, string>>} */
+const WORDS = {
+    lockBreakReason: {
+        ownerDied: "went down",
+        targetLeft: "the target left",
+        targetDied: "target down",
+        targetCloaked: "the target cloaked",
+        rulesChanged: "the rules changed",
+        cancelled: "let go",
+        dodged: "broke it to dodge",
+        hitstun: "stunned by a heavy hit",
+        outOfRange: "out of range",
+        outOfCone: "out of the cone",
+        occluded: "out of sight",
+        smoke: "hidden by smoke",
+        aimOverride: "looked away",
+        freeAim: "aimed down sights",
+        switched: "switched target",
+    },
+    verdict: {
+        busy: "not ready to attack",
+        noAmmo: "out of ammunition",
+        futureTick: "claimed a lock from the future",
+        tooOld: "the claim came too late",
+        noLock: "there was no lock",
+        wrongTarget: "the lock was on someone else",
+        wrongSeq: "claimed a lock it did not hold",
+        stillAcquiring: "the lock was not complete",
+        targetGone: "the target was gone",
+        poolFull: "too many projectiles in the air",
+        outOfReach: "out of reach",
+        occluded: "something was in the way",
+        invulnerable: "the target was invulnerable",
+        parried: "parried",
+    },
+    excluded: {
+        dead: "down",
+        team: "wrong side",
+        stealthed: "cloaked",
+        flyerTooFar: "flying, and too far",
+        coneHorizontal: "beside the cone",
+        coneVertical: "above or below the cone",
+        wall: "behind a wall",
+        cover: "behind cover",
+        smoke: "behind smoke",
+    },
+    phase: { playing: "live", ended: "final", warmup: "warm-up" },
+    end: { command: "ended by the referee" },
+    law: { pn: "proportional navigation", none: "unguided" },
+};
+
+/** `outOfRange` as "out of range". @param {string | null | undefined} term */
+export function spaced(term) {
+    return (term ?? "unknown").replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
+/**
+ * @param {string} field
+ * @param {string | null} term One that a later release adds is shown as it is.
+ */
+export function say(field, term) {
+    return WORDS[field][term ?? ""] ?? spaced(term);
+}
+
+/** Minutes and seconds. @param {number} seconds */
+export function clockText(seconds) {
+    return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
+/** Less what would reorder or break the text around it. @param {string | null | undefined} name */
+export function nameText(name) {
+    return (name ?? "someone").replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, "\ufffd");
+}
