@@ -26,8 +26,11 @@ static bool is_playing(const lockon_client *c) {
     return !client_is_closed(c) && c->status.snapshots_received > 0 && c->welcome.player_id;
 }
 
+// An aim may have any length, so it is brought near 1 before anything squares it.
 static vec3 aim_or(vec3 aim, vec3 fallback) {
-    return vec3_is_finite(aim) && vec3_length_squared(aim) > 0 ? aim : fallback;
+    float largest = float_max(fabsf(aim.x), float_max(fabsf(aim.y), fabsf(aim.z)));
+    if (!vec3_is_finite(aim) || largest == 0) return fallback;
+    return (vec3){aim.x / largest, aim.y / largest, aim.z / largest};
 }
 
 // Leaves out the oldest inputs if the datagram has no room for them.
