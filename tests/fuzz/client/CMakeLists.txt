@@ -1,0 +1,1 @@
+lockon_fuzzer(client lockon_sdk)

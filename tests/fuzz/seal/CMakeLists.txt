@@ -1,1 +1,0 @@
-lockon_fuzzer(seal lockon_proto)

@@ -1,1 +1,0 @@
-lockon_fuzzer(secrets lockon_proto)
