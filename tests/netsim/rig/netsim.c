@@ -240,7 +240,7 @@ static void run_frame(netsim *n, player *p) {
         free(got);
     }
     lockon_client_state state = lockon_client_update(p->client, n->now_us);
-    read_events(n, p);
+    if (!p->keeps_events) read_events(n, p);
     check_claim(n, p);
     if (p->pilot && state == LOCKON_CLIENT_ACTIVE) p->pilot(n, p);
 }
