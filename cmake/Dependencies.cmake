@@ -15,7 +15,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # Without these, map import and lockon-play are left out.
 pkg_check_modules(assimp IMPORTED_TARGET assimp)
-pkg_check_modules(sdl2 IMPORTED_TARGET sdl2>=2.0.18)
+pkg_check_modules(play IMPORTED_TARGET sdl2>=2.0.18 gl freetype2 fontconfig)
 
 if(LOCKON_TESTS)
   pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)

@@ -1,0 +1,217 @@
+#include "feedback.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "sound.h"
+
+#define NOTICE_S 1.6f
+#define KILL_LINE_S 6.f
+
+static void add_effect(feedback *f, effect e) {
+    f->effects[f->next_effect++ % MAX_EFFECTS] = e;
+}
+
+float effect_progress(const effect *e) {
+    return e->kind != EFFECT_NONE && e->placed ? e->age_s / e->life_s : -1;
+}
+
+static void announce(feedback *f, colour c, const char *text, const char *more) {
+    f->notice = (notice){.colour = c, .left_s = NOTICE_S};
+    snprintf(f->notice.text, sizeof f->notice.text, "%s%s", text, more);
+}
+
+// NULL for the ends that the player asked for, or can see.
+static const char *break_text(lockon_break_reason reason) {
+    switch (reason) {
+    case LOCKON_BREAK_TARGET_LEFT: return "the target left";
+    case LOCKON_BREAK_TARGET_CLOAKED: return "the target cloaked";
+    case LOCKON_BREAK_RULES_CHANGED: return "the rules changed";
+    case LOCKON_BREAK_DODGED: return "you dodged";
+    case LOCKON_BREAK_HITSTUN: return "a heavy hit";
+    case LOCKON_BREAK_OUT_OF_RANGE: return "out of range";
+    case LOCKON_BREAK_OUT_OF_CONE: return "out of the cone";
+    case LOCKON_BREAK_OCCLUDED: return "out of sight";
+    case LOCKON_BREAK_SMOKE: return "smoke";
+    default: return NULL;
+    }
+}
+
+static bool is_complete(lockon_lock lock) {
+    return lock.mode == LOCKON_MODE_HARD && lock.phase == LOCKON_PHASE_LOCKED;
+}
+
+static void take_own_lock(feedback *f, lockon_lock lock) {
+    const bool changed = lock.target_id != f->lock.target_id;
+    if (is_complete(lock) && (changed || !is_complete(f->lock))) {
+        f->cues |= 1 << CUE_LOCK_TICK;
+        f->notice.left_s = 0;
+        f->tally.locks++;
+    }
+    if (lock.target_id && (changed || lock.mode != f->lock.mode)) f->pulse_left_s = PULSE_S;
+    if (changed && f->lock.mode == LOCKON_MODE_HARD && break_text(lock.break_reason))
+        announce(f, GREY, "Lock lost: ", break_text(lock.break_reason));
+    f->lock = lock;
+}
+
+static void take_own_attack(feedback *f, lockon_verdict verdict) {
+    f->verdict = verdict;
+    switch (verdict) {
+    case LOCKON_VERDICT_OK: f->cues |= 1 << CUE_SHOT; break;
+    case LOCKON_VERDICT_BUSY: break;
+    case LOCKON_VERDICT_NO_LOCK: announce(f, GOLD, "This weapon needs a lock", ""); break;
+    case LOCKON_VERDICT_STILL_ACQUIRING: announce(f, GOLD, "Still locking on", ""); break;
+    case LOCKON_VERDICT_NO_AMMO: announce(f, GOLD, "Out of ammunition or meter", ""); break;
+    default: announce(f, GOLD, "Attack refused: ", lockon_verdict_name(verdict));
+    }
+}
+
+static colour colour_of_player(const game *g, lockon_id player_id) {
+    const lockon_player *player = lockon_client_find_player(g->client, player_id);
+    return player && game_is_friend(g, player_id, player->team) ? FRIEND : FOE;
+}
+
+static void take_attack(feedback *f, const game *g, const lockon_event *event) {
+    const lockon_weapon *weapon = lockon_client_weapon(g->client, event->weapon);
+    if (!weapon || event->verdict != LOCKON_VERDICT_OK) return;
+    const bool freezes = weapon->snapshot_ticks >= 0;
+    if (!freezes && weapon->speed_m_s > 0) return;
+    const float tick_s = 1 / (float)g->status->tick_rate;
+    const int32_t wait_ticks = freezes ? weapon->snapshot_ticks : weapon->startup_ticks;
+    add_effect(f, (effect){.kind = freezes ? EFFECT_SNAPSHOT : EFFECT_STRIKE,
+                           .age_s = -(float)wait_ticks * tick_s - g->status->view_delay_ms / 1000,
+                           .life_s = freezes ? (float)weapon->lifetime_ticks * tick_s : 0.18f,
+                           .actor_id = event->actor_id,
+                           .target_id = event->lock.target_id,
+                           .amount = weapon->range_m,
+                           .colour = colour_of_player(g, event->player_id)});
+}
+
+// A weapon that picks its own target names it only at the launch.
+static void take_launch(feedback *f, const lockon_event *event) {
+    for (effect *e = f->effects; e < f->effects + MAX_EFFECTS; e++)
+        if (e->kind == EFFECT_SNAPSHOT && !e->placed && e->actor_id == event->actor_id)
+            e->target_id = event->other_id;
+}
+
+static void take_burst(feedback *f, const game *g, const lockon_event *event) {
+    const lockon_weapon *weapon = lockon_client_weapon(g->client, event->weapon);
+    const bool explodes = weapon && weapon->gravity_m_s2 > 0;
+    if (!explodes && (event->cause == LOCKON_END_EXPIRED || event->cause == LOCKON_END_RANGE))
+        return;
+    add_effect(f, (effect){.kind = EFFECT_BURST,
+                           .age_s = -g->status->view_delay_ms / 1000,
+                           .life_s = explodes ? 0.5f : 0.3f,
+                           .from = event->position,
+                           .amount = explodes ? 4 : 1.2f,
+                           .colour = colour_of_player(g, event->player_id)});
+}
+
+static void take_damage(feedback *f, const lockon_event *event, bool own) {
+    if (event->other_id == f->actor_id) {
+        if (event->verdict == LOCKON_VERDICT_PARRIED) announce(f, GREEN, "Parried", "");
+        if (event->amount <= 0) return;
+        // A hazard hurts every tick, and a tone that restarts so often only buzzes.
+        if (f->hurt_left_s < FLASH_S / 2) {
+            f->cues |= 1 << CUE_HURT;
+            f->hurt_left_s = FLASH_S;
+        }
+    } else if (own && event->amount != 0) {
+        f->cues |= 1 << CUE_HIT;
+        f->hit_left_s = FLASH_S;
+        f->tally.hits++;
+        add_effect(f, (effect){.kind = EFFECT_NUMBER,
+                               .life_s = 0.9f,
+                               .actor_id = event->other_id,
+                               .amount = fabsf(event->amount),
+                               .colour = event->amount > 0 ? GOLD : GREEN});
+    }
+}
+
+static const char *name_of_actor(const game *g, lockon_id actor_id) {
+    const lockon_player *player;
+    for (size_t i = 0; actor_id && (player = lockon_client_player(g->client, i)); i++)
+        if (player->actor_id == actor_id) return player->name;
+    return "";
+}
+
+static void take_death(feedback *f, const game *g, const lockon_event *event, bool own) {
+    const char *victim = game_player_name(g, event->player_id);
+    const char *weapon = lockon_client_weapon_name(g->client, event->weapon);
+    const bool own_kill = !own && event->other_id && event->other_id == f->actor_id;
+    memmove(f->kills + 1, f->kills, (KILL_LINES - 1) * sizeof *f->kills);
+    f->kills[0] = (notice){.colour = own ? RED : own_kill ? GOLD : GREY, .left_s = KILL_LINE_S};
+    snprintf(f->kills[0].text, sizeof f->kills[0].text, "%s  [%s]  %s",
+             name_of_actor(g, event->other_id), weapon ? weapon : "hazard", victim);
+    if (!own_kill) return;
+    f->tally.kills++;
+    announce(f, GOLD, "Eliminated ", victim);
+}
+
+static void take_event(feedback *f, const game *g, const lockon_event *event) {
+    const bool own = event->player_id == g->status->player_id;
+    switch (event->type) {
+    case LOCKON_EVENT_LOCK:
+        if (own) take_own_lock(f, event->lock);
+        break;
+    case LOCKON_EVENT_LOCK_FAILED:
+        if (!own) break;
+        f->cues |= 1 << CUE_EMPTY_CLICK;
+        announce(f, GREY, "No target in the cone", "");
+        break;
+    case LOCKON_EVENT_ATTACK:
+        if (own) take_own_attack(f, event->verdict);
+        take_attack(f, g, event);
+        break;
+    case LOCKON_EVENT_LAUNCHED: take_launch(f, event); break;
+    case LOCKON_EVENT_PROJECTILE_ENDED: take_burst(f, g, event); break;
+    case LOCKON_EVENT_DAMAGE: take_damage(f, event, own); break;
+    case LOCKON_EVENT_DIED: take_death(f, g, event, own); break;
+    default: break;
+    }
+}
+
+// Fixes an effect's place from where the actors are drawn as it starts. False without them.
+static bool place(effect *e, const game *g) {
+    const lockon_actor *actor = lockon_client_find_actor(g->client, e->actor_id);
+    const lockon_actor *target = lockon_client_find_actor(g->client, e->target_id);
+    if (e->kind == EFFECT_BURST) return true;
+    if (e->kind == EFFECT_SNAPSHOT) {
+        if (target) e->to = target->position;
+        return target;
+    }
+    if (!actor) return false;
+    e->from = actor_above(actor, actor->eye);
+    e->to = target && actor->lock.mode == LOCKON_MODE_HARD
+                ? target->position
+                : game_ray_end(g, e->from, actor->aim, e->amount);
+    return true;
+}
+
+static void count_down(float *left_s, float elapsed_s) {
+    *left_s = float_max(*left_s - elapsed_s, 0);
+}
+
+static void age(feedback *f, float elapsed_s) {
+    count_down(&f->pulse_left_s, elapsed_s);
+    count_down(&f->hit_left_s, elapsed_s);
+    count_down(&f->hurt_left_s, elapsed_s);
+    count_down(&f->notice.left_s, elapsed_s);
+    for (size_t i = 0; i < KILL_LINES; i++) count_down(&f->kills[i].left_s, elapsed_s);
+    for (effect *e = f->effects; e < f->effects + MAX_EFFECTS; e++) {
+        e->age_s += elapsed_s;
+        if (e->age_s >= e->life_s) e->kind = EFFECT_NONE;
+    }
+}
+
+void feedback_step(feedback *f, const game *g, float elapsed_s) {
+    age(f, elapsed_s);
+    if (g->self) f->actor_id = g->self->id;
+    const bool locked_on = g->self && g->self->locked_by > 0;
+    f->cues = locked_on && !f->locked_on ? 1 << CUE_WARNING : 0;
+    f->locked_on = locked_on;
+    for (const lockon_event *event; (event = lockon_client_next_event(g->client));)
+        take_event(f, g, event);
+    for (effect *e = f->effects; e < f->effects + MAX_EFFECTS; e++)
+        if (e->kind != EFFECT_NONE && !e->placed && e->age_s >= 0) e->placed = place(e, g);
+}

@@ -1,0 +1,42 @@
+// What one frame is drawn from and into, and the parts that draw it.
+#ifndef PLAY_FRAME_H
+#define PLAY_FRAME_H
+
+#include "canvas.h"
+#include "feedback.h"
+#include "game.h"
+#include "menu.h"
+
+typedef struct frame {
+    const game *game;
+    const settings *settings;
+    const feedback *feedback;
+    lens lens;
+    float elapsed_s;
+    float beat; // from 0 to 1 and back, twice a second, for what throbs
+    mesh *figures, *haze;
+    canvas *canvas;
+} frame;
+
+// A round patch of light that faces the eye.
+static inline void frame_glow(const frame *f, vec3 centre, float radius, colour c) {
+    mesh_blot(f->haze, centre, vec3_scale(f->lens.right, radius), vec3_scale(f->lens.up, radius),
+              c);
+}
+
+static inline colour frame_actor_colour(const frame *f, const lockon_actor *a) {
+    return game_is_friend(f->game, a->player_id, a->team) ? FRIEND : FOE;
+}
+
+// Of the ring round a target, in points.
+static inline float reticle_radius(const frame *f) {
+    return settings_in_use(f->settings)->large_reticle ? 40 : 24;
+}
+
+void figures_draw(const frame *f);       // actors, with their names and health
+void reticle_draw(const frame *f);       // the crosshair, the lock and the warnings
+void hud_draw(const frame *f);           // health, weapons, score and notices
+void scores_draw(const frame *f);        // the table of players
+void training_view_draw(const frame *f); // the cone, scores, frozen points and frame data
+
+#endif

@@ -1,0 +1,168 @@
+// The edges of the screen: health, weapons, the match, kills and hints.
+#include "frame.h"
+
+#define MARGIN 20.f
+
+static bool spends_meter(const game *g) {
+    const lockon_hud_slot *slot;
+    for (size_t i = 0; (slot = lockon_client_hud_slot(g->client, i)); i++) {
+        const lockon_weapon *weapon = lockon_client_weapon(g->client, slot->weapon);
+        if (weapon && weapon->meter_cost > 0) return true;
+    }
+    return false;
+}
+
+static void draw_vitals(const frame *f) {
+    const lockon_actor *self = f->game->self;
+    const lockon_hud *hud = lockon_client_hud(f->game->client);
+    const char *class_name = lockon_client_class_name(f->game->client, self->class_index);
+    const float share = self->health / self->full_health;
+    const box b = {MARGIN, f->lens.height - MARGIN - 68, 250, 68};
+    canvas_panel(f->canvas, b, PANEL);
+    canvas_text(f->canvas, (spot){b.x + 14, b.y + 20}, LEFT(TEXT_LARGE, share > 0.3f ? WHITE : RED),
+                "%.0f", ceilf(float_max(self->health, 0)));
+    canvas_text(f->canvas, (spot){b.x + b.width - 14, b.y + 21},
+                STYLE(TEXT_SMALL, GREY, ALIGN_RIGHT, 160), "%s", class_name ? class_name : "");
+    canvas_bar(f->canvas, (box){b.x + 14, b.y + 37, 222, 10}, share, share > 0.3f ? GREEN : RED);
+    if (hud->full_meter > 0 && spends_meter(f->game))
+        canvas_bar(f->canvas, (box){b.x + 14, b.y + 53, 108, 5}, hud->meter / hud->full_meter,
+                   GOLD);
+    if (hud->energy < 1)
+        canvas_bar(f->canvas, (box){b.x + 128, b.y + 53, 108, 5}, hud->energy, FRIEND);
+}
+
+static float waiting_share(const game *g, const lockon_hud_slot *slot) {
+    const lockon_weapon *w = lockon_client_weapon(g->client, slot->weapon);
+    if (!w) return 0;
+    const float tick_rate = (float)g->status->tick_rate;
+    return slot->reload_s > 0 ? slot->reload_s * tick_rate / (float)(w->reload_ticks + 1)
+                              : slot->cooldown_s * tick_rate / (float)(w->cooldown_ticks + 1);
+}
+
+static void draw_slot(const frame *f, const lockon_hud_slot *slot, uint32_t index, box b) {
+    const bool in_hand = index == f->game->slot;
+    const char *name = lockon_client_weapon_name(f->game->client, slot->weapon);
+    const text_style detail = RIGHT(TEXT_SMALL, GREY);
+    const spot end = {b.x + b.width - 12, b.y + b.height / 2};
+    const float waiting = waiting_share(f->game, slot);
+    canvas_panel(f->canvas, b, in_hand ? colour_mixed(PANEL, FRIEND, 0.4f) : PANEL);
+    canvas_panel(f->canvas, (box){b.x, b.y, b.width * float_min(waiting, 1), b.height},
+                 colour_faded(GOLD, 0.3f));
+    canvas_text(f->canvas, (spot){b.x + 16, end.y}, CENTRED(TEXT_SMALL, GREY), "%u", index + 1);
+    canvas_text(f->canvas, (spot){b.x + 32, end.y},
+                STYLE(TEXT_SMALL, in_hand ? WHITE : GREY, ALIGN_LEFT, b.width - 115), "%s",
+                name ? name : "");
+    if (slot->reload_s > 0)
+        canvas_text(f->canvas, end, detail, "reloading");
+    else if (slot->magazine >= 0 && slot->reserve >= 0)
+        canvas_text(f->canvas, end, detail, "%d / %d", slot->magazine, slot->reserve);
+    else if (slot->magazine >= 0)
+        canvas_text(f->canvas, end, detail, "%d", slot->magazine);
+    else if (slot->needs_lock)
+        canvas_text(f->canvas, end, detail, "needs lock");
+}
+
+static void draw_loadout(const frame *f) {
+    const uint32_t count = game_slot_count(f->game);
+    const float pitch = count > 9 ? 18 : 30;
+    for (uint32_t i = 0; i < count; i++)
+        draw_slot(f, lockon_client_hud_slot(f->game->client, i), i,
+                  (box){f->lens.width - MARGIN - 250,
+                        f->lens.height - MARGIN + 3 - pitch * (float)(count - i), 250, pitch - 3});
+}
+
+typedef struct side {
+    const char *name;
+    int32_t score;
+} side;
+
+// The player's side and its best rival, which are teams if the player has one.
+static void find_sides(const game *g, side *own, side *rival) {
+    const lockon_team *team;
+    const lockon_player *player;
+    for (size_t i = 0; g->team && (team = lockon_client_team(g->client, i)); i++) {
+        side *s = team->id == g->team ? own : rival;
+        if (!*s->name || team->score > s->score) *s = (side){team->name, team->score};
+    }
+    for (size_t i = 0; !g->team && (player = lockon_client_player(g->client, i)); i++) {
+        side *s = player->id == g->status->player_id ? own : rival;
+        if (!*s->name || player->score > s->score) *s = (side){player->name, player->score};
+    }
+}
+
+static void draw_match(const frame *f, const lockon_match *match) {
+    side own = {"", 0}, rival = {"", 0};
+    find_sides(f->game, &own, &rival);
+    const float x = f->lens.width / 2, y = MARGIN + 22;
+    canvas_panel(f->canvas, (box){x - 170, MARGIN, 340, 44}, PANEL);
+    canvas_text(f->canvas, (spot){x - 48, y}, RIGHT(TEXT_LARGE, FRIEND), "%d", own.score);
+    canvas_text(f->canvas, (spot){x + 48, y}, LEFT(TEXT_LARGE, FOE), "%d", rival.score);
+    canvas_text(f->canvas, (spot){x - 156, y}, LEFT(TEXT_SMALL, GREY), "you");
+    canvas_text(f->canvas, (spot){x + 156, y}, STYLE(TEXT_SMALL, GREY, ALIGN_RIGHT, 70), "%s",
+                f->game->team ? "them" : rival.name);
+    const int64_t rate = f->game->status->tick_rate, left_s = (match->ticks_left + rate - 1) / rate;
+    if (match->ticks_left >= 0)
+        canvas_text(f->canvas, (spot){x, y}, CENTRED(TEXT_BODY, WHITE), "%d:%02d",
+                    (int)(left_s / 60), (int)(left_s % 60));
+    else
+        canvas_text(f->canvas, (spot){x, y}, CENTRED(TEXT_SMALL, GREY), "round %u", match->round);
+}
+
+static const char *banner_text(const game *g, const lockon_match *match) {
+    const lockon_player *me = lockon_client_find_player(g->client, g->status->player_id);
+    const bool drawn = !match->winner_team && !match->winner_player_id;
+    const bool won = game_is_friend(g, match->winner_player_id, match->winner_team);
+    switch (match->phase) {
+    case LOCKON_MATCH_WAITING:
+        return me && !me->ready ? "Waiting for players. Jump when you are ready"
+                                : "Waiting for players";
+    case LOCKON_MATCH_WARMUP: return "Warm-up";
+    case LOCKON_MATCH_PAUSED: return "Paused";
+    case LOCKON_MATCH_ROUND_OVER: return drawn ? "Round drawn" : won ? "Round won" : "Round lost";
+    case LOCKON_MATCH_ENDED: return drawn ? "Draw" : won ? "Victory" : "Defeat";
+    default: return g->self ? "" : "Waiting to spawn";
+    }
+}
+
+static void draw_notices(const frame *f) {
+    const notice *n = &f->feedback->notice;
+    canvas_text(f->canvas, (spot){f->lens.width / 2, f->lens.height * 0.29f},
+                CENTRED(TEXT_BODY, colour_faded(n->colour, 3 * n->left_s)), "%s", n->text);
+    for (size_t i = 0; i < KILL_LINES; i++) {
+        n = &f->feedback->kills[i];
+        canvas_text(f->canvas, (spot){f->lens.width - MARGIN, MARGIN + 10 + 20 * (float)i},
+                    STYLE(TEXT_SMALL, colour_faded(n->colour, n->left_s), ALIGN_RIGHT, 350), "%s",
+                    n->text);
+    }
+}
+
+static void draw_hints(const frame *f) {
+    const device_settings *d = settings_in_use(f->settings);
+    float y = MARGIN + 10;
+    for (const control_help *h = control_helps; h->action; h++) {
+        if (h->kind == HELP_IN_MENU || (h->kind == HELP_LOCK && d->hard_lock == LOCK_OFF)) continue;
+        canvas_text(f->canvas, (spot){MARGIN, y}, LEFT(TEXT_SMALL, GREY), "%s", h->action);
+        canvas_text(f->canvas, (spot){MARGIN + 104, y}, LEFT(TEXT_SMALL, WHITE), "%s%s",
+                    h->how[f->settings->device],
+                    h->kind == HELP_LOCK && d->hard_lock == LOCK_HOLD ? " (hold)" : "");
+        y += 19;
+    }
+}
+
+void hud_draw(const frame *f) {
+    const lockon_match *match = lockon_client_match(f->game->client);
+    const float hurt = f->feedback->hurt_left_s / FLASH_S;
+    if (hurt > 0)
+        canvas_vignette(f->canvas, (box){0, 0, f->lens.width, f->lens.height}, 110,
+                        colour_faded(RED, 0.35f * hurt));
+    if (f->game->self) {
+        draw_vitals(f);
+        draw_loadout(f);
+    }
+    draw_match(f, match);
+    draw_notices(f);
+    if (!f->settings->training_view) draw_hints(f);
+    canvas_text(f->canvas, (spot){f->lens.width / 2, 150}, CENTRED(TEXT_LARGE, WHITE), "%s",
+                banner_text(f->game, match));
+    if (f->game->held & CONTROL_SCORES || match->phase == LOCKON_MATCH_ENDED) scores_draw(f);
+}

@@ -1,0 +1,24 @@
+// The command line and the environment.
+#ifndef PLAY_OPTIONS_H
+#define PLAY_OPTIONS_H
+
+#include "lockon/client.h"
+#include "settings.h"
+
+extern const char program_name[];
+
+typedef struct options {
+    lockon_client_options client; // but for the ticket and the class
+    const char *ticket_file;
+    settings settings;
+    int width_px, height_px; // 0 for the whole screen
+    double duration_s;       // 0 for no limit
+} options;
+
+// Exits after --help, --version or a mistake.
+options options_parse(int argc, char **argv);
+
+// From the file, as it now is, or else the environment; empty for none. For the caller to free.
+char *options_read_ticket(const options *o, lockon_error *error);
+
+#endif

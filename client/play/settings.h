@@ -1,0 +1,35 @@
+// What the player can choose. The mouse and the gamepad each keep their own choices.
+#ifndef PLAY_SETTINGS_H
+#define PLAY_SETTINGS_H
+
+#include "common/names.h"
+
+#define LOCK_STYLES(X) X(LOCK_TOGGLE, "toggle") X(LOCK_HOLD, "hold") X(LOCK_OFF, "off")
+typedef enum lock_style { LOCK_STYLES(LOCKON_ENUMERATOR) } lock_style;
+extern const name_list lock_style_names;
+
+typedef struct device_settings {
+    lock_style hard_lock;
+    float assist;     // 0 to 1 of what the server allows
+    float look_speed; // 1 is the default
+    bool invert_look, large_reticle;
+} device_settings;
+
+enum { PLAY_DEVICES = LOCKON_DEVICE_MOUSE + 1 };
+
+typedef struct settings {
+    lockon_device device; // the one that was last used
+    device_settings devices[PLAY_DEVICES];
+    char class_name[LOCKON_NAME_BYTES]; // empty for the server's choice
+    bool training_view, network_view, muted;
+} settings;
+
+settings settings_default(void);
+
+static inline const device_settings *settings_in_use(const settings *s) {
+    return &s->devices[s->device];
+}
+
+lockon_preferences settings_preferences(const settings *s);
+
+#endif

@@ -1,0 +1,133 @@
+// Why a lock picks whom it picks, and what the weapon in hand costs in frames.
+#include "common/trig.h"
+#include "frame.h"
+#include "sheet.h"
+
+#define FRAMES_PER_S 60.f
+#define CONE_RIM_M 9.f
+
+// Each angle is measured in the aim's own frame, as the server does.
+static vec3 cone_direction(vec3 aim, float right_deg, float up_deg) {
+    const vec3 right = vec3_right_of(aim), local = vec3_from_angles(right_deg, up_deg);
+    return vec3_add_scaled(vec3_add_scaled(vec3_scale(aim, local.x), right, local.z),
+                           vec3_cross(right, aim), local.y);
+}
+
+// The cone's cross-section nearby, and its outline on the ground out to the range.
+static void draw_cone(const frame *f, const lockon_hud *hud, vec3 eye) {
+    enum { STEPS = 12 };
+    const float half_h = hud->cone_horizontal_deg / 2, half_v = hud->cone_vertical_deg / 2;
+    const float rim_m = float_min(CONE_RIM_M, hud->range_m), yaw_deg = vec3_yaw(f->game->aim);
+    const knot foot = {actor_above(f->game->self, 0.06f - f->game->self->height / 2), 0.04f, GREEN};
+    for (int side = -1; side <= 1; side += 2) {
+        knot across[STEPS + 1], upright[STEPS + 1], edge[2] = {foot, foot};
+        for (int i = 0; i <= STEPS; i++) {
+            const float along = 2.f * (float)i / STEPS - 1;
+            const vec3 a = cone_direction(f->game->aim, along * half_h, (float)side * half_v);
+            const vec3 b = cone_direction(f->game->aim, (float)side * half_h, along * half_v);
+            across[i] = (knot){vec3_add_scaled(eye, a, rim_m), 0.035f, colour_faded(GREEN, 0.6f)};
+            upright[i] = (knot){vec3_add_scaled(eye, b, rim_m), 0.035f, colour_faded(GREEN, 0.6f)};
+        }
+        mesh_strand(f->haze, f->lens.eye, across, STEPS + 1);
+        mesh_strand(f->haze, f->lens.eye, upright, STEPS + 1);
+        edge[1].position = vec3_add_scaled(
+            foot.position, vec3_from_angles(yaw_deg + (float)side * half_h, 0), hud->range_m);
+        edge[1].radius = 0.1f;
+        mesh_strand(f->haze, f->lens.eye, edge, 2);
+    }
+    mesh_arc(f->haze, f->lens.eye, (knot){foot.position, 0.1f, GREEN}, hud->range_m, yaw_deg,
+             2 * half_h);
+}
+
+// NULL if it is within the cone and the range.
+static const char *exclusion(const lockon_hud *hud, vec3 aim, vec3 offset) {
+    const vec3 right = vec3_right_of(aim);
+    const vec3 local = {vec3_dot(offset, aim), vec3_dot(offset, vec3_cross(right, aim)),
+                        vec3_dot(offset, right)};
+    if (vec3_length(offset) > hud->range_m) return "out of range";
+    if (fabsf(vec3_yaw(local)) > hud->cone_horizontal_deg / 2 ||
+        fabsf(vec3_pitch(local)) > hud->cone_vertical_deg / 2)
+        return "out of cone";
+    return NULL;
+}
+
+static void draw_score(const frame *f, const lockon_hud *hud, vec3 eye, const lockon_actor *a) {
+    spot at;
+    if (!lens_project(&f->lens, actor_above(a, -a->height / 2), &at)) return;
+    at.y += a == f->game->target ? reticle_radius(f) : 14;
+    const vec3 offset = vec3_sub(a->position, eye), aim = f->game->aim;
+    const char *excluded = exclusion(hud, aim, offset);
+    if (!excluded && !game_sees(f->game, eye, a->position)) excluded = "hidden";
+    if (excluded) {
+        canvas_text(f->canvas, at, CENTRED(TEXT_SMALL, GREY), "%s", excluded);
+        return;
+    }
+    const float distance =
+        hud->distance_weight * float_min(1, hud->near_distance_m / (vec3_length(offset) + 1e-6f));
+    const float facing =
+        hud->facing_weight * float_max(vec3_dot(aim, vec3_unit_or(offset, aim)), 0);
+    canvas_text(f->canvas, at, CENTRED(TEXT_BODY, GREEN), "%.2f", distance + facing);
+}
+
+static void draw_frozen_point(const frame *f, const effect *e) {
+    spot at;
+    if (!lens_project(&f->lens, e->to, &at)) return;
+    for (int i = 0; i < 4; i++)
+        canvas_line(f->canvas, spot_towards(at, 90 * (float)i, 12),
+                    spot_towards(at, 90 * (float)(i + 1), 12), 2, GREEN);
+    canvas_text(f->canvas, (spot){at.x - 18, at.y}, RIGHT(TEXT_SMALL, GREEN), "snapshot");
+}
+
+static void draw_frame_data(const frame *f, const lockon_weapon *w, box b) {
+    const float scale = FRAMES_PER_S / (float)f->game->status->tick_rate;
+    const struct {
+        const char *name;
+        float frames;
+        colour colour;
+    } parts[] = {{"startup", scale * (float)w->startup_ticks, GREEN},
+                 {"recovery", scale * (float)w->recovery_ticks, FRIEND},
+                 {"cooldown", scale * (float)w->cooldown_ticks, GOLD}};
+    const float longest = float_max(float_max(parts[0].frames, parts[1].frames), parts[2].frames);
+    for (int i = 0; i < 3; i++) {
+        const float y = b.y + 19 * (float)i;
+        canvas_text(f->canvas, (spot){b.x, y}, LEFT(TEXT_SMALL, GREY), "%s", parts[i].name);
+        canvas_bar(f->canvas, (box){b.x + 76, y - 3, b.width - 160, 6},
+                   parts[i].frames / float_max(longest, 30), parts[i].colour);
+        canvas_text(f->canvas, (spot){b.x + b.width, y}, RIGHT(TEXT_SMALL, WHITE), "%.0f frames",
+                    parts[i].frames);
+    }
+}
+
+static void draw_panel(const frame *f, const lockon_hud *hud) {
+    const lockon_actor *self = f->game->self;
+    const lockon_lock *lock = &self->lock;
+    const lockon_weapon *weapon = game_weapon(f->game);
+    sheet s = sheet_begin(f->canvas, (box){20, 20, 290, 280}, "Training");
+    sheet_row(&s, "cone", "%.0f° × %.0f°, %.0f m", hud->cone_horizontal_deg, hud->cone_vertical_deg,
+              hud->range_m);
+    sheet_row(&s, "scores", "distance + facing");
+    sheet_row(&s, "lock", "%s, %s", name_of(&lock_mode_names, lock->mode),
+              name_of(&lock_phase_names, lock->phase));
+    sheet_row(&s, "lockTargetId", "%u", lock->target_id);
+    sheet_row(&s, "switchSeq", "%u", lock->switch_seq);
+    sheet_row(&s, "lockBreakReason", "%s", lockon_break_reason_name(lock->break_reason));
+    sheet_row(&s, "last verdict", "%s", lockon_verdict_name(f->feedback->verdict));
+    sheet_row(&s, "action", "%s", name_of(&action_names, self->action));
+    if (!weapon) return;
+    sheet_row(&s, "damage, range", "%.0f, %.0f m", weapon->damage, weapon->range_m);
+    draw_frame_data(f, weapon, s.rest);
+}
+
+void training_view_draw(const frame *f) {
+    const game *g = f->game;
+    if (!g->self) return;
+    const lockon_hud *hud = lockon_client_hud(g->client);
+    const vec3 eye = actor_above(g->self, g->self->eye);
+    draw_cone(f, hud, eye);
+    const lockon_actor *a;
+    for (size_t i = 0; (a = lockon_client_actor(g->client, i)); i++)
+        if (a == g->target || !game_is_friend(g, a->player_id, a->team)) draw_score(f, hud, eye, a);
+    for (const effect *e = f->feedback->effects; e < f->feedback->effects + MAX_EFFECTS; e++)
+        if (e->kind == EFFECT_SNAPSHOT && effect_progress(e) >= 0) draw_frozen_point(f, e);
+    draw_panel(f, hud);
+}

@@ -1,0 +1,51 @@
+"""A virtual X display, with a hand on its mouse and keyboard and an eye on its screen."""
+
+import os
+import struct
+
+from harness import run, wait_for
+
+
+class Desktop:
+    def __init__(self, spawn, directory, width=560, height=350):
+        self.size = f"{width}x{height}"
+        self.screen_file = directory / "Xvfb_screen0"
+        server = spawn("Xvfb", "-displayfd", 1, "-screen", 0, f"{self.size}x24", "-noreset",
+                       "-fbdir", directory, "-nolisten", "tcp", "-nolisten", "unix")
+        self.env = {
+            "PATH": os.environ["PATH"], "HOME": str(directory), "XDG_RUNTIME_DIR": str(directory),
+            "LANG": "C.UTF-8", "DISPLAY": ":" + server.wait_for_text(r"^(\d+)\n")[1],
+            "SDL_AUDIODRIVER": "dummy",
+            # Mesa keeps memory past the end, and is unloaded before a leak could be put down to it.
+            "ASAN_OPTIONS": "detect_leaks=0",
+        }
+
+    def do(self, *words, code=0):
+        """Runs xdotool."""
+        return run("xdotool", *words, env=self.env, code=code).stdout
+
+    def focus(self, title):
+        """Waits for a window whose title matches, and gives it the keyboard."""
+        window = wait_for(
+            lambda: self.do("search", "--onlyvisible", "--name", title, code=None).split(),
+            f"a window named {title!r}")[0]
+        self.do("windowfocus", window)
+
+    def pixels(self, left=0.0, top=0.0, right=1.0, bottom=1.0):
+        """The (red, green, blue) of each pixel between these shares of the screen."""
+        xwd = self.screen_file.read_bytes()
+        header = struct.unpack_from(">25I", xwd)
+        width, height, row_bytes, colours = header[4], header[5], header[12], header[19]
+        for y in range(int(top * height), int(bottom * height)):
+            start = header[0] + 12 * colours + y * row_bytes
+            row = xwd[start + 4 * int(left * width):start + 4 * int(right * width)]
+            yield from zip(row[2::4], row[1::4], row[0::4])
+
+    def count(self, colour, *region):
+        """How many pixels are about that colour."""
+        red, green, blue = colour
+        return sum(abs(r - red) + abs(g - green) + abs(b - blue) < 90
+                   for r, g, b in self.pixels(*region))
+
+    def wait_for_colour(self, colour, *region, least=12):
+        wait_for(lambda: self.count(colour, *region) >= least, f"{colour} within {region}")
