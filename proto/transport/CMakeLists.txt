@@ -3,7 +3,7 @@ lockon_module(transport
     address.c
     admission.c
     datagram.c
-    pool.c
+    express.c
     transport.c
   PUBLIC lockon_common
   PRIVATE PkgConfig::enet)

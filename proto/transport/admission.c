@@ -180,5 +180,5 @@ bool admission_judge(transport *t) {
         return drop(t, TRANSPORT_DROP_RATE);
     if (s->state == SLOT_OPEN) s->since_us = t->now_us;
     s->answered = true;
-    return true;
+    return !(t->express && s->state == SLOT_OPEN && express_take(t->express, peer));
 }

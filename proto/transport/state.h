@@ -4,7 +4,7 @@
 
 #include <enet/enet.h>
 
-#include "transport/transport.h"
+#include "express.h"
 
 typedef enum slot_state {
     SLOT_FREE,    // or half-open: the caller has not heard of it
@@ -25,6 +25,7 @@ typedef struct slot {
     bool answered;         // half-open, and heard from since its connect
     int64_t since_us;      // when it began to connect or to close; when open, when it last spoke
     size_t queued_bytes;
+    uint64_t round; // the last in which it was sent a message
     allowance datagrams, bytes;
 } slot;
 
@@ -33,6 +34,8 @@ enum { CONNECT_SHARES = 64 };
 struct transport {
     ENetHost *host; // its `peers` run parallel to `slots`
     bool listening;
+    express *express; // of a listener
+    uint64_t round;   // from 1; each flush starts another
     transport_limits limits;
     transport_counters counters;
     int64_t now_us, sweep_due_us;
@@ -52,7 +55,8 @@ ENetAddress address_to_enet(transport_address address);
 // Has the next poll report an open peer as closed, after the messages that it has already sent.
 void transport_doom(transport *t, slot *s, transport_cause cause);
 
-// Judges the datagram that the host has just read. False keeps it from ENet.
+// Judges the datagram that the host has just read. False keeps it from ENet: it was dropped, or
+// has been dealt with.
 bool admission_judge(transport *t);
 
 // Resets the peer if it is half-open and out of time.

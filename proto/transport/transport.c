@@ -6,7 +6,6 @@
 
 #include "common/error.h"
 #include "common/limits.h"
-#include "pool.h"
 #include "state.h"
 
 const name_list transport_drop_names = NAME_LIST(TRANSPORT_DROPS);
@@ -70,32 +69,28 @@ static transport *create(const ENetAddress *address, uint32_t capacity) {
     t->host->intercept = intercept;
     t->limits = transport_default_limits();
     t->sweep_due_us = INT64_MIN;
+    t->round = 1;
     t->salt = t->host->randomSeed;
     enet_socket_set_option(t->host->socket, ENET_SOCKOPT_BROADCAST, 0);
     return t;
-}
-
-// The allocator is ENet's for the whole process, so only a server installs it: a game may use ENet
-// on other threads. A sanitizer could not see into the pool.
-static bool initialise_pooled(void) {
-#if defined(__SANITIZE_ADDRESS__)
-    return enet_initialize() == 0;
-#else
-    ENetCallbacks callbacks = {.malloc = pool_allocate, .free = pool_free};
-    return enet_initialize_with_callbacks(ENET_VERSION, &callbacks) == 0;
-#endif
 }
 
 transport *transport_listen(transport_address address, uint32_t capacity,
                             const transport_limits *limits, lockon_error *error) {
     if (capacity > ENET_PROTOCOL_MAXIMUM_PEER_ID) capacity = ENET_PROTOCOL_MAXIMUM_PEER_ID;
     ENetAddress local = address_to_enet(address);
-    transport *t = initialise_pooled() ? create(&local, capacity) : NULL;
+    transport *t = enet_initialize() == 0 ? create(&local, capacity) : NULL;
     if (!t) {
         const char *cause = strerror(errno);
         char text[TRANSPORT_ADDRESS_BYTES];
         error_set(error, "cannot listen on UDP %s: %s", transport_address_text(address, text),
                   cause);
+        return NULL;
+    }
+    t->express = express_create(t->host, &t->counters);
+    if (!t->express) {
+        transport_destroy(t);
+        error_set(error, "out of memory");
         return NULL;
     }
     t->listening = true;
@@ -139,6 +134,7 @@ void transport_destroy(transport *t) {
     for (size_t i = 0; i < t->host->peerCount; i++)
         enet_peer_disconnect_now(&t->host->peers[i], TRANSPORT_PEER_LEFT);
     enet_host_destroy(t->host);
+    express_destroy(t->express);
     free(t);
 }
 
@@ -200,11 +196,15 @@ static void open_peer(transport *t, ENetPeer *peer, slot *s) {
     set_state(t, s, SLOT_OPEN);
 }
 
+static bool is_known(const slot *s) {
+    return s->state == SLOT_OPEN || s->state == SLOT_DOOMED;
+}
+
 // False for an event that the caller is not to see.
 static bool translate(transport *t, const ENetEvent *from, transport_event *event) {
     *event = (transport_event){.peer = from->peer->incomingPeerID, .channel = from->channelID};
     slot *s = &t->slots[event->peer];
-    bool known = s->state == SLOT_OPEN || s->state == SLOT_DOOMED;
+    bool known = is_known(s);
     if (from->type == ENET_EVENT_TYPE_CONNECT) {
         event->type = TRANSPORT_CONNECTED;
         open_peer(t, from->peer, s);
@@ -241,6 +241,7 @@ static int service(transport *t, ENetEvent *event) {
     uint32_t before = t->spent;
     // There are no bandwidth limits, yet ENet would tell every peer so after each join and leave.
     t->host->recalculateBandwidthLimits = 0;
+    if (t->express) express_flush(t->express); // before ENet sends what came after it
     serviced = t;
     errno = 0;
     int result = enet_host_service(t->host, event, 0);
@@ -258,6 +259,8 @@ bool transport_poll(transport *t, int64_t now_us, transport_event *event) {
     enet_packet_destroy(t->lent);
     t->lent = NULL;
     for (;;) {
+        while (t->express && express_next(t->express, event))
+            if (is_known(&t->slots[event->peer])) return true;
         ENetEvent from;
         int result = enet_host_check_events(t->host, &from);
         if (result <= 0 && t->doomed) {
@@ -293,6 +296,12 @@ bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *b
         transport_doom(t, s, TRANSPORT_BACKLOG);
         return false;
     }
+    // After a peer's first message of a round, ENet takes them, and packs them together in order.
+    bool first = s->round != t->round;
+    s->round = t->round;
+    if (first && !reliable && t->express &&
+        express_send(t->express, &t->host->peers[peer], channel, bytes, size))
+        return true;
     ENetPacket *packet = enet_packet_create(bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : 0);
     if (!packet) return false;
     if (reliable) {
@@ -311,6 +320,8 @@ bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *b
 
 void transport_flush(transport *t, int64_t now_us) {
     set_time(t, now_us);
+    t->round++;
+    if (t->express) express_flush(t->express);
     // A failed send ends ENet's pass without a word, and later peers would wait a whole tick.
     for (int attempt = 0; attempt < MAX_FLUSH_ERRORS; attempt++) {
         errno = 0;
@@ -322,7 +333,8 @@ void transport_flush(transport *t, int64_t now_us) {
 
 void transport_close(transport *t, uint32_t peer) {
     slot *s = &t->slots[peer];
-    if (s->state != SLOT_OPEN && s->state != SLOT_DOOMED) return;
+    if (!is_known(s)) return;
+    if (t->express) express_flush(t->express);
     set_time(t, t->now_us);
     if (s->state == SLOT_DOOMED) {
         enet_peer_disconnect_now(&t->host->peers[peer], s->cause);

@@ -1,7 +1,6 @@
 #include <criterion/criterion.h>
 
 #include "datagram.h"
-#include "pool.h"
 #include "transport/transport.h"
 
 Test(address, host_and_port_are_read_strictly) {
@@ -41,22 +40,4 @@ Test(datagram, declared_sizes_that_would_drive_allocation_never_reach_enet) {
     cr_assert_eq(fragment(0x0c, 3, 1200), DATAGRAM_GARBAGE, "an unreliable fragment");
     const uint8_t empty[] = {0x80, 0, 0, 0, 0x86, 0, 0, 9, 0, 0};
     cr_assert_eq(datagram_read(empty, sizeof empty, 2400).kind, DATAGRAM_GARBAGE);
-}
-
-Test(pool, blocks_are_reused_and_never_overlap_past_its_size) {
-    enum { COUNT = 8000 };
-    static uint8_t *blocks[COUNT];
-    for (size_t i = 0; i < COUNT; i++) {
-        blocks[i] = pool_allocate(1 + i % 1600);
-        memset(blocks[i], (uint8_t)i, 1 + i % 1600);
-    }
-    for (size_t i = 0; i < COUNT; i++) {
-        cr_assert(blocks[i][0] == (uint8_t)i && blocks[i][i % 1600] == (uint8_t)i);
-        pool_free(blocks[i]);
-    }
-    void *block = pool_allocate(100);
-    pool_free(block);
-    cr_assert_eq(pool_allocate(100), block);
-    pool_free(malloc(100));
-    pool_free(NULL);
 }

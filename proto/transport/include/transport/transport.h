@@ -100,7 +100,7 @@ bool transport_poll(transport *t, int64_t now_us, transport_event *event);
 bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *bytes, size_t size,
                     bool reliable);
 
-// Sends what is queued, in as few datagrams as fit.
+// Sends what is queued. A listener may already have sent some of its unreliable messages.
 void transport_flush(transport *t, int64_t now_us);
 
 // Ends a connection once its queued messages have arrived, or after a short wait. No further event
