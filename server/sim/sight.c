@@ -139,8 +139,8 @@ bool view_sees(const view *v, vec3 point) {
 }
 
 uint32_t view_blockers(const view *v, vec3 point) {
-    if (view_sees(v, point)) return 0;
     uint32_t blockers = map_crossed(v->world->map, v->origin, point, v->blocking);
+    if (!capsule_blocked(v, point, v->blocking & ~blockers)) return blockers;
     for (uint32_t kind = MAP_WALL; kind <= MAP_SMOKE; kind <<= 1) {
         if (capsule_blocked(v, point, kind & v->blocking & ~blockers)) blockers |= kind;
     }
