@@ -38,10 +38,12 @@ const char *measurement_describe(const measurement *m, char *out, size_t capacit
 const char *candidate_describe(const candidate_report *candidate, char *out, size_t capacity) {
     if (candidate->excluded == EXCLUDED_NOT) {
         const score_terms *terms = &candidate->terms;
-        snprintf(out, capacity,
-                 "score %.3f%s distance %.3f + facing %.3f + threat %.3f + damage %.3f, at %.1f m",
-                 candidate->score, candidate->capped ? ", capped from" : " =", terms->distance,
-                 terms->facing, terms->threat, terms->damage, candidate->distance_m);
+        snprintf(
+            out, capacity,
+            "score %.3f%s distance %.3f + facing %.3f + threat %.3f + damage %.3f, at %.1f m%s",
+            candidate->score, candidate->capped ? ", capped from" : " =", terms->distance,
+            terms->facing, terms->threat, terms->damage, candidate->distance_m,
+            candidate->sight_untested ? " (sight not tested)" : "");
         return out;
     }
     char failed[EVIDENCE_TEXT_BYTES];

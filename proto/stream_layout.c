@@ -235,6 +235,7 @@ static const record_field candidate_fields[] = {
     {FIELD("terms", RECORD, terms), .type = &terms_type},
     {FIELD("score", FLOAT, score)},
     {FIELD("capped", BOOL, capped)},
+    {FIELD("sightUntested", BOOL, sight_untested)},
     {.key = "text", .kind = FIELD_DESCRIPTION, .describe = describe_candidate},
 };
 static const record_type candidate_type = RECORD_TYPE(candidate_fields);

@@ -56,10 +56,8 @@ const candidate *contest_cycle(contest *c, const candidate *current, int turn, f
 
 // ---- inspect.c
 
-candidate_report candidate_report_of(const candidate *c);
-
-// Adds the best candidates to the evidence, with `chosen` first.
-void explain_choice(evidence *reasons, contest *c, const candidate *chosen);
+// Adds `chosen` to the evidence, and then the best others that are not known to be hidden.
+void explain_choice(evidence *reasons, const contest *c, const candidate *chosen);
 
 // Adds the actors that came nearest to being candidates.
 void explain_misses(evidence *reasons, const view *v);

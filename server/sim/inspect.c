@@ -1,25 +1,13 @@
 // Acquisition laid open, for evidence and for tools. Nothing here changes a world.
 #include "acquire.h"
 
-candidate_report candidate_report_of(const candidate *c) {
+static candidate_report candidate_report_of(const candidate *c) {
     return (candidate_report){.actor_id = c->actor->pub.id,
                               .socket = c->socket,
                               .distance_m = c->distance_m,
                               .terms = c->terms,
                               .score = c->score,
                               .capped = c->score < c->uncapped_score};
-}
-
-void explain_choice(evidence *reasons, contest *c, const candidate *chosen) {
-    candidate_report first = candidate_report_of(chosen);
-    reasons->candidates[0] = first;
-    reasons->candidate_count = 1;
-    for (uint32_t place = 0; reasons->candidate_count < EVIDENCE_CANDIDATES; place++) {
-        const candidate *next = contest_place(c, place, 0);
-        if (!next) break;
-        if (next->actor->pub.id == first.actor_id) continue;
-        reasons->candidates[reasons->candidate_count++] = candidate_report_of(next);
-    }
 }
 
 static exclusion sight_excludes(const view *v, vec3 point) {
@@ -66,6 +54,19 @@ static void measure_failures(const view *v, candidate_report *list, size_t count
         vec3 centre = actor_find(v->world, report->actor_id)->pub.position;
         report->failed = view_measure(v, report->excluded, &v->cone, centre);
     }
+}
+
+// Casts no ray: in a crowd, finding visible runners-up would cost more than the choice did.
+void explain_choice(evidence *reasons, const contest *c, const candidate *chosen) {
+    reasons->candidates[0] = candidate_report_of(chosen);
+    size_t others = 0;
+    for (const candidate *one = c->candidates; one < c->candidates + c->count; one++) {
+        if (one == chosen || one->outranked || one->sight == SIGHT_BLOCKED) continue;
+        candidate_report report = candidate_report_of(one);
+        report.sight_untested = one->sight == SIGHT_UNTESTED && c->view->blocking;
+        others = insert(reasons->candidates + 1, others, EVIDENCE_CANDIDATES - 1, report);
+    }
+    reasons->candidate_count = 1 + (uint32_t)others;
 }
 
 void explain_misses(evidence *reasons, const view *v) {

@@ -66,9 +66,10 @@ typedef struct candidate_report {
     exclusion excluded;
     measurement failed; // for an exclusion by range or cone
     float distance_m;
-    score_terms terms; // weighted
-    float score;       // their sum, or less if `capped`
-    bool capped;       // by addCap
+    score_terms terms;   // weighted
+    float score;         // their sum, or less if `capped`
+    bool capped;         // by addCap
+    bool sight_untested; // a runner-up that needed no ray, since it lost even if it was visible
 } candidate_report;
 
 enum { EVIDENCE_CANDIDATES = 3, EVIDENCE_TEXT_BYTES = 160 };
