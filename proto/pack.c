@@ -6,14 +6,16 @@
 
 enum { MAX_INTEGER_BYTES = 9, MAX_FIXARRAY = 15, FIXARRAY = 0x90, ARRAY_16 = 0xdc };
 
-static inline int append(void *writer, const char *bytes, size_t size) {
-    pack_writer *w = writer;
-    if (w->overflowed || size > w->capacity - w->size) {
-        w->overflowed = true;
-        return -1;
-    }
-    if (size) memcpy(w->bytes + w->size, bytes, size);
+uint8_t *pack_reserve(pack_writer *w, size_t size) {
+    w->overflowed |= size > w->capacity - w->size;
+    if (w->overflowed) return NULL;
     w->size += size;
+    return w->bytes + w->size - size;
+}
+
+static inline int append(void *writer, const char *bytes, size_t size) {
+    uint8_t *to = size ? pack_reserve(writer, size) : NULL;
+    if (to) memcpy(to, bytes, size);
     return 0;
 }
 

@@ -29,7 +29,8 @@ enum {
 typedef struct composer {
     viewer *viewer;
     room *room;
-    int64_t elapsed; // snapshots since the viewer's last
+    uint32_t elapsed; // snapshots since the viewer's last, up to SNAPSHOT_HISTORY
+    uint32_t kept;
     candidate *candidates;
     uint32_t count;
     uint32_t table_ends[TABLE_COUNT]; // candidates are in the order of their tables
@@ -37,25 +38,24 @@ typedef struct composer {
 } composer;
 
 static inline void offer(composer *c, uint32_t slot, uint32_t offset, uint8_t priority) {
+    if (offset == NO_RECORD) return;
     uint8_t size = c->room->store.bytes[offset + RECORD_SIZE];
     c->candidates[c->count++] = (candidate){offset, (uint16_t)slot, size, priority};
     c->bytes += size;
-    if (priority == PRIORITY_ALWAYS) c->always_bytes += size;
+    c->always_bytes += priority == PRIORITY_ALWAYS ? size : 0;
 }
 
 // Repeats a removal until it is acknowledged, or the client must have forgotten the entity anyway.
 static void consider_removal(composer *c, sighting *seen, uint32_t slot) {
     if (seen->removing) {
-        bool done = seen->sent & c->viewer->kept || seen->removing <= c->elapsed;
+        bool done = seen->sent & c->kept || seen->removing <= c->elapsed;
         seen->removing = done ? 0 : (uint8_t)(seen->removing - c->elapsed);
         if (done) seen->sent = 0;
     } else {
         seen->removing = (uint8_t)(SNAPSHOT_HISTORY - bits_newest(seen->sent));
         seen->sent = 0;
     }
-    uint32_t offset;
-    if (seen->removing && record_removal(slot, &c->room->store, &offset))
-        offer(c, slot, offset, PRIORITY_REMOVAL);
+    if (seen->removing) offer(c, slot, store_removal(&c->room->store, slot), PRIORITY_REMOVAL);
 }
 
 // Ages a sighting, and deals with it if it is not on show. Returns whether it is.
@@ -70,12 +70,18 @@ static inline bool advance(composer *c, sighting *seen, uint32_t slot, bool show
     return shown;
 }
 
-static inline void consider_record(composer *c, table_id table, uint32_t slot, track *t,
-                                   const sighting *seen, uint8_t priority) {
-    uint32_t age = bits_newest(seen->sent & c->viewer->kept), offset;
-    if (age <= t->still_for && age < REFRESH_AGE && priority != PRIORITY_ALWAYS) return;
-    if (track_record(t, table, slot, age % SNAPSHOT_HISTORY, &c->room->store, &offset))
-        offer(c, slot, offset, priority);
+// Of the newest record that the client is known to have; SNAPSHOT_HISTORY if there is none.
+static inline uint32_t baseline_age(const composer *c, const sighting *seen) {
+    return bits_newest(seen->sent & c->kept);
+}
+
+static inline bool goes_unsaid(uint32_t age, uint32_t still_for) {
+    return age <= still_for && age < REFRESH_AGE;
+}
+
+static inline void offer_entity(composer *c, entity_table *t, uint32_t slot, uint32_t age,
+                                uint8_t priority) {
+    offer(c, slot, entities_record(t, slot, age % SNAPSHOT_HISTORY, &c->room->store), priority);
 }
 
 static own_state own_state_of(const viewer *v, const world *w) {
@@ -92,27 +98,31 @@ static own_state own_state_of(const viewer *v, const world *w) {
     return own;
 }
 
-static void consider_own(composer *c, const world *w) {
+static void consider_own(composer *c, const own_state *own) {
     viewer *v = c->viewer;
-    int64_t number = c->room->number;
-    own_state own = own_state_of(v, w);
-    int32_t *row = track_row(&v->own, TABLE_OWN, number);
-    if (advance(c, v->sightings[TABLE_OWN], 0, row != NULL)) {
-        own_quantise(&own, row);
-        track_commit(&v->own, TABLE_OWN, number);
-        consider_record(c, TABLE_OWN, 0, &v->own, v->sightings[TABLE_OWN], PRIORITY_ALWAYS);
-    }
+    advance(c, &v->own, 0, true);
+    uint32_t age = baseline_age(c, &v->own) % SNAPSHOT_HISTORY;
+    int32_t *row = v->own_rows[c->room->number % SNAPSHOT_HISTORY];
+    const int32_t *baseline = v->own_rows[(c->room->number - age) % SNAPSHOT_HISTORY];
+    own_quantise(own, row);
+    offer(c, 0, store_record(&c->room->store, TABLE_OWN, 0, row, baseline, age), PRIORITY_ALWAYS);
     c->table_ends[TABLE_OWN] = c->count;
+}
 
-    if (own.combat.slot_count > v->loadout_count) v->loadout_count = own.combat.slot_count;
+static void consider_loadout(composer *c, const combat_status *combat) {
+    viewer *v = c->viewer;
+    if (combat->slot_count > v->loadout_count) v->loadout_count = combat->slot_count;
     for (uint32_t slot = 0; slot < v->loadout_count; slot++) {
-        track *t = &v->loadout[slot];
-        sighting *seen = &v->sightings[TABLE_LOADOUT][slot];
-        row = slot < own.combat.slot_count ? track_row(t, TABLE_LOADOUT, number) : NULL;
-        if (!advance(c, seen, slot, row != NULL)) continue;
-        loadout_quantise(&own.combat.slots[slot], row);
-        track_commit(t, TABLE_LOADOUT, number);
-        consider_record(c, TABLE_LOADOUT, slot, t, seen, PRIORITY_LOADOUT);
+        loadout_slot *it = &v->loadout[slot];
+        if (!advance(c, &it->seen, slot, slot < combat->slot_count)) continue;
+        int32_t row[LOADOUT_FIELDS];
+        loadout_quantise(&combat->slots[slot], row);
+        bool same = memcmp(row, it->row, sizeof row) == 0;
+        it->still_for = same ? it->still_for + (it->still_for < SNAPSHOT_HISTORY) : 0;
+        memcpy(it->row, row, sizeof row);
+        if (!goes_unsaid(baseline_age(c, &it->seen), it->still_for))
+            offer(c, slot, store_record(&c->room->store, TABLE_LOADOUT, slot, row, NULL, 0),
+                  PRIORITY_LOADOUT);
     }
     c->table_ends[TABLE_LOADOUT] = c->count;
 }
@@ -122,11 +132,12 @@ static void consider_actors(composer *c) {
     const viewer *v = c->viewer;
     entity_table *table = &c->room->actor_table;
     for (uint32_t slot = 0; slot < table->count; slot++) {
-        sighting *seen = &v->sightings[TABLE_ACTORS][slot];
+        sighting *seen = &v->actors[slot];
         if (!advance(c, seen, slot, seen->shown_for)) continue;
         bool always = (int32_t)slot == v->actor_slot || (int32_t)slot == v->target_slot;
-        consider_record(c, TABLE_ACTORS, slot, &table->tracks[slot], seen,
-                        always ? PRIORITY_ALWAYS : 0);
+        uint32_t age = baseline_age(c, seen);
+        if (!goes_unsaid(age, table->tracks[slot].still_for) || always)
+            offer_entity(c, table, slot, age, always ? PRIORITY_ALWAYS : 0);
     }
     c->table_ends[TABLE_ACTORS] = c->count;
 }
@@ -139,10 +150,10 @@ static void consider_projectiles(composer *c) {
     const viewer *v = c->viewer;
     room *r = c->room;
     for (uint32_t slot = 0; slot < r->projectile_table.count; slot++) {
-        sighting *seen = &v->sightings[TABLE_PROJECTILES][slot];
+        sighting *seen = &v->projectiles[slot];
         if (!advance(c, seen, slot, seen->shown_for)) continue;
         if (bits_newest(seen->sent) >= r->far_period || is_incoming(v, &r->projectiles[slot]))
-            consider_record(c, TABLE_PROJECTILES, slot, &r->projectile_table.tracks[slot], seen, 0);
+            offer_entity(c, &r->projectile_table, slot, baseline_age(c, seen), 0);
     }
     c->table_ends[TABLE_PROJECTILES] = c->count;
 }
@@ -170,15 +181,13 @@ static void rank(composer *c) {
         if (it->priority) continue;
         if (i < c->table_ends[TABLE_ACTORS]) {
             vec3 offset = vec3_sub(r->actors[it->slot].actor->position, centre);
-            it->priority = waiting_priority(&v->sightings[TABLE_ACTORS][it->slot], offset, 8);
+            it->priority = waiting_priority(&v->actors[it->slot], offset, 8);
             continue;
         }
         const shown_projectile *p = &r->projectiles[it->slot];
         vec3 offset = vec3_sub(p->position, centre);
-        it->priority =
-            is_incoming(v, p)
-                ? incoming_priority(p, offset)
-                : waiting_priority(&v->sightings[TABLE_PROJECTILES][it->slot], offset, 1);
+        it->priority = is_incoming(v, p) ? incoming_priority(p, offset)
+                                         : waiting_priority(&v->projectiles[it->slot], offset, 1);
     }
 }
 
@@ -204,20 +213,37 @@ static void cut_to(composer *c, size_t budget_bytes) {
     c->room->plan.hub->counters.dropped[DROP_NO_SPACE] += deferred;
 }
 
-static void write_tables(const composer *c, pack_writer *w) {
+static inline sighting *sighting_of(viewer *v, table_id table, uint32_t slot) {
+    switch (table) {
+    case TABLE_OWN: return &v->own;
+    case TABLE_LOADOUT: return &v->loadout[slot].seen;
+    case TABLE_ACTORS: return &v->actors[slot];
+    default: return &v->projectiles[slot];
+    }
+}
+
+_Static_assert((int)RECORD_PADDING_BYTES <= SEAL_TAG_BYTES,
+               "a copy may overrun into the tag's room");
+
+// Most records are one block long, and copying a whole block needs no call and no branch on size.
+static inline void write_table(const composer *c, table_id table, pack_writer *w) {
     const uint8_t *store = c->room->store.bytes;
-    const candidate *it = c->candidates;
-    for (table_id table = 0; table < TABLE_COUNT; table++) {
-        const candidate *first = it, *end = c->candidates + c->table_ends[table];
-        size_t value_count = 0;
-        for (; it < end; it++)
-            if (it->size) value_count += store[it->offset + RECORD_VALUES];
-        pack_array(w, value_count);
-        for (it = first; it < end; it++) {
-            if (!it->size) continue;
-            pack_raw(w, store + it->offset + RECORD_BODY, it->size);
-            c->viewer->sightings[table][it->slot].sent |= 1;
-        }
+    const candidate *first = c->candidates + (table ? c->table_ends[table - 1] : 0);
+    const candidate *end = c->candidates + c->table_ends[table];
+    size_t value_count = 0, size = 0;
+    for (const candidate *it = first; it < end; it++) {
+        value_count += it->size ? store[it->offset + RECORD_VALUES] : 0;
+        size += it->size;
+    }
+    pack_array(w, value_count);
+    uint8_t *to = pack_reserve(w, size);
+    for (const candidate *it = first; to && it < end; it++) {
+        candidate record = *it;
+        if (!record.size) continue;
+        sighting_of(c->viewer, table, record.slot)->sent |= 1;
+        for (size_t at = 0; at < record.size; at += RECORD_PADDING_BYTES)
+            memcpy(to + at, store + record.offset + RECORD_BODY + at, RECORD_PADDING_BYTES);
+        to += record.size;
     }
 }
 
@@ -227,9 +253,13 @@ static bool begin(composer *c, viewer *v) {
     if (!array_grow(&r->candidates, r->candidate_capacity, capacity, sizeof *r->candidates))
         return false;
     r->candidate_capacity = capacity;
-    *c = (composer){
-        .viewer = v, .room = r, .elapsed = r->number - v->last_sent, .candidates = r->candidates};
-    v->kept = bits_aged(v->kept, c->elapsed);
+    int64_t elapsed = r->number - v->last_sent;
+    v->kept = bits_aged(v->kept, elapsed);
+    *c = (composer){.viewer = v,
+                    .room = r,
+                    .elapsed = elapsed < SNAPSHOT_HISTORY ? (uint32_t)elapsed : SNAPSHOT_HISTORY,
+                    .kept = v->kept,
+                    .candidates = r->candidates};
     v->last_sent = r->number;
     if (v->first_sent < 0) v->first_sent = r->number;
     return true;
@@ -240,7 +270,9 @@ void compose_snapshot(viewer *v, const world *w) {
     session_counters *counters = &s->hub->counters;
     composer c;
     if (s->state != PROVEN || !begin(&c, v)) return;
-    consider_own(&c, w);
+    own_state own = own_state_of(v, w);
+    consider_own(&c, &own);
+    consider_loadout(&c, &own.combat);
     consider_actors(&c);
     consider_projectiles(&c);
 
@@ -265,7 +297,7 @@ void compose_snapshot(viewer *v, const world *w) {
 
     if (c.bytes + events.size > left_bytes)
         cut_to(&c, left_bytes > events.size ? left_bytes - events.size : 0);
-    write_tables(&c, &out);
+    for (table_id table = 0; table < TABLE_COUNT; table++) write_table(&c, table, &out);
     pack_raw(&out, events.bytes, events.size);
     counters->snapshots++;
     counters->snapshot_bytes += out.size;

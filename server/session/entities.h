@@ -4,45 +4,16 @@
 #define SESSION_ENTITIES_H
 
 #include "bits.h"
+#include "record_store.h"
 
 enum { NO_SLOT = -1 };
 
-// The rows of one slot. Snapshots are numbered by tick / snapshot_ticks.
+// Snapshots are numbered by tick / snapshot_ticks.
 typedef struct track {
-    int32_t *rows;      // snapshot n is at n % SNAPSHOT_HISTORY
     int64_t newest;     // the last snapshot that it was in
     uint32_t still_for; // snapshots since it last changed or moved, up to SNAPSHOT_HISTORY
-    uint32_t encoded;   // bit n: `records` has this snapshot's record from a baseline of age n
-    uint32_t records[SNAPSHOT_HISTORY];
+    uint32_t encoded;   // bit n: this snapshot's record from a baseline of age n is in the store
 } track;
-
-// The records of the snapshot that is being sent, each as its size, its value count and its bytes.
-typedef struct record_store {
-    uint8_t *bytes;
-    size_t size, capacity;
-    int64_t number;
-    uint32_t tick_rate, snapshot_ticks;
-} record_store;
-
-enum { RECORD_SIZE, RECORD_VALUES, RECORD_BODY };
-
-// The place for the row of snapshot `number`; fill it, then call track_commit. NULL without memory.
-int32_t *track_row(track *t, table_id table, int64_t number);
-void track_commit(track *t, table_id table, int64_t number);
-
-// Encodes the newest row against a baseline of that age, or in full for 0. False without memory.
-bool track_encode(track *t, table_id table, uint32_t slot, uint32_t age, record_store *store);
-
-// Where in the store that record is.
-static inline bool track_record(track *t, table_id table, uint32_t slot, uint32_t age,
-                                record_store *store, uint32_t *offset) {
-    if (!(t->encoded >> age & 1) && !track_encode(t, table, slot, age, store)) return false;
-    *offset = t->records[age];
-    return true;
-}
-
-// Where in the store a new record of the slot's removal is.
-bool record_removal(uint32_t slot, record_store *store, uint32_t *offset);
 
 typedef struct entity_key {
     lockon_id id; // 0 for a slot that cannot be found
@@ -55,9 +26,14 @@ typedef struct entity_table {
     uint32_t count;      // slots from here on are free
     uint32_t capacity;   // a power of two, and the number of buckets
     uint32_t first_free; // no slot below this is
+    int64_t number;      // of the newest snapshot
     track *tracks;
     entity_key *keys;
     int32_t *buckets;
+    // One snapshot's rows lie together, as do the records of one age, since a tick uses few of
+    // each.
+    int32_t *rows;     // [snapshot % SNAPSHOT_HISTORY][slot][field]
+    uint32_t *records; // [age][slot]: offsets in the store
 } entity_table;
 
 void entities_free(entity_table *t);
@@ -66,11 +42,34 @@ void entities_free(entity_table *t);
 // for so long that every client has forgotten them.
 void entities_begin(entity_table *t, int64_t number);
 
+// A slot's row of that many snapshots ago. Fill the one of age 0, then call entities_commit.
+static inline int32_t *entities_row(const entity_table *t, uint32_t slot, uint32_t age) {
+    size_t frame = (uint64_t)(t->number - age) % SNAPSHOT_HISTORY;
+    return t->rows + (frame * t->capacity + slot) * table_layouts[t->table].field_count;
+}
+
+void entities_commit(entity_table *t, uint32_t slot);
+
+// The newest row against the baseline of that age, as store_record gives it, but encoded once.
+static inline uint32_t entities_record(entity_table *t, uint32_t slot, uint32_t age,
+                                       record_store *store) {
+    uint32_t *offset = &t->records[age * t->capacity + slot];
+    if (t->tracks[slot].encoded >> age & 1) return *offset;
+    t->tracks[slot].encoded |= 1u << age;
+    return *offset = store_record(store, t->table, slot, entities_row(t, slot, 0),
+                                  entities_row(t, slot, age), age);
+}
+
+// Whether the slot was in the snapshot before. Ask before entities_commit.
+static inline bool entities_continues(const entity_table *t, uint32_t slot) {
+    return t->tracks[slot].newest == t->number - 1;
+}
+
 // An entity's slot can be found until it is freed.
 int32_t entities_find(const entity_table *t, lockon_id id);
 
 // Its slot, or the lowest free one. NO_SLOT at the table's limit, or without memory.
-int32_t entities_place(entity_table *t, lockon_id id, int64_t number);
+int32_t entities_place(entity_table *t, lockon_id id);
 
 // For a new match, whose ids start again.
 void entities_forget_ids(entity_table *t);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "prefetch.h"
+
 enum {
     MISSED_BITS = 64,
     KEPT_SPARE = 1, // what skipping a backlog leaves
@@ -57,6 +59,11 @@ static void put(input_queue *q, const queued_input *entry) {
         if (late.due_tick > q->next_tick - 1 - behind) late.due_tick = q->next_tick - 1 - behind;
         keep_press(q, &late);
     }
+}
+
+void input_queue_prefetch(const input_queue *q) {
+    prefetch(&q->ring[(q->newest + 1) % INPUT_RING], sizeof *q->ring);
+    prefetch(&q->ring[(q->applied + 1) % INPUT_RING], sizeof *q->ring);
 }
 
 void input_queue_put(input_queue *q, const input_message *message) {

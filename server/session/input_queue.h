@@ -34,6 +34,7 @@ typedef struct input_queue {
 } input_queue;
 
 void input_queue_init(input_queue *q, session_counters *counters, uint32_t tick_rate);
+void input_queue_prefetch(const input_queue *q); // for the next put and take
 void input_queue_put(input_queue *q, const input_message *message);
 
 // Sets the input and claim of `out`, and how long the claim has waited since it was due. A press

@@ -49,23 +49,23 @@ static void resolve(room *r) {
         if (item->type == LOCKON_EVENT_PROJECTILE_ENDED) link_victims(r, item);
 }
 
-static bool shows(const viewer *v, table_id table, int32_t slot) {
-    return slot != NO_SLOT && v->sightings[table][slot].shown_for;
+static bool shows(const sighting *seen, int32_t slot) {
+    return slot != NO_SLOT && seen[slot].shown_for;
 }
 
 // What has just left the view, as a projectile does by ending, still has its last events told.
-static bool showed(const viewer *v, table_id table, int32_t slot) {
-    return slot != NO_SLOT && (v->sightings[table][slot].was_shown || shows(v, table, slot));
+static bool showed(const sighting *seen, int32_t slot) {
+    return slot != NO_SLOT && (seen[slot].was_shown || shows(seen, slot));
 }
 
 // The only event with a position, which is also where its victims stand.
 static bool may_know_end(const viewer *v, const news_item *ended) {
     const news_item *news = v->room->news;
     for (int32_t i = ended->next_victim; i != NO_ITEM; i = news[i].next_victim)
-        if (!shows(v, TABLE_ACTORS, news[i].other_slot)) return false;
+        if (!shows(v->actors, news[i].other_slot)) return false;
     if (ended->projectile_slot == NO_SLOT) // it began and ended between two snapshots
-        return shows(v, TABLE_ACTORS, ended->actor_slot);
-    return showed(v, TABLE_PROJECTILES, ended->projectile_slot);
+        return shows(v->actors, ended->actor_slot);
+    return showed(v->projectiles, ended->projectile_slot);
 }
 
 typedef enum relevance { WITHHELD, ONLOOKER, ESSENTIAL } relevance;
@@ -82,10 +82,9 @@ static relevance relevance_of(const viewer *v, const news_item *item) {
     bool done_to_it =
         item->other_slot != NO_SLOT && v->room->actors[item->other_slot].player_id == v->player_id;
     if (item->player_id == v->player_id || done_to_it) return ESSENTIAL;
-    bool on_show =
-        showed(v, TABLE_ACTORS, item->actor_slot) ||
-        (item->type == LOCKON_EVENT_DAMAGE && showed(v, TABLE_ACTORS, item->other_slot)) ||
-        showed(v, TABLE_PROJECTILES, item->projectile_slot);
+    bool on_show = showed(v->actors, item->actor_slot) ||
+                   (item->type == LOCKON_EVENT_DAMAGE && showed(v->actors, item->other_slot)) ||
+                   showed(v->projectiles, item->projectile_slot);
     return on_show ? ONLOOKER : WITHHELD;
 }
 

@@ -40,6 +40,7 @@ void room_destroy(room *r) {
     entities_free(&r->actor_table);
     entities_free(&r->projectile_table);
     free(r->actors);
+    free(r->vantages);
     free(r->projectiles);
     free(r->store.bytes);
     free(r->news);
@@ -106,7 +107,7 @@ void room_relay(room *r, const viewer *from, game_message message) {
 // The slot of an entity, with `*slots` grown to hold it. NO_SLOT if there is none to be had.
 static int32_t place(room *r, entity_table *table, lockon_id id, void *slots, uint32_t *capacity,
                      size_t slot_size) {
-    int32_t slot = entities_place(table, id, r->number);
+    int32_t slot = entities_place(table, id);
     if (array_grow(slots, *capacity, table->capacity, slot_size))
         *capacity = table->capacity;
     else if (table->count > *capacity)
@@ -117,18 +118,18 @@ static int32_t place(room *r, entity_table *table, lockon_id id, void *slots, ui
 }
 
 static void show_actor(room *r, uint32_t slot, const lockon_actor *actor) {
-    track *t = &r->actor_table.tracks[slot];
+    entity_table *t = &r->actor_table;
     shown_actor *shown = &r->actors[slot];
     bool cloaked = actor->flags & (LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED);
-    shown->moved = t->newest != r->number - 1 || shown->teleports != actor->teleports ||
+    shown->moved = !entities_continues(t, slot) || shown->teleports != actor->teleports ||
                    (shown->cloaked && !cloaked);
     shown->actor = actor;
     shown->player_id = actor->player_id;
     shown->team = actor->team;
     shown->teleports = actor->teleports;
     shown->cloaked = cloaked;
-    actor_quantise(actor, track_row(t, TABLE_ACTORS, r->number));
-    track_commit(t, TABLE_ACTORS, r->number);
+    actor_quantise(actor, entities_row(t, slot, 0));
+    entities_commit(t, slot);
 }
 
 static void gather_actors(room *r, const world *w) {
@@ -147,18 +148,18 @@ static void gather_actors(room *r, const world *w) {
 }
 
 static void show_projectile(room *r, uint32_t slot, const lockon_projectile *projectile) {
-    track *t = &r->projectile_table.tracks[slot];
+    entity_table *t = &r->projectile_table;
     r->projectiles[slot] = (shown_projectile){
         .flying = true,
-        .launched = t->newest != r->number - 1,
+        .launched = !entities_continues(t, slot),
         .owner_slot = entities_find(&r->actor_table, projectile->actor_id),
         .target_slot = entities_find(&r->actor_table, projectile->target_id),
         .has_target = projectile->target_id != 0,
         .position = projectile->position,
         .velocity = projectile->velocity,
     };
-    projectile_quantise(projectile, track_row(t, TABLE_PROJECTILES, r->number));
-    track_commit(t, TABLE_PROJECTILES, r->number);
+    projectile_quantise(projectile, entities_row(t, slot, 0));
+    entities_commit(t, slot);
 }
 
 static void gather_projectiles(room *r, const world *w) {
@@ -196,10 +197,15 @@ static void gather(room *r, const world *w) {
     }
     gather_actors(r, w);
     gather_projectiles(r, w);
+    bool fits = array_grow(&r->vantages, r->vantage_capacity, r->actor_capacity, sizeof(vantage));
+    if (fits) r->vantage_capacity = r->actor_capacity;
     for (uint32_t i = 0; i < r->viewer_count; i++)
-        if (!viewer_fit_tables(r->viewers[i])) close_without_memory(r->viewers[i]);
+        if (!fits || !viewer_fit_tables(r->viewers[i])) close_without_memory(r->viewers[i]);
     unseat_closed(r);
-    for (uint32_t i = 0; i < r->viewer_count; i++) find_own_actor(r, r->viewers[i], w);
+    for (uint32_t i = 0; i < r->viewer_count; i++) {
+        viewer_prefetch_view(r->viewers[i]);
+        find_own_actor(r, r->viewers[i], w);
+    }
 }
 
 void room_publish(room *r, const world *w, int64_t now_us) {
@@ -212,9 +218,11 @@ void room_publish(room *r, const world *w, int64_t now_us) {
         for (uint32_t i = 0; i < r->viewer_count; i++) close_without_memory(r->viewers[i]);
     if (tick % r->snapshot_ticks || tick / r->snapshot_ticks <= r->number) return;
 
-    r->number = r->store.number = tick / r->snapshot_ticks;
+    r->number = tick / r->snapshot_ticks;
     r->store.size = 0;
     r->sent_us = now_us;
+    prefetch(r->actors, r->actor_table.count * sizeof *r->actors);
+    prefetch(r->projectiles, r->projectile_table.count * sizeof *r->projectiles);
     gather(r, w);
     roster_publish(r, w, tick);
     visibility_update(r);

@@ -11,6 +11,7 @@
 #include "entities.h"
 #include "event_queue.h"
 #include "input_queue.h"
+#include "prefetch.h"
 #include "rewind.h"
 #include "session/room.h"
 #include "vantage.h"
@@ -19,13 +20,20 @@ enum { MUTUAL_UNTESTED, MUTUAL_CLEAR, MUTUAL_BLOCKED };
 
 // What one viewer has been sent of one slot, and may be shown of it. All zero is nothing.
 typedef struct sighting {
-    uint32_t sent;      // the snapshots that had its record or, while `removing`, its removal
-    uint16_t shown_for; // how many snapshots, this one included, it may be shown for
-    uint8_t removing;   // snapshots until the client has forgotten it even without a removal
-    bool was_shown;     // in the snapshot before
-    uint8_t mutual;     // what the other end's test of this snapshot found
-    uint32_t blocker;   // see sight_test
+    uint32_t sent;       // the snapshots that had its record or, while `removing`, its removal
+    uint32_t blocker;    // see sight_test
+    uint16_t shown_for;  // how many snapshots, this one included, it may be shown for
+    uint8_t removing;    // snapshots until the client has forgotten it even without a removal
+    bool was_shown : 1;  // in the snapshot before
+    unsigned mutual : 2; // what the other end's test of this snapshot found
 } sighting;
+
+// A loadout's rows are so short that they always go in full, and so need no history.
+typedef struct loadout_slot {
+    sighting seen;
+    int32_t row[LOADOUT_FIELDS];
+    uint32_t still_for; // as in a track
+} loadout_slot;
 
 // A seated player.
 typedef struct viewer {
@@ -49,11 +57,14 @@ typedef struct viewer {
     int32_t window_ticks;
     event_queue events;
 
-    sighting *sightings[TABLE_COUNT];
-    uint32_t sighting_capacity[TABLE_COUNT];
-    track own, loadout[MAX_LOADOUT];
+    sighting *actors, *projectiles; // by slot
+    uint32_t actor_capacity, projectile_capacity;
+    sighting own;
     uint32_t loadout_count; // the most that it has had
     input_queue inputs;
+
+    loadout_slot loadout[MAX_LOADOUT];
+    int32_t own_rows[SNAPSHOT_HISTORY][OWN_FIELDS]; // snapshot n is at n % SNAPSHOT_HISTORY
 } viewer;
 
 // An actor's slot in this snapshot.
@@ -65,7 +76,6 @@ typedef struct shown_actor {
     bool cloaked;
     bool moved; // it is new, has teleported or has uncloaked
     bool vantage_ready;
-    vantage vantage;
 } shown_actor;
 
 // A projectile's slot in this snapshot.
@@ -125,8 +135,9 @@ struct room {
     int64_t sent_us;
     entity_table actor_table, projectile_table;
     shown_actor *actors;
+    vantage *vantages; // likewise by slot
     shown_projectile *projectiles;
-    uint32_t actor_capacity, projectile_capacity;
+    uint32_t actor_capacity, vantage_capacity, projectile_capacity;
     record_store store;
     news_item *news;
     size_t news_count, news_capacity;
@@ -148,7 +159,8 @@ void roster_publish(room *r, const world *w, lockon_tick tick);
 // ---- viewer.c
 viewer *viewer_create(room *r, session *s);
 void viewer_destroy(viewer *v);
-bool viewer_fit_tables(viewer *v); // false without memory
+bool viewer_fit_tables(viewer *v);          // false without memory
+void viewer_prefetch_view(const viewer *v); // what a snapshot will touch
 void viewer_receive(viewer *v, const input_message *message, int64_t now_us);
 bool viewer_check_resending(viewer *v); // whether this snapshot repeats unacknowledged events
 size_t viewer_snapshot_bytes(const viewer *v); // the most, before sealing

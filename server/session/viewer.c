@@ -22,24 +22,32 @@ viewer *viewer_create(room *r, session *s) {
 }
 
 void viewer_destroy(viewer *v) {
-    for (table_id table = 0; table < TABLE_COUNT; table++) free(v->sightings[table]);
-    for (int slot = 0; slot < MAX_LOADOUT; slot++) free(v->loadout[slot].rows);
-    free(v->own.rows);
+    free(v->actors);
+    free(v->projectiles);
     event_queue_free(&v->events);
     free(v);
 }
 
-bool viewer_fit_tables(viewer *v) {
-    const uint32_t needed[TABLE_COUNT] = {1, MAX_LOADOUT, v->room->actor_capacity,
-                                          v->room->projectile_capacity};
-    for (table_id table = 0; table < TABLE_COUNT; table++) {
-        if (needed[table] == v->sighting_capacity[table]) continue;
-        if (!array_grow(&v->sightings[table], v->sighting_capacity[table], needed[table],
-                        sizeof(sighting)))
-            return false;
-        v->sighting_capacity[table] = needed[table];
-    }
+static bool fit(sighting **sightings, uint32_t *capacity, uint32_t needed) {
+    if (!array_grow(sightings, *capacity, needed, sizeof **sightings)) return false;
+    *capacity = needed;
     return true;
+}
+
+bool viewer_fit_tables(viewer *v) {
+    return fit(&v->actors, &v->actor_capacity, v->room->actor_capacity) &&
+           fit(&v->projectiles, &v->projectile_capacity, v->room->projectile_capacity);
+}
+
+void viewer_prefetch_view(const viewer *v) {
+    const room *r = v->room;
+    int64_t baseline = v->last_sent - bits_newest(v->kept);
+    prefetch(v->actors, r->actor_table.count * sizeof *v->actors);
+    prefetch(v->projectiles, r->projectile_table.count * sizeof *v->projectiles);
+    prefetch(v->loadout, v->loadout_count * sizeof *v->loadout);
+    prefetch(v->own_rows[r->number % SNAPSHOT_HISTORY], sizeof *v->own_rows);
+    prefetch(v->own_rows[(uint64_t)baseline % SNAPSHOT_HISTORY], sizeof *v->own_rows);
+    prefetch(v->events.bytes, v->events.capacity ? v->events.size + 1 : 0);
 }
 
 static void start_resending(viewer *v) {

@@ -16,29 +16,28 @@ static sight_test test_with(const room *r, sighting *seen) {
 // Fills the vantage on its first use in a snapshot.
 static vantage *vantage_of(room *r, uint32_t slot) {
     shown_actor *shown = &r->actors[slot];
-    if (shown->vantage_ready) return &shown->vantage;
+    if (shown->vantage_ready) return &r->vantages[slot];
     const culling_settings *settings = &r->plan.hub->settings.culling;
     uint32_t class_index = shown->actor->class_index % MAX_CLASSES;
-    vantage_set(&shown->vantage, shown->actor, r->stage.class_speeds[class_index],
+    vantage_set(&r->vantages[slot], shown->actor, r->stage.class_speeds[class_index],
                 r->stage.class_jumps_m[class_index], settings->look_ahead_s);
     if (shown->viewer)
-        vantage_set_camera(&shown->vantage, shown->actor, shown->viewer->inputs.expanded.camera,
+        vantage_set_camera(&r->vantages[slot], shown->actor, shown->viewer->inputs.expanded.camera,
                            settings->camera_distance_m);
     shown->vantage_ready = true;
-    return &shown->vantage;
+    return &r->vantages[slot];
 }
 
 // The rays between two players serve both, so the first to test leaves the result for the second.
 static bool could_see_actor(room *r, viewer *v, uint32_t slot) {
-    sighting *seen = &v->sightings[TABLE_ACTORS][slot];
+    sighting *seen = &v->actors[slot];
     sight_test test = test_with(r, seen);
     vantage *own = vantage_of(r, (uint32_t)v->actor_slot), *other = vantage_of(r, slot);
     bool meet = seen->mutual == MUTUAL_UNTESTED ? vantage_could_meet(&test, own, other)
                                                 : seen->mutual == MUTUAL_CLEAR;
     viewer *opponent = r->actors[slot].viewer;
     if (opponent && !opponent->culled)
-        opponent->sightings[TABLE_ACTORS][v->actor_slot].mutual =
-            meet ? MUTUAL_CLEAR : MUTUAL_BLOCKED;
+        opponent->actors[v->actor_slot].mutual = meet ? MUTUAL_CLEAR : MUTUAL_BLOCKED;
     return meet || vantage_camera_sees(&test, own, other);
 }
 
@@ -56,7 +55,7 @@ static void cull_actors(const culling *c, viewer *v) {
     uint32_t due_in = (c->phase + (uint32_t)(own_slot + 1)) % r->sight_period;
     for (uint32_t slot = 0; slot < r->actor_table.count; slot++) {
         const shown_actor *other = &r->actors[slot];
-        sighting *seen = &v->sightings[TABLE_ACTORS][slot];
+        sighting *seen = &v->actors[slot];
         bool due = due_in == 0;
         due_in = due_in + 1 == r->sight_period ? 0 : due_in + 1;
         count_down(seen);
@@ -78,7 +77,7 @@ static void cull_actors(const culling *c, viewer *v) {
 }
 
 static bool shows_actor(const viewer *v, int32_t slot) {
-    return slot != NO_SLOT && v->sightings[TABLE_ACTORS][slot].shown_for;
+    return slot != NO_SLOT && v->actors[slot].shown_for;
 }
 
 // A projectile starts at its owner, steers at its target and ends on its victim, so it needs a ray
@@ -93,7 +92,7 @@ static void cull_projectiles(const culling *c, viewer *v) {
     uint32_t due_in = c->phase;
     for (uint32_t slot = 0; slot < r->projectile_table.count; slot++) {
         const shown_projectile *p = &r->projectiles[slot];
-        sighting *seen = &v->sightings[TABLE_PROJECTILES][slot];
+        sighting *seen = &v->projectiles[slot];
         bool due = due_in == 0;
         due_in = due_in + 1 == r->sight_period ? 0 : due_in + 1;
         count_down(seen);

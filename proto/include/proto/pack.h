@@ -40,6 +40,9 @@ void pack_text(pack_writer *w, const char *text);
 void pack_bytes(pack_writer *w, const void *bytes, size_t size);
 void pack_raw(pack_writer *w, const void *packed, size_t size); // values that are already packed
 
+// Room for the caller to fill with packed values. NULL if it does not fit.
+uint8_t *pack_reserve(pack_writer *w, size_t size);
+
 // For an array whose length, at most 65,535, is known only at its end. Pass the one the other's
 // result. The header takes PACK_OPEN_ARRAY_BYTES until it is closed.
 enum { PACK_OPEN_ARRAY_BYTES = 3 };
