@@ -211,12 +211,15 @@ lockon_vec3 read_vec3(pack_reader *r) {
 
 byte_span read_bytes(pack_reader *r, size_t max_size) {
     const msgpack_object *value = take(r);
+    byte_span span = {0};
     if (value->type == MSGPACK_OBJECT_BIN && value->via.bin.size <= max_size)
-        return (byte_span){(const uint8_t *)value->via.bin.ptr, value->via.bin.size};
-    if (value->type == MSGPACK_OBJECT_STR && value->via.str.size <= max_size)
-        return (byte_span){(const uint8_t *)value->via.str.ptr, value->via.str.size};
-    expect_nil(r, value);
-    return (byte_span){(const uint8_t *)"", 0};
+        span = (byte_span){(const uint8_t *)value->via.bin.ptr, value->via.bin.size};
+    else if (value->type == MSGPACK_OBJECT_STR && value->via.str.size <= max_size)
+        span = (byte_span){(const uint8_t *)value->via.str.ptr, value->via.str.size};
+    else
+        expect_nil(r, value);
+    // msgpack-c can give an empty string a NULL pointer, which memcpy may not take.
+    return span.size ? span : (byte_span){(const uint8_t *)"", 0};
 }
 
 void read_text(pack_reader *r, char *out, size_t capacity) {
