@@ -223,7 +223,8 @@ static bool decode_rows(decoder *d, const key_table *table, const node *map, voi
 
 static bool decode_table(decoder *d, const key_table *table, const node *n, void *owner) {
     if (!expect_kind(d, n, NODE_MAP, "a mapping of keys")) return false;
-    if (!rows_take_the_rest(table) && !check_keys_known(d, (const key_table *[]){table, NULL}, n)) return false;
+    if (!rows_take_the_rest(table) && !check_keys_known(d, (const key_table *[]){table, NULL}, n))
+        return false;
     const node *near = d->near;
     if (n) d->near = n;
     bool ok = decode_rows(d, table, n, owner);

@@ -8,7 +8,8 @@
 
 #define POINT(key, member, help) \
     KEY_VEC3(key, member, KEY_REQUIRED, -MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M, help)
-#define SURFACE KEY_ENUM("kind", kind, "wall", &surface_names, "What it does to movement and sight.")
+#define SURFACE \
+    KEY_ENUM("kind", kind, "wall", &surface_names, "What it does to movement and sight.")
 
 static bool check_box(void *owner, key_fault *fault) {
     const map_box *box = owner;

@@ -122,8 +122,8 @@ static const void *pointer_member(const void *owner, key_field field) {
 }
 
 static const char *element(const key_row *row, const void *owner, size_t index) {
-    const char *items =
-        row->allocated ? pointer_member(owner, row->field) : (const char *)owner + row->field.offset;
+    const char *items = row->allocated ? pointer_member(owner, row->field)
+                                       : (const char *)owner + row->field.offset;
     return items + index * row->stride;
 }
 

@@ -37,10 +37,8 @@ static bool parse_buttons(const char *text, uint32_t *buttons, lockon_error *err
 }
 
 static bool prepare(request *r, const char *operand, const flag_list *sets, lockon_error *error) {
-    document *d = load_settings(operand, sets, error);
-    bool ok = d && content_arena(d, &r->settings, NULL, error);
-    document_destroy(d);
-    const weapon_settings *weapon = ok ? duel_weapon(&r->settings, r->weapon, error) : NULL;
+    if (!load_arena(operand, sets, &r->settings, NULL, error)) return false;
+    const weapon_settings *weapon = duel_weapon(&r->settings, r->weapon, error);
     if (!duel_can_try(weapon, error) || !duel_class(&r->settings, r->class_name, error))
         return false;
     r->plan.first_tick = (int32_t)quantity_ticks(r->reaction_s, (int32_t)r->settings.tick_rate);
@@ -55,10 +53,10 @@ static const char *change_name(const input_change *c) {
 }
 
 static void print_json(const duel *d, const escape *e, const char *path) {
-    json_t *line = json_pack("{ss so ss sI sI}", "weapon", d->weapon->name, "range",
-                             json_out_number(d->range_m), "answer",
-                             name_of(&escape_answer_names, e->answer), "coveredChanges",
-                             (json_int_t)e->covered_changes, "ticksSimulated", (json_int_t)e->spent);
+    json_t *line = json_pack(
+        "{ss so ss sI sI}", "weapon", d->weapon->name, "range", json_out_number(d->range_m),
+        "answer", name_of(&escape_answer_names, e->answer), "coveredChanges",
+        (json_int_t)e->covered_changes, "ticksSimulated", (json_int_t)e->spent);
     if (d->arrival_tick >= 0)
         json_object_set_new(line, "hitFrame", json_out_number(duel_frames(d, d->arrival_tick)));
     if (e->answer == ESCAPE_FOUND) {
@@ -82,8 +80,9 @@ static void print_escape(const duel *d, const escape *e) {
         printf("dodgeable by standing still\n");
         return;
     }
-    printf("dodgeable, starting on frame %.4g at the latest (standing still is hit on frame %.4g)\n",
-           duel_frames(d, e->changes[0].tick), duel_frames(d, d->arrival_tick));
+    printf(
+        "dodgeable, starting on frame %.4g at the latest (standing still is hit on frame %.4g)\n",
+        duel_frames(d, e->changes[0].tick), duel_frames(d, d->arrival_tick));
     for (const input_change *c = e->changes; c < e->changes + e->change_count; c++)
         printf("  frame %.4g: %s %s\n", duel_frames(d, c->tick),
                c->action == CUE_NOTHING ? "move" : "press", change_name(c));
@@ -145,7 +144,8 @@ static bool answer_range(request *r, float range_m, lockon_error *error) {
         name_output(r, range_m, path, sizeof path);
         ok = save_escape(d, &e, path, error);
     }
-    if (ok && duel_caveat(d, caveat, sizeof caveat)) program_fail(NAME, EXIT_OK, "note: %s", caveat);
+    if (ok && duel_caveat(d, caveat, sizeof caveat))
+        program_fail(NAME, EXIT_OK, "note: %s", caveat);
     if (ok && r->json) print_json(d, &e, path);
     if (ok && !r->json) print_text(d, &plan, &e);
     fflush(stdout);

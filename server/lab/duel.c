@@ -10,7 +10,7 @@
 enum { ATTACKER = 1, TARGET = 2 }; // player ids
 enum { SETTLE_TICKS = 4 };         // to find the floor and the lock
 
-static void add_name(char *list, size_t capacity, const char *name) {
+void add_choice(char *list, size_t capacity, const char *name) {
     size_t length = strlen(list);
     snprintf(list + length, capacity - length, "%s%s", length ? ", " : "", name);
 }
@@ -20,7 +20,7 @@ const weapon_settings *duel_weapon(const settings *s, const char *name, lockon_e
     if (index >= 0) return &s->weapons[index];
     // The last come first, since those are the file's own.
     char list[400] = "";
-    for (uint32_t i = s->weapon_count; i-- > 0;) add_name(list, sizeof list, s->weapons[i].name);
+    for (uint32_t i = s->weapon_count; i-- > 0;) add_choice(list, sizeof list, s->weapons[i].name);
     if (name)
         error_set(error, "there is no weapon \"%.64s\"; the choices are %s", name, list);
     else
@@ -33,7 +33,7 @@ const class_settings *duel_class(const settings *s, const char *class_name, lock
     int index = settings_find_class(s, class_name);
     if (index >= 0) return &s->classes[index];
     char list[400] = "";
-    for (uint32_t i = s->class_count; i-- > 0;) add_name(list, sizeof list, s->classes[i].name);
+    for (uint32_t i = s->class_count; i-- > 0;) add_choice(list, sizeof list, s->classes[i].name);
     error_set(error, "there is no class \"%.64s\"; the choices are %s", class_name, list);
     return NULL;
 }
@@ -130,7 +130,8 @@ static bool write_scenario(const settings *s, const duel *d, const input_change 
             "  - {at: %.8g frames, actor: attacker, do: attack}\n",
             frames_of(s, d->attack_tick));
     for (const input_change *c = changes; count; count--, c++) {
-        fprintf(out, "  - {at: %.8g frames, actor: target, ", frames_of(s, d->attack_tick + c->tick));
+        fprintf(out, "  - {at: %.8g frames, actor: target, ",
+                frames_of(s, d->attack_tick + c->tick));
         if (c->action != CUE_NOTHING)
             fprintf(out, "do: %s}\n", name_of(&cue_action_names, c->action));
         else
@@ -221,7 +222,8 @@ int32_t duel_tick(const duel *d, const world *w) {
 }
 
 // Whether a projectile that will never steer again has passed the target faster than it can follow.
-static bool is_past_for_good(const duel *d, const lockon_projectile *p, const lockon_actor *target) {
+static bool is_past_for_good(const duel *d, const lockon_projectile *p,
+                             const lockon_actor *target) {
     if (d->weapon->kind != WEAPON_PROJECTILE || d->weapon->speed_up_from_m_s > d->weapon->speed_m_s)
         return false;
     if (d->weapon->guidance.law != LAW_NONE && p->phase != LOCKON_FLIGHT_LOST) return false;
@@ -229,8 +231,8 @@ static bool is_past_for_good(const duel *d, const lockon_projectile *p, const lo
     float speed = vec3_length(p->velocity);
     vec3 heading = vec3_unit_or(p->velocity, (vec3){0});
     float rise = sqrtf(2 * m->gravity * float_max(m->jump_height, m->super_jump_height));
-    float chase = float_max(m->speed, m->dodge_speed) +
-                  fabsf(heading.y) * float_max(rise, m->max_fall_speed);
+    float chase =
+        float_max(m->speed, m->dodge_speed) + fabsf(heading.y) * float_max(rise, m->max_fall_speed);
     float lead = vec3_dot(vec3_sub(p->position, target->position), heading);
     return speed > chase && lead > target->height / 2 + d->weapon->radius_m;
 }
@@ -245,7 +247,8 @@ static bool is_over(const duel *d, const world *w) {
         if (!target || !is_past_for_good(d, &p, target)) return false;
     }
     int32_t later_shots = weapon->count > 1 ? weapon->count - 1 : 0;
-    if (duel_tick(d, w) <= weapon->startup_ticks + later_shots * weapon->stagger_ticks) return false;
+    if (duel_tick(d, w) <= weapon->startup_ticks + later_shots * weapon->stagger_ticks)
+        return false;
     const lockon_actor *attacker = world_find_actor(w, d->attacker_id);
     return !attacker ||
            (attacker->action != LOCKON_ACTION_STARTUP && attacker->action != LOCKON_ACTION_ACTIVE);

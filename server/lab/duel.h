@@ -34,6 +34,9 @@ typedef struct duel {
 duel *duel_create(const duel_plan *plan, lockon_error *error);
 void duel_destroy(duel *d);
 
+// Appends a name to a list of them for an error, as far as it fits.
+void add_choice(char *list, size_t capacity, const char *name);
+
 // The class that duel_create would use, or NULL.
 const class_settings *duel_class(const settings *s, const char *class_name, lockon_error *error);
 const weapon_settings *duel_weapon(const settings *s, const char *name, lockon_error *error);

@@ -111,28 +111,15 @@ static bool explore(const search *s, branch *b, const world *from, controls c, s
     }
 }
 
-// From a point, given relative to the body's centre, to the body's surface.
-static float gap_at(vec3 offset, const lockon_actor *body) {
-    float half = body->height / 2 - body->radius;
-    offset.y -= float_clamp(offset.y, -half, half);
-    return vec3_length(offset) - body->radius;
-}
-
-// The least gap during the last tick, found by thirds since it is convex along the way.
+// Between the surfaces, at their nearest during the last tick.
 static float least_gap(const duel *d, const lockon_projectile *p, const lockon_actor *body,
                        vec3 body_motion) {
     vec3 end = vec3_sub(p->position, body->position);
-    vec3 motion = vec3_sub(vec3_scale(p->velocity, 1.0f / (float)d->movement.tick_rate), body_motion);
-    float low = -1, high = 0;
-    for (int i = 0; i < 24; i++) {
-        float a = (2 * low + high) / 3, b = (low + 2 * high) / 3;
-        if (gap_at(vec3_add_scaled(end, motion, a), body) <
-            gap_at(vec3_add_scaled(end, motion, b), body))
-            high = b;
-        else
-            low = a;
-    }
-    return gap_at(vec3_add_scaled(end, motion, low), body) - d->weapon->radius_m;
+    vec3 step = vec3_scale(p->velocity, 1.0f / (float)d->movement.tick_rate);
+    float half = capsule_half_axis((capsule){.radius = body->radius, .height = body->height});
+    vec3 gap = segments_gap(vec3_sub(end, vec3_sub(step, body_motion)), end, (vec3){0, -half, 0},
+                            (vec3){0, half, 0});
+    return vec3_length(gap) - body->radius - d->weapon->radius_m;
 }
 
 // Plays the escape again, for how close it was.

@@ -38,12 +38,24 @@ document *load_settings(const char *operand, const flag_list *sets, lockon_error
     return NULL;
 }
 
-scenario *load_scenario(const char *path, const flag_list *sets, lockon_error *error) {
+bool load_arena(const char *operand, const flag_list *sets, settings *out, map **out_map,
+                lockon_error *error) {
+    document *d = load_settings(operand, sets, error);
+    bool ok = d && content_arena(d, out, out_map, error);
+    document_destroy(d);
+    return ok;
+}
+
+document *load_scenario_document(const char *path, const flag_list *sets, lockon_error *error) {
     document *d = scenario_document(error);
-    if (d && document_add_file(d, path, error) && apply_sets(d, sets, error))
-        return scenario_read(d, error);
+    if (d && document_add_file(d, path, error) && apply_sets(d, sets, error)) return d;
     document_destroy(d);
     return NULL;
+}
+
+scenario *load_scenario(const char *path, const flag_list *sets, lockon_error *error) {
+    document *d = load_scenario_document(path, sets, error);
+    return d ? scenario_read(d, error) : NULL;
 }
 
 int finish_output(const char *name, int exit_code) {

@@ -12,6 +12,12 @@
 // nothing.
 document *load_settings(const char *operand, const flag_list *sets, lockon_error *error);
 
+// The same, read. `out_map` may be NULL.
+bool load_arena(const char *operand, const flag_list *sets, settings *out, map **out_map,
+                lockon_error *error);
+
+// A scenario, or its document for the caller to add to.
+document *load_scenario_document(const char *path, const flag_list *sets, lockon_error *error);
 scenario *load_scenario(const char *path, const flag_list *sets, lockon_error *error);
 
 // Splits "KEY=VALUE", returning the value or NULL. `flag_name` is for the error.

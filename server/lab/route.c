@@ -1,6 +1,5 @@
 #include "route.h"
 
-#include "common/random.h"
 #include "common/trig.h"
 
 const name_list route_names = NAME_LIST(ROUTES);
@@ -33,11 +32,15 @@ bool route_is_possible(route r, const movement_settings *m) {
     }
 }
 
-// Close to normal, with a deviation of 1, and the same on every machine.
-static float draw_error(rng *r) {
+float draw_error(rng *r) {
     float sum = -3;
     for (int i = 0; i < 6; i++) sum += rng_unit(r);
     return sum * sqrtf(2);
+}
+
+int32_t draw_reaction_ticks(const reflexes *person, uint32_t tick_rate, rng *r) {
+    double reaction_s = person->reaction_s + person->reaction_spread_s * draw_error(r);
+    return (int32_t)(fmax(reaction_s, 0) * tick_rate + 0.5);
 }
 
 static float rise_s(const movement_rules *rules, float height) {
@@ -65,8 +68,7 @@ static attempt draw_attempt(const duel *d, route r, const reflexes *person, uint
     attempt a = {.route = r, .timed_tick = -1};
     a.side = rng_below(&random, 2) ? 1 : -1;
     a.heading_error_deg = HEADING_SPREAD_DEG * draw_error(&random);
-    double reaction_s = person->reaction_s + person->reaction_spread_s * draw_error(&random);
-    a.reaction_tick = (int32_t)(reaction_s * rate + 0.5);
+    a.reaction_tick = draw_reaction_ticks(person, (uint32_t)d->movement.tick_rate, &random);
     a.lead_s = ideal_lead_s(r, &d->movement) + (float)person->timing_spread_s * draw_error(&random);
     a.rise_ticks = (int32_t)(rise_s(&d->movement, d->movement.settings->jump_height) * rate);
     return a;
@@ -117,7 +119,7 @@ static uint32_t make_timed_move(attempt *a) {
 static uint32_t steer(attempt *a, const duel *d, const world *w) {
     int32_t tick = duel_tick(d, w);
     if (tick < a->reaction_tick || a->route == ROUTE_STAND) return 0;
-    if (tick == a->reaction_tick || tick == 0) begin(a);
+    if (tick == a->reaction_tick) begin(a);
     if (a->route == ROUTE_STRAFE) return 0;
     if (a->timed_tick >= 0) {
         bool at_the_top = a->route == ROUTE_DOUBLE_JUMP && tick == a->timed_tick + a->rise_ticks;

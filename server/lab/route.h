@@ -2,6 +2,7 @@
 #ifndef LAB_ROUTE_H
 #define LAB_ROUTE_H
 
+#include "common/random.h"
 #include "duel.h"
 
 // clang-format off
@@ -29,6 +30,11 @@ typedef struct reflexes {
 
 // A mean of 250 ms, give or take 50, and moves timed to within 60.
 extern const reflexes human_reflexes;
+
+// Close to normal, with a deviation of 1, and the same on every machine.
+float draw_error(rng *r);
+
+int32_t draw_reaction_ticks(const reflexes *person, uint32_t tick_rate, rng *r);
 
 // Whether a class has the moves that the route needs.
 bool route_is_possible(route r, const movement_settings *m);

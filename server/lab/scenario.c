@@ -187,7 +187,7 @@ static bool check_scenario(void *owner, key_fault *fault) {
 const key_table scenario_keys = {
     KEY_ROWS(KEY_DURATION("duration", duration_ticks, KEY_REQUIRED, 0.001, MAX_SECONDS,
                           "How long the scenario runs."),
-             KEY_INTEGER("seed", seed, "1", 0, 9007199254740991.0, "Of the world's generator."),
+             KEY_INTEGER("seed", seed, "1", 0, MAX_SEED, "Of the world's generator."),
              KEY_INTEGER("projectileCapacity", projectile_capacity, "4096", 1, MAX_PROJECTILES,
                          "The most projectiles in flight at once."),
              KEY_ALLOCATED_LIST("actors", actors, actor_count, MAX_ACTORS, &actor_keys,
@@ -206,7 +206,8 @@ const class_settings *scenario_default_class(const settings *s) {
 // Gives the actor's first COMMAND_SET all that the file left to its class, and numbers its team.
 static bool settle_actor(scenario *s, size_t index, lockon_error *error) {
     scenario_actor *a = &s->actors[index];
-    const class_settings *class = a->given & GIVEN_CLASS ? &s->settings.classes[a->class_index] : scenario_default_class(&s->settings);
+    const class_settings *class = a->given & GIVEN_CLASS ? &s->settings.classes[a->class_index]
+                                                         : scenario_default_class(&s->settings);
     set_command *state = &a->state;
     char key[64];
     a->class_index = (int32_t)(class - s->settings.classes);

@@ -6,6 +6,8 @@
 #include "content/content.h"
 #include "sim/settings.h"
 
+#define MAX_SEED 9007199254740991.0 // the largest whole number that JSON tools keep exactly
+
 // Bits of `given` in an actor, beside the SET_ bits, and in its body.
 enum { GIVEN_CLASS = 1 << 16, GIVEN_WEAPON = 1 << 17 };
 enum { GIVEN_RADIUS = 1 << 0, GIVEN_HEIGHT = 1 << 1, GIVEN_EYE = 1 << 2 };

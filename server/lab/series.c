@@ -7,7 +7,7 @@
 
 #include "content/quantity.h"
 
-enum { DEFAULT_STEPS = 10, MAX_RANGE_M = 1000 };
+enum { DEFAULT_STEPS = 10 };
 
 static bool copy_trimmed(const char *what, const char *start, const char *end, char *out,
                          lockon_error *error) {
@@ -29,7 +29,8 @@ static bool read_part(const char *what, const char *start, const char *end, span
     if (!quantity_split(text, &q, &cause))
         return error_fail(error, "%s: \"%s\" %s", what, text, cause.message);
     if (*q.unit && *s->unit && strcmp(q.unit, s->unit) != 0)
-        return error_fail(error, "%s: a range takes one unit, not %s and %s", what, s->unit, q.unit);
+        return error_fail(error, "%s: a range takes one unit, not %s and %s", what, s->unit,
+                          q.unit);
     if (*q.unit) snprintf(s->unit, sizeof s->unit, "%s", q.unit);
     *number = q.number;
     return true;
@@ -63,7 +64,8 @@ static bool expand_span(const char *what, const char *text, series *out, lockon_
     if (s.step == 0) s.step = s.to > s.from ? (s.to - s.from) / DEFAULT_STEPS : 1;
     double count = floor((s.to - s.from) / s.step + 1e-9) + 1;
     if (!(count <= MAX_SERIES))
-        return error_fail(error, "%s: %.6g values are past the limit of %d", what, count, MAX_SERIES);
+        return error_fail(error, "%s: %.6g values are past the limit of %d", what, count,
+                          MAX_SERIES);
     for (out->count = 0; out->count < (size_t)count; out->count++)
         span_value(&s, s.from + s.step * (double)out->count, 9, out->values[out->count]);
     return true;

@@ -4,7 +4,7 @@
 
 #include "common/error.h"
 
-enum { MAX_SERIES = 256, SERIES_VALUE_BYTES = 96 };
+enum { MAX_SERIES = 256, SERIES_VALUE_BYTES = 96, MAX_RANGE_M = 1000 };
 
 typedef struct series {
     char values[MAX_SERIES][SERIES_VALUE_BYTES]; // each as a settings file would have it
@@ -25,7 +25,7 @@ bool span_parse(const char *what, const char *text, span *out, lockon_error *err
 // The number, rounded to `digits` significant ones, and the unit.
 void span_value(const span *s, double number, int digits, char out[SERIES_VALUE_BYTES]);
 
-// A series of distances, from above 0 to 1,000 m.
+// A series of distances, from above 0 to MAX_RANGE_M.
 bool series_parse_ranges(const char *text, float ranges_m[MAX_SERIES], size_t *count,
                          lockon_error *error);
 

@@ -38,7 +38,8 @@ static bool parse_band(const char *text, sweep *s, lockon_error *error) {
         char range[SERIES_VALUE_BYTES];
         span band;
         if (!dash) continue;
-        snprintf(range, sizeof range, "%.*s..%s", (int)(dash - text), text, dash + strlen(dashes[i]));
+        snprintf(range, sizeof range, "%.*s..%s", (int)(dash - text), text,
+                 dash + strlen(dashes[i]));
         if (!span_parse("--band", range, &band, error)) return false;
         double scale = strcmp(band.unit, "%") == 0 ? 100 : *band.unit ? 0 : 1;
         s->band_low = band.from / scale;
@@ -239,8 +240,8 @@ static int run_solve(sweep *s) {
     bool found = in_band(s, best.results.evading.rate);
     return program_fail(NAME, finish_output(NAME, found ? EXIT_OK : EXIT_FAILED),
                         "%s%s: %s gives %.1f%%",
-                        found ? "" : "no value that was tried lies in the band; nearest is ", a->key,
-                        best.value, 100 * best.results.evading.rate);
+                        found ? "" : "no value that was tried lies in the band; nearest is ",
+                        a->key, best.value, 100 * best.results.evading.rate);
 }
 
 int verb_sweep(int argc, char **argv) {
@@ -264,7 +265,7 @@ int verb_sweep(int argc, char **argv) {
         {"band", "LOW-HIGH%", "Exit 1 if a hit rate on evading targets is outside it",
          .text = &r.band},
         {"solve", "KEY=A..B", "Find a value of this key that lies in the band", .text = &r.solve},
-        {"seed", "N", "Of the trials [1]", .integer = &seed, .max = 9007199254740991.0},
+        {"seed", "N", "Of the trials [1]", .integer = &seed, .max = MAX_SEED},
         {"threads", "N", "[all cores]", .integer = &threads, .min = 1, .max = MAX_THREADS},
         SET_FLAG(&r.sets),
         {"json", NULL, "One JSON object for each combination and route", .on = &r.json},

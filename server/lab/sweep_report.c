@@ -31,16 +31,13 @@ static void print_labels(const grid *g, const cell *c) {
     print_label(c ? c->weapon : "weapon", width_of("weapon", &g->weapons));
     print_label(range, 6);
     for (size_t i = 0; i < g->axis_count; i++)
-        print_label(c ? c->values[i] : g->axes[i].key, width_of(g->axes[i].key, &g->axes[i].series));
+        print_label(c ? c->values[i] : g->axes[i].key,
+                    width_of(g->axes[i].key, &g->axes[i].series));
 }
 
 static int route_width(route r) {
     int width = (int)strlen(name_of(&route_names, r));
     return width > RATE_WIDTH - 2 ? width : RATE_WIDTH - 2;
-}
-
-static double margin(const hit_rate *r) {
-    return 100 * fmax(r->high - r->rate, r->rate - r->low);
 }
 
 // A spreadsheet would run a cell that starts like a formula.
@@ -99,7 +96,8 @@ static void report_route(report_style style, const grid *g, const cell *c, route
         printf("%s,%" PRIu64 ",%" PRIu64 ",%.6g,%.6g,%.6g\n", name, rate->trials, rate->hits,
                rate->rate, rate->low, rate->high);
     } else {
-        printf("%*.0f ±%-2.0f  ", route_width(r) - 4, 100 * rate->rate, ceil(margin(rate)));
+        printf("%*.0f ±%-2.0f  ", route_width(r) - 4, 100 * rate->rate,
+               round(100 * hit_rate_margin(rate)));
     }
 }
 
@@ -109,6 +107,7 @@ void report_cell(report_style style, const grid *g, const trial_plan *plan, cons
     for (size_t i = 0; i < plan->route_count; i++)
         report_route(style, g, c, plan->routes[i], &results->by_route[i]);
     if (style == REPORT_TABLE)
-        printf("%5.1f ±%.1f\n", 100 * results->evading.rate, margin(&results->evading));
+        printf("%5.1f ±%.1f\n", 100 * results->evading.rate,
+               100 * hit_rate_margin(&results->evading));
     fflush(stdout);
 }

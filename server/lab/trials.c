@@ -15,11 +15,15 @@ typedef struct trial_batch {
 } trial_batch;
 
 hit_rate hit_rate_of(uint64_t hits, uint64_t trials) {
-    const double z = 1.959964, n = (double)trials, rate = (double)hits / n;
+    const double z = Z_95, n = (double)trials, rate = (double)hits / n;
     double centre = (rate + z * z / (2 * n)) / (1 + z * z / n);
     double half = z * sqrt(rate * (1 - rate) / n + z * z / (4 * n * n)) / (1 + z * z / n);
     return (hit_rate){hits, trials, rate, hits ? centre - half : 0,
                       hits < trials ? centre + half : 1};
+}
+
+double hit_rate_margin(const hit_rate *r) {
+    return fmax(r->high - r->rate, r->rate - r->low);
 }
 
 static void run_job(void *context, size_t index, size_t worker) {
@@ -31,8 +35,8 @@ static void run_job(void *context, size_t index, size_t worker) {
     // A trial's seed is its own, whichever thread plays it and whatever else is in the sweep.
     uint64_t route_seed = hash_mix(hash_mix(plan->seed) + r);
     for (; trial < plan->trials && trial < first + TRIALS_PER_JOB; trial++)
-        hits += route_trial(b->duel, b->worlds[worker], r, &plan->person,
-                            hash_mix(route_seed + trial));
+        hits +=
+            route_trial(b->duel, b->worlds[worker], r, &plan->person, hash_mix(route_seed + trial));
     b->hits[column] += hits;
     b->done += trial - first;
     if (worker == 0) progress_show(plan->progress, b->done);

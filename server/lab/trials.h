@@ -16,6 +16,8 @@ typedef struct trial_plan {
     uint64_t done;      // trials so far, over all calls
 } trial_plan;
 
+#define Z_95 1.959964 // standard deviations that hold 95% of a normal distribution
+
 // With its 95% Wilson interval.
 typedef struct hit_rate {
     uint64_t hits, trials;
@@ -23,6 +25,9 @@ typedef struct hit_rate {
 } hit_rate;
 
 hit_rate hit_rate_of(uint64_t hits, uint64_t trials);
+
+// The longer side of the interval.
+double hit_rate_margin(const hit_rate *r);
 
 typedef struct trial_results {
     hit_rate by_route[ROUTE_COUNT]; // in the order of the plan

@@ -6,6 +6,7 @@ int verb_run(int argc, char **argv);
 int verb_sweep(int argc, char **argv);
 int verb_dodge(int argc, char **argv);
 int verb_sheet(int argc, char **argv);
+int verb_encounter(int argc, char **argv);
 int verb_plot(int argc, char **argv);
 int verb_settings(int argc, char **argv);
 int verb_map(int argc, char **argv);
