@@ -136,8 +136,10 @@ static int64_t next_wake_us(const service *s, int64_t now_us) {
 
 // libuv's own timers count whole milliseconds. Setting this one also clears its last expiry.
 static void arm(const service *s, int64_t at_us) {
-    struct itimerspec at = {.it_value = {at_us / 1000000, at_us % 1000000 * 1000}};
-    timerfd_settime(s->timer, TFD_TIMER_ABSTIME, &at, NULL);
+    int64_t wait_us = at_us - clock_monotonic_us();
+    if (wait_us < 1) wait_us = 1; // 0 would stop it
+    struct itimerspec wait = {.it_value = {wait_us / 1000000, wait_us % 1000000 * 1000}};
+    timerfd_settime(s->timer, 0, &wait, NULL);
 }
 
 // One full tick at most, so that catching up does not starve signals and the control socket.
