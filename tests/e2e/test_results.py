@@ -1,0 +1,162 @@
+"""Booked matches, and their results on the way to the studio's backend."""
+
+import hmac
+import json
+import re
+import shutil
+import signal
+
+import pytest
+
+from harness import ROOT, json_lines, run, wait_for
+from mocks import Backend
+
+VERSION_1 = ROOT / "tests/e2e/fixtures/result-v1.json"
+RANKED = """
+bookedOnly: true
+arenaCount: 2
+modes:
+  ranked: {match: {mode: teams, timeLimit: 3 s, results: 0 s}}
+maps:
+  yard:
+    weapons: {hornet: {damage: 100}}
+    map:
+      boxes: [{min: [-30, -1, -30], max: [30, 0, 30]}]
+      spawns: [{position: [-7, 0, 0], team: 1}, {position: [7, 0, 0], yaw: 180, team: 2}]
+"""
+
+
+@pytest.fixture
+def backend():
+    with Backend() as mock:
+        yield mock
+
+
+@pytest.fixture
+def start(lockond, secret, backend, tmp_path):
+    return lambda *flags: lockond("--secret-file", secret, "--state-dir", tmp_path / "state",
+                                  "--set", f"results.url={backend.url}", *flags, settings=RANKED)
+
+
+def spooled(tmp_path):
+    return sorted((tmp_path / "state/results").glob("*.json"))
+
+
+def is_signed(call, secret):
+    """As docs/matches.md tells a backend to check."""
+    fields = dict(part.split("=") for part in call.headers["Lockon-Signature"].split(","))
+    keys = dict(re.findall(r"lks1\.(\S+)\.(\w+)", secret.read_text()))
+    message = f"lockon result {fields['t']}.".encode() + call.body
+    expected = hmac.new(bytes.fromhex(keys[fields["secret"]]), message, "sha256").hexdigest()
+    return hmac.compare_digest(expected, fields["v1"])
+
+
+def finish_a_match(server, match):
+    server.ctl("book", match)
+    server.ctl("end", match)
+
+
+def test_a_booked_4v4_reaches_a_backend_that_fails_at_first(start, backend, secret, tmp_path):
+    backend.listen().failure = 503
+    server = start("--record", tmp_path / "replays")
+    teams = {f"p-{n}": "red" if n <= 4 else "blue" for n in range(1, 9)}
+    server.ctl("book", "other", "--player", "q-1")
+    server.ctl("book", "final", "--mode", "ranked", "--map", "yard",
+               *(f"--player={player}={team}" for player, team in teams.items()))
+
+    def bots(*flags, code):
+        return run("lockon", "bots", server.address, "--secret-file", secret, "--name", "p",
+                   "--json", *flags, code=code)
+
+    refused = bots("--players", 1, "--arena", 2, "--match", "other", code=1)
+    assert 'not on the roster of match "other"' in refused.stderr
+    assert 'no match "over"' in bots("--players", 1, "--match", "over", code=1).stderr
+    report = json.loads(bots("--players", 8, "--match", "final", code=None).stdout)
+    assert (report["joined"], report["dropped"]) == (8, 0)
+
+    wait_for(lambda: backend.calls, "a first attempt")
+    assert server.status()["pendingResults"] == len(spooled(tmp_path)) == 1
+    backend.failure = None
+    call = backend.wait_for_call("/results")
+    assert is_signed(call, secret) and call.body == backend.calls[0].body
+    wait_for(lambda: server.metric("lockon_result_posts_total", result="ok") == 1)
+    assert not spooled(tmp_path)
+
+    result = json.loads(call.body)
+    assert (result["matchId"], result["mode"], result["map"]) == ("final", "ranked", "yard")
+    assert (result["end"], result["playedSeconds"], result["leavers"]) == ("timeLimit", 3, [])
+    assert {player["player"]: player["team"] for player in result["players"]} == teams
+    kills = sum(player["kills"] for player in result["players"])
+    assert kills == sum(player["deaths"] for player in result["players"]) > 0
+    for team in result["teams"]:
+        assert team["score"] == sum(player["score"] for player in result["players"]
+                                    if player["team"] == team["name"])
+    first = json.loads(VERSION_1.read_text())
+    assert first.keys() <= result.keys()
+    assert first["players"][0].keys() <= result["players"][0].keys()
+
+    server.stop()
+    run("lockon-lab", "replay", "verify", result["replay"])
+    events = json_lines(run("lockon-lab", "replay", "events", result["replay"], "--json").stdout)
+    assert sum(event["type"] == "died" for event in events) == kills
+
+
+def test_a_result_survives_kill_9_and_is_delivered_after_the_restart(start, backend, tmp_path):
+    server = start()
+    finish_a_match(server, "m1")
+    wait_for(lambda: spooled(tmp_path), "the result on disk")
+    server.signal(signal.SIGKILL)
+    server.wait(-signal.SIGKILL)
+    backend.listen()
+    start()
+    assert json.loads(backend.wait_for_call("/results").body)["matchId"] == "m1"
+
+
+def test_a_version_1_result_is_delivered_as_it_was_written(start, backend, secret, tmp_path):
+    (tmp_path / "state/results").mkdir(parents=True)
+    shutil.copy(VERSION_1, tmp_path / "state/results")
+    backend.listen()
+    start()
+    call = backend.wait_for_call("/results")
+    assert call.body == VERSION_1.read_bytes() and is_signed(call, secret)
+
+
+def test_a_result_that_is_always_refused_holds_up_no_other(start, backend):
+    backend.judge = lambda _, body: 422 if b'"bad"' in body else 200
+    backend.listen()
+    server = start()
+    finish_a_match(server, "bad")
+    finish_a_match(server, "good")
+    assert json.loads(backend.wait_for_call("/results").body)["matchId"] == "good"
+    wait_for(lambda: server.metric("lockon_results_pending") == 1)
+
+
+def test_a_backend_that_hangs_holds_up_neither_the_spool_nor_the_stop(start, backend, tmp_path):
+    backend.listen(serve=False)
+    server = start()
+    finish_a_match(server, "m1")
+    server.ctl("book", "m2", "--player", "ana")
+    server.stop()
+    results = [json.loads(path.read_text()) for path in spooled(tmp_path)]
+    assert [(r["matchId"], r["end"]) for r in results] == [("m1", "command"), ("m2", "shutdown")]
+    assert results[1]["noShows"] == ["ana"]
+
+
+def test_a_result_waits_in_memory_while_the_disk_refuses_it(lockond, secret, tmp_path):
+    server = lockond("--secret-file", secret, "--state-dir", tmp_path / "state")
+    blocker = tmp_path / "state/results"
+    blocker.touch()
+    finish_a_match(server, "m1")
+    server.wait_for_text("a result is kept in memory only")
+    blocker.unlink()
+    server.stop()
+    assert len(spooled(tmp_path)) == 1
+
+
+def test_without_a_url_only_the_newest_results_stay(lockond, secret, tmp_path):
+    server = lockond("--secret-file", secret, "--state-dir", tmp_path / "state",
+                     "--set", "results.keep=2")
+    for match in "m1", "m2", "../m3":
+        finish_a_match(server, match)
+    server.stop()
+    assert [json.loads(p.read_text())["matchId"] for p in spooled(tmp_path)] == ["m2", "../m3"]
