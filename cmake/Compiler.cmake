@@ -36,3 +36,14 @@ endif()
 if(LOCKON_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
+
+# The hot paths cross many small files, so the programs are optimised as a whole. Objects hold
+# ordinary code as well, which the tests and libraries link without the wait.
+if(LOCKON_LTO AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT lockon_whole_programs LANGUAGES C)
+endif()
+if(lockon_whole_programs)
+  add_compile_options(-flto -ffat-lto-objects)
+  add_link_options("$<IF:$<BOOL:$<TARGET_PROPERTY:LOCKON_WHOLE_PROGRAM>>,-flto=auto,-fno-lto>")
+endif()

@@ -13,3 +13,4 @@ lockon_program(lockon
     lockon_proto
     lockon_sdk
     PkgConfig::jansson)
+set_target_properties(lockon PROPERTIES LOCKON_WHOLE_PROGRAM ON)

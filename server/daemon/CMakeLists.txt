@@ -34,3 +34,4 @@ lockon_module(daemon POSIX
 target_include_directories(lockon_daemon PRIVATE ${curl_INCLUDE_DIRS})
 
 lockon_program(lockond SOURCES main.c LINK lockon_daemon lockon_manual)
+set_target_properties(lockond PROPERTIES LOCKON_WHOLE_PROGRAM ON)
