@@ -51,6 +51,17 @@ static void disturb(netsim *n, rng *r, totals *sum) {
     }
 }
 
+// A bad link may make an honest claim late, but never false.
+static void check_attacks(netsim *n, const player *p) {
+    uint32_t judged = player_all_judged(p);
+    if (judged > p->tally.taps) netsim_fail(n, "%u taps made %u attacks", p->tally.taps, judged);
+    const lockon_verdict lies[] = {LOCKON_VERDICT_FUTURE_TICK, LOCKON_VERDICT_WRONG_TARGET,
+                                   LOCKON_VERDICT_WRONG_SEQ, LOCKON_VERDICT_STILL_ACQUIRING};
+    for (size_t i = 0; i < sizeof lies / sizeof *lies; i++)
+        if (player_judged(p, lies[i]))
+            netsim_fail(n, "an honest claim was judged %s", lockon_verdict_name(lies[i]));
+}
+
 static bool play(uint64_t seed, totals *sum) {
     rng r = {seed};
     netsim_plan plan = {.seed = seed, .settings = arenas[rng_below(&r, ARENA_COUNT)]};
@@ -71,11 +82,9 @@ static bool play(uint64_t seed, totals *sum) {
     netsim_heal(n);
 
     for (const player *p = n->players; p < n->players + n->player_count; p++) {
-        uint32_t judged = player_all_judged(p);
-        if (judged > p->tally.taps)
-            netsim_fail(n, "%u taps made %u attacks", p->tally.taps, judged);
+        check_attacks(n, p);
         sum->rows += p->tally.checked_rows;
-        sum->attacks += judged;
+        sum->attacks += player_all_judged(p);
         sum->hits += p->tally.hits;
         sum->lock_changes += p->tally.lock_changes;
     }
