@@ -159,10 +159,11 @@ static bool has_fallen_out(const world *w, const actor *a) {
 
 void actors_move_stage(world *w) {
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
-        if (!a->alive) continue;
         const lockon_input *input = &a->input.input;
-        actor_set_aim(a, input->aim);
+        // Even for the dead, so that a refused attack names the weapon that was tried.
         if (input->weapon < a->loadout_count) a->pub.weapon = a->loadout[input->weapon];
+        if (!a->alive) continue;
+        actor_set_aim(a, input->aim);
         // Protection is for arriving, not for shooting from.
         if (input->pressed & LOCKON_BUTTON_ATTACK) a->protected_ticks = 0;
         move(w, a);

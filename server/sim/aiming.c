@@ -8,9 +8,17 @@ static vec3 up_of(vec3 forward) {
     return vec3_cross(vec3_right_of(forward), forward);
 }
 
+static bool is_vertical(vec3 direction) {
+    return vec3_length_squared(vec3_horizontal(direction)) <= 1e-6f;
+}
+
+vec3 swing_facing(const actor *a) {
+    return is_vertical(a->pub.aim) ? a->pub.aim : a->pub.facing;
+}
+
 bool arc_contains(vec3 facing, float arc_deg, vec3 direction) {
     // Facing straight up or down there is no view from above, and the arc is a cone.
-    if (vec3_length_squared(vec3_horizontal(facing)) > 1e-6f) {
+    if (!is_vertical(facing)) {
         facing = vec3_horizontal(facing);
         direction = vec3_horizontal(direction);
     }

@@ -20,12 +20,13 @@ static int32_t ticks_until(const world *w, lockon_tick clock) {
 slot_status ammo_status(const world *w, const actor *a, uint32_t weapon) {
     const weapon_settings *tuning = &w->settings.weapons[weapon];
     const weapon_state *state = &a->fighter.weapons[loadout_slot(a, weapon)];
+    bool never_refilled = tuning->magazine != AMMO_UNLIMITED && tuning->reload_ticks == NEVER_TICKS;
     return (slot_status){
         .weapon = weapon,
         .cooldown_ticks = ticks_until(w, state->ready_clock),
         .reload_ticks = ticks_until(w, state->loaded_clock),
         .magazine = rounds_left(tuning->magazine, state->magazine_spent),
-        .reserve = rounds_left(tuning->reserve, state->reserve_spent),
+        .reserve = never_refilled ? 0 : rounds_left(tuning->reserve, state->reserve_spent),
     };
 }
 

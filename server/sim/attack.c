@@ -58,7 +58,7 @@ static void act(world *w, actor *a, const weapon_settings *weapon) {
     case WEAPON_GRENADE: launch_volley(w, a, weapon); return;
     case WEAPON_HITSCAN: met_somebody = strike_ray(w, a); break;
     case WEAPON_MELEE:
-        met_somebody = strike_swing(w, a, attack_direction(w, a, a->pub.facing, true), true);
+        met_somebody = strike_swing(w, a, attack_direction(w, a, swing_facing(a), true), true);
         break;
     case WEAPON_TELEPORT: met_somebody = strike_by_teleport(w, a); break;
     case WEAPON_LUNGE:

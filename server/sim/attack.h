@@ -42,6 +42,9 @@ bool guard_blocks(const world *w, const actor *a, vec3 towards_hit);
 // Whether `direction` is within a full angle of `arc_deg` about `facing`, seen from above.
 bool arc_contains(vec3 facing, float arc_deg, vec3 direction);
 
+// The actor's facing, which is level; or its aim, if that is straight up or down.
+vec3 swing_facing(const actor *a);
+
 // Where the attacker saw the centre of `other`. Its view runs on through the startup, as far
 // behind as it was. False, with `position` untouched, if `other` had not spawned by then.
 bool attack_seen_position(const world *w, const attack *at, const actor *other, vec3 *position);

@@ -83,6 +83,14 @@ Test(attacks, an_empty_magazine_reloads_until_the_reserve_is_gone) {
     assert_equal(status_of(ME).slots[0].reserve, 0);
 }
 
+Test(attacks, a_magazine_that_never_reloads_shows_no_reserve) {
+    range_open("weapons: {w: {kind: hitscan, magazine: 1}}");
+    duel(V(5, 0, 0));
+    assert_equal(attempt(ME, 0), LOCKON_VERDICT_OK);
+    assert_equal(attempt(ME, 0), LOCKON_VERDICT_NO_AMMO);
+    assert_equal(status_of(ME).slots[0].reserve, 0);
+}
+
 Test(attacks, the_reload_button_tops_up_a_magazine_that_is_not_full) {
     open_duel(WEAPON("magazine: 5, reserve: 9, reload: 10 frames", ""));
     press(ME, LOCKON_BUTTON_RELOAD);
