@@ -6,12 +6,13 @@
 #include "attack.h"
 #include "common/strafe.h"
 #include "common/trig.h"
+#include "footing.h"
 
 enum {
     DECISIONS_A_SECOND = 5,
     LOCK_WITHIN_DEG = 15, // of the aim, so that the quarry is the likeliest candidate
     UNLOCK_PAST_DEG = 30, // beyond this it turns afresh, rather than cycle to the quarry
-    SAFE_DROP_M = 3,
+    FEEL_WITHIN_M = 2,    // of its body, where it fights even what it cannot lock
     PVE_ENEMY_TEAM = 2,
 };
 
@@ -21,7 +22,9 @@ typedef struct mind {
     bool due;               // a life, at once
     int32_t dead_ticks;
     lockon_id quarry_id;
-    float side; // 1 circles to the right, -1 to the left
+    float side;                  // 1 circles to the right, -1 to the left
+    vec3 detour;                 // the way round what is between it and the quarry, or zero
+    lockon_tick side_free_clock; // until then, a detour keeps to the side of the last
     bool stuck;
     lockon_tick attack_clock; // the earliest of its next attack
 } mind;
@@ -61,8 +64,8 @@ uint64_t npcs_hash(uint64_t hash, const npcs *n) {
         hash = hash_u64(hash, m->due | m->stuck << 1);
         hash = hash_u64(hash, m->dead_ticks);
         hash = hash_u64(hash, m->quarry_id);
-        hash = hash_float(hash, m->side);
-        hash = hash_u64(hash, m->attack_clock);
+        hash = hash_vec3(hash_float(hash, m->side), m->detour);
+        hash = hash_u64(hash_u64(hash, m->attack_clock), m->side_free_clock);
     }
     return hash;
 }
@@ -147,10 +150,11 @@ static uint32_t lock_button(const world *w, const actor *a, const actor *quarry,
 }
 
 // The first harmful weapon of its loadout that is ready and in range, or -1.
-static int choose_weapon(const world *w, const actor *a, const actor *quarry) {
+static int choose_weapon(const world *w, const actor *a, const actor *quarry, bool locked) {
     float distance_m = vec3_distance(actor_eye(a), quarry->pub.position);
     for (uint32_t slot = 0; slot < a->loadout_count; slot++) {
         const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
+        if (!locked && weapon->needs_lock != NEEDS_LOCK_NEVER) continue;
         measurement why;
         if (weapon->damage >= 0 && distance_m <= weapon_range_m(weapon, w->settings.tick_rate) &&
             attack_readiness(w, a, loadout_slot(a, a->loadout[slot]), &why) == LOCKON_VERDICT_OK)
@@ -164,38 +168,38 @@ static void fight(const world *w, mind *m, const npc_settings *kind, actor *a,
     const lockon_lock *lock = &a->pub.lock;
     bool locked = lock->target_id == quarry->pub.id && lock->phase == LOCKON_PHASE_LOCKED;
     bool busy = a->fighter.phase != ATTACK_NONE;
-    if (!locked || busy) {
+    bool felt = capsule_distance(actor_body(a), quarry->pub.position) <= FEEL_WITHIN_M;
+    if (!(locked || felt) || busy) {
         lockon_tick earliest = w->clock + (busy ? kind->attack_pause_ticks : kind->reaction_ticks);
         if (earliest > m->attack_clock) m->attack_clock = earliest;
         return;
     }
-    int slot = w->clock >= m->attack_clock ? choose_weapon(w, a, quarry) : -1;
+    int slot = w->clock >= m->attack_clock ? choose_weapon(w, a, quarry, locked) : -1;
     if (slot < 0 || map_blocked(w->map, actor_eye(a), quarry->pub.position, MAP_SOLID)) return;
     a->input.input.weapon = (uint32_t)slot;
     a->input.input.pressed |= LOCKON_BUTTON_ATTACK;
     m->attack_clock = w->clock + kind->attack_pause_ticks;
 }
 
-static bool leads_over_a_drop(const world *w, const actor *a, vec3 move) {
-    if (!(a->movement.flags & MOVEMENT_GROUNDED)) return false;
-    vec3 ahead = vec3_add_scaled(a->pub.position, vec3_unit_or(move, (vec3){0}), 2 * a->pub.radius);
-    vec3 below = {ahead.x, ahead.y - a->pub.height / 2 - SAFE_DROP_M, ahead.z};
-    return !map_blocked(w->map, ahead, below, MAP_SOLID);
+static vec3 ground_offset(const actor *a, const actor *quarry) {
+    return vec3_horizontal(vec3_sub(quarry->pub.position, a->pub.position));
 }
 
-// Closes to its distance and circles there. It has no paths: it edges sideways round what stops it.
-static vec3 walk(const world *w, mind *m, const npc_settings *kind, const actor *a,
-                 const actor *quarry) {
-    vec3 offset = vec3_horizontal(vec3_sub(quarry->pub.position, a->pub.position));
-    vec3 forward = vec3_unit_or(offset, a->pub.facing);
-    bool hidden = a->pub.lock.target_id != quarry->pub.id;
-    float ahead = float_clamp(vec3_length(offset) - (hidden ? 1 : kind->keep_distance_m), -0.5f, 1);
+// From -0.5, to back away, to 1.
+static float urge_to_close(const npc_settings *kind, const actor *a, const actor *quarry) {
+    float keep_m = a->pub.lock.target_id == quarry->pub.id ? kind->keep_distance_m : 1;
+    return float_clamp(vec3_length(ground_offset(a, quarry)) - keep_m, -0.5f, 1);
+}
+
+// Closes to its distance and circles there.
+static vec3 approach(const world *w, const mind *m, const npc_settings *kind, const actor *a,
+                     const actor *quarry) {
+    vec3 forward = vec3_unit_or(ground_offset(a, quarry), a->pub.facing);
     float across = m->stuck ? 2 : kind->strafe;
-    vec3 move =
-        vec3_add_scaled(vec3_scale(forward, ahead), vec3_right_of(forward), m->side * across);
-    move = vec3_scale(move, 1 / float_max(vec3_length(move), 1));
+    vec3 move = vec3_add_scaled(vec3_scale(forward, urge_to_close(kind, a, quarry)),
+                                vec3_right_of(forward), m->side * across);
     strafe_request request = {
-        .move = move,
+        .move = vec3_scale(move, 1 / float_max(vec3_length(move), 1)),
         .position = a->pub.position,
         .target = quarry->pub.position,
         .forward = forward,
@@ -204,19 +208,45 @@ static vec3 walk(const world *w, mind *m, const npc_settings *kind, const actor 
         .radius = a->pub.radius,
         .height = a->pub.height,
     };
-    move = strafe_assist(&request, w->map);
-    if (!leads_over_a_drop(w, a, move)) return move;
-    m->side = -m->side;
+    return strafe_assist(&request, w->map);
+}
+
+static vec3 walk(const world *w, mind *m, const npc_settings *kind, const actor *a,
+                 const actor *quarry) {
+    bool detours = vec3_length_squared(m->detour) > 0;
+    vec3 move = detours ? m->detour : approach(w, m, kind, a, quarry);
+    if (footing_is_safe(w, a, move)) return move;
+    if (w->clock >= m->side_free_clock) m->side = -m->side;
     return (vec3){0};
+}
+
+// It sets off on the side that turns it less, and then keeps to that side, or it would dither at
+// the nearest point of a wall.
+static void plan_detour(const world *w, mind *m, const actor *a, vec3 offset) {
+    m->detour = footing_detour(w, a, offset, m->side);
+    if (vec3_length_squared(m->detour) == 0) return;
+    if (w->clock >= m->side_free_clock) {
+        vec3 other = footing_detour(w, a, offset, -m->side);
+        if (vec3_dot(other, offset) > vec3_dot(m->detour, offset)) {
+            m->detour = other;
+            m->side = -m->side;
+        }
+    }
+    m->side_free_clock = w->clock + w->settings.tick_rate;
 }
 
 static void decide(world *w, mind *m, const npc_settings *kind, const actor *a) {
     m->quarry_id = choose_quarry(w, a, kind);
+    const actor *quarry = actor_find(w, m->quarry_id);
+    m->detour = (vec3){0};
+    if (quarry && urge_to_close(kind, a, quarry) > 0)
+        plan_detour(w, m, a, ground_offset(a, quarry));
     float wanted_m_s = vec3_length(a->input.input.move) * actor_class(w, a)->movement.speed;
     bool was_stuck = m->stuck;
     m->stuck = a->fighter.phase == ATTACK_NONE && !movement_is_stunned(&a->movement) &&
                vec3_length(vec3_horizontal(a->pub.velocity)) < wanted_m_s / 3;
-    if ((m->stuck && was_stuck) || rng_below(&w->random, 4 * DECISIONS_A_SECOND) == 0)
+    uint32_t side_lasts_s = w->clock < m->side_free_clock ? 30 : 4;
+    if ((m->stuck && was_stuck) || rng_below(&w->random, side_lasts_s * DECISIONS_A_SECOND) == 0)
         m->side = -m->side;
 }
 

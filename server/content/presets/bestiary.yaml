@@ -19,6 +19,19 @@ weapons:
     blockstun: 8 frames
     counterHit: {for: 24 frames}
 
+  # Closes the last few metres on somebody who backs away.
+  gruntLeap:
+    extends: gruntClub
+    kind: lunge
+    damage: 10
+    startup: 14 frames
+    whiffRecovery: 20 frames
+    cooldown: 3 s
+    counterHit: {for: 0 s}
+    speed: 18
+    lifetime: 24 frames
+    guidance: {law: pursuit, turnRate: 3 deg/frame}
+
   captainGlaive:
     extends: gruntClub
     damage: 16
@@ -38,7 +51,7 @@ weapons:
     cooldown: 8 s
     hitstun: 30 frames
     blockstun: 20 frames
-    speed: 16
+    speed: 22
     lifetime: 1 s
     guidance: {law: pursuit, turnRate: 1.5 deg/frame, plane: horizontal}
 
@@ -48,8 +61,8 @@ weapons:
     damage: 8
     needsLock: atLaunch
     startup: 20 frames
-    cooldown: 2 s
-    speed: 14
+    cooldown: 1.5 s
+    speed: 18
     radius: 0.25
     lifetime: 3 s
     clash: {priority: 1, durability: 1}
@@ -70,8 +83,8 @@ weapons:
     extends: casterBolt
     superArmor: true
     startup: 40 frames
-    cooldown: 7 s
-    speed: 18
+    cooldown: 5 s
+    speed: 22
     count: 8
     stagger: 5 frames
     spread: 70
@@ -94,35 +107,37 @@ weapons:
     needsLock: atLaunch
     startup: 30 frames
     cooldown: 5 s
-    speed: 14
+    speed: 22
     radius: 0.3
     splash: {radius: 4, falloff: 0.5}
 
 classes:
   grunt:
     playable: false
-    health: 40
-    loadout: [gruntClub]
-    movement: {speed: 4, attackSpeed: 0.3}
+    health: 80
+    loadout: [gruntClub, gruntLeap]
+    movement: {speed: 6.5, attackSpeed: 0.5}
 
   captain:
     extends: grunt
     tier: elite
-    health: 220
+    health: 400
     threat: 0.3
     body: {radius: 0.5, height: 2.1, eye: 0.8}
     loadout: [captainGlaive, captainCharge]
+    movement: {speed: 5}
 
   caster:
     extends: grunt
-    health: 60
+    health: 120
     threat: 0.2
     loadout: [casterDoom, casterBolt]
+    movement: {speed: 4}
 
   warlord:
     extends: grunt
     tier: boss
-    health: 1500
+    health: 2400
     threat: 0.5
     body: {radius: 1.2, height: 4, eye: 1.2}
     loadout: [warlordSweep, warlordBarrage, warlordMortar, captainCharge]

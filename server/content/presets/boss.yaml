@@ -9,5 +9,5 @@ targeting:
 
 enemies:
   warlord: {class: warlord, keepDistance: 4, strafe: 0.1, turnRate: 120 deg/s, attackPause: 1.2 s}
-  grunt: {class: grunt, count: 3}
+  grunt: {class: grunt, count: 4}
   caster: {class: caster, keepDistance: 18, strafe: 0.6}

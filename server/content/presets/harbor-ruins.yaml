@@ -49,10 +49,13 @@ classes:
   shieldGrunt:
     extends: grunt
     health: 120
+    loadout: [gruntClub]
+    movement: {speed: 4, attackSpeed: 0.3}
   spearCaptain:
     extends: captain
+    health: 220
     loadout: [captainGlaive]
-    movement: {speed: 3}
+    movement: {speed: 3, attackSpeed: 0.3}
 
 enemies:
   shieldGrunt:

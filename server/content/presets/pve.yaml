@@ -8,6 +8,6 @@ targeting:
     tiers: strict
 
 enemies:
-  grunt: {class: grunt, count: 4, respawn: 8 s}
+  grunt: {class: grunt, count: 6, respawn: 8 s}
   captain: {class: captain, keepDistance: 2.4, respawn: 20 s}
-  caster: {class: caster, keepDistance: 16, strafe: 0.6, respawn: 15 s}
+  caster: {class: caster, count: 2, keepDistance: 16, strafe: 0.6, respawn: 15 s}

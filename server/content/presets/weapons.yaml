@@ -151,7 +151,7 @@ weapons:
     startup: 12 frames
     cooldown: 1.5 s
     magazine: 3
-    speed: 16
+    speed: 24
     radius: 0.12
     lifetime: 3 s
     splash: {radius: 4, falloff: 0.6}

@@ -123,6 +123,28 @@ Test(enemies, an_enemy_edges_round_a_wall) {
     cr_assert_gt(hits_with("gruntClub"), 0);
 }
 
+Test(enemies, an_enemy_finds_a_player_in_smoke_behind_a_wall_or_up_on_a_platform) {
+    const vec3 hideouts[] = {{-7, 0, 17}, {-16, 0, 15}, {0, 2.5f, -24}, {-30, 0, -30}};
+    for (size_t i = 0; i < sizeof hideouts / sizeof *hideouts; i++) {
+        range_open("extends: pve\nmap: {builtIn: always}\n"
+                   "enemies: {captain: null, caster: null, grunt: {count: 1}}");
+        walker(RED, hideouts[i]);
+        run(30 * 60);
+        cr_assert_gt(count_hits(ME, LOCKON_VERDICT_OK), 0, "hideout %zu is safe", i);
+    }
+}
+
+Test(enemies, an_enemy_walks_round_a_hazard) {
+    range_open("extends: bestiary\nmatch: {mode: pve}\nclasses: {hero: {health: 5000}}\n"
+               "map: {boxes: [{min: [-40, -1, -40], max: [40, 0, 40]},\n"
+               "              {min: [10, 0, -8], max: [14, 0.2, 8], kind: hazard}]}\n"
+               "enemies: {it: {class: grunt, posts: [[25, 0, 0]]}}");
+    walker(RED, V(0, 0, 0));
+    run(15 * 60);
+    cr_assert_gt(hits_with("gruntClub"), 0);
+    assert_equal(it()->health, it()->full_health);
+}
+
 Test(enemies, an_enemy_comes_back_after_its_delay_or_with_the_next_round) {
     for (int never = 0; never < 2; never++) {
         range_open(ARENA("class: grunt, respawn: %s"), never ? "never" : "1 s");
@@ -132,10 +154,10 @@ Test(enemies, an_enemy_comes_back_after_its_delay_or_with_the_next_round) {
         run(60);
         assert_equal(it()->health, 0);
         run(1);
-        assert_equal(it()->health, never ? 0 : 40);
+        assert_equal(it()->health, never ? 0 : it()->full_health);
         order((command){COMMAND_MATCH, .match = MATCH_RESTART_ROUND});
         run(1);
-        assert_equal(it()->health, 40);
+        assert_equal(it()->health, it()->full_health);
     }
 }
 
