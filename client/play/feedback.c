@@ -143,6 +143,13 @@ static void take_death(feedback *f, const game *g, const lockon_event *event, bo
     f->kills[0] = (notice){.colour = own ? RED : own_kill ? GOLD : GREY, .left_s = KILL_LINE_S};
     snprintf(f->kills[0].text, sizeof f->kills[0].text, "%s  [%s]  %s",
              name_of_actor(g, event->other_id), weapon ? weapon : "hazard", victim);
+    const lockon_actor *body = lockon_client_find_actor(g->client, event->actor_id);
+    if (body)
+        add_effect(f, (effect){.kind = EFFECT_BURST,
+                               .life_s = 0.6f,
+                               .from = body->position,
+                               .amount = body->height,
+                               .colour = colour_of_player(g, event->player_id)});
     if (!own_kill) return;
     f->tally.kills++;
     announce(f, GOLD, "Eliminated ", victim);
@@ -157,7 +164,7 @@ static void take_event(feedback *f, const game *g, const lockon_event *event) {
     case LOCKON_EVENT_LOCK_FAILED:
         if (!own) break;
         f->cues |= 1 << CUE_EMPTY_CLICK;
-        announce(f, GREY, "No target in the cone", "");
+        announce(f, GREY, "No target in sight", "");
         break;
     case LOCKON_EVENT_ATTACK:
         if (own) take_own_attack(f, event->verdict);

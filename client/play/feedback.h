@@ -7,7 +7,7 @@
 
 typedef enum effect_kind {
     EFFECT_NONE,
-    EFFECT_BURST,    // a projectile ended; `amount` is the radius
+    EFFECT_BURST,    // a projectile ended or an actor died; `amount` is the radius
     EFFECT_NUMBER,   // `amount` of damage
     EFFECT_STRIKE,   // an instant attack, whose range is `amount`
     EFFECT_SNAPSHOT, // where a target's position froze

@@ -69,7 +69,8 @@ static vec3 crosshair_point(const game *g, vec3 eye) {
     for (size_t i = 0; (a = lockon_client_actor(g->client, i)); i++) {
         capsule body = {a->position, a->radius, a->height};
         float fraction;
-        if (a != g->self && sweep_sphere_capsule(from, vec3_sub(to, from), 0, body, &fraction))
+        if (a != g->self && a->action != LOCKON_ACTION_DEAD &&
+            sweep_sphere_capsule(from, vec3_sub(to, from), 0, body, &fraction))
             to = vec3_lerp(from, to, fraction);
     }
     return to;
@@ -152,7 +153,8 @@ static float cast_in_map(void *client, vec3 from, vec3 motion, float radius, uin
 
 static void move_camera(game *g, const intent *in, float elapsed_s) {
     const lockon_camera_input input = {.elapsed_s = elapsed_s,
-                                       .self = g->self,
+                                       .self =
+                                           lockon_client_self(g->client), // it orbits the dead too
                                        .target = g->target,
                                        .turn_right_deg = in->turn_right_deg,
                                        .turn_up_deg = in->turn_up_deg,
@@ -169,8 +171,9 @@ void game_step(game *g, const intent *in, const settings *s, int64_t now_us, flo
     send_input(g, in);
     send_preferences(g, s);
     lockon_client_update(g->client, now_us);
-    g->self = lockon_client_self(g->client);
+    const lockon_actor *own = lockon_client_self(g->client);
+    g->self = own && own->action != LOCKON_ACTION_DEAD ? own : NULL;
     g->target = g->self ? lockon_client_find_actor(g->client, g->self->lock.target_id) : NULL;
-    if (g->self) g->team = g->self->team;
+    if (own) g->team = own->team;
     move_camera(g, in, elapsed_s);
 }

@@ -17,7 +17,7 @@ typedef struct game {
     lockon_camera *camera;
     const lockon_client_status *status;
     lockon_camera_view view;
-    const lockon_actor *self, *target; // either may be NULL; both last until the next step
+    const lockon_actor *self, *target; // NULL when dead, and with no lock; until the next step
     uint32_t team;                     // kept while there is no body
     uint32_t slot;                     // of the weapon in hand
     uint32_t held;

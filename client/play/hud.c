@@ -47,7 +47,7 @@ static void draw_slot(const frame *f, const lockon_hud_slot *slot, uint32_t inde
     const float waiting = waiting_share(f->game, slot);
     canvas_panel(f->canvas, b, in_hand ? colour_mixed(PANEL, FRIEND, 0.4f) : PANEL);
     canvas_panel(f->canvas, (box){b.x, b.y, b.width * float_min(waiting, 1), b.height},
-                 colour_faded(GOLD, 0.3f));
+                 colour_faded(WHITE, 0.22f));
     canvas_text(f->canvas, (spot){b.x + 16, end.y}, CENTRED(TEXT_SMALL, GREY), "%u", index + 1);
     canvas_text(f->canvas, (spot){b.x + 32, end.y},
                 STYLE(TEXT_SMALL, in_hand ? WHITE : GREY, ALIGN_LEFT, b.width - 115), "%s",
@@ -120,7 +120,7 @@ static const char *banner_text(const game *g, const lockon_match *match) {
     case LOCKON_MATCH_PAUSED: return "Paused";
     case LOCKON_MATCH_ROUND_OVER: return drawn ? "Round drawn" : won ? "Round won" : "Round lost";
     case LOCKON_MATCH_ENDED: return drawn ? "Draw" : won ? "Victory" : "Defeat";
-    default: return g->self ? "" : "Waiting to spawn";
+    default: return g->self ? "" : me && me->actor_id ? "Eliminated" : "Waiting to spawn";
     }
 }
 

@@ -85,7 +85,9 @@ options options_parse(int argc, char **argv) {
 char *options_read_ticket(const options *o, lockon_error *error) {
     if (o->ticket_file) {
         char *ticket = file_read(o->ticket_file, MAX_TICKET_FILE_BYTES, NULL, error);
-        if (!ticket || ticket[strspn(ticket, " \t\r\n")]) return ticket;
+        if (!ticket) return NULL;
+        if (strncmp(ticket, "\xef\xbb\xbf", 3) == 0) memset(ticket, ' ', 3); // a byte order mark
+        if (ticket[strspn(ticket, " \t\r\n")]) return ticket;
         error_set(error, "%s is empty, and should hold a ticket", o->ticket_file);
         free(ticket);
         return NULL;

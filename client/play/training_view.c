@@ -58,6 +58,7 @@ static void draw_score(const frame *f, const lockon_hud *hud, vec3 eye, const lo
     const vec3 offset = vec3_sub(a->position, eye), aim = f->game->aim;
     const char *excluded = exclusion(hud, aim, offset);
     if (!excluded && !game_sees(f->game, eye, a->position)) excluded = "hidden";
+    const bool covered = lockon_client_cast(f->game->client, eye, offset, 0, SOLID_SURFACES) < 1;
     if (excluded) {
         canvas_text(f->canvas, at, CENTRED(TEXT_SMALL, GREY), "%s", excluded);
         return;
@@ -66,7 +67,8 @@ static void draw_score(const frame *f, const lockon_hud *hud, vec3 eye, const lo
         hud->distance_weight * float_min(1, hud->near_distance_m / (vec3_length(offset) + 1e-6f));
     const float facing =
         hud->facing_weight * float_max(vec3_dot(aim, vec3_unit_or(offset, aim)), 0);
-    canvas_text(f->canvas, at, CENTRED(TEXT_BODY, GREEN), "%.2f", distance + facing);
+    canvas_text(f->canvas, at, CENTRED(TEXT_BODY, GREEN), "%.2f%s", distance + facing,
+                covered ? " in cover" : "");
 }
 
 static void draw_frozen_point(const frame *f, const effect *e) {
@@ -126,7 +128,9 @@ void training_view_draw(const frame *f) {
     draw_cone(f, hud, eye);
     const lockon_actor *a;
     for (size_t i = 0; (a = lockon_client_actor(g->client, i)); i++)
-        if (a == g->target || !game_is_friend(g, a->player_id, a->team)) draw_score(f, hud, eye, a);
+        if (a == g->target ||
+            (a->action != LOCKON_ACTION_DEAD && !game_is_friend(g, a->player_id, a->team)))
+            draw_score(f, hud, eye, a);
     for (const effect *e = f->feedback->effects; e < f->feedback->effects + MAX_EFFECTS; e++)
         if (e->kind == EFFECT_SNAPSHOT && effect_progress(e) >= 0) draw_frozen_point(f, e);
     draw_panel(f, hud);

@@ -1,9 +1,49 @@
-"""A virtual X display, with a hand on its mouse and keyboard and an eye on its screen."""
+"""For the clients with a window: a virtual X display to work, and dummies to shoot at."""
 
 import os
 import struct
 
-from harness import run, wait_for
+from harness import json_lines, run, wait_for
+
+RANGE = """
+match: {mode: training, teams: [players, dummies]}
+map:
+  boxes: [{min: [-20, -1, -20], max: [20, 0, 20]}]
+  spawns: [{position: [-6, 0, 0], team: 1}]
+targeting: {default: {lockTime: 0.2 s}}
+classes:
+  dummy: {playable: false, health: 10000, loadout: [sabre], movement: {speed: 0}}
+enemies:
+  dummy: {class: dummy, count: 2, posts: [[6, 0, 0], [6, 0, 5]], noticeRange: 0}
+"""
+
+
+class Range:
+    """A daemon with two dummies, one ahead of the spawn point, and a spectator of it."""
+
+    def __init__(self, lockond, spawn, secret=None):
+        flags, watching = [], []
+        if secret:
+            flags = ["--secret-file", secret, "--spectator-delay", "0s"]
+            watching = ["--ticket", run("lockon", "ticket", "--secret-file", secret, "--name", "eye",
+                                        "--role", "spectator").stdout.strip()]
+        self.daemon = lockond(*flags, settings=RANGE)
+        self.spectator = spawn("lockon", "spectate", self.daemon.address, "--json", *watching)
+        self.spectator.wait_for_text('"match"')
+
+    def wait_for(self, kind, **fields):
+        """The first object of the stream that has this type and these fields."""
+        def find():
+            return next((line for line in json_lines(self.spectator.stdout)
+                         if {"type": kind, **fields}.items() <= line.items()), None)
+        return wait_for(find, f"{kind} with {fields}")
+
+    def dummy_at(self, z):
+        def find():
+            return next((actor["id"] for line in json_lines(self.spectator.stdout)
+                         for actor in line.get("actors", ())
+                         if actor["team"] == "dummies" and round(actor["position"][2]) == z), None)
+        return wait_for(find, "the dummies")
 
 
 class Desktop:
@@ -44,7 +84,7 @@ class Desktop:
     def count(self, colour, *region):
         """How many pixels are about that colour."""
         red, green, blue = colour
-        return sum(abs(r - red) + abs(g - green) + abs(b - blue) < 90
+        return sum(abs(r - red) + abs(g - green) + abs(b - blue) < 60
                    for r, g, b in self.pixels(*region))
 
     def wait_for_colour(self, colour, *region, least=12):

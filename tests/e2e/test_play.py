@@ -1,0 +1,135 @@
+"""lockon-play on a virtual display, worked by mouse and keyboard, against the real daemon."""
+
+import array
+import itertools
+import re
+
+import pytest
+
+from desktop import Desktop, Range
+from harness import run, wait_for
+
+GOLD = (255, 212, 76)
+GREEN = (92, 230, 158)
+MIDDLE = (0.3, 0.25, 0.7, 0.65)
+
+
+@pytest.fixture
+def desktop(spawn, tmp_path):
+    return Desktop(spawn, tmp_path)
+
+
+@pytest.fixture
+def play(spawn, desktop):
+    def start(address, *flags, **variables):
+        return spawn("lockon-play", address, "--window", desktop.size, *flags,
+                     env={**desktop.env, **variables})
+    return start
+
+
+def pitches(path):
+    """Of each sound in a file of 48 kHz samples, from how often its wave crosses zero."""
+    raw = path.read_bytes()
+    samples = array.array("f", raw[:len(raw) // 4 * 4])
+    loud = [i for i, sample in enumerate(samples) if sample]
+    starts = [b for a, b in itertools.pairwise([-1000, *loud]) if b - a > 100]
+    waves = [samples[start:start + 1200] for start in starts]
+    return [20 * sum(a * b < 0 for a, b in itertools.pairwise(wave)) for wave in waves]
+
+
+def test_a_player_locks_hits_and_switches(lockond, spawn, desktop, play, tmp_path):
+    arena = Range(lockond, spawn)
+    audio = tmp_path / "audio"
+    game = play(arena.daemon.address, "--name", "ana", "--large-reticle",
+                SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=str(audio))
+    game.wait_for_text("playing in arena 1")
+    desktop.focus("Lockon")
+    ahead, aside = arena.dummy_at(z=0), arena.dummy_at(z=5)
+
+    assert desktop.count(GOLD, *MIDDLE) == 0
+    desktop.do("mousedown", 3)
+    arena.wait_for("lock", lockTargetId=ahead, phase="locked", switchSeq=1)
+    desktop.wait_for_colour(GOLD, *MIDDLE)
+    wait_for(lambda: pitches(audio) == [pytest.approx(1760, abs=40)], "the tick of a lock")
+
+    desktop.do("mousedown", 1)
+    arena.wait_for("damage", victimId=ahead, weapon="hornet", amount=16, verdict="ok",
+                   lockTargetId=ahead, switchSeq=1)
+    desktop.do("mouseup", 1, "click", 5)
+    arena.wait_for("lock", lockTargetId=aside, lockBreakReason="switched")
+    desktop.do("key", "4", "mousedown", 1)
+    arena.wait_for("damage", victimId=aside, weapon="fragGrenade", verdict="ok")
+    desktop.do("mouseup", 1, "mouseup", 3)
+    arena.wait_for("lock", lockTargetId=0, lockBreakReason="cancelled")
+
+    assert desktop.count(GREEN, 0, 0, 0.3, 0.5) == 0
+    desktop.do("key", "F2", "key", "F3")
+    desktop.wait_for_colour(GREEN, 0, 0, 0.3, 0.5)  # the training view's frame data
+    desktop.wait_for_colour(GREEN, 0.8, 0.4, 1, 0.6)  # the network view's graph
+
+    desktop.do("key", "Escape", "key", "Up", "key", "Return")  # the menu's last row quits
+    game.wait()
+    assert re.fullmatch(r"locks: [12], hits: [1-9]\d*, kills: 0\n", game.stdout)
+
+
+def test_an_empty_cone_clicks_and_a_lost_connection_shows_why(lockond, desktop, play, tmp_path):
+    daemon = lockond()
+    audio = tmp_path / "audio"
+    game = play(daemon.address, SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=str(audio))
+    game.wait_for_text("playing")
+    desktop.focus("Lockon")
+    desktop.do("mousedown", 3)
+    wait_for(lambda: pitches(audio) == [pytest.approx(220, abs=40)], "the click")
+
+    assert desktop.count(GOLD, *MIDDLE) == 0
+    daemon.ctl("kick", 1)
+    cause = game.wait_for_text(r"lockon-play: (.+) \(kicked\)")[1]
+    desktop.focus(f"Lockon: {cause}")
+    desktop.wait_for_colour(GOLD, *MIDDLE)
+    desktop.do("key", "Escape")
+    game.wait(1)
+
+
+def test_a_refused_player_sees_why_and_gets_in_with_a_new_ticket(
+        lockond, desktop, play, secret, tmp_path):
+    daemon = lockond("--secret-file", secret)
+    ticket = tmp_path / "ticket"
+    issue = ("lockon", "ticket", "--secret-file", secret, "--name", "ana")
+    ticket.write_text(run(*issue, "--audience", "elsewhere").stdout)
+    game = play(daemon.address, "--ticket-file", ticket)
+    game.wait_for_text(r"\(badTicket\)")
+    desktop.focus("Lockon: .*ticket")
+    desktop.wait_for_colour(GOLD, *MIDDLE)
+
+    ticket.write_text(run(*issue).stdout, encoding="utf-8-sig", newline="\r\n")
+    desktop.do("key", "Return")
+    game.wait_for_text("playing")
+    game.stop()
+
+
+def test_a_ticket_comes_from_the_environment_and_a_duration_ends_the_game(lockond, play, secret):
+    daemon = lockond("--secret-file", secret)
+    ticket = run("lockon", "ticket", "--secret-file", secret, "--name", "ana").stdout
+    game = play(daemon.address, LOCKON_TICKET=ticket)
+    daemon.wait_for_players(1)
+    game.stop()
+    brief = play(daemon.address, "--duration", "1ms", LOCKON_TICKET=ticket)
+    brief.wait(1)
+    assert "had not answered" in brief.stderr
+
+
+@pytest.mark.parametrize("flags, code, cause", [
+    (["--window", "big"], 2, "--window is `full`, or a size"),
+    (["--window", "100x100"], 2, "--window is `full`, or a size"),
+    (["--lock", "sticky"], 2, "--lock is toggle, hold or off"),
+    (["--assist", "2"], 2, "--assist"),
+    (["--ticket-file", "missing"], 2, "missing"),
+    (["--ticket-file", "empty"], 2, "empty is empty"),
+    (["--ticket-file", "secret"], 2, "not a ticket"),
+    ([], 1, "no display"),
+])
+def test_mistakes_are_named(lockond, secret, tmp_path, flags, code, cause):
+    (tmp_path / "empty").write_text("\n")
+    done = run("lockon-play", lockond().address, *flags, code=code, cwd=tmp_path,
+               env={"XDG_RUNTIME_DIR": str(tmp_path), "ASAN_OPTIONS": "detect_leaks=0"})
+    assert cause in done.stderr

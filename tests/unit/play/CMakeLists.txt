@@ -1,0 +1,3 @@
+if(TARGET lockon_play)
+  lockon_test(play lockon_play)
+endif()
