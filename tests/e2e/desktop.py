@@ -5,6 +5,8 @@ import struct
 
 from harness import json_lines, run, wait_for
 
+GOLD = (255, 212, 76)  # of a lock, and of the reason that a connection ended
+
 RANGE = """
 match: {mode: training, teams: [players, dummies]}
 map:
@@ -81,11 +83,11 @@ class Desktop:
             row = xwd[start + 4 * int(left * width):start + 4 * int(right * width)]
             yield from zip(row[2::4], row[1::4], row[0::4])
 
-    def count(self, colour, *region):
+    def count(self, colour, *region, within=60):
         """How many pixels are about that colour."""
         red, green, blue = colour
-        return sum(abs(r - red) + abs(g - green) + abs(b - blue) < 60
+        return sum(abs(r - red) + abs(g - green) + abs(b - blue) < within
                    for r, g, b in self.pixels(*region))
 
-    def wait_for_colour(self, colour, *region, least=12):
-        wait_for(lambda: self.count(colour, *region) >= least, f"{colour} within {region}")
+    def wait_for_colour(self, colour, *region, within=60):
+        wait_for(lambda: self.count(colour, *region, within=within) >= 12, f"{colour} in {region}")

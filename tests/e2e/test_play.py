@@ -6,10 +6,9 @@ import re
 
 import pytest
 
-from desktop import Desktop, Range
+from desktop import GOLD, Desktop, Range
 from harness import run, wait_for
 
-GOLD = (255, 212, 76)
 GREEN = (92, 230, 158)
 MIDDLE = (0.3, 0.25, 0.7, 0.65)
 
