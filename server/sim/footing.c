@@ -15,19 +15,19 @@ static bool meets_hazard(const world *w, const actor *a, vec3 step) {
     return map_overlaps(w->map, body, MAP_HAZARD);
 }
 
-static bool meets_drop(const world *w, const actor *a, vec3 step) {
-    vec3 ahead = vec3_add(a->pub.position, step);
-    vec3 below = {ahead.x, ahead.y - a->pub.height / 2 - SAFE_DROP_M, ahead.z};
-    return !map_blocked(w->map, ahead, below, MAP_SOLID);
+bool footing_is_missing(const world *w, const actor *a, vec3 centre) {
+    vec3 below = {centre.x, centre.y - a->pub.height / 2 - SAFE_DROP_M, centre.z};
+    return !map_blocked(w->map, centre, below, MAP_SOLID);
 }
 
 // One who is already in danger may move any way, to get out.
 static bool is_safe_at(const world *w, const actor *a, vec3 step) {
-    const vec3 here = {0};
     bool in_air = !(a->movement.flags & MOVEMENT_GROUNDED);
-    if (meets_drop(w, a, step) && !(in_air && meets_drop(w, a, here))) return false;
+    if (footing_is_missing(w, a, vec3_add(a->pub.position, step)) &&
+        !(in_air && footing_is_missing(w, a, a->pub.position)))
+        return false;
     bool burns = meets_hazard(w, a, step) || meets_hazard(w, a, vec3_scale(step, 0.5f));
-    return !burns || meets_hazard(w, a, here);
+    return !burns || meets_hazard(w, a, (vec3){0});
 }
 
 bool footing_is_safe(const world *w, const actor *a, vec3 move) {

@@ -1,8 +1,11 @@
-// Where a server-run enemy may step. It has no paths, and feels its way along what is in front.
+// Where the server may take a body: an enemy that feels its way, having no paths, or a teleport.
 #ifndef SIM_FOOTING_H
 #define SIM_FOOTING_H
 
 #include "state.h"
+
+// Whether the body, if it were centred there, would have a long way to fall.
+bool footing_is_missing(const world *w, const actor *a, vec3 centre);
 
 // Whether a step along `move` leads neither over a drop nor into a hazard.
 bool footing_is_safe(const world *w, const actor *a, vec3 move);

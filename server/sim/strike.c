@@ -3,6 +3,7 @@
 
 #include "common/trig.h"
 #include "damage.h"
+#include "footing.h"
 #include "homing.h"
 
 #define TELEPORT_GAP_M 0.1f
@@ -113,6 +114,8 @@ static bool is_free(const world *w, const actor *a, const actor *target, vec3 sp
     capsule body = {spot, a->pub.radius, a->pub.height};
     if (map_overlaps(w->map, body, MAP_SOLID | MAP_HAZARD)) return false;
     if (map_blocked(w->map, target->pub.position, spot, MAP_SOLID)) return false;
+    bool target_stands = !target->posed && target->movement.flags & MOVEMENT_GROUNDED;
+    if (target_stands && footing_is_missing(w, a, spot)) return false;
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         const actor *other = &w->actors[slot];
         if (other->alive && other != a && capsules_overlap(body, actor_body(other))) return false;

@@ -219,6 +219,21 @@ Test(kinds, a_teleport_takes_the_only_free_side) {
     assert_near(actor_of(ME)->position, V(20, 0, 1.1f), 1e-4);
 }
 
+Test(kinds, a_teleport_across_a_gap_lands_on_the_ledge_of_its_target) {
+    range_open("weapons: {w: {kind: teleport, damage: 10, needsLock: atLaunch}}\n"
+               "map: {boxes: [{min: [-2, -1, -5], max: [2, 0, 5]},\n"
+               "              {min: [9.9, -1, -5], max: [15, 0, 5]}]}");
+    walker(RED, V(0, 0, 0));
+    walker(BLUE, V(10, 0, 0));
+    run(5);
+    press(ME, LOCKON_BUTTON_LOCK);
+    run(1);
+    assert_equal(attempt(ME, 0), LOCKON_VERDICT_OK);
+    run(60);
+    assert_equal(count_hits(FOE, LOCKON_VERDICT_OK), 1);
+    assert_near(actor_of(ME)->position, actor_of(FOE)->position, 1);
+}
+
 Test(kinds, a_teleport_stays_put_with_no_free_space_or_past_its_range) {
     for (int far = 0; far < 2; far++) {
         range_open(SEE_ALL "map: {boxes: [{min: [19.4, -2, -3], max: [19.45, 2, 3]},"
