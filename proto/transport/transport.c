@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/limits.h"
+#include "common/prefetch.h"
 #include "state.h"
 
 const name_list transport_drop_names = NAME_LIST(TRANSPORT_DROPS);
@@ -236,12 +237,21 @@ static void close_doomed(transport *t, transport_event *event) {
     set_state(t, s, SLOT_FREE);
 }
 
+static void prefetch_channels(const transport *t) {
+    for (size_t i = 0; i < t->host->peerCount; i++) {
+        const ENetPeer *peer = &t->host->peers[i];
+        if (t->slots[i].state == SLOT_OPEN)
+            prefetch(peer->channels, peer->channelCount * sizeof *peer->channels);
+    }
+}
+
 // Reads one batch of datagrams, and notes whether more may be waiting.
 static int service(transport *t, ENetEvent *event) {
     uint32_t before = t->spent;
     // There are no bandwidth limits, yet ENet would tell every peer so after each join and leave.
     t->host->recalculateBandwidthLimits = 0;
     if (t->express) express_flush(t->express); // before ENet sends what came after it
+    if (t->listening && before == 0) prefetch_channels(t);
     serviced = t;
     errno = 0;
     int result = enet_host_service(t->host, event, 0);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "prefetch.h"
+#include "common/prefetch.h"
 
 enum {
     FIRST_CAPACITY = 16,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "prefetch.h"
+#include "common/prefetch.h"
 
 enum {
     MISSED_BITS = 64,

@@ -7,11 +7,11 @@
 #ifndef SESSION_STATE_H
 #define SESSION_STATE_H
 
+#include "common/prefetch.h"
 #include "connection.h"
 #include "entities.h"
 #include "event_queue.h"
 #include "input_queue.h"
-#include "prefetch.h"
 #include "rewind.h"
 #include "session/room.h"
 #include "vantage.h"

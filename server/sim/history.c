@@ -1,4 +1,5 @@
 // Where each actor was, and what it had locked, over the last few ticks.
+#include "common/prefetch.h"
 #include "stages.h"
 
 static moment *moment_of(const world *w, const actor *a, lockon_tick tick) {
@@ -21,6 +22,10 @@ static uint64_t hash_moment(uint64_t h, const moment *m) {
     h = hash_float(hash_vec3(h, m->position), m->progress);
     h = hash_u64(h, (uint64_t)m->target_id << 32 | m->switch_seq);
     return hash_u64(h, (uint64_t)m->teleports << 16 | (uint64_t)m->phase << 8 | m->socket);
+}
+
+void history_prefetch(const world *w, const actor *a) {
+    prefetch(moment_of(w, a, w->tick), sizeof(moment));
 }
 
 void history_record(world *w) {

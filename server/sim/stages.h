@@ -88,6 +88,7 @@ void lock_retire(world *w, actor *a);
 // ---- history.c
 
 void history_record(world *w);
+void history_prefetch(const world *w, const actor *a); // for this tick's record
 
 // The actor once `tick` had run, which must be within the rewind; as it stands for this tick.
 // All zero before it spawned.

@@ -3,6 +3,7 @@
 
 #include "acquire.h"
 #include "common/error.h"
+#include "common/prefetch.h"
 #include "stages.h"
 
 static uint32_t power_of_two_from(uint32_t least) {
@@ -90,7 +91,20 @@ static void play_stages(world *w) {
     w->clock++;
 }
 
+// What every tick touches of every slot.
+static void prefetch_slots(const world *w) {
+    prefetch(w->seats, w->slot_count * sizeof *w->seats);
+    for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) {
+        prefetch(a, offsetof(actor, aggro));
+        prefetch(&a->fighter, offsetof(fighter, weapons[MAX_LOADOUT / 2]));
+    }
+    for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) history_prefetch(w, a);
+    prefetch(w->output->actors, w->slot_count * sizeof *w->output->actors);
+    prefetch(w->output->players, w->slot_count * sizeof *w->output->players);
+}
+
 void world_step(world *w, const command *commands, size_t count) {
+    prefetch_slots(w);
     output_clear_events(w->output);
     commands_stage(w, commands, count);
     match_begin_tick(w);
