@@ -86,7 +86,7 @@ Test(admission, garbage_is_counted_and_hides_no_message_behind_it) {
         }
         transport_send(client->t, 0, 1, bytes, 40, false);
         rig_run(STEP_US);
-        cr_assert_eq(server.messages, round + 1);
+        cr_assert_eq(server.messages, (uint32_t)round + 1);
     }
     cr_assert_eq(rig_dropped(TRANSPORT_DROP_GARBAGE) + rig_dropped(TRANSPORT_DROP_OVERSIZED), 400);
     cr_assert_eq(rig_receive_raw(2, bytes), 0, "and it draws no reply");
