@@ -5,7 +5,7 @@
 #include "common/hash.h"
 #include "common/map.h"
 
-static const char magic[8] = "LOCKMAP";
+static const char magic[8] = MAP_MAGIC;
 
 enum {
     HEADER_BYTES = sizeof magic + 16,

@@ -133,6 +133,16 @@ static bool same_file(const char *a, const char *b) {
            one.st_ino == other.st_ino;
 }
 
+// Level editors of the Quake family keep their own source in a file that ends in .map.
+static bool holds_something_else(const char *path) {
+    char start[sizeof MAP_MAGIC] = "";
+    FILE *file = fopen(path, "rb");
+    if (!file) return false;
+    const size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return size > 0 && memcmp(start, MAP_MAGIC, sizeof start) != 0;
+}
+
 static int verb_import(int argc, char **argv) {
     const char *output = NULL, *up = "y";
     double scale = 1;
@@ -161,6 +171,10 @@ static int verb_import(int argc, char **argv) {
     snprintf(beside, sizeof beside, "%.*s.map", dot ? (int)(dot - path) : PATH_MAX, path);
     if (output && same_file(path, output))
         return program_fail(u.name, EXIT_USAGE, "--output would overwrite the model, %s", path);
+    if (!output && holds_something_else(beside))
+        return program_fail(u.name, EXIT_USAGE,
+                            "%s exists and is no Lockon map; name another file with --output",
+                            beside);
     return convert_apart(path, output ? output : beside,
                          (model_options){(float)scale, (model_axis)axis});
 }

@@ -19,6 +19,7 @@ typedef struct aiMatrix4x4 matrix;
 
 typedef struct gathering {
     const struct aiScene *scene;
+    bool is_obj;
     map_triangle *triangles;
     map_spawn *spawns; // with a NaN yaw until they are turned to face the middle
     size_t triangle_count, spawn_count;
@@ -123,9 +124,17 @@ static bool add_own_meshes(gathering *g, const struct aiNode *node, const matrix
     return true;
 }
 
-// `name` is the node's, or "" where that is only the name of the file.
-static bool add_object(gathering *g, const struct aiNode *node, const char *name, matrix to_map,
+// Assimp names the root of an OBJ after the file, and a glTF node without a name by its index.
+static const char *object_name(const gathering *g, const struct aiNode *node) {
+    if (g->is_obj && node == g->scene->mRootNode) return "";
+    const bool unnamed = node->mName.length == 0 || strncmp(node->mName.data, "nodes[", 6) == 0;
+    return unnamed && node->mNumMeshes ? g->scene->mMeshes[node->mMeshes[0]]->mName.data
+                                       : node->mName.data;
+}
+
+static bool add_object(gathering *g, const struct aiNode *node, matrix to_map,
                        object_role inherited, int depth) {
+    const char *name = object_name(g, node);
     if (depth > MAX_NESTING)
         return error_fail(g->error, "objects are nested more than %d deep", MAX_NESTING);
     const object_role role = role_from_name(inherited, name);
@@ -136,17 +145,15 @@ static bool add_object(gathering *g, const struct aiNode *node, const char *name
     aiMultiplyMatrix4(&to_map, &node->mTransformation);
     const size_t first_triangle = g->triangle_count, first_spawn = g->spawn_count;
     if (!add_own_meshes(g, node, &to_map, role)) return false;
-    for (unsigned i = 0; i < node->mNumChildren; i++) {
-        const struct aiNode *child = node->mChildren[i];
-        if (!add_object(g, child, child->mName.data, to_map, role, depth + 1)) return false;
-    }
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        if (!add_object(g, node->mChildren[i], to_map, role, depth + 1)) return false;
     if (!role.spawn || g->spawn_count > first_spawn) return true;
     // The crates of a spawn room are no markers: an object with a shape must say so itself.
     if (g->triangle_count > first_triangle)
         return !role_from_name((object_role){0}, name).spawn ||
                take_as_marker(g, first_triangle, role);
-    if (node->mNumMeshes == 0)
-        return add_spawn(g, transformed(&to_map, (struct aiVector3D){0}), role);
+    if (node->mNumMeshes == 0) // in OBJ, such an object is nowhere
+        return g->is_obj || add_spawn(g, transformed(&to_map, (struct aiVector3D){0}), role);
     const struct aiMesh *points = g->scene->mMeshes[node->mMeshes[0]];
     return add_spawn(g, transformed(&to_map, points->mVertices[0]), role);
 }
@@ -162,8 +169,8 @@ static matrix to_metres_y_up(model_options options) {
 
 static map *gather(gathering *g, model_options options) {
     const struct aiNode *root = g->scene->mRootNode;
-    const char *name = strcasestr(root->mName.data, ".obj") ? "" : root->mName.data;
-    if (!add_object(g, root, name, to_metres_y_up(options), (object_role){0}, 0)) return NULL;
+    g->is_obj = strcasestr(root->mName.data, ".obj");
+    if (!add_object(g, root, to_metres_y_up(options), (object_role){0}, 0)) return NULL;
     if (g->triangle_count == 0) {
         error_set(g->error, "the model is empty: it has no triangles to use (%zu are degenerate)",
                   g->skipped->degenerate_triangles);

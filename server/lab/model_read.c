@@ -4,12 +4,16 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "common/error.h"
 #include "model.h"
+#include "model_names.h"
 #include "program/file.h"
 
 enum { MAX_MODEL_BYTES = 256 << 20, GLB_HEADER_BYTES = 12 };
@@ -69,6 +73,34 @@ static bool check_obj_end(contents *c, lockon_error *error) {
     return true;
 }
 
+// Assimp drops a vertex that no face uses, yet one alone is how OBJ can mark a spawn point. This
+// makes each such vertex a point.
+static bool keep_lone_vertices(contents *c, lockon_error *error) {
+    contents kept = {0};
+    FILE *out = open_memstream(&kept.bytes, &kept.size);
+    if (!out) return error_fail(error, "out of memory");
+    bool is_spawn = false;
+    int vertices = 0; // since the object's name
+    for (char *line = c->bytes, *end; (end = memchr(line, '\n', c->bytes + c->size - line));
+         line = end + 1) {
+        *end = '\0';
+        const char keyword = line[0] && isspace((unsigned char)line[1]) ? line[0] : '#';
+        if (keyword == 'o' || keyword == 'g') {
+            if (is_spawn && vertices == 1) fputs("p -1\n", out);
+            is_spawn = role_from_name((object_role){0}, line + 1).spawn;
+            vertices = 0;
+        }
+        vertices += keyword == 'v';
+        is_spawn &= !strchr("flp", keyword);
+        fprintf(out, "%s\n", line);
+    }
+    if (is_spawn && vertices == 1) fputs("p -1\n", out);
+    const bool written = fclose(out) == 0;
+    free(c->bytes);
+    *c = kept;
+    return written || error_fail(error, "out of memory");
+}
+
 static bool check_glb(const contents *c, lockon_error *error) {
     if (strncmp(c->bytes, "glTF", c->size < 4 ? c->size : 4) != 0)
         return error_fail(error, "not a GLB file: it does not start with \"glTF\"");
@@ -106,7 +138,8 @@ static bool check_model(source *s, lockon_error *error) {
     if (strncmp(s->model.bytes, "version https://git-lfs", 23) == 0)
         return error_fail(error, "this is a Git LFS pointer, not the model; run `git lfs pull`");
     if (binary) return check_glb(&s->model, error);
-    return s->is_obj ? check_obj_end(&s->model, error) : check_gltf(&s->model, error);
+    if (!s->is_obj) return check_gltf(&s->model, error);
+    return check_obj_end(&s->model, error) && keep_lone_vertices(&s->model, error);
 }
 
 // ---- Assimp's view of the file system: whole files in memory, each within the limit.
@@ -145,13 +178,29 @@ typedef struct open_file {
     contents contents;
 } open_file;
 
+// glTF writes a space in a file's name as %20, and Assimp passes that on.
+static const char *without_escapes(const char *path, char out[PATH_MAX]) {
+    if (access(path, F_OK) == 0) return path;
+    size_t size = 0;
+    for (const char *at = path; *at && size < PATH_MAX - 1; at++) {
+        bool escape =
+            at[0] == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+        out[size++] = (char)(escape ? strtol((char[]){at[1], at[2], 0}, NULL, 16) : at[0]);
+        if (escape) at += 2;
+    }
+    out[size] = '\0';
+    return out;
+}
+
 static struct aiFile *open_contents(struct aiFileIO *io, const char *path, const char *mode) {
     (void)mode;
     source *s = (source *)io->UserData;
     contents c = s->model;
     if (strcmp(path, s->path) != 0) {
         if (s->is_obj) return NULL; // materials say nothing about shape
-        c.bytes = file_read(path, MAX_MODEL_BYTES, &c.size, s->fault.message[0] ? NULL : &s->fault);
+        char plain[PATH_MAX];
+        c.bytes = file_read(without_escapes(path, plain), MAX_MODEL_BYTES, &c.size,
+                            s->fault.message[0] ? NULL : &s->fault);
         if (!c.bytes) return NULL;
     }
     open_file *opened = malloc(sizeof *opened);

@@ -27,8 +27,9 @@ class Range:
         flags, watching = [], []
         if secret:
             flags = ["--secret-file", secret, "--spectator-delay", "0s"]
-            watching = ["--ticket", run("lockon", "ticket", "--secret-file", secret, "--name", "eye",
-                                        "--role", "spectator").stdout.strip()]
+            ticket = run("lockon", "ticket", "--secret-file", secret, "--name", "eye",
+                         "--role", "spectator").stdout
+            watching = ["--ticket", ticket.strip()]
         self.daemon = lockond(*flags, settings=RANGE)
         self.spectator = spawn("lockon", "spectate", self.daemon.address, "--json", *watching)
         self.spectator.wait_for_text('"match"')

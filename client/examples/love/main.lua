@@ -4,7 +4,7 @@
 --
 -- A ticket, made with `--suite hmacSha256`, is read from LOCKON_TICKET.
 assert(pcall(require, "MessagePack"),
-       "This needs lua-MessagePack: install lua-messagepack, or put MessagePack.lua beside main.lua")
+       "install lua-messagepack, or put its MessagePack.lua beside main.lua")
 
 local Connection = require("connection")
 local Controls = require("controls")

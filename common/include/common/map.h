@@ -114,6 +114,8 @@ bool map_push_out(const map *m, capsule *body);
 
 // ---- The file format, which is also what clients download. See docs/maps.md.
 
+#define MAP_MAGIC "LOCKMAP" // with its NUL
+
 enum { MAP_FORMAT_VERSION = 1, MAX_MAP_BYTES = 24 << 20 };
 
 // Returns bytes for the caller to free, or NULL without memory. Equal maps give equal bytes.
