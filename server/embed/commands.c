@@ -33,7 +33,7 @@ static bool enqueue(lockon_sim *sim, const command *c, lockon_error *error) {
 
 // Only lockon_sim_set reaches the simulation's own enemies.
 static bool is_present(const lockon_sim *sim, const command *c, lockon_error *error) {
-    const member *m = roster_find(&sim->roster, c->player_id);
+    const roster_entry *m = roster_find(&sim->roster, c->player_id);
     if (m && m->present) return true;
     const lockon_player *player = world_find_player(sim->world, c->player_id);
     if (!player || !player->npc) return error_fail(error, "player %u has not joined", c->player_id);
@@ -54,7 +54,7 @@ static bool find_class(const lockon_sim *sim, const char *name, int32_t *index,
 }
 
 static bool has_seat_for(const lockon_sim *sim, lockon_id player_id, lockon_error *error) {
-    const member *m = roster_find(&sim->roster, player_id);
+    const roster_entry *m = roster_find(&sim->roster, player_id);
     if (m && m->present) return error_fail(error, "player %u has already joined", player_id);
     uint32_t seats = sim->family->plan.player_capacity;
     if (m || sim->roster.count < seats) return true;
@@ -85,7 +85,7 @@ bool lockon_sim_join(lockon_sim *sim, lockon_id player_id, const lockon_sim_join
 bool lockon_sim_leave(lockon_sim *sim, lockon_id player_id, bool hold_seat, lockon_error *error) {
     bool held = hold_seat && world_settings(sim->world)->match.hold_seat_ticks;
     command c = {COMMAND_LEAVE, player_id, .leave = {held}};
-    member *m = roster_find(&sim->roster, player_id);
+    roster_entry *m = roster_find(&sim->roster, player_id);
     if (!m) return is_present(sim, &c, error); // for its account of why not
     if (!enqueue(sim, &c, error)) return false;
     m->present = false;

@@ -4,24 +4,24 @@
 
 #include "sim/world.h"
 
-typedef struct member {
+typedef struct roster_entry {
     lockon_id player_id;
     bool present;       // otherwise its seat is held
     lockon_claim floor; // for claim_advance
-} member;
+} roster_entry;
 
 typedef struct roster {
-    member *members; // in order of id, with room for every seat
+    roster_entry *entries; // in order of id, with room for every seat
     size_t count;
 } roster;
 
 // NULL if it has no seat.
-member *roster_find(const roster *r, lockon_id player_id);
+roster_entry *roster_find(const roster *r, lockon_id player_id);
 
 // A newcomer, for whom there must be room, or one whose seat is held. It has made no claim yet.
 void roster_arrive(roster *r, lockon_id player_id);
 
-void roster_remove(roster *r, member *m);
+void roster_remove(roster *r, roster_entry *m);
 
 // After a step: forgets the held seats that the world has freed.
 void roster_expire(roster *r, const world *w);

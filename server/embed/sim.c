@@ -11,21 +11,25 @@ enum { DEFAULT_PLAYERS = 16, DEFAULT_PROJECTILES = 1024, COMMANDS_A_PLAYER = 8 }
 // Ticks are compared and subtracted freely, and travel as doubles in evidence.
 static const lockon_tick LATEST_FIRST_TICK = INT64_C(1) << 52;
 
-static void family_release(family *f) {
-    if (--f->member_count) return;
+static void family_free(family *f) {
     if (f->map) map_destroy(f->map);
     free(f);
 }
 
-void lockon_sim_destroy(lockon_sim *sim) {
-    if (!sim) return;
+static void member_free(lockon_sim *sim) {
     world_destroy(sim->world);
-    family_release(sim->family);
-    free(sim->roster.members);
+    free(sim->roster.entries);
     free(sim->commands);
     free(sim->projectiles);
     free(sim->reports);
     free(sim);
+}
+
+void lockon_sim_destroy(lockon_sim *sim) {
+    if (!sim) return;
+    family *f = sim->family;
+    member_free(sim);
+    if (--f->member_count == 0) family_free(f);
 }
 
 static lockon_sim *add_member(family *f, lockon_error *error) {
@@ -37,18 +41,20 @@ static lockon_sim *add_member(family *f, lockon_error *error) {
         error_set(error, "out of memory");
         return NULL;
     }
-    f->member_count++;
     *sim = (lockon_sim){.family = f,
                         .world = w,
                         .command_capacity = COMMANDS_A_PLAYER * (f->plan.player_capacity + 1)};
-    sim->roster.members = malloc(f->plan.player_capacity * sizeof *sim->roster.members);
+    sim->roster.entries = malloc(f->plan.player_capacity * sizeof *sim->roster.entries);
     sim->commands = malloc(sim->command_capacity * sizeof *sim->commands);
     sim->projectiles = malloc(f->plan.projectile_capacity * sizeof *sim->projectiles);
     sim->reports = malloc(MAX_ACTORS * sizeof *sim->reports);
-    if (sim->roster.members && sim->commands && sim->projectiles && sim->reports) return sim;
-    lockon_sim_destroy(sim);
-    error_set(error, "out of memory");
-    return NULL;
+    if (!sim->roster.entries || !sim->commands || !sim->projectiles || !sim->reports) {
+        member_free(sim);
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    f->member_count++;
+    return sim;
 }
 
 static bool plan_family(family *f, lockon_settings *from, const lockon_sim_options *options,
@@ -85,9 +91,8 @@ lockon_sim *lockon_sim_create(lockon_settings *layers, const lockon_sim_options 
         error_set(error, "out of memory");
         return NULL;
     }
-    f->member_count = 1; // this call, until it returns
     lockon_sim *sim = plan_family(f, layers, &given, error) ? add_member(f, error) : NULL;
-    family_release(f);
+    if (!sim) family_free(f);
     return sim;
 }
 

@@ -207,7 +207,7 @@ Test(claims, the_damage_is_checked_again_and_a_dodge_or_parry_counts_as_it_stand
 
 Test(claims, a_second_input_in_the_tick_keeps_the_attack_and_its_claim) {
     open_locked("");
-    order((command){COMMAND_INPUT, ME, .input = {{.pressed = ATTACK}, aged(FOE, 7, 0)}});
+    order((command){COMMAND_INPUT, ME, .input = {{.pressed = ATTACK}, .claim = aged(FOE, 7, 0)}});
     control(ME, .weapon = RIFLE);
     run(1);
     const lockon_event *e = nth_event(LOCKON_EVENT_ATTACK, 0);

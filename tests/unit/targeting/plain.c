@@ -17,7 +17,8 @@ bool plain_targets(const targeting_profile *profile, const lockon_actor *a,
 
 double plain_distance_m(const lockon_actor *a, const lockon_actor *other) {
     vec3 offset = vec3_sub(other->position, eye_of(a));
-    return hypot(hypot(offset.x, offset.y), offset.z);
+    double x = offset.x, y = offset.y, z = offset.z;
+    return sqrt(x * x + y * y + z * z);
 }
 
 uint32_t plain_blockers(const plain_scene *scene, const targeting_profile *profile,
@@ -34,7 +35,8 @@ typedef struct bearing {
 // Undoes the aim's yaw and then its pitch, which leaves the aim along +X.
 static bearing bearing_of(const lockon_actor *a, const lockon_actor *other) {
     vec3 o = vec3_sub(other->position, eye_of(a));
-    double yaw = atan2(a->aim.z, a->aim.x), pitch = atan2(a->aim.y, hypot(a->aim.x, a->aim.z));
+    double x = a->aim.x, y = a->aim.y, z = a->aim.z;
+    double yaw = atan2(z, x), pitch = atan2(y, hypot(x, z));
     double level = o.x * cos(yaw) + o.z * sin(yaw), right = o.z * cos(yaw) - o.x * sin(yaw);
     double ahead = level * cos(pitch) + o.y * sin(pitch),
            up = o.y * cos(pitch) - level * sin(pitch);

@@ -106,7 +106,7 @@ Test(profiles, a_hard_lock_turns_its_owner_at_a_capped_rate_that_the_player_can_
         run(9);
         assert_equal(degrees(actor_of(ME)->facing), turned_deg[i]);
         run(90);
-        assert_equal(degrees(actor_of(ME)->facing), turned_deg[i] ? 90 : 0);
+        assert_equal(degrees(actor_of(ME)->facing), turned_deg[i] > 0 ? 90 : 0);
     }
 }
 

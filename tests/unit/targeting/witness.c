@@ -185,7 +185,8 @@ static void review_actor(review *r, const lockon_actor *a) {
 
 void witness_tick(witness *w, const command *commands, size_t count) {
     const chaos *c = w->chaos;
-    review r = {w, world_next_tick(c->world) - 1, .scene = {c->settings, c->map, r.actors}};
+    review r = {w, world_next_tick(c->world) - 1,
+                .scene = {c->settings, c->map, .actors = r.actors}};
     for (size_t i = 0; i < count; i++)
         if (commands[i].type == COMMAND_INPUT) r.inputs[commands[i].player_id] = &commands[i].input;
     const lockon_actor *actors = world_actors(c->world, &r.scene.count);
