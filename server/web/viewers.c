@@ -16,8 +16,8 @@ enum {
     CLOSE_REASON_BYTES = 123,
 };
 
-// Close codes (docs/stream.md).
-enum { CLOSE_STOPPING = 1001, CLOSE_TRY_LATER = 1013, CLOSE_REFUSED = 4403, CLOSE_NO_ARENA = 4404 };
+// Close codes (docs/stream.md). Some clients reject 1013, the registered "try again later".
+enum { CLOSE_STOPPING = 1001, CLOSE_REFUSED = 4403, CLOSE_NO_ARENA = 4404, CLOSE_TRY_LATER = 4503 };
 
 struct viewer {
     struct lws *wsi;

@@ -10,6 +10,8 @@ import { along, clamp, length, minus } from "./vector.js";
 import { Perspective } from "./views.js";
 import { nameText } from "./words.js";
 
+const MAX_POINTED_ACTORS = 16;
+
 /**
  * The spot, if it is in the picture.
  * @param {Pen} pen
@@ -86,14 +88,29 @@ function drawArrow(pen, view, position, color, text) {
 }
 
 /**
- * Arrows point to what concerns the followed player: its target, whoever locks it, and missiles
- * that are after it.
+ * A small arrow behind the team's shape, for one who has nothing to do with the followed player.
+ * @param {Pen} pen
+ * @param {Perspective} view
+ * @param {Actor} actor
+ */
+function drawPointer(pen, view, actor) {
+    const { color, shape } = pen.look.kit(actor);
+    const edge = view.edge(actor.position);
+    pen.figure(edge, [[1.7, -0.9], [2.7, 0], [1.7, 0.9]], 6, edge.angle, false).stroke({ color });
+    pen.figure(edge, shape, 5).stroke({ color, width: 1 }).fill(color);
+}
+
+/**
+ * Large arrows point to what concerns the followed player: its target, whoever locks it, and
+ * missiles that are after it.
  * @param {Frame} frame
  */
 export function drawThroughCamera(frame) {
     const { scene, look, options, actor: followed } = frame;
-    const pen = new Pen(byId("camera", HTMLCanvasElement), look);
+    const canvas = byId("camera", HTMLCanvasElement);
+    canvas.classList.toggle("empty", !scene.camera);
     if (!scene.camera) return;
+    const pen = new Pen(canvas, look);
     const view = new Perspective(scene.camera, pen.width, pen.height);
     const isTraining = options.panels.includes("training");
     if (isTraining) drawTrainingLines(pen, view, frame);
@@ -110,10 +127,11 @@ export function drawThroughCamera(frame) {
         const isThreat = actor.lockTargetId === followed?.id;
         if (at && actor !== followed) {
             drawOutline(pen, view, actor, at, actor === target ? followed : undefined);
-        } else if (!at && (actor === target || isThreat || !followed)) {
-            const role = actor === target ? " · target" : isThreat ? " · locking" : "";
-            const { color } = look.kit(actor);
-            drawArrow(pen, view, actor.position, color, nameText(actor.name) + role);
+        } else if (!at && (actor === target || isThreat)) {
+            const text = `${nameText(actor.name)} · ${actor === target ? "target" : "locking"}`;
+            drawArrow(pen, view, actor.position, look.kit(actor).color, text);
+        } else if (!at && actor !== followed && scene.actors.size <= MAX_POINTED_ACTORS) {
+            drawPointer(pen, view, actor);
         }
     }
     for (const { targetId, phase, position } of scene.projectiles.values()) {

@@ -3,7 +3,7 @@
 
 const RETRY_MS = 1000;
 const REFUSED_RETRY_MS = 5000;
-const FIRST_REFUSAL_CODE = 4000;
+const REFUSAL_CODES = [4403, 4404];
 // A feed that has started never goes quiet for this long, but a dead link may never close.
 const SILENCE_MS = 10000;
 
@@ -62,7 +62,7 @@ export class Connection {
         socket.onclose = ({ code, reason }) => {
             this.isOpen = false;
             this.cause = reason;
-            this.#openIn(code >= FIRST_REFUSAL_CODE ? REFUSED_RETRY_MS : RETRY_MS);
+            this.#openIn(REFUSAL_CODES.includes(code) ? REFUSED_RETRY_MS : RETRY_MS);
         };
     }
 }
