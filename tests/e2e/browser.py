@@ -1,4 +1,4 @@
-"""Headless Chromium, kept off the network, at the overlay's design size."""
+"""Headless Chromium, kept off the network."""
 
 import os
 import shutil
@@ -28,7 +28,7 @@ return found.count ? found : null;
 
 
 class Browser:
-    def __init__(self, directory):
+    def __init__(self, directory, width, height):
         options = webdriver.ChromeOptions()
         options.binary_location = shutil.which("chromium") or shutil.which("chromium-browser")
         for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
@@ -38,7 +38,7 @@ class Browser:
         options.ignore_local_proxy_environment_variables()
         self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")),
                                        options=options)
-        self.devtools("Emulation.setDeviceMetricsOverride", width=1920, height=1080,
+        self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height,
                       deviceScaleFactor=1, mobile=False)
         self.open, self.run = self.driver.get, self.driver.execute_script
 

@@ -1,0 +1,176 @@
+"""The overlay in headless Chromium, against the real programs."""
+
+import math
+import re
+import signal
+
+import pytest
+
+from browser import Browser
+from harness import ROOT, free_port, wait_for
+from viewers import Observer, Viewer, spectator_ticket
+
+MAGENTA, GREEN = [255, 0, 255], [0, 255, 0]
+ALL_PANELS = "panels=score,arena,card,ticker,roster,camera,training"
+
+
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    # Half the design's size, since every frame is drawn without a GPU.
+    browser = Browser(tmp_path_factory.mktemp("chromium"), 960, 540)
+    yield browser
+    browser.driver.quit()
+
+
+@pytest.fixture
+def page(chromium):
+    yield chromium
+    chromium.open("about:blank")
+    assert chromium.errors() == []
+
+
+def is_shown(page, selector):
+    return page.element(selector).is_displayed()
+
+
+def test_a_lock_is_drawn_and_told_with_nothing_from_outside(page, lockond, spawn):
+    daemon = lockond(settings="spectators: {inspect: true}")
+    page.open(f"{daemon.http}/?layout=full&player=bot-1&{ALL_PANELS}")
+    page.restyle("--lock-line", "#f0f")
+    page.restyle("--guide", "#0f0")
+    page.wait_for_text("#card", "Waiting for bot-1")
+    assert page.find_color("action", MAGENTA) is None
+
+    spawn("lockon", "bots", daemon.address, "--players", 6, "--cheaters", 1)
+    wait_for(lambda: (page.find_color("action", MAGENTA) or {}).get("count", 0) > 100, "a line")
+    page.wait_for_text("#card", "hard lock")
+    page.wait_for_text("#ticker", "locks")
+    page.wait_for_text("#ticker .refused", "bot-6")
+    page.wait_for_text("#training dl", "cooldown36 f")
+    wait_for(lambda: re.search(r"bot-\d(\d\.\d\d){5}", page.text("#training")), "score terms")
+    wait_for(lambda: page.find_color("action", GREEN), "a missile's velocity")
+
+    assert page.run("return [document.documentElement, document.body, stage]"
+                    ".map((e) => getComputedStyle(e).backgroundColor)") == ["rgba(0, 0, 0, 0)"] * 3
+    fetched = page.run("return performance.getEntriesByType('resource').map((e) => e.name)")
+    assert fetched and all(url.startswith(daemon.http + "/") for url in fetched)
+
+
+def test_a_local_file_waits_for_the_server_and_reconnects_after_a_restart(page, lockond, spawn):
+    port = free_port()
+    page.open((ROOT / "client/overlay/page/index.html").as_uri()
+              + f"?server=127.0.0.1:{port}&panels=roster")
+    wait_for(lambda: any(f"127.0.0.1:{port}" in entry["message"]
+                         for entry in page.driver.get_log("browser")), "a failed attempt")
+    for name in "before", "after":
+        daemon = lockond("--http-port", port)
+        spawn("lockon", "bots", daemon.address, "--players", 1, "--name", name)
+        page.wait_for_text("#roster", f"{name}-1")
+        page.wait_for_status("live")
+        assert page.text("#status") == ""
+        if name == "before":
+            daemon.signal(signal.SIGKILL)
+            daemon.wait(-signal.SIGKILL)
+            page.wait_for_status("stale")
+            assert "No data for" in page.text("#status")
+    assert "before" not in page.text("#roster")
+
+
+def test_a_name_with_markup_is_shown_as_text(page, lockond, spawn):
+    name = "<img src=x onerror=document.title=1>&lt;"
+    daemon = lockond()
+    page.open(f"{daemon.http}/?{ALL_PANELS}&teams=<u>A</u>")
+    spawn("lockon", "bots", daemon.address, "--players", 4, "--name", name)
+    for panel in "#roster", "#card", "#ticker":
+        page.wait_for_text(panel, name)
+    page.wait_for_text("#score", "<U>A</U>")
+    assert page.run("return document.querySelector('img, u')") is None
+    assert page.driver.title == "Lockon"
+
+
+def test_parameters_choose_the_arena_panels_scale_and_teams(page, lockond, spawn):
+    daemon = lockond("--arenas", 2)
+    spawn("lockon", "bots", daemon.address, "--players", 2, "--arena", 2, "--mix", "idler=1")
+    page.open(f"{daemon.http}/?arena=2&player=2&panels=score,card,arena&scale=1.5"
+              "&teams=Vipers,Comets&colors=0f0,magenta")
+    page.wait_for_text("#card", "bot-2")
+    assert re.fullmatch("VIPERS0.*COMETS0", page.text("#score"))
+    assert page.find_color("action", GREEN) and page.find_color("action", MAGENTA)
+    assert page.element("#card").size["width"] == 352 / 2 * 1.5
+    assert not is_shown(page, "#ticker") and not is_shown(page, "#composer")
+    shapes = page.run("return [...score.querySelectorAll('.badge')].map((e) => e.style.clipPath)")
+    assert len(set(shapes)) == 2
+
+    page.open(f"{daemon.http}/?arena=3&scale=huge")
+    page.wait_for_text("#status", "no such arena")
+    assert "scale must be" in page.text("#status")
+
+
+def test_an_observers_camera_places_outlines_and_directs_the_overlay(page, lockond, spawn, secret):
+    daemon = lockond("--secret-file", secret)
+    ticket = spectator_ticket(secret, "--live", "--observer")
+    spawn("lockon", "bots", daemon.address, "--players", 2, "--mix", "idler=1",
+          "--secret-file", secret)
+    state = Viewer(daemon.http_port, ticket=ticket).until(
+        "state", lambda state: len(state["actors"]) == 2)
+    seen, followed = sorted(state["actors"], key=lambda actor: actor["team"] != "red")
+    x, y, z = seen["position"]
+    page.open(f"{daemon.http}/?panels=camera,card&colors=0f0,f0f&ticket={ticket}")
+    page.restyle("--casing", "transparent")
+
+    def outline_ends_at(right, bottom):
+        box = page.find_color("camera", GREEN)
+        return box and abs(box["right"] - right) < 3 and abs(box["bottom"] - bottom) < 3
+
+    with Observer(daemon.address, ticket).running() as observer:
+        # Facing +X, +Z is on the right. The body is 10 m ahead, 2 m to the right and 1 m up.
+        observer.look([x - 10, y - 1, z - 2], [1, 0, 0], 50, followed["playerId"])
+        metre = 270 / math.tan(math.radians(25)) / 10
+        wait_for(lambda: outline_ends_at(480 + (2 + seen["radius"]) * metre,
+                                         270 - (1 - seen["height"] / 2) * metre),
+                 lambda: f"the outline: {page.find_color('camera', GREEN)}")
+        page.wait_for_text("#card", followed["name"])
+
+        observer.look([x - 1, y, z + 10], [1, 0, 0], 50)
+        wait_for(lambda: (page.find_color("camera", GREEN) or {}).get("right", 960) < 240,
+                 "an arrow on the left")
+
+
+def test_an_offset_holds_the_overlay_back(page, lockond):
+    daemon = lockond()
+    page.open(f"{daemon.http}/?offset=1.5s")
+    page.wait_for_status("live")
+    assert page.run("return performance.now()") > 1500
+
+
+def test_the_front_page_composes_an_address_and_a_file_for_it(page, lockond, spawn, tmp_path):
+    daemon = lockond()
+    spawn("lockon", "bots", daemon.address, "--players", 2, "--mix", "idler=1")
+    page.open(daemon.http)
+    page.wait_for_text("#roster", "bot-2")
+    page.element("[name=teams]").send_keys("A&B,C")
+    page.element("[value=ticker]").click()
+    page.element("[data-player='bot-2']").click()
+    page.wait_for_text("#card", "bot-2")
+    address = page.element("#address").get_property("value")
+    assert address == (f"{daemon.http}/?arena=1&player=bot-2&panels=score,arena,card,roster"
+                       "&layout=full&teams=A%26B,C")
+
+    page.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
+    page.element("#save").click()
+    wait_for((tmp_path / "lockon-overlay.html").exists, "the file")
+    page.open((tmp_path / "lockon-overlay.html").as_uri())
+    page.wait_for_text("#score", "A&B")
+    assert page.driver.current_url == address
+
+
+def test_a_replay_plays_with_its_controls(page, spawn):
+    path = ROOT / "tests/fixtures/format-1.replay"
+    server = spawn("lockon-lab", "replay", "serve", path, "--http-port", 0, "--paused")
+    page.open(server.wait_for_text(r"http://\S+")[0])
+    page.wait_for_text("#time", "0:00 / 0:06")
+    page.element("#seek").click()
+    page.wait_for_text("#time", "0:03 / 0:06")
+    page.element("#pause").click()
+    page.wait_for_text("#ticker", "bot-5hornet ▸bot-6")
+    page.wait_for_text("#ticker", "hidden by smoke")

@@ -1,0 +1,1 @@
+lockon_fuzzer(replay lockon_replay PkgConfig::zstd)

@@ -1,0 +1,1 @@
+lockon_test(broadcast lockon_replay lockon_content lockon_program)

@@ -1,0 +1,131 @@
+#include <criterion/criterion.h>
+
+#include "studio.h"
+
+static void assert_introduced(const watcher *w) {
+    const stream_kind opening[] = {STREAM_MAP, STREAM_ARENA, STREAM_MATCH, STREAM_STATE};
+    cr_assert_arr_eq(w->opening, opening, sizeof opening);
+}
+
+Test(feed, states_come_at_their_rate_whatever_the_tick_rate) {
+    const uint32_t cases[][3] = {{60, 0, 20}, {128, 0, 20}, {20, 0, 20}, {50, 7, 7}, {30, 60, 30}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        studio *s = studio_create((feed_plan){.tick_rate = cases[i][0], .state_rate = cases[i][1]});
+        watcher w = {0};
+        watcher_join(&w, s->feed, FEED_DELAYED);
+        studio_run(s, 1);
+        assert_introduced(&w);
+        studio_run(s, 2 * (int)cases[i][0]);
+        cr_assert_eq(w.counts[STREAM_STATE], 1 + 2 * cases[i][2], "case %zu", i);
+        stream_buffer_free(&w.frames);
+        studio_destroy(s);
+    }
+}
+
+Test(feed, the_delayed_view_is_the_live_one_exactly_that_many_ticks_later) {
+    studio *s = studio_create((feed_plan){.delay_ticks = 200, .inspect = true});
+    watcher live = {0}, delayed = {0};
+    watcher_join(&live, s->feed, FEED_LIVE);
+    watcher_join(&delayed, s->feed, FEED_DELAYED);
+    studio_run(s, 200);
+    cr_assert_eq(delayed.frame_count, 0);
+    size_t live_bytes = live.frames.size;
+    studio_run(s, 200);
+    cr_assert_eq(delayed.frames.size, live_bytes);
+    cr_assert_arr_eq(delayed.frames.data, live.frames.data, live_bytes);
+    cr_assert(delayed.counts[STREAM_EVENT] > 0 && delayed.counts[STREAM_INSPECTION] > 0);
+    stream_buffer_free(&live.frames);
+    stream_buffer_free(&delayed.frames);
+    studio_destroy(s);
+}
+
+Test(feed, a_newcomer_learns_nothing_newer_than_the_delay_at_any_moment) {
+    studio *s = studio_create((feed_plan){.delay_ticks = 30});
+    for (int i = 0; i < 60; i++) {
+        // A new map and a camera are news too.
+        if (i == 20) feed_set_scene(s->feed, &(scene){1, "next", &s->settings, s->map});
+        feed_set_camera(s->feed, &(stream_camera){.fov_deg = 60});
+        watcher w = {0};
+        watcher_join(&w, s->feed, FEED_DELAYED);
+        while (w.frame_count == 0) studio_run(s, 1);
+        assert_introduced(&w);
+        cr_assert_eq(w.newest_tick, s->tick - 30);
+        feed_unsubscribe(s->feed, &w.viewer);
+        stream_buffer_free(&w.frames);
+    }
+    studio_destroy(s);
+}
+
+Test(feed, a_full_buffer_skips_ticks_and_never_shortens_the_delay) {
+    enum { CAP_BYTES = 24000, DELAY_TICKS = 600 };
+    studio *s = studio_create((feed_plan){.delay_ticks = DELAY_TICKS, .buffer_bytes = CAP_BYTES});
+    watcher w = {0};
+    watcher_join(&w, s->feed, FEED_DELAYED);
+    size_t most_bytes = 0;
+    bool early = false;
+    for (int i = 0; i < 3 * DELAY_TICKS; i++) {
+        studio_run(s, 1);
+        early |= w.newest_tick > s->tick - DELAY_TICKS;
+        if (feed_count(s->feed).held_bytes > most_bytes)
+            most_bytes = feed_count(s->feed).held_bytes;
+    }
+    cr_assert_not(early);
+    cr_assert_gt(feed_count(s->feed).skipped_ticks, 0);
+    cr_assert_gt(w.counts[STREAM_MAP], 1, "it starts afresh after a gap");
+    // The block that is being read is held unpacked.
+    cr_assert_leq(most_bytes, CAP_BYTES + 16384);
+    stream_buffer_free(&w.frames);
+    studio_destroy(s);
+}
+
+Test(feed, a_viewer_after_a_time_with_none_sees_the_present) {
+    studio *s = studio_create((feed_plan){0});
+    studio_run(s, 100);
+    watcher w = {0};
+    watcher_join(&w, s->feed, FEED_DELAYED);
+    studio_run(s, 1);
+    assert_introduced(&w);
+    cr_assert_eq(w.newest_tick, s->tick);
+    cr_assert_eq(feed_count(s->feed).held_bytes, 0);
+    stream_buffer_free(&w.frames);
+    studio_destroy(s);
+}
+
+Test(feed, it_is_drained_once_the_delayed_view_has_seen_the_end) {
+    studio *s = studio_create((feed_plan){.delay_ticks = 10});
+    studio_run(s, 5);
+    for (int i = 0; i < 10; i++) {
+        cr_assert_not(feed_drained(s->feed));
+        feed_tick(s->feed, NULL, ++s->tick);
+    }
+    cr_assert(feed_drained(s->feed));
+    studio_destroy(s);
+}
+
+static void check_sketch(void *seen, const stream_frame *frame) {
+    if (frame->kind != STREAM_MAP) return;
+    *(bool *)seen = true;
+    cr_assert_eq(frame->map.box_count, STREAM_MAX_SHAPES);
+    cr_assert_eq(frame->map.omitted, 100);
+    cr_assert_eq(frame->map.boxes[STREAM_MAX_SHAPES - 1].max.x, 50);
+}
+
+Test(feed, a_huge_map_is_pictured_by_its_largest_shapes) {
+    enum { BOXES = STREAM_MAX_SHAPES + 100 };
+    static map_box boxes[BOXES];
+    for (int i = 0; i < BOXES; i++) {
+        int column = i % 100, row = i / 100;
+        vec3 corner = {(float)column, 0, (float)row};
+        boxes[i] = (map_box){.min = corner, .max = vec3_add(corner, (vec3){0.5f, 0.5f, 0.5f})};
+    }
+    boxes[BOXES - 1] = (map_box){.min = {-50, -1, -50}, .max = {50, 0, 50}};
+    lockon_error error;
+    map *m = map_create(&(map_parts){.boxes = boxes, .box_count = BOXES}, &error);
+    cr_assert(m, "%s", error.message);
+    narrator *n = narrator_create();
+    narrator_set_scene(n, &(scene){.map = m});
+    bool seen = false;
+    cr_assert(narrate(n, NULL, 0, NARRATE_MAP, check_sketch, &seen) && seen);
+    narrator_destroy(n);
+    map_destroy(m);
+}
