@@ -19,9 +19,7 @@ foreach(module
         server/sim server/content server/embed server/feed server/session server/replay
         server/arena server/web server/daemon server/lab
         client/sdk client/bots client/cli client/play)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${module}/CMakeLists.txt")
-    add_subdirectory(${module})
-  endif()
+  add_subdirectory(${module})
 endforeach()
 
 include(cmake/Install.cmake)

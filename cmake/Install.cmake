@@ -20,7 +20,7 @@ install(CODE "
   if(CMAKE_INSTALL_PREFIX STREQUAL \"/usr\" AND \"\$ENV{DESTDIR}\" MATCHES _CPack_Packages)
     file(INSTALL \"${PROJECT_SOURCE_DIR}/deploy/lockond.yaml\" DESTINATION /etc/lockon)
   endif()" COMPONENT server)
-install(DIRECTORY docs/ deploy/agones deploy/monitoring TYPE DOC COMPONENT server OPTIONAL)
+install(DIRECTORY docs/ deploy/agones deploy/monitoring TYPE DOC COMPONENT server)
 
 # ---- Manual pages, from each program's --help
 

@@ -1,8 +1,9 @@
 // The vocabulary that Lockon's libraries share: what goes into a tick and what comes out.
 //
 // Units are metres, seconds and degrees, right-handed with Y up. Enums only gain values, and
-// structs only gain fields at the end. So a library hands out its structs one at a time by pointer,
-// and takes yours with their size; fields that you do not know of read as zero.
+// structs only gain fields at the end, past any padding. So a library hands out its structs one at
+// a time by pointer, and takes yours with their size; fields that you do not know of read as zero.
+// lockon_vec3, lockon_lock and lockon_error have no size beside them, and never change.
 #ifndef LOCKON_TYPES_H
 #define LOCKON_TYPES_H
 
