@@ -57,14 +57,14 @@ static void trace(world *w, uint32_t index) {
     if (weapon->clashes) clashes_enter(w, index);
 }
 
-// Splash spares `struck`, who has had the whole damage already.
-static void burst(world *w, const projectile *p, const weapon_settings *weapon, const course *c,
-                  const actor *struck) {
+// Splash spares a body that ended the course, which has had the whole damage already.
+static void burst(world *w, const projectile *p, const weapon_settings *weapon, const course *c) {
     vec3 back = vec3_unit_or(c->motion, (vec3){0});
     vec3 centre = vec3_add_scaled(course_point(c, c->fraction), back, -BURST_STANDOFF_M);
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         const actor *a = &w->actors[slot];
-        if (a == struck || !damage_affects(w, p->owner, weapon, a)) continue;
+        bool struck = c->obstacle == OBSTACLE_BODY && c->slot == slot;
+        if (struck || !damage_affects(w, p->owner, weapon, a)) continue;
         float distance_m = vec3_distance(centre, a->pub.position);
         if (distance_m > weapon->splash_radius_m) continue;
         hit h = {.kind = HIT_SPLASH,
@@ -128,9 +128,8 @@ static bool move(world *w, uint32_t index) {
 
     const weapon_settings *weapon = attack_weapon(w, ledger_entry(w, p->attack));
     collision_pass_through(w, p, weapon, c);
-    const actor *victim = c->obstacle == OBSTACLE_BODY ? &w->actors[c->slot] : NULL;
     lockon_end_cause cause = LOCKON_END_EXPIRED;
-    if (victim && strike(w, index, weapon, victim))
+    if (c->obstacle == OBSTACLE_BODY && strike(w, index, weapon, &w->actors[c->slot]))
         cause = LOCKON_END_HIT;
     else if (c->obstacle == OBSTACLE_WALL)
         cause = LOCKON_END_WALL;
@@ -141,7 +140,7 @@ static bool move(world *w, uint32_t index) {
     else if (p->life_ticks > 0)
         return true;
 
-    if (weapon->splash_radius_m > 0 && cause != LOCKON_END_CLASH) burst(w, p, weapon, c, victim);
+    if (weapon->splash_radius_m > 0 && cause != LOCKON_END_CLASH) burst(w, p, weapon, c);
     projectile_end(w, p, end, cause);
     return false;
 }

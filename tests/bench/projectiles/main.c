@@ -81,7 +81,8 @@ static int compare_times(const void *a, const void *b) {
 static void measure_ticks(world *w, const char *label) {
     static command commands[ACTORS];
     for (uint32_t i = 0; i < ACTORS; i++)
-        commands[i] = (command){COMMAND_JOIN, i + 1, .join = {"actor", COMMAND_ANY, COMMAND_ANY}};
+        commands[i] = (command){COMMAND_JOIN, i + 1,
+                                .join = {.team = COMMAND_ANY, .class_index = COMMAND_ANY}};
     world_step(w, commands, ACTORS);
     for (uint32_t i = 0; i < ACTORS; i++)
         commands[i] = (command){COMMAND_INPUT, i + 1, .input.claim_current = true};
