@@ -46,7 +46,7 @@ lockon_program(lockon-lab
   LINK lockon_lab lockon_feed lockon_manual lockon_replay lockon_web PkgConfig::jansson)
 
 if(assimp_FOUND)
-  target_sources(lockon-lab PRIVATE model_map.c model_names.c model_read.c)
+  target_sources(lockon-lab PRIVATE model_map.c model_names.c model_obj.c model_read.c)
   target_link_libraries(lockon-lab PRIVATE PkgConfig::assimp)
   target_compile_definitions(lockon-lab PRIVATE LOCKON_HAS_ASSIMP)
 endif()

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -114,10 +115,24 @@ static int convert(const char *path, const char *output, model_options options) 
 }
 #endif
 
+// A few hundred bytes of nested instances can ask for any amount.
+static void limit_memory(void) {
+    const rlim_t more_bytes = (rlim_t)3 << 30;
+    char *status = file_read("/proc/self/status", 1 << 16, NULL, NULL);
+    const char *line = status ? strstr(status, "VmData:") : NULL;
+    const rlim_t limit =
+        more_bytes + (line ? strtoull(line + strlen("VmData:"), NULL, 10) << 10 : 0);
+    free(status);
+    setrlimit(RLIMIT_DATA, &(struct rlimit){limit, limit}); // fails if the limit is lower already
+}
+
 // Some damaged models crash Assimp. In a process of its own, that still ends in a message.
 static int convert_apart(const char *path, const char *output, model_options options) {
     pid_t child = fork();
-    if (child == 0) return convert(path, output, options);
+    if (child == 0) {
+        limit_memory();
+        return convert(path, output, options);
+    }
     int status;
     if (child < 0 || waitpid(child, &status, 0) < 0)
         return program_fail(import_name, EXIT_FAILED, "cannot run the reader: %s", strerror(errno));

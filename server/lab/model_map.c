@@ -19,7 +19,6 @@ typedef struct aiMatrix4x4 matrix;
 
 typedef struct gathering {
     const struct aiScene *scene;
-    bool is_obj;
     map_triangle *triangles;
     map_spawn *spawns; // with a NaN yaw until they are turned to face the middle
     size_t triangle_count, spawn_count;
@@ -126,7 +125,7 @@ static bool add_own_meshes(gathering *g, const struct aiNode *node, const matrix
 
 // Assimp names the root of an OBJ after the file, and a glTF node without a name by its index.
 static const char *object_name(const gathering *g, const struct aiNode *node) {
-    if (g->is_obj && node == g->scene->mRootNode) return "";
+    if (node == g->scene->mRootNode && strcasestr(node->mName.data, ".obj")) return "";
     const bool unnamed = node->mName.length == 0 || strncmp(node->mName.data, "nodes[", 6) == 0;
     return unnamed && node->mNumMeshes ? g->scene->mMeshes[node->mMeshes[0]]->mName.data
                                        : node->mName.data;
@@ -152,8 +151,8 @@ static bool add_object(gathering *g, const struct aiNode *node, matrix to_map,
     if (g->triangle_count > first_triangle)
         return !role_from_name((object_role){0}, name).spawn ||
                take_as_marker(g, first_triangle, role);
-    if (node->mNumMeshes == 0) // in OBJ, such an object is nowhere
-        return g->is_obj || add_spawn(g, transformed(&to_map, (struct aiVector3D){0}), role);
+    if (node->mNumMeshes == 0)
+        return add_spawn(g, transformed(&to_map, (struct aiVector3D){0}), role);
     const struct aiMesh *points = g->scene->mMeshes[node->mMeshes[0]];
     return add_spawn(g, transformed(&to_map, points->mVertices[0]), role);
 }
@@ -169,7 +168,6 @@ static matrix to_metres_y_up(model_options options) {
 
 static map *gather(gathering *g, model_options options) {
     const struct aiNode *root = g->scene->mRootNode;
-    g->is_obj = strcasestr(root->mName.data, ".obj");
     if (!add_object(g, root, to_metres_y_up(options), (object_role){0}, 0)) return NULL;
     if (g->triangle_count == 0) {
         error_set(g->error, "the model is empty: it has no triangles to use (%zu are degenerate)",

@@ -5,7 +5,6 @@
 #include <assimp/scene.h>
 #include <ctype.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -13,10 +12,12 @@
 
 #include "common/error.h"
 #include "model.h"
-#include "model_names.h"
+#include "model_obj.h"
 #include "program/file.h"
 
 enum { MAX_MODEL_BYTES = 256 << 20, GLB_HEADER_BYTES = 12 };
+
+static const char spaces[] = " \t\r\n";
 
 typedef struct contents {
     char *bytes;
@@ -46,59 +47,30 @@ static void narrow_utf16(contents *c, bool big_endian) {
     c->bytes[c->size = size] = '\0';
 }
 
-// Assimp skips an OBJ line that starts with a byte order mark or is indented, which shifts every
-// index after a vertex, and drops a last line that has no end.
-static void tidy_text(contents *c) {
+// Leaves UTF-8 with no byte order mark.
+static void decode_text(contents *c) {
     if (strncmp(c->bytes, "\xff\xfe", 2) == 0) narrow_utf16(c, false);
     if (strncmp(c->bytes, "\xfe\xff", 2) == 0) narrow_utf16(c, true);
-    size_t size = 0;
-    for (size_t i = strncmp(c->bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; i < c->size; i++) {
-        bool line_start = size == 0 || c->bytes[size - 1] == '\n';
-        if (line_start && isspace((unsigned char)c->bytes[i])) continue;
-        c->bytes[size++] = (char)(c->bytes[i] == '\r' ? '\n' : c->bytes[i]);
-    }
-    c->bytes[c->size = size] = '\0';
+    if (strncmp(c->bytes, "\xef\xbb\xbf", 3) == 0) memset(c->bytes, ' ', 3);
 }
 
-// OBJ has no length or end mark, so a cut shows only where it leaves a line incomplete.
-static bool check_obj_end(contents *c, lockon_error *error) {
-    const char *line = strrchr(c->bytes, '\n');
-    line = line ? line + 1 : c->bytes;
-    int words = 0;
-    for (const char *at = line; *at; at++)
-        words += !isspace(*at) && (at == line || isspace(at[-1]));
-    if ((line[0] == 'v' || line[0] == 'f') && (!line[1] || isspace(line[1])) && words < 4)
-        return error_fail(error, "the model is truncated: its last line is only \"%s\"", line);
-    c->bytes[c->size++] = '\n'; // in place of the NUL
-    return true;
-}
-
-// Assimp drops a vertex that no face uses, yet one alone is how OBJ can mark a spawn point. This
-// makes each such vertex a point.
-static bool keep_lone_vertices(contents *c, lockon_error *error) {
-    contents kept = {0};
-    FILE *out = open_memstream(&kept.bytes, &kept.size);
-    if (!out) return error_fail(error, "out of memory");
-    bool is_spawn = false;
-    int vertices = 0; // since the object's name
-    for (char *line = c->bytes, *end; (end = memchr(line, '\n', c->bytes + c->size - line));
-         line = end + 1) {
-        *end = '\0';
-        const char keyword = line[0] && isspace((unsigned char)line[1]) ? line[0] : '#';
-        if (keyword == 'o' || keyword == 'g') {
-            if (is_spawn && vertices == 1) fputs("p -1\n", out);
-            is_spawn = role_from_name((object_role){0}, line + 1).spawn;
-            vertices = 0;
-        }
-        vertices += keyword == 'v';
-        is_spawn &= !strchr("flp", keyword);
-        fprintf(out, "%s\n", line);
-    }
-    if (is_spawn && vertices == 1) fputs("p -1\n", out);
-    const bool written = fclose(out) == 0;
+static bool simplify_obj(contents *c, lockon_error *error) {
+    if (memchr(c->bytes, '\0', c->size))
+        return error_fail(error, "the model is damaged, or not an OBJ file: it is not text");
+    char *plain = obj_simplify(c->bytes, &c->size, error);
     free(c->bytes);
-    *c = kept;
-    return written || error_fail(error, "out of memory");
+    c->bytes = plain;
+    return plain;
+}
+
+// Assimp would take such vertices for plain floats.
+static bool check_extensions(const contents *c, lockon_error *error) {
+    static const char *const unknown[] = {"\"KHR_mesh_quantization\"", "_meshopt_compression\""};
+    for (size_t i = 0; i < sizeof unknown / sizeof *unknown; i++)
+        if (memmem(c->bytes, c->size, unknown[i], strlen(unknown[i])))
+            return error_fail(
+                error, "its vertices are quantised or packed by meshopt; export it without that");
+    return true;
 }
 
 static bool check_glb(const contents *c, lockon_error *error) {
@@ -115,12 +87,11 @@ static bool check_glb(const contents *c, lockon_error *error) {
 }
 
 static bool check_gltf(const contents *c, lockon_error *error) {
-    size_t end = c->size;
-    while (end > 0 && isspace((unsigned char)c->bytes[end - 1])) end--;
-    if (c->bytes[0] != '{') return error_fail(error, "not a glTF file: it is no JSON object");
+    if (c->bytes[strspn(c->bytes, spaces)] != '{')
+        return error_fail(error, "not a glTF file: it is no JSON object");
     int depth = 0;
     bool quoted = false;
-    for (size_t i = 0; i < end; i++) {
+    for (size_t i = 0; i < c->size; i++) {
         if (c->bytes[i] == '"')
             quoted = !quoted;
         else if (quoted)
@@ -133,13 +104,14 @@ static bool check_gltf(const contents *c, lockon_error *error) {
 
 static bool check_model(source *s, lockon_error *error) {
     bool binary = has_extension(s->path, "glb");
-    if (!binary) tidy_text(&s->model);
-    if (s->model.size == 0) return error_fail(error, "the model is empty");
+    if (!binary) decode_text(&s->model);
+    if (strspn(s->model.bytes, spaces) == s->model.size)
+        return error_fail(error, "the model is empty");
     if (strncmp(s->model.bytes, "version https://git-lfs", 23) == 0)
         return error_fail(error, "this is a Git LFS pointer, not the model; run `git lfs pull`");
-    if (binary) return check_glb(&s->model, error);
-    if (!s->is_obj) return check_gltf(&s->model, error);
-    return check_obj_end(&s->model, error) && keep_lone_vertices(&s->model, error);
+    if (s->is_obj) return simplify_obj(&s->model, error);
+    return (binary ? check_glb : check_gltf)(&s->model, error) &&
+           check_extensions(&s->model, error);
 }
 
 // ---- Assimp's view of the file system: whole files in memory, each within the limit.
@@ -197,7 +169,6 @@ static struct aiFile *open_contents(struct aiFileIO *io, const char *path, const
     source *s = (source *)io->UserData;
     contents c = s->model;
     if (strcmp(path, s->path) != 0) {
-        if (s->is_obj) return NULL; // materials say nothing about shape
         char plain[PATH_MAX];
         c.bytes = file_read(without_escapes(path, plain), MAX_MODEL_BYTES, &c.size,
                             s->fault.message[0] ? NULL : &s->fault);
@@ -228,6 +199,8 @@ static const struct aiScene *import(source *s, lockon_error *error) {
     if (scene) return scene;
     if (s->fault.message[0])
         error_set(error, "it needs another file: %s", s->fault.message);
+    else if (strstr(aiGetErrorString(), "bad_alloc"))
+        error_set(error, "the model is too large: reading it ran out of memory");
     else
         error_set(error, "the model is damaged or truncated: %s", aiGetErrorString());
     return NULL;

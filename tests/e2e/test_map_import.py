@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -117,10 +118,39 @@ def test_degenerate_triangles_are_skipped_and_counted(convert, suffix):
     lambda text: text.replace("\n", " \n\n\t").replace(" ", "  ").encode(),
     lambda text: ("# made by hand\nmtllib missing.mtl\n" + text.rstrip()).encode(),
     lambda text: text.replace("o ", "g ").encode(),
+    lambda text: text.replace("o Cover", "o Low cover\ng mesh 1").encode(),
+    lambda text: text.replace("\n", " # a note\n").replace("v ", "v \\\r\n").encode(),
+    lambda text: re.sub(r"(?m)^(v .*)", r"\1 .5 .5 .5", text).replace(" 2 0", " .2e1 0").encode(),
+    lambda text: re.sub(r"(?m)^f (\d+) (\d+)", r"vn 0 1 0\nf \1//1 \2/7/1", text).encode(),
+    lambda text: text.replace("9", "9,0").replace("f 7 8 9,0", "f 7 8 9").encode(),
 ])
 def test_obj_reads_alike_however_it_was_saved(convert, change):
     level = convert("obj", change(obj([FLOOR, Node("Cover", SLIVER)]).decode()))
     assert level.triangles == {"wall": FLOOR.triangles, "cover": SLIVER}
+
+
+@pytest.mark.parametrize("line, cause", [
+    ("v 1 2", "line 2: a vertex has 2 of its 3 numbers"),
+    ("v 1 two 3", 'line 2: "two" is not a number'),
+    ("v 1.#QNAN 2 3", "line 2: object \"Rock\" has a vertex that is NaN"),
+    ("f 1 2", "line 2: a face has 2 of at least 3 corners"),
+    ("f 1 2 0", 'line 2: "0" is not the number of a vertex'),
+    ("f 1 2 99", "index out of range"),
+    ("\0", "not text"),
+])
+def test_an_obj_line_that_cannot_be_read_is_never_skipped(convert, line, cause):
+    assert cause in convert("obj", f"o Rock\n{line}\n".encode() + obj([FLOOR]), code=2)
+
+
+def test_a_name_that_comes_again_in_obj_keeps_its_kind(convert):
+    level = convert("obj", [Node("Cover", SLIVER), FLOOR, Node("Cover", SLIVER)])
+    assert level.triangles == {"wall": FLOOR.triangles, "cover": SLIVER * 2}
+
+
+def test_quantised_vertices_are_refused_rather_than_misread(convert):
+    document, data = gltf_parts([FLOOR])
+    document["extensionsRequired"] = ["KHR_mesh_quantization"]
+    assert "quantised" in convert("glb", glb_of(document, data), code=2)
 
 
 def test_a_gltf_finds_its_buffer_beside_it_or_names_it(convert, tmp_path):
