@@ -64,17 +64,32 @@ void row_predict(table_id table, const int32_t *from, int32_t ticks, uint32_t ti
         predicted[layout->countdown] = wrapping_add(from[layout->countdown], -ticks);
 }
 
+// A table, since a shift by the index would keep the comparison of rows from vectorising.
+#define FOUR_BITS(n) 1u << (n), 2u << (n), 4u << (n), 8u << (n)
+static const uint32_t field_bits[MAX_RECORD_FIELDS] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
+                                                       FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
+                                                       FOUR_BITS(24), FOUR_BITS(28)};
+
+static int lowest_bit(uint32_t bits) {
+#if defined(__GNUC__)
+    return __builtin_ctz(bits);
+#else
+    int bit = 0;
+    while (!(bits >> bit & 1)) bit++;
+    return bit;
+#endif
+}
+
 uint32_t record_write(pack_writer *w, table_id table, uint32_t slot, uint32_t age,
                       const int32_t *row, const int32_t *predicted) {
     static const int32_t zeros[MAX_RECORD_FIELDS];
     if (!predicted) predicted = zeros;
     int64_t values[3 + MAX_RECORD_FIELDS];
-    uint32_t count = 3, mask = 0;
-    for (uint32_t i = 0; i < table_layouts[table].field_count; i++) {
-        uint32_t changed = row[i] != predicted[i];
-        values[count] = wrapping_add(row[i], -(int64_t)predicted[i]);
-        count += changed;
-        mask |= changed << i;
+    uint32_t count = 3, mask = 0, field_count = table_layouts[table].field_count;
+    for (uint32_t i = 0; i < field_count; i++) mask |= field_bits[i] & -(row[i] != predicted[i]);
+    for (uint32_t left = mask; left; left &= left - 1) {
+        int i = lowest_bit(left);
+        values[count++] = wrapping_add(row[i], -(int64_t)predicted[i]);
     }
     values[0] = slot;
     values[1] = age;

@@ -77,6 +77,7 @@ static void wind_down(arena *a) {
 static void step(arena *a, int64_t now_us) {
     world *w = a->match.world;
     command *commands = a->host->commands;
+    room_prefetch(a->room);
     size_t count = seats_command(a, commands);
     count += match_command_world(a, commands + count);
     world_step(w, commands, count);

@@ -26,27 +26,33 @@ enum {
 #define NEAR_M 20.0f
 #define FAR_M 50.0f
 
+// The records of one table that are due. Loops hold it by value, which keeps it in registers.
+typedef struct offers {
+    candidate *first, *end;
+    uint32_t bytes, value_count;
+} offers;
+
 typedef struct composer {
     viewer *viewer;
     room *room;
     uint32_t elapsed; // snapshots since the viewer's last, up to SNAPSHOT_HISTORY
     uint32_t kept;
-    candidate *candidates;
-    uint32_t count;
-    uint32_t table_ends[TABLE_COUNT]; // candidates are in the order of their tables
-    size_t bytes, always_bytes;
+    offers tables[TABLE_COUNT]; // one after another in the room's candidates
+    uint32_t always_bytes;
 } composer;
 
-static inline void offer(composer *c, uint32_t slot, uint32_t offset, uint8_t priority) {
-    if (offset == NO_RECORD) return;
-    uint8_t size = c->room->store.bytes[offset + RECORD_SIZE];
-    c->candidates[c->count++] = (candidate){offset, (uint16_t)slot, size, priority};
-    c->bytes += size;
-    c->always_bytes += priority == PRIORITY_ALWAYS ? size : 0;
+static inline offers offers_from(candidate *first) {
+    return (offers){.first = first, .end = first};
 }
 
-// Repeats a removal until it is acknowledged, or the client must have forgotten the entity anyway.
-static void consider_removal(composer *c, sighting *seen, uint32_t slot) {
+static inline void offer(offers *o, uint32_t slot, stored_record record, uint8_t priority) {
+    *o->end++ = (candidate){record, (uint16_t)slot, priority};
+    o->bytes += record.size;
+    o->value_count += record.value_count;
+}
+
+// A removal repeats until it is acknowledged, or the client must have forgotten the entity anyway.
+static bool is_removal_due(const composer *c, sighting *seen) {
     if (seen->removing) {
         bool done = seen->sent & c->kept || seen->removing <= c->elapsed;
         seen->removing = done ? 0 : (uint8_t)(seen->removing - c->elapsed);
@@ -55,14 +61,16 @@ static void consider_removal(composer *c, sighting *seen, uint32_t slot) {
         seen->removing = (uint8_t)(SNAPSHOT_HISTORY - bits_newest(seen->sent));
         seen->sent = 0;
     }
-    if (seen->removing) offer(c, slot, store_removal(&c->room->store, slot), PRIORITY_REMOVAL);
+    return seen->removing;
 }
 
 // Ages a sighting, and deals with it if it is not on show. Returns whether it is.
-static inline bool advance(composer *c, sighting *seen, uint32_t slot, bool shown) {
+static inline bool advance(const composer *c, offers *o, sighting *seen, uint32_t slot,
+                           bool shown) {
     seen->sent = bits_aged(seen->sent, c->elapsed);
     if (!shown) {
-        if (seen->sent || seen->removing) consider_removal(c, seen, slot);
+        if ((seen->sent | seen->removing) && is_removal_due(c, seen))
+            offer(o, slot, store_removal(&c->room->store, slot), PRIORITY_REMOVAL);
     } else if (seen->removing) { // the client may have dropped its baselines
         seen->removing = 0;
         seen->sent = 0;
@@ -79,11 +87,6 @@ static inline bool goes_unsaid(uint32_t age, uint32_t still_for) {
     return age <= still_for && age < REFRESH_AGE;
 }
 
-static inline void offer_entity(composer *c, entity_table *t, uint32_t slot, uint32_t age,
-                                uint8_t priority) {
-    offer(c, slot, entities_record(t, slot, age % SNAPSHOT_HISTORY, &c->room->store), priority);
-}
-
 static own_state own_state_of(const viewer *v, const world *w) {
     own_state own = {0};
     if (v->actor_slot == NO_SLOT) return own;
@@ -98,64 +101,79 @@ static own_state own_state_of(const viewer *v, const world *w) {
     return own;
 }
 
-static void consider_own(composer *c, const own_state *own) {
+static offers offer_own(composer *c, const own_state *own) {
     viewer *v = c->viewer;
-    advance(c, &v->own, 0, true);
+    offers o = offers_from(c->room->candidates);
+    advance(c, &o, &v->own, 0, true);
     uint32_t age = baseline_age(c, &v->own) % SNAPSHOT_HISTORY;
     int32_t *row = v->own_rows[c->room->number % SNAPSHOT_HISTORY];
     const int32_t *baseline = v->own_rows[(c->room->number - age) % SNAPSHOT_HISTORY];
     own_quantise(own, row);
-    offer(c, 0, store_record(&c->room->store, TABLE_OWN, 0, row, baseline, age), PRIORITY_ALWAYS);
-    c->table_ends[TABLE_OWN] = c->count;
+    offer(&o, 0, store_record(&c->room->store, TABLE_OWN, 0, row, baseline, age), PRIORITY_ALWAYS);
+    c->always_bytes += o.bytes;
+    return o;
 }
 
-static void consider_loadout(composer *c, const combat_status *combat) {
+static offers offer_loadout(const composer *c, const combat_status *combat) {
     viewer *v = c->viewer;
+    offers o = offers_from(c->tables[TABLE_OWN].end);
     if (combat->slot_count > v->loadout_count) v->loadout_count = combat->slot_count;
     for (uint32_t slot = 0; slot < v->loadout_count; slot++) {
-        loadout_slot *it = &v->loadout[slot];
-        if (!advance(c, &it->seen, slot, slot < combat->slot_count)) continue;
-        int32_t row[LOADOUT_FIELDS];
-        loadout_quantise(&combat->slots[slot], row);
-        bool same = memcmp(row, it->row, sizeof row) == 0;
+        loadout_slot *it = &v->slots[slot];
+        if (!advance(c, &o, &v->loadout[slot], slot, slot < combat->slot_count)) continue;
+        bool same = memcmp(&it->status, &combat->slots[slot], sizeof it->status) == 0;
         it->still_for = same ? it->still_for + (it->still_for < SNAPSHOT_HISTORY) : 0;
-        memcpy(it->row, row, sizeof row);
-        if (!goes_unsaid(baseline_age(c, &it->seen), it->still_for))
-            offer(c, slot, store_record(&c->room->store, TABLE_LOADOUT, slot, row, NULL, 0),
-                  PRIORITY_LOADOUT);
+        it->status = combat->slots[slot];
+        if (goes_unsaid(baseline_age(c, &v->loadout[slot]), it->still_for)) continue;
+        int32_t row[LOADOUT_FIELDS];
+        loadout_quantise(&it->status, row);
+        offer(&o, slot, store_record(&c->room->store, TABLE_LOADOUT, slot, row, NULL, 0),
+              PRIORITY_LOADOUT);
     }
-    c->table_ends[TABLE_LOADOUT] = c->count;
+    return o;
 }
 
 // The priorities of the rest are left at 0 until a snapshot turns out not to fit.
-static void consider_actors(composer *c) {
+static offers offer_actors(composer *c) {
     const viewer *v = c->viewer;
     entity_table *table = &c->room->actor_table;
-    for (uint32_t slot = 0; slot < table->count; slot++) {
-        sighting *seen = &v->actors[slot];
-        if (!advance(c, seen, slot, seen->shown_for)) continue;
-        bool always = (int32_t)slot == v->actor_slot || (int32_t)slot == v->target_slot;
+    offers o = offers_from(c->tables[TABLE_LOADOUT].end);
+    sighting *seen = v->actors;
+    uint32_t own_slot = (uint32_t)v->actor_slot, target_slot = (uint32_t)v->target_slot;
+    uint32_t always_bytes = 0;
+    for (uint32_t slot = 0, count = table->count; slot < count; slot++, seen++) {
+        if (!advance(c, &o, seen, slot, seen->shown_for)) continue;
+        bool always = (slot == own_slot) | (slot == target_slot);
         uint32_t age = baseline_age(c, seen);
-        if (!goes_unsaid(age, table->tracks[slot].still_for) || always)
-            offer_entity(c, table, slot, age, always ? PRIORITY_ALWAYS : 0);
+        if (goes_unsaid(age, table->tracks[slot].still_for) && !always) continue;
+        stored_record record =
+            entities_record(table, slot, age % SNAPSHOT_HISTORY, &c->room->store);
+        offer(&o, slot, record, always ? PRIORITY_ALWAYS : 0);
+        always_bytes += always * record.size;
     }
-    c->table_ends[TABLE_ACTORS] = c->count;
+    c->always_bytes += always_bytes;
+    return o;
 }
 
-static bool is_incoming(const viewer *v, const shown_projectile *p) {
-    return p->target_slot == v->actor_slot && v->actor_slot != NO_SLOT;
+static bool is_incoming(int32_t own_slot, const shown_projectile *p) {
+    return (p->target_slot == own_slot) & (own_slot != NO_SLOT);
 }
 
-static void consider_projectiles(composer *c) {
-    const viewer *v = c->viewer;
+static offers offer_projectiles(const composer *c) {
     room *r = c->room;
-    for (uint32_t slot = 0; slot < r->projectile_table.count; slot++) {
-        sighting *seen = &v->projectiles[slot];
-        if (!advance(c, seen, slot, seen->shown_for)) continue;
-        if (bits_newest(seen->sent) >= r->far_period || is_incoming(v, &r->projectiles[slot]))
-            offer_entity(c, &r->projectile_table, slot, baseline_age(c, seen), 0);
+    entity_table *table = &r->projectile_table;
+    offers o = offers_from(c->tables[TABLE_ACTORS].end);
+    sighting *seen = c->viewer->projectiles;
+    const shown_projectile *p = r->projectiles;
+    int32_t own_slot = c->viewer->actor_slot;
+    uint32_t lately = (1u << r->far_period) - 1;
+    for (uint32_t slot = 0, count = table->count; slot < count; slot++, seen++, p++) {
+        if (!advance(c, &o, seen, slot, seen->shown_for)) continue;
+        if ((seen->sent & lately) && !is_incoming(own_slot, p)) continue;
+        uint32_t age = baseline_age(c, seen) % SNAPSHOT_HISTORY;
+        offer(&o, slot, entities_record(table, slot, age, &r->store), 0);
     }
-    c->table_ends[TABLE_PROJECTILES] = c->count;
+    return o;
 }
 
 static uint8_t waiting_priority(const sighting *seen, vec3 offset, uint32_t far_weight) {
@@ -172,53 +190,44 @@ static uint8_t incoming_priority(const shown_projectile *p, vec3 offset) {
     return (uint8_t)(PRIORITY_INCOMING - (int)steps);
 }
 
-static void rank(composer *c) {
+static void rank(const composer *c) {
     const viewer *v = c->viewer;
     const room *r = c->room;
+    const offers *actors = &c->tables[TABLE_ACTORS], *projectiles = &c->tables[TABLE_PROJECTILES];
     vec3 centre = v->actor_slot == NO_SLOT ? (vec3){0} : r->actors[v->actor_slot].actor->position;
-    for (uint32_t i = c->table_ends[TABLE_LOADOUT]; i < c->count; i++) {
-        candidate *it = &c->candidates[i];
+    for (candidate *it = actors->first; it < actors->end; it++) {
         if (it->priority) continue;
-        if (i < c->table_ends[TABLE_ACTORS]) {
-            vec3 offset = vec3_sub(r->actors[it->slot].actor->position, centre);
-            it->priority = waiting_priority(&v->actors[it->slot], offset, 8);
-            continue;
-        }
+        vec3 offset = vec3_sub(r->actors[it->slot].actor->position, centre);
+        it->priority = waiting_priority(&v->actors[it->slot], offset, 8);
+    }
+    for (candidate *it = projectiles->first; it < projectiles->end; it++) {
+        if (it->priority) continue;
         const shown_projectile *p = &r->projectiles[it->slot];
         vec3 offset = vec3_sub(p->position, centre);
-        it->priority = is_incoming(v, p) ? incoming_priority(p, offset)
-                                         : waiting_priority(&v->projectiles[it->slot], offset, 1);
+        it->priority = is_incoming(v->actor_slot, p)
+                           ? incoming_priority(p, offset)
+                           : waiting_priority(&v->projectiles[it->slot], offset, 1);
     }
 }
 
-// Keeps the highest priorities that fit, by zeroing the size of the others.
+// Keeps the highest priorities that fit.
 static void cut_to(composer *c, size_t budget_bytes) {
     uint32_t bytes_at[PRIORITY_COUNT] = {0};
     rank(c);
-    for (uint32_t i = 0; i < c->count; i++)
-        bytes_at[c->candidates[i].priority] += c->candidates[i].size;
+    for (const candidate *it = c->room->candidates; it < c->tables[TABLE_COUNT - 1].end; it++)
+        bytes_at[it->priority] += it->record.size;
     int cutoff = PRIORITY_COUNT - 1;
     for (; cutoff > 0 && bytes_at[cutoff] <= budget_bytes; cutoff--)
         budget_bytes -= bytes_at[cutoff];
-    uint64_t deferred = 0;
-    for (candidate *it = c->candidates; it < c->candidates + c->count; it++) {
-        if (it->priority > cutoff) continue;
-        if (it->priority == cutoff && it->size <= budget_bytes) {
-            budget_bytes -= it->size;
-        } else {
-            it->size = 0;
-            deferred++;
+    for (offers *all = c->tables; all < c->tables + TABLE_COUNT; all++) {
+        offers kept = offers_from(all->first);
+        for (const candidate *it = all->first; it < all->end; it++) {
+            bool squeezed_in = it->priority == cutoff && it->record.size <= budget_bytes;
+            if (squeezed_in) budget_bytes -= it->record.size;
+            if (squeezed_in || it->priority > cutoff) offer(&kept, it->slot, it->record, 0);
         }
-    }
-    c->room->plan.hub->counters.dropped[DROP_NO_SPACE] += deferred;
-}
-
-static inline sighting *sighting_of(viewer *v, table_id table, uint32_t slot) {
-    switch (table) {
-    case TABLE_OWN: return &v->own;
-    case TABLE_LOADOUT: return &v->loadout[slot].seen;
-    case TABLE_ACTORS: return &v->actors[slot];
-    default: return &v->projectiles[slot];
+        c->room->plan.hub->counters.dropped[DROP_NO_SPACE] += (uint64_t)(all->end - kept.end);
+        *all = kept;
     }
 }
 
@@ -226,23 +235,16 @@ _Static_assert((int)RECORD_PADDING_BYTES <= SEAL_TAG_BYTES,
                "a copy may overrun into the tag's room");
 
 // Most records are one block long, and copying a whole block needs no call and no branch on size.
-static inline void write_table(const composer *c, table_id table, pack_writer *w) {
+static inline void write_table(const composer *c, table_id table, sighting *seen, pack_writer *w) {
     const uint8_t *store = c->room->store.bytes;
-    const candidate *first = c->candidates + (table ? c->table_ends[table - 1] : 0);
-    const candidate *end = c->candidates + c->table_ends[table];
-    size_t value_count = 0, size = 0;
-    for (const candidate *it = first; it < end; it++) {
-        value_count += it->size ? store[it->offset + RECORD_VALUES] : 0;
-        size += it->size;
-    }
-    pack_array(w, value_count);
-    uint8_t *to = pack_reserve(w, size);
-    for (const candidate *it = first; to && it < end; it++) {
-        candidate record = *it;
-        if (!record.size) continue;
-        sighting_of(c->viewer, table, record.slot)->sent |= 1;
+    const offers o = c->tables[table];
+    pack_array(w, o.value_count);
+    uint8_t *to = pack_reserve(w, o.bytes);
+    for (const candidate *it = o.first; to && it < o.end; it++) {
+        stored_record record = it->record;
+        seen[it->slot].sent |= record.size != 0;
         for (size_t at = 0; at < record.size; at += RECORD_PADDING_BYTES)
-            memcpy(to + at, store + record.offset + RECORD_BODY + at, RECORD_PADDING_BYTES);
+            memcpy(to + at, store + record.offset + at, RECORD_PADDING_BYTES);
         to += record.size;
     }
 }
@@ -258,8 +260,7 @@ static bool begin(composer *c, viewer *v) {
     *c = (composer){.viewer = v,
                     .room = r,
                     .elapsed = elapsed < SNAPSHOT_HISTORY ? (uint32_t)elapsed : SNAPSHOT_HISTORY,
-                    .kept = v->kept,
-                    .candidates = r->candidates};
+                    .kept = v->kept};
     v->last_sent = r->number;
     if (v->first_sent < 0) v->first_sent = r->number;
     return true;
@@ -271,10 +272,12 @@ void compose_snapshot(viewer *v, const world *w) {
     composer c;
     if (s->state != PROVEN || !begin(&c, v)) return;
     own_state own = own_state_of(v, w);
-    consider_own(&c, &own);
-    consider_loadout(&c, &own.combat);
-    consider_actors(&c);
-    consider_projectiles(&c);
+    c.tables[TABLE_OWN] = offer_own(&c, &own);
+    c.tables[TABLE_LOADOUT] = offer_loadout(&c, &own.combat);
+    c.tables[TABLE_ACTORS] = offer_actors(&c);
+    c.tables[TABLE_PROJECTILES] = offer_projectiles(&c);
+    size_t due_bytes = 0;
+    for (table_id table = 0; table < TABLE_COUNT; table++) due_bytes += c.tables[table].bytes;
 
     snapshot_header header = {
         .tick = c.room->number * c.room->snapshot_ticks,
@@ -289,15 +292,18 @@ void compose_snapshot(viewer *v, const world *w) {
     // Events may have half of what the player's own state and its target leave, and all that the
     // other records do not need.
     size_t spare_bytes = left_bytes > c.always_bytes ? (left_bytes - c.always_bytes) / 2 : 0;
-    if (left_bytes > c.bytes + spare_bytes) spare_bytes = left_bytes - c.bytes;
+    if (left_bytes > due_bytes + spare_bytes) spare_bytes = left_bytes - due_bytes;
     uint8_t event_bytes[MAX_SNAPSHOT_BYTES];
     pack_writer events =
         pack_into(event_bytes, spare_bytes > MIN_EVENT_BYTES ? spare_bytes : MIN_EVENT_BYTES);
     event_queue_write(&v->events, &events, header.tick, viewer_check_resending(v), counters);
 
-    if (c.bytes + events.size > left_bytes)
+    if (due_bytes + events.size > left_bytes)
         cut_to(&c, left_bytes > events.size ? left_bytes - events.size : 0);
-    for (table_id table = 0; table < TABLE_COUNT; table++) write_table(&c, table, &out);
+    write_table(&c, TABLE_OWN, &v->own, &out);
+    write_table(&c, TABLE_LOADOUT, v->loadout, &out);
+    write_table(&c, TABLE_ACTORS, v->actors, &out);
+    write_table(&c, TABLE_PROJECTILES, v->projectiles, &out);
     pack_raw(&out, events.bytes, events.size);
     counters->snapshots++;
     counters->snapshot_bytes += out.size;

@@ -78,8 +78,10 @@ void entities_begin(entity_table *t, int64_t number) {
         prefetch(t->tracks, t->count * sizeof *t->tracks);
         prefetch(t->keys, t->count * sizeof *t->keys);
         prefetch(t->buckets, t->capacity * sizeof *t->buckets);
-        for (uint32_t age = 0; age < USUAL_AGES; age++)
+        for (uint32_t age = 0; age < USUAL_AGES; age++) {
             prefetch(entities_row(t, 0, age), frame_bytes(t, t->count));
+            prefetch(&t->records[age * t->capacity], t->count * sizeof *t->records);
+        }
     }
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < t->count; slot++) {

@@ -32,8 +32,8 @@ typedef struct entity_table {
     int32_t *buckets;
     // One snapshot's rows lie together, as do the records of one age, since a tick uses few of
     // each.
-    int32_t *rows;     // [snapshot % SNAPSHOT_HISTORY][slot][field]
-    uint32_t *records; // [age][slot]: offsets in the store
+    int32_t *rows;          // [snapshot % SNAPSHOT_HISTORY][slot][field]
+    stored_record *records; // [age][slot]
 } entity_table;
 
 void entities_free(entity_table *t);
@@ -51,12 +51,12 @@ static inline int32_t *entities_row(const entity_table *t, uint32_t slot, uint32
 void entities_commit(entity_table *t, uint32_t slot);
 
 // The newest row against the baseline of that age, as store_record gives it, but encoded once.
-static inline uint32_t entities_record(entity_table *t, uint32_t slot, uint32_t age,
-                                       record_store *store) {
-    uint32_t *offset = &t->records[age * t->capacity + slot];
-    if (t->tracks[slot].encoded >> age & 1) return *offset;
+static inline stored_record entities_record(entity_table *t, uint32_t slot, uint32_t age,
+                                            record_store *store) {
+    stored_record *record = &t->records[age * t->capacity + slot];
+    if (t->tracks[slot].encoded >> age & 1) return *record;
     t->tracks[slot].encoded |= 1u << age;
-    return *offset = store_record(store, t->table, slot, entities_row(t, slot, 0),
+    return *record = store_record(store, t->table, slot, entities_row(t, slot, 0),
                                   entities_row(t, slot, age), age);
 }
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "common/prefetch.h"
-
 enum {
     MISSED_BITS = 64,
     KEPT_SPARE = 1, // what skipping a backlog leaves
@@ -15,9 +13,8 @@ void input_queue_init(input_queue *q, session_counters *counters, uint32_t tick_
     *q = (input_queue){.counters = counters, .tick_rate = (int32_t)tick_rate};
 }
 
-static const queued_input *find(const input_queue *q, int64_t number) {
-    const queued_input *entry = &q->ring[number % INPUT_RING];
-    return entry->number == number ? entry : NULL;
+static bool has_arrived(const input_queue *q, int64_t number) {
+    return q->waiting[number - q->applied - 1].number == number;
 }
 
 // Presses wait apart from their inputs, so that skipping or missing an input loses no tap.
@@ -33,17 +30,20 @@ static void keep_press(input_queue *q, const queued_input *entry) {
     q->presses[at] = *entry;
 }
 
-// Moves on by one input, and returns it if it has arrived.
-static const queued_input *advance(input_queue *q) {
-    const queued_input *entry = find(q, ++q->applied);
-    q->missed = q->missed << 1 | !entry;
-    if (entry) keep_press(q, entry);
-    return entry;
+// Moves on by one input, which may not have arrived.
+static void advance(input_queue *q) {
+    bool arrived = has_arrived(q, q->applied + 1);
+    q->missed = q->missed << 1 | !arrived;
+    if (arrived) keep_press(q, &q->waiting[0]);
+    q->applied++;
+    for (int64_t n = 0; n < q->newest - q->applied; n++) q->waiting[n] = q->waiting[n + 1];
 }
 
 static void skip_to(input_queue *q, int64_t number) {
-    for (int i = 0; i < INPUT_RING + MISSED_BITS && q->applied < number; i++)
-        q->counters->dropped[DROP_SKIPPED_INPUT] += advance(q) != NULL;
+    for (int i = 0; i < MAX_WAITING_INPUTS + MISSED_BITS && q->applied < number; i++) {
+        q->counters->dropped[DROP_SKIPPED_INPUT] += has_arrived(q, q->applied + 1);
+        advance(q);
+    }
     q->applied = number;
     q->least_spare[0] = q->least_spare[1] = 0;
 }
@@ -51,19 +51,15 @@ static void skip_to(input_queue *q, int64_t number) {
 static void put(input_queue *q, const queued_input *entry) {
     int64_t behind = q->applied - entry->number;
     if (behind < 0) {
-        if (behind < -INPUT_RING) skip_to(q, entry->number - INPUT_RING);
-        if (!find(q, entry->number)) q->ring[entry->number % INPUT_RING] = *entry;
+        if (behind < -MAX_WAITING_INPUTS) skip_to(q, entry->number - MAX_WAITING_INPUTS);
+        if (!has_arrived(q, entry->number)) q->waiting[entry->number - q->applied - 1] = *entry;
+        if (entry->number > q->newest) q->newest = entry->number;
     } else if (behind < MISSED_BITS && q->missed >> behind & 1) {
         q->missed &= ~(UINT64_C(1) << behind);
         queued_input late = *entry;
         if (late.due_tick > q->next_tick - 1 - behind) late.due_tick = q->next_tick - 1 - behind;
         keep_press(q, &late);
     }
-}
-
-void input_queue_prefetch(const input_queue *q) {
-    prefetch(&q->ring[(q->newest + 1) % INPUT_RING], sizeof *q->ring);
-    prefetch(&q->ring[(q->applied + 1) % INPUT_RING], sizeof *q->ring);
 }
 
 void input_queue_put(input_queue *q, const input_message *message) {
@@ -74,7 +70,6 @@ void input_queue_put(input_queue *q, const input_message *message) {
         put(q, &(queued_input){message->inputs[i], message->newest - older_by,
                                q->next_tick - older_by});
     }
-    if (message->newest > q->newest) q->newest = message->newest;
 }
 
 int32_t input_queue_slack(const input_queue *q) {
@@ -142,7 +137,7 @@ static void apply_presses(input_queue *q, lockon_tick tick, int32_t life_ticks, 
 bool input_queue_take(input_queue *q, lockon_tick tick, int32_t press_life_ticks,
                       input_command *out, int32_t *waited_ticks) {
     if (q->next_tick == 0) { // inputs that came before the first tick did not know its number
-        for (int i = 0; i < INPUT_RING; i++) q->ring[i].due_tick += tick;
+        for (int i = 0; i < MAX_WAITING_INPUTS; i++) q->waiting[i].due_tick += tick;
         for (uint32_t i = 0; i < q->press_count; i++) q->presses[i].due_tick += tick;
         q->active_tick = tick;
     }
@@ -150,10 +145,11 @@ bool input_queue_take(input_queue *q, lockon_tick tick, int32_t press_life_ticks
     if (q->newest == 0) return false;
 
     trim_backlog(q);
-    const queued_input *entry = q->applied < q->newest ? advance(q) : NULL;
-    if (entry) hold(q, &entry->input, tick);
-    q->counters->inputs_applied += entry != NULL;
-    q->counters->inputs_missing += entry == NULL;
+    bool fresh = has_arrived(q, q->applied + 1);
+    if (fresh) hold(q, &q->waiting[0].input, tick);
+    if (q->applied < q->newest) advance(q);
+    q->counters->inputs_applied += fresh;
+    q->counters->inputs_missing += !fresh;
 
     *out = (input_command){.input = q->expanded};
     *waited_ticks = 0;
@@ -163,6 +159,6 @@ bool input_queue_take(input_queue *q, lockon_tick tick, int32_t press_life_ticks
 
 int64_t input_queue_received(const input_queue *q) {
     int64_t number = q->applied;
-    while (number < q->newest && find(q, number + 1)) number++;
+    while (number < q->newest && has_arrived(q, number + 1)) number++;
     return number;
 }

@@ -5,7 +5,7 @@
 #include "proto/input.h"
 #include "session/session.h"
 
-enum { INPUT_RING = 32, MAX_WAITING_PRESSES = 16 };
+enum { MAX_WAITING_INPUTS = 32, MAX_WAITING_PRESSES = 16 };
 
 typedef struct queued_input {
     wire_input input;
@@ -29,12 +29,13 @@ typedef struct input_queue {
     int32_t period_ticks;
 
     uint32_t press_count;
+    // Input applied + 1 + n is at n, if that has its number. Unlike a ring, this keeps the one or
+    // two of a good link in the same few lines of memory.
+    queued_input waiting[MAX_WAITING_INPUTS];
     queued_input presses[MAX_WAITING_PRESSES]; // oldest first
-    queued_input ring[INPUT_RING];
 } input_queue;
 
 void input_queue_init(input_queue *q, session_counters *counters, uint32_t tick_rate);
-void input_queue_prefetch(const input_queue *q); // for the next put and take
 void input_queue_put(input_queue *q, const input_message *message);
 
 // Sets the input and claim of `out`, and how long the claim has waited since it was due. A press

@@ -84,10 +84,7 @@ static session_request take_goodbye(session *s, pack_reader *r) {
 
 static session_request dispatch(session *s, unsigned channel, const uint8_t *body, size_t size,
                                 int64_t now_us) {
-    if (s->viewer) {
-        input_queue_prefetch(&s->viewer->inputs);
-        prefetch(s->viewer->events.bytes, s->viewer->events.sent_size);
-    }
+    if (s->viewer) prefetch(s->viewer->events.bytes, s->viewer->events.sent_size);
     pack_reader r;
     message_type type = message_open(s->hub->unpacker, body, size, &r);
     // A download runs as fast as the link allows, and has a limit of its own.
@@ -119,7 +116,7 @@ static session_request take_proof(session *s, const uint8_t *body, size_t size) 
 session_request session_receive(session *s, unsigned channel, const uint8_t *bytes, size_t size,
                                 int64_t now_us) {
     prefetch(s, offsetof(session, identity));
-    if (s->viewer) prefetch(s->viewer, offsetof(viewer, inputs.presses));
+    if (s->viewer) viewer_prefetch(s->viewer);
     if (s->state == CLOSED) return nothing;
     if (channel >= CHANNEL_COUNT || (s->state != PROVEN && channel != CHANNEL_CONTROL))
         return drop(s, DROP_UNEXPECTED);

@@ -4,9 +4,14 @@
 
 #include "proto/records.h"
 
-// Each is its size, its value count and its bytes. At least RECORD_PADDING_BYTES may be read past
-// the end of one, so that it can be copied in whole blocks.
-enum { RECORD_SIZE, RECORD_VALUES, RECORD_BODY, RECORD_PADDING_BYTES = 16 };
+// This much may be read past the end of a record, so that it can be copied in whole blocks.
+enum { RECORD_PADDING_BYTES = 16 };
+
+typedef struct stored_record {
+    uint32_t offset;
+    uint16_t size; // 0 for none
+    uint16_t value_count;
+} stored_record;
 
 typedef struct record_store {
     uint8_t *bytes;
@@ -14,11 +19,10 @@ typedef struct record_store {
     uint32_t tick_rate, snapshot_ticks;
 } record_store;
 
-// Both return where in the store the new record is, or NO_RECORD without memory. `baseline` is the
-// row of `age` snapshots ago, and is not read for an age of 0.
-#define NO_RECORD UINT32_MAX
-uint32_t store_record(record_store *store, table_id table, uint32_t slot, const int32_t *row,
-                      const int32_t *baseline, uint32_t age);
-uint32_t store_removal(record_store *store, uint32_t slot);
+// Both give no record without memory. `baseline` is the row of `age` snapshots ago, and is not read
+// for an age of 0.
+stored_record store_record(record_store *store, table_id table, uint32_t slot, const int32_t *row,
+                           const int32_t *baseline, uint32_t age);
+stored_record store_removal(record_store *store, uint32_t slot);
 
 #endif

@@ -208,6 +208,12 @@ static void gather(room *r, const world *w) {
     }
 }
 
+void room_prefetch(const room *r) {
+    for (uint32_t i = 0; i < r->viewer_count; i++) viewer_prefetch(r->viewers[i]);
+    for (uint32_t i = 0; i < r->viewer_count; i++)
+        prefetch(r->viewers[i]->session, offsetof(session, identity));
+}
+
 void room_publish(room *r, const world *w, int64_t now_us) {
     lockon_tick tick = world_next_tick(w) - 1;
     if (r->viewer_count == 0) {

@@ -30,8 +30,7 @@ typedef struct sighting {
 
 // A loadout's rows are so short that they always go in full, and so need no history.
 typedef struct loadout_slot {
-    sighting seen;
-    int32_t row[LOADOUT_FIELDS];
+    slot_status status;
     uint32_t still_for; // as in a track
 } loadout_slot;
 
@@ -61,9 +60,9 @@ typedef struct viewer {
     uint32_t actor_capacity, projectile_capacity;
     sighting own;
     uint32_t loadout_count; // the most that it has had
+    sighting loadout[MAX_LOADOUT];
+    loadout_slot slots[MAX_LOADOUT];
     input_queue inputs;
-
-    loadout_slot loadout[MAX_LOADOUT];
     int32_t own_rows[SNAPSHOT_HISTORY][OWN_FIELDS]; // snapshot n is at n % SNAPSHOT_HISTORY
 } viewer;
 
@@ -115,9 +114,9 @@ typedef struct news_item {
 
 // A record that could go into a snapshot.
 typedef struct candidate {
-    uint32_t offset; // in the record store
+    stored_record record;
     uint16_t slot;
-    uint8_t size, priority;
+    uint8_t priority;
 } candidate;
 
 struct room {
@@ -160,6 +159,7 @@ void roster_publish(room *r, const world *w, lockon_tick tick);
 viewer *viewer_create(room *r, session *s);
 void viewer_destroy(viewer *v);
 bool viewer_fit_tables(viewer *v);          // false without memory
+void viewer_prefetch(const viewer *v);      // what taking an input will touch
 void viewer_prefetch_view(const viewer *v); // what a snapshot will touch
 void viewer_receive(viewer *v, const input_message *message, int64_t now_us);
 bool viewer_check_resending(viewer *v); // whether this snapshot repeats unacknowledged events

@@ -39,12 +39,18 @@ bool viewer_fit_tables(viewer *v) {
            fit(&v->projectiles, &v->projectile_capacity, v->room->projectile_capacity);
 }
 
+void viewer_prefetch(const viewer *v) {
+    prefetch(v, offsetof(viewer, loadout));
+    prefetch(&v->inputs, offsetof(input_queue, waiting[2]));
+}
+
 void viewer_prefetch_view(const viewer *v) {
     const room *r = v->room;
     int64_t baseline = v->last_sent - bits_newest(v->kept);
     prefetch(v->actors, r->actor_table.count * sizeof *v->actors);
     prefetch(v->projectiles, r->projectile_table.count * sizeof *v->projectiles);
     prefetch(v->loadout, v->loadout_count * sizeof *v->loadout);
+    prefetch(v->slots, v->loadout_count * sizeof *v->slots);
     prefetch(v->own_rows[r->number % SNAPSHOT_HISTORY], sizeof *v->own_rows);
     prefetch(v->own_rows[(uint64_t)baseline % SNAPSHOT_HISTORY], sizeof *v->own_rows);
     prefetch(v->events.bytes, v->events.capacity ? v->events.size + 1 : 0);

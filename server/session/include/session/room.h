@@ -36,6 +36,9 @@ void room_admit(room *r, session *s, lockon_id player_id);
 // destroyed. False without memory, or past player_capacity.
 bool room_seat(room *r, session *s);
 
+// Only for speed: call it just before its players' inputs are taken.
+void room_prefetch(const room *r);
+
 // Call it after every world_step while anybody is seated. A world with another match id starts the
 // view afresh.
 void room_publish(room *r, const world *w, int64_t now_us);
