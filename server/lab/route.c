@@ -49,11 +49,20 @@ static float rise_s(const movement_rules *rules, float height) {
            sqrtf(2 * height / float_max(m->gravity, 1));
 }
 
+// A dash away from a faster attack puts the impact off, so it must start that much later.
+static float dash_lead_s(const duel *d) {
+    const movement_settings *m = d->movement.settings;
+    float lead_s = (float)m->dodge_invulnerable_ticks / 2 / (float)d->movement.tick_rate;
+    float speed = d->weapon->speed_m_s;
+    return speed > m->dodge_speed ? lead_s * (speed - m->dodge_speed) / speed : lead_s;
+}
+
 // A jump aims to be at its top, and a dash halfway through its invulnerability, at the impact.
-static float ideal_lead_s(route r, const movement_rules *rules) {
+static float ideal_lead_s(route r, const duel *d) {
+    const movement_rules *rules = &d->movement;
     const movement_settings *m = rules->settings;
     switch (r) {
-    case ROUTE_BACKDASH: return (float)m->dodge_invulnerable_ticks / 2 / (float)rules->tick_rate;
+    case ROUTE_BACKDASH: return dash_lead_s(d);
     case ROUTE_JUMP:
     case ROUTE_EMPTY_JUMP:
     case ROUTE_DOUBLE_JUMP: return rise_s(rules, m->jump_height);
@@ -69,7 +78,7 @@ static attempt draw_attempt(const duel *d, route r, const reflexes *person, uint
     a.side = rng_below(&random, 2) ? 1 : -1;
     a.heading_error_deg = HEADING_SPREAD_DEG * draw_error(&random);
     a.reaction_tick = draw_reaction_ticks(person, (uint32_t)d->movement.tick_rate, &random);
-    a.lead_s = ideal_lead_s(r, &d->movement) + (float)person->timing_spread_s * draw_error(&random);
+    a.lead_s = ideal_lead_s(r, d) + (float)person->timing_spread_s * draw_error(&random);
     a.rise_ticks = (int32_t)(rise_s(&d->movement, d->movement.settings->jump_height) * rate);
     return a;
 }

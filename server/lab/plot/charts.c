@@ -47,7 +47,8 @@ static void make_ruler(const dimension *d, bool to_scale, ruler *r) {
             r->places[i] = q.number;
             snprintf(r->names[i], SERIES_VALUE_BYTES, "%g", q.number);
         } else {
-            snprintf(r->names[i], SERIES_VALUE_BYTES, "%s", value);
+            snprintf(r->names[i], SERIES_VALUE_BYTES, "%s",
+                     numbers && strcmp(value, "unlimited") == 0 ? "∞" : value);
         }
         numbers += number;
         to_scale &= number && (i == 0 || r->places[i] > r->places[i - 1]);
