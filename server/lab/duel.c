@@ -234,7 +234,8 @@ static bool is_past_for_good(const duel *d, const lockon_projectile *p,
     float chase =
         float_max(m->speed, m->dodge_speed) + fabsf(heading.y) * float_max(rise, m->max_fall_speed);
     float lead = vec3_dot(vec3_sub(p->position, target->position), heading);
-    return speed > chase && lead > target->height / 2 + d->weapon->radius_m;
+    return speed > chase &&
+           lead > target->height / 2 + d->weapon->radius_m + d->weapon->splash_radius_m;
 }
 
 static bool is_over(const duel *d, const world *w) {

@@ -1,0 +1,1 @@
+lockon_bench(trials SOURCES main.c LINK lockon_lab)

@@ -1,0 +1,1 @@
+lockon_fuzzer(settings lockon_lab)

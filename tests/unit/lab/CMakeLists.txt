@@ -1,0 +1,1 @@
+lockon_test(lab lockon_lab)
