@@ -73,6 +73,8 @@ static bool add_file(layering *l, const char *path, const node *at) {
 static bool add_preset(layering *l, const char *name, const node *at) {
     char file_name[PRESET_NAME_BYTES], shown[2 * PRESET_NAME_BYTES];
     snprintf(file_name, sizeof file_name, "%s.yaml", name);
+    for (char *c = file_name; *c; c++)
+        if (*c >= 'A' && *c <= 'Z') *c += 'a' - 'A';
     const embedded_file *file = embedded_find(preset_files, file_name);
     if (file) {
         snprintf(shown, sizeof shown, "preset %s", name);
@@ -132,7 +134,9 @@ static bool is_about_the_file(const char *key, const void *unused) {
 static bool add_layer(layering *l, const node *layer) {
     document *d = l->document;
     char found[64];
-    if (layer->kind == NODE_BLANK || layer->kind == NODE_NULL) return true;
+    // An empty file is a layer too, so that what it lacks is reported in its name.
+    const node empty = {.source = layer->source, .line = layer->line, .kind = NODE_MAP};
+    if (layer->kind == NODE_BLANK || layer->kind == NODE_NULL) layer = &empty;
     if (layer->kind != NODE_MAP)
         return node_fail(l->error, layer, "", "expected `key: value` lines, but found %s",
                          node_describe(layer, found, sizeof found));

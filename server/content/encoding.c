@@ -1,9 +1,18 @@
 // The ways in which editors save text.
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/text.h"
 #include "yaml_reader.h"
+
+static bool is_surrogate_pair(uint32_t first, uint32_t second) {
+    return first >> 10 == 0xd800 >> 10 && second >> 10 == 0xdc00 >> 10;
+}
+
+static uint32_t join_surrogates(uint32_t first, uint32_t second) {
+    return 0x10000 + ((first & 0x3ff) << 10 | (second & 0x3ff));
+}
 
 static size_t put_utf8(char *out, uint32_t point) {
     static const uint8_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
@@ -19,8 +28,8 @@ static size_t from_utf16(char *out, const uint8_t *in, size_t size, bool big_end
     for (size_t i = 0; i + 1 < size; i += 2) {
         uint32_t point = (uint32_t)in[i + high] << 8 | in[i + low];
         uint32_t next = i + 3 < size ? (uint32_t)in[i + 2 + high] << 8 | in[i + 2 + low] : 0;
-        if (point >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) {
-            point = 0x10000 + ((point & 0x3ff) << 10 | (next & 0x3ff));
+        if (is_surrogate_pair(point, next)) {
+            point = join_surrogates(point, next);
             i += 2;
         }
         length += put_utf8(out + length, point);
@@ -52,6 +61,52 @@ static size_t tidy_line_ends(char *text, size_t size) {
     return length;
 }
 
+// Text that was copied from a web page has these for spaces. Within a value they stay.
+static size_t tidy_no_break_spaces(char *text, size_t size) {
+    size_t length = 0;
+    bool in_value = false;
+    for (size_t from = 0; from < size; from++) {
+        char c = text[from];
+        if (!in_value && c == '\xc2' && text[from + 1] == '\xa0') {
+            c = ' ';
+            from++;
+        }
+        if (c == '\n') in_value = false;
+        bool after_key = length && text[length - 1] == ':';
+        in_value |= c != '\n' && (after_key || !(isalnum((uint8_t)c) || strchr(" -_:", c)));
+        text[length++] = c;
+    }
+    text[length] = '\0';
+    return length;
+}
+
+// The number in an escape such as \u00e9, or 0.
+static uint32_t escaped_unit(const char *text) {
+    if (text[0] != '\\' || text[1] != 'u') return 0;
+    char digits[5] = "";
+    for (size_t i = 0; i < 4 && isxdigit((uint8_t)text[2 + i]); i++) digits[i] = text[2 + i];
+    return (uint32_t)strtoul(digits, NULL, 16);
+}
+
+// JSON writes a character such as an emoji as two escapes, of which libyaml takes neither.
+static size_t join_json_escapes(char *text, size_t size) {
+    if (text[strspn(text, " \t\n")] != '{') return size;
+    size_t length = 0;
+    for (size_t from = 0; from < size;) {
+        uint32_t first = escaped_unit(text + from);
+        uint32_t second = first >= 0xd800 ? escaped_unit(text + from + 6) : 0;
+        if (is_surrogate_pair(first, second)) {
+            length += put_utf8(text + length, join_surrogates(first, second));
+            from += 12;
+            continue;
+        }
+        if (text[from] == '\\' && from + 1 < size) text[length++] = text[from++];
+        text[length++] = text[from++];
+    }
+    text[length] = '\0';
+    return length;
+}
+
 char *encoding_normalise(const source *from, const char *bytes, size_t size, lockon_error *error) {
     node at = {.source = from};
     char *text = malloc(size + size / 2 + 2);
@@ -59,7 +114,8 @@ char *encoding_normalise(const source *from, const char *bytes, size_t size, loc
         node_fail(error, &at, "", "out of memory");
         return NULL;
     }
-    const char *end = text + tidy_line_ends(text, to_utf8(text, (const uint8_t *)bytes, size));
+    size = tidy_line_ends(text, to_utf8(text, (const uint8_t *)bytes, size));
+    const char *end = text + join_json_escapes(text, tidy_no_break_spaces(text, size));
     for (char *line = text; line < end;) {
         const char *newline = memchr(line, '\n', (size_t)(end - line));
         size_t length = (size_t)((newline ? newline : end) - line);

@@ -77,7 +77,7 @@ static const struct {
     {"s", "|s|sec|secs|second|seconds|", 1},
     {"s", "|ms|msec|millisecond|milliseconds|", 0.001},
     {"s", "|f|frame|frames|", 1.0 / FRAMES_PER_SECOND},
-    {"s", "|m|min|mins|minute|minutes|", 60},
+    {"s", "|min|mins|minute|minutes|", 60}, // not "m": `straightFor: 2 m` means metres
     {"s", "|h|hour|hours|", 3600},
     {"deg", "|deg|degree|degrees|\xc2\xb0|\xc2\xba|", 1},
     {"m", "|m|metre|metres|meter|meters|", 1},

@@ -100,7 +100,7 @@ static void add_forms(json_t *forms, const key_row *row, bool in_list) {
         form = ranged(row);
         if (row->unit) json_array_append_new(forms, with_unit("[a-z%\xc2\xb0]"));
         break;
-    case KEY_TYPE_DURATION: form = with_unit("(s|ms|frames?|m|min|h)$"); break;
+    case KEY_TYPE_DURATION: form = with_unit("(s|ms|frames?|min|h)$"); break;
     case KEY_TYPE_TURN_RATE: form = with_unit("(deg|\xc2\xb0)/(s|frame)$"); break;
     case KEY_TYPE_ENUM: form = names_of(row->names); break;
     case KEY_TYPE_FLAGS:

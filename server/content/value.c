@@ -108,7 +108,7 @@ const char *value_rule(const key_row *row, char out[VALUE_RULE_BYTES]) {
 }
 
 static const char *unit_choices(const key_row *row) {
-    if (row->type == KEY_TYPE_DURATION) return "s, ms or frames";
+    if (row->type == KEY_TYPE_DURATION) return "s, ms, frames or min";
     if (row->type == KEY_TYPE_TURN_RATE) return "deg/frame or deg/s";
     return row->unit;
 }

@@ -65,6 +65,8 @@ static bool fail_syntax(reader *r) {
     if (!problem) problem = "out of memory";
     if (!p->flow_level && start[strspn(start, " -")] == '\t')
         return node_fail(r->error, &at, r->path, "a tab indents this line; YAML needs spaces");
+    if (strncmp(start, "```", 3) == 0)
+        return node_fail(r->error, &at, r->path, "this line is a Markdown fence; remove it");
     if (!p->context || p->context_mark.line == line)
         return node_fail(r->error, &at, r->path, "not valid YAML: %s", problem);
     return node_fail(r->error, &at, r->path, "not valid YAML: %s, %s from line %zu", problem,

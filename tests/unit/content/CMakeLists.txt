@@ -1,0 +1,1 @@
+lockon_test(content lockon_content)
