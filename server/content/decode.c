@@ -47,11 +47,20 @@ static bool expect_kind(decoder *d, const node *n, node_kind kind, const char *w
 
 // ---- Single values
 
+// Flags write minutes as 5m. In a file that is more likely a distance in the wrong place.
+static const char *with_minutes_spelt(const key_row *row, const node *n, char *out) {
+    size_t digits = strspn(n->text, "0123456789.");
+    if (row->type != KEY_TYPE_DURATION || n->line || strcmp(n->text + digits, "m") != 0)
+        return n->text;
+    snprintf(out, VALUE_RULE_BYTES, "%sin", n->text);
+    return out;
+}
+
 static bool read_value(decoder *d, const key_row *row, const node *n, double *value) {
     char text[VALUE_RULE_BYTES];
     if (n->kind != NODE_SCALAR) return fail_shape(d, n, value_rule(row, text));
     lockon_error cause;
-    return value_parse(row, n->text, d->tick_rate, value, &cause) ||
+    return value_parse(row, with_minutes_spelt(row, n, text), d->tick_rate, value, &cause) ||
            FAIL(d, n, "%s %s", node_describe(n, text, sizeof text), cause.message);
 }
 

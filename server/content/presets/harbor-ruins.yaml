@@ -3,7 +3,7 @@
 # weapon here is assumed.
 extends: bestiary
 
-match: {mode: pve, teams: [players, enemies]}
+match: {mode: pve, teams: [players, enemies], elimination: true}
 
 map:
   boxes:

@@ -22,22 +22,26 @@ static bounds round_tracks(const take *takes, size_t count, bool with_flights) {
             for (size_t i = 0; i < t->point_count && (with_flights || !t->is_projectile); i++)
                 b = with_ball(b, t->points[i].position,
                               (vec3){t->radius, t->height / 2, t->radius});
-        for (size_t i = 0; with_flights && i < run->tracks.mark_count; i++) {
-            turn_circle c;
-            if (!view_turn_circle(run, &run->tracks.marks[i], &c)) continue;
-            float r = c.radius_m;
-            if (c.level) b = with_ball(b, c.centre, (vec3){r, 0, r});
-        }
     }
     return b.min.x <= b.max.x ? b : (bounds){{-1, -1, -1}, {1, 1, 1}};
 }
 
-// A miss can fly on for a long way, which must not shrink the fight to a dot.
+// A miss can fly on for a long way, and a turn circle can be vast. Neither may shrink the fight to
+// a dot.
 static bounds worth_showing(const take *takes, size_t count) {
     bounds all = round_tracks(takes, count, true), actors = round_tracks(takes, count, false);
-    float reach = float_max(vec3_distance(actors.min, actors.max) * 0.4f, 3);
-    return (bounds){vec3_max(all.min, vec3_sub(actors.min, (vec3){reach, reach / 4, reach})),
-                    vec3_min(all.max, vec3_add(actors.max, (vec3){reach, reach, reach}))};
+    float size = float_max(vec3_distance(actors.min, actors.max), 8), reach = 0.4f * size;
+    bounds b = {vec3_max(all.min, vec3_sub(actors.min, (vec3){reach, reach / 4, reach})),
+                vec3_min(all.max, vec3_add(actors.max, (vec3){reach, reach, reach}))};
+    for (const take *run = takes; run < takes + count; run++) {
+        for (size_t i = 0; i < run->tracks.mark_count; i++) {
+            turn_circle c;
+            if (!view_turn_circle(run, &run->tracks.marks[i], &c) || c.radius_m > 2 * size)
+                continue;
+            b = with_ball(b, c.centre, (vec3){c.radius_m, c.level ? 0 : c.radius_m, c.radius_m});
+        }
+    }
+    return b;
 }
 
 static scale centred(bounds b, world_axis axis, double length_px, double px_per_m) {

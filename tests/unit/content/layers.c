@@ -63,6 +63,16 @@ Test(layers, a_layer_that_fails_or_is_taken_back_leaves_no_trace) {
     document_destroy(d);
 }
 
+Test(layers, a_flag_may_write_minutes_as_m) {
+    static settings s;
+    lockon_error error;
+    document *d = document_create(DOCUMENT_ARENA, &error);
+    cr_assert(document_set(d, "--set", "match.timeLimit", "2m", &error));
+    cr_assert(content_arena(d, &s, NULL, &error), "%s", error.message);
+    cr_expect_eq(s.match.time_limit_ticks, 7200);
+    document_destroy(d);
+}
+
 Test(layers, a_short_key_is_found_within_its_weapon) {
     static const char *const keys[][2] = {{"speed", "weapons.w.speed"},
                                           {"turnRate", "weapons.w.guidance.turnRate"},
