@@ -179,8 +179,9 @@ static offers offer_projectiles(const composer *c) {
 static uint8_t waiting_priority(const sighting *seen, vec3 offset, uint32_t far_weight) {
     float squared_m2 = vec3_length_squared(offset);
     uint32_t weight = far_weight << ((squared_m2 < FAR_M * FAR_M) + (squared_m2 < NEAR_M * NEAR_M));
-    uint32_t priority = weight * bits_newest(seen->sent);
-    return priority < PRIORITY_WAITING ? (uint8_t)priority : PRIORITY_WAITING;
+    // Among those that have reached the top, the longest wait wins, so that none waits for ever.
+    uint32_t age = bits_newest(seen->sent), top = PRIORITY_WAITING - SNAPSHOT_HISTORY;
+    return (uint8_t)(weight * age < top ? weight * age : top + age);
 }
 
 static uint8_t incoming_priority(const shown_projectile *p, vec3 offset) {
@@ -222,9 +223,15 @@ static void cut_to(composer *c, size_t budget_bytes) {
     for (offers *all = c->tables; all < c->tables + TABLE_COUNT; all++) {
         offers kept = offers_from(all->first);
         for (const candidate *it = all->first; it < all->end; it++) {
-            bool squeezed_in = it->priority == cutoff && it->record.size <= budget_bytes;
-            if (squeezed_in) budget_bytes -= it->record.size;
-            if (squeezed_in || it->priority > cutoff) offer(&kept, it->slot, it->record, 0);
+            // Without a branch, which would go either way at random.
+            stored_record record = it->record;
+            uint32_t squeezed_in = (it->priority == cutoff) & (record.size <= budget_bytes);
+            uint32_t stays = squeezed_in | (it->priority > cutoff);
+            budget_bytes -= (size_t)squeezed_in * record.size;
+            *kept.end = *it;
+            kept.end += stays;
+            kept.bytes += stays * record.size;
+            kept.value_count += stays * record.value_count;
         }
         c->room->plan.hub->counters.dropped[DROP_NO_SPACE] += (uint64_t)(all->end - kept.end);
         *all = kept;

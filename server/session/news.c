@@ -38,7 +38,7 @@ static void link_victims(room *r, news_item *ended) {
     }
 }
 
-static void resolve(room *r) {
+void news_resolve(room *r) {
     for (news_item *item = r->news; item < r->news + r->news_count; item++) {
         item->actor_slot = entities_find(&r->actor_table, item->actor_id);
         item->other_slot = entities_find(&r->actor_table, item->other_id);
@@ -88,8 +88,9 @@ static relevance relevance_of(const viewer *v, const news_item *item) {
     return on_show ? ONLOOKER : WITHHELD;
 }
 
-static void deliver_to(viewer *v) {
+void news_deliver(viewer *v) {
     const room *r = v->room;
+    if (r->news_count == 0) return;
     session *s = v->session;
     // Events arrive in order, so on a link that cannot keep up, those about others would delay a
     // player's own. They are only effects: snapshots alone decide what exists.
@@ -107,11 +108,4 @@ static void deliver_to(viewer *v) {
             return;
         }
     }
-}
-
-void news_deliver(room *r) {
-    if (r->news_count == 0) return;
-    resolve(r);
-    for (uint32_t i = 0; i < r->viewer_count; i++) deliver_to(r->viewers[i]);
-    r->news_count = 0;
 }

@@ -202,10 +202,7 @@ static void gather(room *r, const world *w) {
     for (uint32_t i = 0; i < r->viewer_count; i++)
         if (!fits || !viewer_fit_tables(r->viewers[i])) close_without_memory(r->viewers[i]);
     unseat_closed(r);
-    for (uint32_t i = 0; i < r->viewer_count; i++) {
-        viewer_prefetch_view(r->viewers[i]);
-        find_own_actor(r, r->viewers[i], w);
-    }
+    for (uint32_t i = 0; i < r->viewer_count; i++) find_own_actor(r, r->viewers[i], w);
 }
 
 void room_prefetch(const room *r) {
@@ -231,7 +228,14 @@ void room_publish(room *r, const world *w, int64_t now_us) {
     prefetch(r->projectiles, r->projectile_table.count * sizeof *r->projectiles);
     gather(r, w);
     roster_publish(r, w, tick);
-    visibility_update(r);
-    news_deliver(r);
-    for (uint32_t i = 0; i < r->viewer_count; i++) compose_snapshot(r->viewers[i], w);
+    visibility_begin(r);
+    news_resolve(r);
+    for (uint32_t i = 0; i < r->viewer_count; i++) {
+        viewer *v = r->viewers[i];
+        if (i + 1 < r->viewer_count) viewer_prefetch_view(r->viewers[i + 1]);
+        visibility_cull(v);
+        news_deliver(v);
+        compose_snapshot(v, w);
+    }
+    r->news_count = 0;
 }

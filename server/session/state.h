@@ -41,7 +41,6 @@ typedef struct viewer {
     lockon_id player_id;
     uint32_t team;
     int32_t actor_slot, target_slot; // or NO_SLOT
-    bool culled;                     // in this snapshot
     bool introduced;                 // it has had the whole roster
     bool moved; // its actor is new or has teleported, so all of its sight is tested at once
 
@@ -75,6 +74,7 @@ typedef struct shown_actor {
     bool cloaked;
     bool moved; // it is new, has teleported or has uncloaked
     bool vantage_ready;
+    bool culled; // its viewer's sight has been decided
 } shown_actor;
 
 // A projectile's slot in this snapshot.
@@ -119,6 +119,13 @@ typedef struct candidate {
     uint8_t priority;
 } candidate;
 
+// What holds for every sight test of one snapshot.
+typedef struct culling {
+    bool enabled;
+    uint16_t actor_shown_for; // after a test that passes: until the next, and the linger
+    uint32_t phase;           // which tests are due
+} culling;
+
 struct room {
     room_plan plan;
     uint32_t snapshot_ticks;
@@ -137,6 +144,7 @@ struct room {
     vantage *vantages; // likewise by slot
     shown_projectile *projectiles;
     uint32_t actor_capacity, vantage_capacity, projectile_capacity;
+    culling culling;
     record_store store;
     news_item *news;
     size_t news_count, news_capacity;
@@ -165,12 +173,14 @@ void viewer_receive(viewer *v, const input_message *message, int64_t now_us);
 bool viewer_check_resending(viewer *v); // whether this snapshot repeats unacknowledged events
 size_t viewer_snapshot_bytes(const viewer *v); // the most, before sealing
 
-// ---- visibility.c. Sets shown_for in every viewer's sightings of actors and projectiles.
-void visibility_update(room *r);
+// ---- visibility.c. Sets shown_for in a viewer's sightings of actors and projectiles.
+void visibility_begin(room *r);
+void visibility_cull(viewer *v);
 
 // ---- news.c
 bool news_collect(room *r, const world *w); // false without memory
-void news_deliver(room *r);
+void news_resolve(room *r);                 // once the snapshot's entities have their slots
+void news_deliver(viewer *v);
 
 // ---- compose.c
 void compose_snapshot(viewer *v, const world *w);

@@ -1,14 +1,6 @@
 // What each player may be shown. Nothing else about the world's positions leaves a room.
 #include "state.h"
 
-// What holds for every test of one snapshot.
-typedef struct culling {
-    room *room;
-    bool enabled;
-    uint16_t actor_shown_for; // after a test that passes: until the next, and the linger
-    uint32_t phase;           // which tests are due
-} culling;
-
 static sight_test test_with(const room *r, sighting *seen) {
     return (sight_test){r->stage.map, &r->plan.hub->counters.sight_rays, &seen->blocker};
 }
@@ -36,44 +28,48 @@ static bool could_see_actor(room *r, viewer *v, uint32_t slot) {
     bool meet = seen->mutual == MUTUAL_UNTESTED ? vantage_could_meet(&test, own, other)
                                                 : seen->mutual == MUTUAL_CLEAR;
     viewer *opponent = r->actors[slot].viewer;
-    if (opponent && !opponent->culled)
+    if (opponent && !r->actors[slot].culled)
         opponent->actors[v->actor_slot].mutual = meet ? MUTUAL_CLEAR : MUTUAL_BLOCKED;
     return meet || vantage_camera_sees(&test, own, other);
 }
 
-static void count_down(sighting *seen) {
+// Ages a sighting by one snapshot, and returns how long it still has.
+static uint16_t count_down(sighting *seen) {
     seen->was_shown = seen->shown_for > 0;
-    seen->shown_for -= seen->was_shown;
+    return seen->shown_for - seen->was_shown;
 }
 
-static void cull_actors(const culling *c, viewer *v) {
-    room *r = c->room;
-    int32_t own_slot = v->actor_slot;
+static void cull_actors(culling c, viewer *v) {
+    room *r = v->room;
+    const int32_t own_slot = v->actor_slot, count = (int32_t)r->actor_table.count;
+    const uint32_t team = v->team, period = r->sight_period;
+    const bool moved = v->moved;
     lockon_id target_id = own_slot == NO_SLOT ? 0 : r->actors[own_slot].actor->lock.target_id;
     int32_t target_slot = v->target_slot = entities_find(&r->actor_table, target_id);
     // Both ends of a pair fall due together, and the pairs are spread over the period.
-    uint32_t due_in = (c->phase + (uint32_t)(own_slot + 1)) % r->sight_period;
-    for (uint32_t slot = 0; slot < r->actor_table.count; slot++) {
-        const shown_actor *other = &r->actors[slot];
-        sighting *seen = &v->actors[slot];
-        bool due = due_in == 0;
-        due_in = due_in + 1 == r->sight_period ? 0 : due_in + 1;
-        count_down(seen);
-        if (other->moved || v->moved) seen->shown_for = 0; // nothing lingers past a teleport
-        bool friendly = (int32_t)slot == own_slot || (v->team && other->team == v->team);
-        if (!other->actor)
-            seen->shown_for = 0;
-        else if (other->cloaked && !friendly)
-            seen->shown_for = seen->was_shown = false; // not even this tick's events tell of it
-        else if (friendly || !c->enabled || (int32_t)slot == target_slot)
-            seen->shown_for =
-                seen->shown_for > r->sight_period ? seen->shown_for : (uint16_t)r->sight_period;
-        else if (own_slot != NO_SLOT && (due || v->moved || other->moved) &&
-                 could_see_actor(r, v, slot))
-            seen->shown_for = c->actor_shown_for;
+    uint32_t due_in = (c.phase + (uint32_t)(own_slot + 1)) % period;
+    const shown_actor *other = r->actors;
+    sighting *seen = v->actors;
+    for (int32_t slot = 0; slot < count; slot++, other++, seen++) {
+        bool due = due_in == 0, jumped = moved | other->moved;
+        due_in = due_in + 1 == period ? 0 : due_in + 1;
+        uint16_t left = count_down(seen);
+        if (jumped) left = 0; // nothing lingers past a teleport
+        bool friendly = (slot == own_slot) | ((team != LOCKON_NO_TEAM) & (other->team == team));
+        bool known = friendly | !c.enabled | (slot == target_slot);
+        if (!other->actor) {
+            left = 0;
+        } else if (other->cloaked && !friendly) {
+            left = seen->was_shown = false; // not even this tick's events tell of it
+        } else if ((due | jumped) & !known & (own_slot != NO_SLOT)) {
+            if (could_see_actor(r, v, (uint32_t)slot)) left = c.actor_shown_for;
+        } else {
+            left = known & (left < period) ? (uint16_t)period : left;
+        }
+        seen->shown_for = left;
         seen->mutual = MUTUAL_UNTESTED;
     }
-    v->culled = true;
+    if (own_slot != NO_SLOT) r->actors[own_slot].culled = true;
 }
 
 static bool shows_actor(const viewer *v, int32_t slot) {
@@ -87,44 +83,46 @@ static bool tells_nothing(const viewer *v, const shown_projectile *p) {
     return p->has_target ? shows_actor(v, p->target_slot) : p->owner_slot == v->actor_slot;
 }
 
-static void cull_projectiles(const culling *c, viewer *v) {
-    room *r = c->room;
-    uint32_t due_in = c->phase;
-    for (uint32_t slot = 0; slot < r->projectile_table.count; slot++) {
-        const shown_projectile *p = &r->projectiles[slot];
-        sighting *seen = &v->projectiles[slot];
+static void cull_projectiles(culling c, viewer *v) {
+    room *r = v->room;
+    const uint16_t period = (uint16_t)r->sight_period;
+    const shown_projectile *p = r->projectiles;
+    sighting *seen = v->projectiles;
+    uint32_t due_in = c.phase;
+    for (uint32_t slots = r->projectile_table.count; slots > 0; slots--, p++, seen++) {
         bool due = due_in == 0;
-        due_in = due_in + 1 == r->sight_period ? 0 : due_in + 1;
-        count_down(seen);
+        due_in = due_in + 1 == period ? 0 : due_in + 1;
+        uint16_t left = count_down(seen);
         if (!p->flying) {
-            seen->shown_for = 0;
-        } else if (!c->enabled || tells_nothing(v, p)) {
-            seen->shown_for = (uint16_t)r->sight_period;
+            left = 0;
+        } else if (!c.enabled || tells_nothing(v, p)) {
+            left = period;
         } else if (v->actor_slot != NO_SLOT) {
-            bool awaited = p->target_slot == v->actor_slot && !seen->shown_for;
-            if (!due && !awaited && !p->launched && !v->moved) continue;
+            bool awaited = p->target_slot == v->actor_slot && !left;
             sight_test test = test_with(r, seen);
-            bool visible =
-                vantage_sees_point(&test, vantage_of(r, (uint32_t)v->actor_slot), p->position);
-            seen->shown_for = visible ? (uint16_t)r->sight_period : 0;
+            if (due | awaited | p->launched | v->moved)
+                left =
+                    vantage_sees_point(&test, vantage_of(r, (uint32_t)v->actor_slot), p->position)
+                        ? period
+                        : 0;
         }
+        seen->shown_for = left;
     }
 }
 
-void visibility_update(room *r) {
+void visibility_begin(room *r) {
     const culling_settings *settings = &r->plan.hub->settings.culling;
     float linger = settings->linger_s * (float)r->plan.tick_rate / (float)r->snapshot_ticks;
-    culling c = {
-        .room = r,
+    r->culling = (culling){
         .enabled = settings->enabled,
         .actor_shown_for = (uint16_t)(r->sight_period + (uint32_t)(linger + 0.5f)),
         .phase = (uint32_t)(r->number % r->sight_period),
     };
     for (uint32_t slot = 0; slot < r->actor_table.count; slot++)
-        r->actors[slot].vantage_ready = false;
-    for (uint32_t i = 0; i < r->viewer_count; i++) r->viewers[i]->culled = false;
-    for (uint32_t i = 0; i < r->viewer_count; i++) {
-        cull_actors(&c, r->viewers[i]);
-        cull_projectiles(&c, r->viewers[i]);
-    }
+        r->actors[slot].vantage_ready = r->actors[slot].culled = false;
+}
+
+void visibility_cull(viewer *v) {
+    cull_actors(v->room->culling, v);
+    cull_projectiles(v->room->culling, v);
 }

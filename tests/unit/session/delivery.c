@@ -181,6 +181,15 @@ Test(delivery, in_a_crowd_the_least_mtu_holds_and_self_target_and_incoming_missi
     cr_assert_gt(c->snapshot_bytes, 500);
 }
 
+Test(delivery, in_a_crowd_that_is_all_near_nobody_waits_for_ever) {
+    rig *r = fixture_open(FLOOR "network: {snapshotBytes: 548}\nmatch: {balanceTeams: false}");
+    for (int i = 0; i < RIG_PLAYERS; i++) rig_join(r, RED, at(0.1f * (float)i, 0));
+    r->clients[0].minimal = true;
+    rig_run(r, 40);
+    for (int i = 0; i < 20; i++, rig_run(r, 1))
+        cr_assert_eq(client_count_rows(&r->clients[0], TABLE_ACTORS), RIG_PLAYERS);
+}
+
 Test(delivery, when_incoming_missiles_do_not_all_fit_the_soonest_go) {
     rig *r = fixture_open(SWARM "network: {snapshotBytes: 548}");
     client *c = rig_join(r, BLUE, at(30, 0)), *enemy = rig_join(r, RED, at(0, 0));
