@@ -128,11 +128,15 @@ bool map_blocked(const map *m, vec3 from, vec3 to, uint32_t kinds) {
 }
 
 bool map_part_blocks(const map *m, uint32_t part, vec3 from, vec3 to, uint32_t kinds) {
+    if (part >= m->parts.box_count + m->parts.triangle_count) return false;
+    const map_box *box = map_box_of(m, part);
+    vec3 motion = vec3_sub(to, from);
     map_hit hit;
-    return part < m->parts.box_count + m->parts.triangle_count &&
-           ray_meets(m, part, from, vec3_sub(to, from), &hit) && hit.fraction != 1 &&
-           kinds >> hit.kind & 1 &&
-           (map_box_of(m, part) || map_triangle_has_area(map_triangle_of(m, part)));
+    // Not through ray_meets: inlined here, the work for a normal drops out.
+    bool met = box ? ray_meets_box(from, motion, box, &hit)
+                   : ray_meets_triangle(from, motion, map_triangle_of(m, part), &hit) &&
+                         map_triangle_has_area(map_triangle_of(m, part));
+    return met && hit.fraction != 1 && kinds >> hit.kind & 1;
 }
 
 bool map_find_blocker(const map *m, vec3 from, vec3 to, uint32_t kinds, uint32_t *part) {

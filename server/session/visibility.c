@@ -64,7 +64,7 @@ static void cull_actors(culling c, viewer *v) {
         } else if ((due | jumped) & !known & (own_slot != NO_SLOT)) {
             if (could_see_actor(r, v, (uint32_t)slot)) left = c.actor_shown_for;
         } else {
-            left = known & (left < period) ? (uint16_t)period : left;
+            left = (known & (left < period)) ? (uint16_t)period : left;
         }
         seen->shown_for = left;
         seen->mutual = MUTUAL_UNTESTED;

@@ -39,6 +39,37 @@ Test(visibility, an_enemy_behind_a_wall_or_smoke_is_absent_with_its_shots_and_ev
     }
 }
 
+// The same screen, as a mesh of half-metre tiles.
+static map *tiled_screen(void) {
+    enum { COLUMNS = 80, ROWS = 20 };
+    static map_triangle triangles[2 * COLUMNS * ROWS];
+    map_triangle *next = triangles;
+    for (int column = 0; column < COLUMNS; column++) {
+        for (int row = 0; row < ROWS; row++) {
+            float y = 0.5f * (float)row, z = 0.5f * (float)column - 20;
+            vec3 low = {9, y, z}, high = {9, y + 0.5f, z + 0.5f};
+            *next++ = (map_triangle){low, {9, y, high.z}, high, LOCKON_SURFACE_WALL};
+            *next++ = (map_triangle){low, high, {9, high.y, z}, LOCKON_SURFACE_WALL};
+        }
+    }
+    return map_create(&(map_parts){triangles, .triangle_count = 2 * COLUMNS * ROWS}, NULL);
+}
+
+Test(visibility, a_wall_of_many_small_triangles_has_no_seam_and_takes_a_bounded_number_of_rays) {
+    rig *r = fixture_open(FLOOR);
+    map *screen = tiled_screen();
+    room_set_stage(r->room, &r->stage->settings, screen, &r->stage->package);
+    client *c = rig_join(r, RED, at(0, -5)), *enemy = rig_join(r, BLUE, at(15, 5));
+    c->input.aim.x = -1; // the world has no screen, so it must not lock
+    client_set(enemy, (set_command){SET_VELOCITY, .velocity = {0, 0, -1}});
+    for (int tick = 0; tick < 100 * TEST_TICKS; tick++) {
+        rig_run(r, 1);
+        cr_assert_not(client_row(c, enemy, NULL));
+    }
+    cr_assert_lt(r->hub.counters.sight_rays, 100 * 60);
+    map_destroy(screen);
+}
+
 Test(visibility, cover_hides_nobody_and_nor_does_a_wall_with_culling_off) {
     const char *const maps[] = {SCREEN("cover"),
                                 SCREEN("wall") "network: {culling: {enabled: false}}"};
