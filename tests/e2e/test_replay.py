@@ -11,7 +11,8 @@ import pytest
 from harness import ROOT, json_lines, run, wait_for
 from viewers import Viewer
 
-# Recorded by release 0.1.0. Every later release must read it; never record it again.
+# Every release must read it; never record it again. It comes from a simulation older than
+# version 1, so its header was set to version 0, and no release can simulate it.
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1.replay"
 
 
@@ -114,6 +115,10 @@ def test_the_fixture_still_gives_its_stream():
     assert "bot-3 kills bot-4 with hornet" in replay("events", FIXTURE).stdout
 
 
+def test_only_verify_needs_the_same_simulation():
+    assert "simulation version 0" in replay("verify", FIXTURE, code=2).stderr
+
+
 @pytest.mark.parametrize("flags, answer", [
     ("--player bot-3 --at 4s", "2. bot-2: score 1.002 = distance 0.026 + facing 0.975"),
     ("--player bot-1 --at 1.5s", "out of sight (hidden for 0.617 s, grace 0.600 s)"),
@@ -160,6 +165,15 @@ def test_a_broken_replay_opens_up_to_its_last_good_chunk(tmp_path, fault):
         assert f"is {fault} at byte" in replay(verb, path).stderr
     stream, all_of_it = events(path), events(FIXTURE)
     assert len(all_of_it) / 4 < len(stream) < len(all_of_it) and stream == all_of_it[:len(stream)]
+
+
+def test_verify_fails_a_damaged_replay(lockond, tmp_path):
+    daemon = lockond("--record", tmp_path)
+    run("lockon", "bots", daemon.address, "--players", 2, "--duration", "500ms", code=None)
+    daemon.stop()
+    [path] = tmp_path.glob("*.replay")
+    path.write_bytes(path.read_bytes()[:-40] + bytes(40))
+    assert "damaged" in replay("verify", path, code=1).stderr
 
 
 @pytest.mark.parametrize("contents, cause", [

@@ -6,6 +6,7 @@ import { badge, dressed, el, meter, nameTag } from "./dom.js";
 import { clockText, nameText, say } from "./words.js";
 
 const MAX_SIDES = 4;
+const LONG_NAME = 11;
 const MAX_ROSTER_ROWS = 16;
 
 /** The players in their seats, best first. @param {Match} match */
@@ -21,8 +22,8 @@ function standings(match) {
  */
 function side(kit, name, { score, roundsWon }) {
     const rounds = !!roundsWon && el("small", `${roundsWon} round${roundsWon > 1 ? "s" : ""}`);
-    return dressed(kit, el("div.side", badge(kit), el("div.title", el("bdi", name), rounds),
-        el("b", String(score))));
+    const title = el(`div.title.${name.length > LONG_NAME ? "long" : ""}`, el("bdi", name), rounds);
+    return dressed(kit, el("div.side", badge(kit), title, el("b", String(score))));
 }
 
 /**

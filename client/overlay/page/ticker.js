@@ -78,7 +78,7 @@ export class Ticker {
         if (this.#rows.length === MAX_ROWS) {
             // Kills outstay the rest, as long as they leave room for it.
             const lesser = this.#rows.findIndex((row) => row.kind !== "kill");
-            const [gone] = this.#rows.splice(lesser >= 0 && lesser <= MAX_ROWS / 2 ? lesser : 0, 1);
+            const [gone] = this.#rows.splice(lesser >= 0 && lesser < MAX_ROWS / 2 ? lesser : 0, 1);
             gone.element.remove();
         }
         const element = el(`div.item.${kind}`, el("span.tag", TAGS[kind]),

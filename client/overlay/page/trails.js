@@ -10,7 +10,7 @@ export const TRAIL_S = 0.7;
  * @property {Projectile} [projectile] As last seen; missing if it ended between two states.
  * @property {number} actorId
  * @property {number} [homingTick] When it is due to start steering.
- * @property {Vec3} [homingPoint] Where it did.
+ * @property {Vec3} [homingPoint] Where it did, while the trail reaches back there.
  * @property {{tick: number, cause: string}} [end]
  */
 
@@ -69,6 +69,7 @@ export class Trails {
         for (const [id, trail] of this.byId) {
             trail.points = trail.points.filter((point) => point.tick >= tick - TRAIL_S * tickRate);
             if (trail.points.length === 0) this.byId.delete(id);
+            else if (trail.points[0].tick > (trail.homingTick ?? 0)) delete trail.homingPoint;
         }
     }
 }

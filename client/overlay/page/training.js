@@ -40,7 +40,7 @@ function acquisition(frame) {
             el("small", `${cone.horizontal.toFixed(0)}° × ${cone.vertical.toFixed(0)}° · `,
                 range === null ? "any range" : `${range.toFixed(0)} m`)),
         el("div.candidate.heading", el("span"),
-            ...["range", "facing", "threat", "damage", "score"].map((name) => el("span", name))),
+            ...["dist.", "facing", "threat", "damage", "score"].map((name) => el("span", name))),
         el("div.candidates", ...candidates.map((one) => candidateRow(frame, one, widest))),
     ];
 }

@@ -70,7 +70,7 @@ export class Perspective {
         // What is behind is shown below, even if it is level with the camera.
         const down = depth < 0 ? Math.max(y, 0) - depth / 2 : y;
         const angle = Math.atan2(down, x);
-        const reach = 1 / Math.hypot(Math.cos(angle) / (0.56 * this.centre.x),
+        const reach = 1 / Math.hypot(Math.cos(angle) / (0.5 * this.centre.x),
             Math.sin(angle) / (0.72 * this.centre.y));
         return {
             x: this.centre.x + reach * Math.cos(angle),
