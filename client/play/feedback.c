@@ -62,6 +62,9 @@ static void take_own_attack(feedback *f, lockon_verdict verdict) {
     case LOCKON_VERDICT_NO_LOCK: announce(f, GOLD, "This weapon needs a lock", ""); break;
     case LOCKON_VERDICT_STILL_ACQUIRING: announce(f, GOLD, "Still locking on", ""); break;
     case LOCKON_VERDICT_NO_AMMO: announce(f, GOLD, "Out of ammunition or meter", ""); break;
+    case LOCKON_VERDICT_TOO_OLD:
+        announce(f, GOLD, "The attack reached the server too late", "");
+        break;
     default: announce(f, GOLD, "Attack refused: ", lockon_verdict_name(verdict));
     }
 }

@@ -5,6 +5,17 @@
 #define SHADOW_REACH_M 20.f
 #define NAME_RANGE_M 22.f
 
+// The player fades as a wall pushes the camera in, and as it comes between camera and target.
+static float own_opacity(const game *g) {
+    const float by_wall = 2.5f * g->view.boom - 0.4f;
+    if (!g->target) return by_wall;
+    const float half_axis =
+        capsule_half_axis((capsule){.radius = g->self->radius, g->self->height});
+    const vec3 gap = segments_gap(actor_above(g->self, -half_axis), actor_above(g->self, half_axis),
+                                  g->view.position, g->target->position);
+    return float_min(by_wall, float_max(2 * vec3_length(gap) / g->self->radius - 1.7f, 0.3f));
+}
+
 static colour body_colour(const frame *f, const lockon_actor *a) {
     colour c = frame_actor_colour(f, a);
     if (a->action == LOCKON_ACTION_STARTUP) c = colour_mixed(c, WHITE, 0.55f);
@@ -14,8 +25,7 @@ static colour body_colour(const frame *f, const lockon_actor *a) {
     if (a->action == LOCKON_ACTION_DODGE ||
         a->flags & (LOCKON_FLAG_INVULNERABLE | LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED))
         c.a = 0.45f;
-    // A camera that a wall has pushed in sees through the player.
-    return a == f->game->self ? colour_faded(c, 2.5f * f->game->view.boom - 0.4f) : c;
+    return a == f->game->self ? colour_faded(c, own_opacity(f->game)) : c;
 }
 
 // From the centre: ahead and to the right in radii, and up in metres.
@@ -68,9 +78,10 @@ static void draw_tag(const frame *f, const lockon_actor *a) {
     canvas_bar(f->canvas, (box){at.x - width / 2, at.y - 8, width, is_target ? 6 : 4},
                a->health / a->full_health, frame_actor_colour(f, a));
     if (is_target || vec3_length(ray) < NAME_RANGE_M)
-        canvas_text(f->canvas, (spot){at.x, at.y - 19},
-                    STYLE(TEXT_SMALL, is_target ? WHITE : GREY, ALIGN_CENTRE, 160), "%s",
-                    game_player_name(g, a->player_id));
+        canvas_text(
+            f->canvas, (spot){at.x, at.y - 19},
+            STYLE(TEXT_SMALL, colour_faded(WHITE, is_target ? 1 : 0.75f), ALIGN_CENTRE, 160), "%s",
+            game_player_name(g, a->player_id));
 }
 
 void figures_draw(const frame *f) {

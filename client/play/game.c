@@ -6,11 +6,12 @@
 #include "lob.h"
 
 #define AIM_RANGE_M 150.f
+#define USUAL_HEIGHT_M 1.8f
 #define ZOOM_HALF_LIFE_S 0.04f
 
 bool game_connect(game *g, const lockon_client_options *options, int64_t now_us,
                   lockon_error *error) {
-    *g = (game){.view.forward = {1, 0, 0}};
+    *g = (game){.view.forward = {1, 0, 0}, .camera_scale = 1};
     g->client = lockon_client_connect(options, sizeof *options, now_us, error);
     if (!g->client) return false;
     g->status = lockon_client_get_status(g->client);
@@ -151,6 +152,17 @@ static float cast_in_map(void *client, vec3 from, vec3 motion, float radius, uin
     return lockon_client_cast(client, from, motion, radius, surfaces);
 }
 
+static void fit_camera(game *g) {
+    const float scale = float_max(g->self->height / USUAL_HEIGHT_M, 1);
+    if (scale == g->camera_scale) return;
+    const lockon_camera_options options = {.distance_m = 4.2f * scale, .height_m = 1.5f * scale};
+    lockon_camera *fitted = lockon_camera_create(&options, sizeof options);
+    if (!fitted) return;
+    lockon_camera_destroy(g->camera);
+    g->camera = fitted;
+    g->camera_scale = scale;
+}
+
 static void move_camera(game *g, const intent *in, float elapsed_s) {
     const lockon_camera_input input = {.elapsed_s = elapsed_s,
                                        .self =
@@ -175,5 +187,6 @@ void game_step(game *g, const intent *in, const settings *s, int64_t now_us, flo
     g->self = own && own->action != LOCKON_ACTION_DEAD ? own : NULL;
     g->target = g->self ? lockon_client_find_actor(g->client, g->self->lock.target_id) : NULL;
     if (own) g->team = own->team;
+    if (g->self) fit_camera(g);
     move_camera(g, in, elapsed_s);
 }

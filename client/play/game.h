@@ -15,6 +15,7 @@ enum {
 typedef struct game {
     lockon_client *client;
     lockon_camera *camera;
+    float camera_scale; // it stands further back from a larger body
     const lockon_client_status *status;
     lockon_camera_view view;
     const lockon_actor *self, *target; // NULL when dead, and with no lock; until the next step

@@ -138,13 +138,15 @@ static void draw_notices(const frame *f) {
 
 static void draw_hints(const frame *f) {
     const device_settings *d = settings_in_use(f->settings);
-    float y = MARGIN + 10;
+    float y = MARGIN + 17;
+    canvas_panel(f->canvas, (box){MARGIN, MARGIN, 258, 129}, colour_faded(PANEL, 0.6f));
     for (const control_help *h = control_helps; h->action; h++) {
-        if (h->kind == HELP_IN_MENU || (h->kind == HELP_LOCK && d->hard_lock == LOCK_OFF)) continue;
-        canvas_text(f->canvas, (spot){MARGIN, y}, LEFT(TEXT_SMALL, GREY), "%s", h->action);
-        canvas_text(f->canvas, (spot){MARGIN + 104, y}, LEFT(TEXT_SMALL, WHITE), "%s%s",
-                    h->how[f->settings->device],
-                    h->kind == HELP_LOCK && d->hard_lock == LOCK_HOLD ? " (hold)" : "");
+        if (h->kind == HELP_IN_MENU) continue;
+        const bool is_lock = h->kind == HELP_LOCK;
+        canvas_text(f->canvas, (spot){MARGIN + 12, y}, LEFT(TEXT_SMALL, GREY), "%s", h->action);
+        canvas_text(f->canvas, (spot){MARGIN + 116, y}, LEFT(TEXT_SMALL, WHITE), "%s%s",
+                    is_lock && d->hard_lock == LOCK_OFF ? "off" : h->how[f->settings->device],
+                    is_lock && d->hard_lock == LOCK_HOLD ? " (hold)" : "");
         y += 19;
     }
 }

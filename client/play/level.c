@@ -10,7 +10,7 @@ static colour surface_colour(lockon_surface kind, vec3 normal) {
     case LOCKON_SURFACE_SMOKE: return (colour){0.72f, 0.75f, 0.82f, 0.36f};
     case LOCKON_SURFACE_HAZARD: return colour_faded(RED, 0.5f);
     default:
-        return colour_mixed((colour){0.52f, 0.6f, 0.75f, 1}, (colour){0.2f, 0.24f, 0.32f, 1},
+        return colour_mixed((colour){0.41f, 0.48f, 0.62f, 1}, (colour){0.2f, 0.24f, 0.32f, 1},
                             normal.y * normal.y * normal.y * normal.y);
     }
 }

@@ -55,10 +55,11 @@ static void take_event_out_of_play(app *a, const SDL_Event *e) {
 
 static void take_event_in_play(app *a, const SDL_Event *e) {
     scene *s = &a->scene;
-    if (s->menu.open && (e->type == SDL_MOUSEMOTION || e->type == SDL_MOUSEBUTTONDOWN)) {
-        const menu_row row = e->type == SDL_MOUSEMOTION
-                                 ? window_menu_row_at(a->window, e->motion.x, e->motion.y)
-                                 : window_menu_row_at(a->window, e->button.x, e->button.y);
+    const bool hovers = s->menu.open && e->type == SDL_MOUSEMOTION &&
+                        menu_pointer_moved(&s->menu, e->motion.x, e->motion.y);
+    if (hovers || (s->menu.open && e->type == SDL_MOUSEBUTTONDOWN)) {
+        const menu_row row = hovers ? window_menu_row_at(a->window, e->motion.x, e->motion.y)
+                                    : window_menu_row_at(a->window, e->button.x, e->button.y);
         if (row == MENU_ROW_COUNT) return;
         s->menu.row = row;
     }
@@ -81,13 +82,22 @@ static void take_event(app *a, const SDL_Event *e) {
         take_event_out_of_play(a, e);
 }
 
+static void check_class(scene *s) {
+    char *name = s->settings.class_name;
+    if (!*name || lockon_client_choose(s->game.client, NULL, 0, name)) return;
+    program_fail(program_name, EXIT_OK, "this arena has no class \"%s\" to play", name);
+    *name = '\0';
+}
+
 static void report_state(app *a) {
     const lockon_client_status *status = a->scene.game.status;
     if (status->state == a->reported) return;
     a->reported = status->state;
-    if (status->state == LOCKON_CLIENT_ACTIVE)
+    if (status->state == LOCKON_CLIENT_ACTIVE) {
         fprintf(stderr, "%s: playing in arena %u as player %u\n", program_name, status->arena,
                 status->player_id);
+        check_class(&a->scene);
+    }
     if (status->state == LOCKON_CLIENT_CLOSED)
         program_fail(program_name, EXIT_FAILED, "%s (%s)", status->cause, status->reason);
 }

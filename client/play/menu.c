@@ -103,6 +103,12 @@ bool menu_take(menu *m, settings *s, lockon_client *client, const SDL_Event *eve
     return was_open || m->open;
 }
 
+bool menu_pointer_moved(menu *m, int x, int y) {
+    if (!m->pointer_seen) m->pointer = (SDL_Point){x, y};
+    m->pointer_seen = true;
+    return x != m->pointer.x || y != m->pointer.y;
+}
+
 static const char *on_or_off(bool on) {
     return on ? "on" : "off";
 }

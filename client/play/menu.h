@@ -29,11 +29,16 @@ extern const name_list menu_row_names;
 typedef struct menu {
     bool open, quit;
     menu_row row;
+    bool pointer_seen;
+    SDL_Point pointer; // where it first was
 } menu;
 
 // True if the event was the menu's, and so is not the game's. A click acts on `m->row`, which the
 // caller keeps under the pointer. `client` is told of a new class.
 bool menu_take(menu *m, settings *s, lockon_client *client, const SDL_Event *event);
+
+// False until the pointer has left the place where the menu found it, which is no choice of a row.
+bool menu_pointer_moved(menu *m, int x, int y);
 
 // Writes the row's value, which may be empty, and returns `out`.
 const char *menu_value(const settings *s, menu_row row, char out[LOCKON_NAME_BYTES]);

@@ -40,13 +40,17 @@ static void choose_for_both_devices(settings *s, const char *lock, double assist
 }
 
 options options_parse(int argc, char **argv) {
-    options o = {.settings = settings_default(), .client.name = "player"};
+    options o = {.settings = settings_default(),
+                 .client.name = "player",
+                 .client.ticket = getenv("LOCKON_TICKET")};
     const char *arena = NULL, *class_name = "", *lock = NULL, *size = "1280x720";
     double assist = -1;
     bool large_reticle = false;
     const flag flags[] = {
         {"name", "TEXT", "Your name, where there are no tickets [player]", .text = &o.client.name},
-        {"ticket-file", "FILE", "Holds your ticket [$LOCKON_TICKET]", .text = &o.ticket_file},
+        {"ticket", "TEXT", "Other users of the machine can read this [$LOCKON_TICKET]",
+         .text = &o.client.ticket},
+        {"ticket-file", "FILE", "Holds the ticket instead", .text = &o.ticket_file},
         {"arena", "ARENA", "A number or a name [the first with a free seat]", .text = &arena},
         {"class", "NAME", "The class to play [the server's choice]", .text = &class_name},
         {"lock", "HOW", "Hard lock: toggle, hold or off [mouse hold, gamepad toggle]",
@@ -92,8 +96,7 @@ char *options_read_ticket(const options *o, lockon_error *error) {
         free(ticket);
         return NULL;
     }
-    const char *given = getenv("LOCKON_TICKET");
-    char *ticket = strdup(given ? given : "");
+    char *ticket = strdup(o->client.ticket ? o->client.ticket : "");
     if (!ticket) error_set(error, "out of memory");
     return ticket;
 }

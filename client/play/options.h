@@ -8,7 +8,7 @@
 extern const char program_name[];
 
 typedef struct options {
-    lockon_client_options client; // but for the ticket and the class
+    lockon_client_options client; // but for the class, and a ticket in a file
     const char *ticket_file;
     settings settings;
     int width_px, height_px; // 0 for the whole screen
@@ -18,7 +18,7 @@ typedef struct options {
 // Exits after --help, --version or a mistake.
 options options_parse(int argc, char **argv);
 
-// From the file, as it now is, or else the environment; empty for none. For the caller to free.
+// From the file, as it now is, or else as it was given; empty for none. For the caller to free.
 char *options_read_ticket(const options *o, lockon_error *error);
 
 #endif

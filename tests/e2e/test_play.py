@@ -109,10 +109,10 @@ def test_a_refused_player_sees_why_and_gets_in_with_a_new_ticket(
 def test_a_ticket_comes_from_the_environment_and_a_duration_ends_the_game(lockond, play, secret):
     daemon = lockond("--secret-file", secret)
     ticket = run("lockon", "ticket", "--secret-file", secret, "--name", "ana").stdout
-    game = play(daemon.address, LOCKON_TICKET=ticket)
-    daemon.wait_for_players(1)
+    game = play(daemon.address, "--class", "wizard", LOCKON_TICKET=ticket)
+    game.wait_for_text('playing in arena 1.*\n.*no class "wizard"')
     game.stop()
-    brief = play(daemon.address, "--duration", "1ms", LOCKON_TICKET=ticket)
+    brief = play(daemon.address, "--duration", "1ms", "--ticket", ticket)
     brief.wait(1)
     assert "had not answered" in brief.stderr
 
