@@ -67,10 +67,7 @@ static void enforce_list(chore *base) {
         bans_free(&s->bans);
         s->bans = c->next;
         service_apply_policy(s);
-        if (!c->lifts) {
-            host_expel(s->host, &(ban_list){&c->ban, 1});
-            gate_dismiss_player(s->web, c->ban.player, "banned from this server");
-        }
+        if (!c->lifts) service_expel(s, &(ban_list){&c->ban, 1});
         verbs_answer_after_tick(s, c->call, fields);
     }
     free(c);

@@ -26,12 +26,22 @@ struct gate {
     gate_arena arenas[];
 };
 
+// One half of a viewer's tag stands for its ticket's player, and the other for its match.
 typedef enum tag_kind { TAG_PLAYER = 1, TAG_LIVE_MATCH, TAG_DELAYED_MATCH } tag_kind;
 
+static uint64_t mask_of(tag_kind kind) {
+    return kind == TAG_PLAYER ? UINT32_MAX : ~(uint64_t)UINT32_MAX;
+}
+
 static uint64_t tag_of(tag_kind kind, const char *text) {
-    uint64_t tag = kind;
-    for (; *text; text++) tag = hash_mix(tag << 8 ^ tag >> 56 ^ (uint8_t)*text);
-    return tag | 1;
+    if (!*text) return 0;
+    uint64_t hash = kind;
+    for (; *text; text++) hash = hash_mix(hash << 8 ^ hash >> 56 ^ (uint8_t)*text);
+    return (hash | 1 | UINT64_C(1) << 32) & mask_of(kind);
+}
+
+static void dismiss(web *w, tag_kind kind, const char *text, const char *cause) {
+    web_dismiss(w, tag_of(kind, text), mask_of(kind), cause);
 }
 
 gate *gate_create(uint32_t arena_count) {
@@ -71,9 +81,7 @@ static bool shows(const char *match_id, const char *running, const char *shown) 
 
 static void dismiss_unless_shown(web *w, tag_kind kind, const char *match_id, const char *running,
                                  const char *shown) {
-    if (*match_id && !shows(match_id, running, shown)) {
-        web_dismiss(w, tag_of(kind, match_id), "the match is over");
-    }
+    if (!shows(match_id, running, shown)) dismiss(w, kind, match_id, "the match is over");
 }
 
 void gate_follow_matches(gate *g, const host *h, web *w) {
@@ -97,8 +105,12 @@ void gate_follow_matches(gate *g, const host *h, web *w) {
     }
 }
 
-void gate_dismiss_player(web *w, const char *player, const char *cause) {
-    web_dismiss(w, tag_of(TAG_PLAYER, player), cause);
+void gate_expel(web *w, const ban_list *bans) {
+    int64_t now_s = clock_wall_us() / 1000000;
+    for (size_t i = 0; i < bans->count; i++) {
+        const ban *b = &bans->items[i];
+        if (!ban_expired(b, now_s)) dismiss(w, TAG_PLAYER, b->player, "banned from this server");
+    }
 }
 
 // A ticket alone crosses the game port in the clear, so the viewer must show its key too.
@@ -144,8 +156,8 @@ static bool judge(const gate *g, uint32_t arena, const char *pass, feed_view *vi
         return error_fail(refusal, "this ticket is not for what arena %u is showing", arena);
     }
     if (claims.live) *view = FEED_LIVE;
-    *tag = claims.match[0] ? tag_of(claims.live ? TAG_LIVE_MATCH : TAG_DELAYED_MATCH, claims.match)
-                           : tag_of(TAG_PLAYER, claims.player);
+    *tag = tag_of(TAG_PLAYER, claims.player) |
+           tag_of(claims.live ? TAG_LIVE_MATCH : TAG_DELAYED_MATCH, claims.match);
     return true;
 }
 

@@ -17,8 +17,8 @@ void gate_set_policy(gate *g, const host_policy *policy);
 // Call after each tick. Viewers whose tickets were for a match that is now over are dismissed.
 void gate_follow_matches(gate *g, const host *h, web *w);
 
-// Dismisses those who watch on this player's ticket, unless it is one for a single match.
-void gate_dismiss_player(web *w, const char *player, const char *cause);
+// Dismisses those who watch on the ticket of a player that these bans name.
+void gate_expel(web *w, const ban_list *bans);
 
 // web_plan.admit, with the gate as its context.
 bool gate_admit(void *context, uint32_t arena, const char *pass, feed_view *view, uint64_t *tag,

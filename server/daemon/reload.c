@@ -147,10 +147,11 @@ static void apply(reload_chore *c) {
     service *s = c->service;
     config *before = s->config;
     s->config = c->next;
-    if (!bans_same(&s->bans, &c->bans)) host_expel(s->host, &c->bans);
+    bool new_bans = !bans_same(&s->bans, &c->bans);
     bans_free(&s->bans);
     s->bans = c->bans;
     service_apply_policy(s);
+    if (new_bans) service_expel(s, &s->bans);
     json_t *deferred = restage_arenas(c);
     config_destroy(before);
     json_t *fields =

@@ -79,6 +79,8 @@ bool service_start(service *s, const config_source *source, config *c, lockon_er
 void service_stop(service *s);
 // Hands the settings and bans in force to all that use them.
 void service_apply_policy(service *s);
+// Throws out whoever these bans name, on both ports.
+void service_expel(service *s, const ban_list *bans);
 // `timeout_s` is negative for none.
 void service_drain(service *s, double timeout_s);
 

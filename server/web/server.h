@@ -34,7 +34,7 @@ typedef struct route {
 // In the inbox, each of these is followed by `size` bytes: frames, or with a tag the cause for
 // which its viewers are dismissed.
 typedef struct parcel {
-    uint64_t tag;
+    uint64_t tag, mask;
     uint32_t route, epoch, size;
 } parcel;
 

@@ -208,11 +208,11 @@ static void warn(const web *w, const char *text) {
     if (w->plan.warn) w->plan.warn(w->plan.context, text);
 }
 
-static void dismiss_tagged(web *w, uint64_t tag, const char *cause) {
+static void dismiss_tagged(web *w, uint64_t tag, uint64_t mask, const char *cause) {
     for (size_t i = 0; i < w->route_count; i++) {
         for (viewer *v = w->routes[i].viewers, *next; v; v = next) {
             next = v->next;
-            if (v->tag == tag) dismiss(v, CLOSE_REFUSED, cause);
+            if ((v->tag & mask) == tag) dismiss(v, CLOSE_REFUSED, cause);
         }
     }
 }
@@ -231,7 +231,7 @@ static void open_parcels(web *w) {
         route *r = &w->routes[p.route];
         lockon_error error;
         if (p.tag)
-            dismiss_tagged(w, p.tag, (const char *)frames.data);
+            dismiss_tagged(w, p.tag, p.mask, (const char *)frames.data);
         else if (p.epoch == r->wanted_epoch && !stream_unpack(frames, log_frame, r, &error))
             warn(w, error.message);
     }

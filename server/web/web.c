@@ -43,8 +43,9 @@ static void post_frames(void *context, stream_bytes frames) {
     w->overflows++;
 }
 
-void web_dismiss(web *w, uint64_t tag, const char *cause) {
-    if (tag) post(w, (parcel){.tag = tag, .size = (uint32_t)strlen(cause) + 1}, cause);
+void web_dismiss(web *w, uint64_t tag, uint64_t mask, const char *cause) {
+    if (tag)
+        post(w, (parcel){.tag = tag, .mask = mask, .size = (uint32_t)strlen(cause) + 1}, cause);
 }
 
 static void follow_wants(web *w) {

@@ -8,6 +8,7 @@ import stat
 
 from harness import ROOT, json_lines, run, wait_for
 from mocks import Caller
+from viewers import Viewer, spectator_ticket
 
 BANS_VERSION_1 = ROOT / "tests/e2e/fixtures/bans-v1.json"
 BAD_REQUESTS = [
@@ -217,6 +218,27 @@ def test_a_version_1_ban_file_is_read_at_start_and_on_a_reload(lockond, spawn, t
     assert server.ctl("bans").stdout == "bot-2\n"
     server.stop()
     assert "bans.json" in run("lockond", "--port", 0, "--state-dir", tmp_path, code=1).stderr
+
+
+def test_a_web_view_ends_with_its_match_or_with_a_ban(lockond, secret):
+    server = lockond("--secret-file", secret, "--spectator-delay", "200ms")
+    server.ctl("book", "m1")
+
+    def watch(player, *flags):
+        return Viewer(server.http_port, arena=1,
+                      ticket=spectator_ticket(secret, "--player", player, *flags))
+
+    banned, live = (watch(player, "--match", "m1", "--live") for player in ("u1", "u2"))
+    delayed, unbound = watch("u3", "--match", "m1"), watch("u4")
+    for viewer in banned, live, delayed, unbound:
+        viewer.until("state")
+    server.ctl("ban", "u1")
+    assert "banned" in banned.dismissal().reason and "banned" in watch("u1").dismissal().reason
+    server.ctl("end")
+    assert live.dismissal().reason == delayed.dismissal().reason == "the match is over"
+    assert "not for" in watch("u2", "--match", "m1", "--live").dismissal().reason
+    server.stop()
+    assert "stopping" in unbound.dismissal().reason
 
 
 def test_a_ban_that_cannot_be_stored_is_not_made(lockond, tmp_path):

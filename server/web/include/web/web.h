@@ -48,8 +48,8 @@ void web_attach(web *w, uint32_t arena, feed *f);
 // subscribes to the feeds that viewers now want. Never blocks on a viewer.
 void web_pump(web *w);
 
-// Closes the viewers with this tag, which is not 0, and shows them the cause.
-void web_dismiss(web *w, uint64_t tag, const char *cause);
+// Closes the viewers whose tags, under the mask, equal `tag`, which is not 0. Shows them the cause.
+void web_dismiss(web *w, uint64_t tag, uint64_t mask, const char *cause);
 
 web_counts web_count(const web *w); // from any thread
 
