@@ -1,4 +1,4 @@
-"""What the daemon talks to, on loopback: a studio's backend and the Agones sidecar."""
+"""Stand-ins, on loopback, for a studio's backend, the Agones sidecar and a matchmaker."""
 
 import collections
 import http.server

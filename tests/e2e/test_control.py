@@ -146,8 +146,8 @@ def test_status_shows_players_and_a_name_stays_text(lockond, spawn):
     spawn("lockon", "bots", server.address, "--players", 2, "--cheaters", 1, "--latency", "40ms",
           "--name", '<b>"\x1b[2J')
     wait_for(lambda: any(player["refusedClaims"] for player in arena(server)["players"]))
-    players = arena(server)["players"]
-    assert len(players) == 2 and all(p["pingMs"] >= 39 and 0 <= p["loss"] <= 1 for p in players)
+    wait_for(lambda: [player["pingMs"] >= 39 and player["loss"] < 0.5
+                      for player in arena(server)["players"]] == [True, True])
     shown = server.ctl("status").stdout
     assert shown.count('<b>"') == 2 and "\x1b" not in shown + server.stderr
     assert sum(line["event"] == "joined" for line in json_lines(server.stderr)) == 2

@@ -4,6 +4,7 @@ import glob
 import json
 import signal
 import socket
+import statistics
 import time
 
 import pytest
@@ -98,8 +99,7 @@ def test_a_deserted_daemon_keeps_its_beat(lockond):
         ticks = server.metric("lockon_ticks_total") + server.metric("lockon_ticks_skipped_total")
         return before - ticks / 100
 
-    # The least of several readings is the one that load disturbed least.
-    first = min(reading() for _ in range(20))
+    first = statistics.median(reading() for _ in range(20))
     wait_for(lambda: server.metric("lockon_ticks_total") >= 150)
     wait_for(lambda: abs(reading() - first) < 0.1, "the count to agree with the clock", timeout=5)
 

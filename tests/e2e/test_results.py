@@ -16,7 +16,7 @@ RANKED = """
 bookedOnly: true
 arenaCount: 2
 modes:
-  ranked: {match: {mode: teams, timeLimit: 3 s, results: 0 s}}
+  ranked: {match: {mode: teams, scoreLimit: 3, results: 0 s}}
 maps:
   yard:
     weapons: {hornet: {damage: 100}}
@@ -84,10 +84,12 @@ def test_a_booked_4v4_reaches_a_backend_that_fails_at_first(start, backend, secr
 
     result = json.loads(call.body)
     assert (result["matchId"], result["mode"], result["map"]) == ("final", "ranked", "yard")
-    assert (result["end"], result["playedSeconds"], result["leavers"]) == ("timeLimit", 3, [])
+    assert (result["end"], result["leavers"], result["noShows"]) == ("scoreLimit", [], [])
+    red, blue = (team["score"] for team in result["teams"])
+    assert result["winner"] == (None if red == blue else {"team": "red" if red > blue else "blue"})
     assert {player["player"]: player["team"] for player in result["players"]} == teams
     kills = sum(player["kills"] for player in result["players"])
-    assert kills == sum(player["deaths"] for player in result["players"]) > 0
+    assert kills == sum(player["deaths"] for player in result["players"]) >= 3
     for team in result["teams"]:
         assert team["score"] == sum(player["score"] for player in result["players"]
                                     if player["team"] == team["name"])
