@@ -64,10 +64,9 @@ host *host_create(const host_plan *plan, lockon_error *error) {
 
 void host_destroy(host *h) {
     if (!h) return;
-    for (uint32_t i = 0; i < h->live_count; i++) {
-        guest *g = h->live[i];
+    for (guest *g = h->guests; g && g < h->guests + h->guest_capacity; g++) {
         if (g->arena) feed_unsubscribe(g->arena->feed, &g->viewer);
-        session_destroy(g->session);
+        if (g->session) session_destroy(g->session);
     }
     for (uint32_t i = 0; i < h->arena_count; i++) arena_free(&h->arenas[i]);
     session_hub_free(&h->hub);

@@ -96,9 +96,11 @@ static bool check_server(void *owner, key_fault *fault) {
 }
 
 #define KEY_OWNER server_settings
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` goes into offsetof
 #define KEY_LISTENER(member, default_port, protocol) \
     KEY_TEXT("bind", member.bind, "127.0.0.1", "The address to listen on; 0.0.0.0 for all."), \
         KEY_INTEGER("port", member.port, default_port, 0, 65535, protocol "; 0 picks a free one.")
+// NOLINTEND(bugprone-macro-parentheses)
 
 const key_table server_keys = {
     KEY_ROWS(

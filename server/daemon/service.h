@@ -97,9 +97,9 @@ void verbs_release_answers(service *s);
 // ---- A verb each. Where `call` may be NULL, a signal or the fleet has asked.
 void reload_begin(service *s, control_call *call);
 json_t *reload_fixed_settings(const config *c);
-void book_begin(service *s, control_call *call, json_t *request);
-void ban_begin(service *s, control_call *call, json_t *request);
-void unban_begin(service *s, control_call *call, json_t *request);
+void book_begin(service *s, control_call *call, json_t *object);
+void ban_begin(service *s, control_call *call, json_t *object);
+void unban_begin(service *s, control_call *call, json_t *object);
 json_t *status_json(const service *s);
 
 // ---- fleet.c

@@ -307,7 +307,8 @@ def test_a_reload_with_a_typo_names_file_and_line_and_keeps_the_old_settings(loc
     wait_for(lambda: server.stderr.count(where) == 2)
     server.settings.unlink()
     assert "No such file" in server.ctl("reload", code=1).stderr
-    assert arena(server)["mode"] == "duel" and server.metric("lockon_last_reload_failed") == 1
+    assert arena(server)["mode"] == "duel"
+    wait_for(lambda: server.metric("lockon_last_reload_failed") == 1)
 
     server.settings.write_text("{match: {mode: freeForAll}, tickRate: 30, arenaSize: 4}")
     answer = json.loads(server.ctl("reload", "--json").stdout)

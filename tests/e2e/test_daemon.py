@@ -82,7 +82,7 @@ def test_garbage_is_counted_and_ignored(lockond):
 def test_a_flood_of_refusals_gives_a_few_lines_and_a_count(lockond, secret):
     server = lockond("--secret-file", secret, "--log-format", "json")
     run("lockon", "bots", server.address, "--players", 100, "--duration", "10ms", code=1)
-    assert server.metric("lockon_disconnects_total", reason="ticketNeeded") == 100
+    wait_for(lambda: server.metric("lockon_disconnects_total", reason="ticketNeeded") == 100)
     server.stop()
     lines = [line["message"] for line in json_lines(server.stderr) if line["event"] == "refused"]
     left_out = sum(int(line.split()[0]) for line in lines if "left out" in line)
