@@ -4,6 +4,7 @@
 
 #include "common/trig.h"
 #include "grid.h"
+#include "proto/bits.h"
 
 enum {
     METRE_STEPS = 128,
@@ -70,16 +71,6 @@ static const uint32_t field_bits[MAX_RECORD_FIELDS] = {FOUR_BITS(0),  FOUR_BITS(
                                                        FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
                                                        FOUR_BITS(24), FOUR_BITS(28)};
 
-static int lowest_bit(uint32_t bits) {
-#if defined(__GNUC__)
-    return __builtin_ctz(bits);
-#else
-    int bit = 0;
-    while (!(bits >> bit & 1)) bit++;
-    return bit;
-#endif
-}
-
 uint32_t record_write(pack_writer *w, table_id table, uint32_t slot, uint32_t age,
                       const int32_t *row, const int32_t *predicted) {
     static const int32_t zeros[MAX_RECORD_FIELDS];
@@ -88,7 +79,7 @@ uint32_t record_write(pack_writer *w, table_id table, uint32_t slot, uint32_t ag
     uint32_t count = 3, mask = 0, field_count = table_layouts[table].field_count;
     for (uint32_t i = 0; i < field_count; i++) mask |= field_bits[i] & -(row[i] != predicted[i]);
     for (uint32_t left = mask; left; left &= left - 1) {
-        int i = lowest_bit(left);
+        uint32_t i = bits_lowest(left);
         values[count++] = wrapping_add(row[i], -(int64_t)predicted[i]);
     }
     values[0] = slot;
@@ -103,14 +94,19 @@ uint32_t record_write_removal(pack_writer *w, uint32_t slot) {
     return 2;
 }
 
+static int64_t read_difference(pack_reader *r) {
+    if (read_left(r) == 0) read_fail(r);
+    return read_int(r, INT32_MIN, INT32_MAX);
+}
+
 void record_read_values(pack_reader *r, table_id table, int32_t *row) {
-    int64_t mask = read_int(r, 0, PACK_MAX_INTEGER);
-    for (uint32_t i = 0; mask; i++, mask >>= 1) {
-        if (!(mask & 1)) continue;
-        if (read_left(r) == 0) read_fail(r);
-        int64_t difference = read_int(r, INT32_MIN, INT32_MAX);
-        if (i < table_layouts[table].field_count) row[i] = wrapping_add(row[i], difference);
+    uint64_t mask = (uint64_t)read_int(r, 0, PACK_MAX_INTEGER);
+    uint64_t unknown = mask & UINT64_MAX << table_layouts[table].field_count;
+    for (uint32_t left = (uint32_t)(mask ^ unknown); left; left &= left - 1) {
+        int32_t *field = &row[bits_lowest(left)];
+        *field = wrapping_add(*field, read_difference(r));
     }
+    for (; unknown; unknown &= unknown - 1) read_difference(r);
 }
 
 static void quantise_motion(table_id table, vec3 position, vec3 velocity, int32_t *row) {

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "proto/bits.h"
+
 // Neighbouring slots share a block, in which the rows of one snapshot lie together. A process with
 // many clients finds each one's rows cold, and so reads a few runs of memory instead of a page a
 // slot.
@@ -51,11 +53,6 @@ void snapshot_decoder_destroy(snapshot_decoder *d) {
     free(d);
 }
 
-// Bit n becomes bit n + by.
-static uint32_t aged(uint32_t bits, int64_t by) {
-    return by < SNAPSHOT_HISTORY ? bits << by : 0;
-}
-
 static size_t block_slots(table_id id) {
     return table_layouts[id].slot_limit < BLOCK_SLOTS ? table_layouts[id].slot_limit : BLOCK_SLOTS;
 }
@@ -98,7 +95,7 @@ static bool apply_record(snapshot_decoder *d, table_id id, pack_reader *r) {
     }
     slot *s = claim_slot(t, id, index);
     if (!s) return false;
-    uint32_t kept = aged(s->kept, d->number - s->newest);
+    uint32_t kept = bits_aged(s->kept, d->number - s->newest);
     int32_t *row = row_at(s, id, d->number);
     if (age == 0)
         memset(row, 0, table_layouts[id].field_count * sizeof *row);
@@ -123,7 +120,7 @@ snapshot_result snapshot_decode(snapshot_decoder *d, pack_reader *r, snapshot_he
     int64_t number = header->tick / d->snapshot_ticks;
     if (number <= d->number) return SNAPSHOT_STALE;
 
-    d->ack.kept = aged(d->ack.kept, number - d->number) | 1;
+    d->ack.kept = bits_aged(d->ack.kept, number - d->number) | 1;
     d->ack.seen_tick = header->tick;
     d->number = number;
     for (table_id id = 0; id < TABLE_COUNT; id++)

@@ -3,7 +3,7 @@
 #ifndef SESSION_ENTITIES_H
 #define SESSION_ENTITIES_H
 
-#include "bits.h"
+#include "proto/bits.h"
 #include "record_store.h"
 
 enum { NO_SLOT = -1 };

@@ -100,7 +100,8 @@ Test(codecs, any_row_is_recovered_from_any_baseline) {
         cr_assert_leq(w.size - PACK_OPEN_ARRAY_BYTES, MAX_RECORD_BYTES);
         pack_array_close(&w, start, count);
         pack_reader r = unpack(reader, buffer, w.size);
-        cr_assert(read_u32(&r) == 32767 && read_u32(&r) == 31);
+        cr_assert_eq(read_u32(&r), 32767);
+        cr_assert_eq(read_u32(&r), 31);
         record_read_values(&r, table, predicted);
         cr_assert(read_ok(&r) && read_left(&r) == 0);
         cr_assert_arr_eq(predicted, row, field_count * sizeof *row);
