@@ -5,7 +5,7 @@ project(lockon VERSION 0.1.0 LANGUAGES C
 option(LOCKON_TESTS "Build the tests, benchmarks and fuzz targets" OFF)
 option(LOCKON_WERROR "Treat warnings as errors" OFF)
 option(LOCKON_FUZZ "Instrument for libFuzzer (clang only)" OFF)
-option(LOCKON_LTO "Optimise lockond and lockon at link time (gcc, Release)" OFF)
+option(LOCKON_LTO "Optimise lockond and lockon at link time (gcc, Release)" ON)
 set(LOCKON_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 include(GNUInstallDirs)
