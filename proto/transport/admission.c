@@ -7,6 +7,7 @@
 enum {
     CONNECTS_PER_S = 64,   // for each share of the addresses; a connect costs a scan of every slot
     ANSWERED_PATIENCE = 4, // times half_open_ms, for a connect whose last step is being lost
+    STEPS_A_BYTE = 8,      // of ENet's searches, as they count against a peer's bytes
 };
 
 transport_limits transport_default_limits(void) {
@@ -25,12 +26,18 @@ transport_cause admission_word_cause(uint32_t word) {
     return word <= TRANSPORT_FULL ? (transport_cause)word : TRANSPORT_PEER_LEFT;
 }
 
+static const int64_t second_ns = 1000000000;
+
+// It may be left in debt.
+static allowance allowance_less(allowance a, uint32_t per_s, size_t amount, int64_t now_us) {
+    int64_t from_ns = a.full_at_ns > now_us * 1000 ? a.full_at_ns : now_us * 1000;
+    return (allowance){from_ns + (int64_t)amount * second_ns / (per_s ? per_s : 1)};
+}
+
 static bool allowance_take(allowance *a, uint32_t per_s, size_t amount, int64_t now_us) {
-    const int64_t second_ns = 1000000000, now_ns = now_us * 1000;
-    int64_t from_ns = a->full_at_ns > now_ns ? a->full_at_ns : now_ns;
-    int64_t full_at_ns = from_ns + (int64_t)amount * second_ns / (per_s ? per_s : 1);
-    if (full_at_ns > now_ns + second_ns) return false;
-    a->full_at_ns = full_at_ns;
+    allowance left = allowance_less(*a, per_s, amount, now_us);
+    if (left.full_at_ns > now_us * 1000 + second_ns) return false;
+    *a = left;
     return true;
 }
 
@@ -160,6 +167,18 @@ static ENetPeer *find_sender(const ENetHost *host, const datagram *d) {
     return known ? peer : NULL;
 }
 
+// For each command, ENet may search all the messages that wait for an earlier one or for their
+// acknowledgement. A peer can make those thousands, and so hold up the tick with few bytes.
+static void charge_for_searches(transport *t, ENetPeer *peer, uint32_t commands) {
+    size_t waiting = enet_list_size(&peer->sentReliableCommands);
+    for (size_t i = 0; i < peer->channelCount; i++)
+        waiting += enet_list_size(&peer->channels[i].incomingReliableCommands) +
+                   enet_list_size(&peer->channels[i].incomingUnreliableCommands);
+    slot *s = slot_of(t, peer);
+    s->bytes = allowance_less(s->bytes, t->limits.bytes_per_s, commands * waiting / STEPS_A_BYTE,
+                              t->now_us);
+}
+
 bool admission_judge(transport *t) {
     const ENetHost *host = t->host;
     size_t size = host->receivedDataLength;
@@ -180,5 +199,8 @@ bool admission_judge(transport *t) {
         return drop(t, TRANSPORT_DROP_RATE);
     if (s->state == SLOT_OPEN) s->since_us = t->now_us;
     s->answered = true;
-    return !(t->express && s->state == SLOT_OPEN && express_take(t->express, peer));
+    if (!t->listening) return true;
+    if (s->state == SLOT_OPEN && express_take(t->express, peer)) return false;
+    charge_for_searches(t, peer, d.commands);
+    return true;
 }

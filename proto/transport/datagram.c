@@ -83,6 +83,7 @@ datagram datagram_read(const uint8_t *bytes, size_t size, size_t message_limit) 
     for (;;) {
         size_t payload = 0;
         d.kind = judge_command(&command, message_limit, &payload);
+        d.commands++;
         at += command_size + payload;
         if (at > size) return garbage;
         if (at == size || d.kind != DATAGRAM_TRAFFIC) return d;

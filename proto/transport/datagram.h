@@ -15,9 +15,10 @@ typedef enum datagram_kind {
 
 typedef struct datagram {
     datagram_kind kind;
-    uint16_t peer;   // the receiver's number for the sender; in a connect, the sender's own
-    uint8_t session; // two bits that tell one use of that number from the next
-    uint32_t word;   // connect: its id, as ENet stores it; disconnect: its data
+    uint16_t peer;     // the receiver's number for the sender; in a connect, the sender's own
+    uint8_t session;   // two bits that tell one use of that number from the next
+    uint32_t commands; // of traffic: its messages, acknowledgements and the like
+    uint32_t word;     // connect: its id, as ENet stores it; disconnect: its data
 } datagram;
 
 datagram datagram_read(const uint8_t *bytes, size_t size, size_t message_limit);

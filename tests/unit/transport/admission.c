@@ -1,5 +1,6 @@
 #include "common/random.h"
 #include "rig.h"
+#include "state.h"
 
 TestSuite(admission, .fini = rig_close);
 
@@ -125,4 +126,31 @@ Test(admission, the_message_limit_follows_a_small_mtu_and_not_a_large_one) {
     rig_run(STEP_US);
     cr_assert_eq(transport_message_limit(server.t, 0), 548);
     cr_assert_leq(transport_message_limit(server.t, 1), 1372);
+}
+
+// ENet searches all the messages that wait for an earlier one, for each that arrives.
+Test(admission, messages_that_come_too_early_use_up_the_rate_by_the_work_that_they_make) {
+    enum { MESSAGES = 100, DATAGRAMS = 80, MESSAGE_BYTES = 12 };
+    rig_listen(4, transport_default_limits());
+    end *client = rig_connect();
+    ENetHost *host = client->t->host;
+    uint8_t bytes[2 + MESSAGES * MESSAGE_BYTES] = {(uint8_t)(host->peers->outgoingSessionID << 4)};
+    for (int sent = 0, number = 0xffff; sent < DATAGRAMS; sent++) {
+        for (uint8_t *at = bytes + 2; at < bytes + sizeof bytes; at += MESSAGE_BYTES, number--) {
+            // Unreliable, on channel 1, and after a reliable message that never comes.
+            memcpy(at, (uint8_t[]){7, 1, 0, 1, (uint8_t)(number >> 8), (uint8_t)number, 0, 4}, 8);
+        }
+        ENetBuffer buffer = {.data = bytes, .dataLength = sizeof bytes};
+        enet_socket_send(host->socket, &host->peers->address, &buffer, 1);
+        rig_run(STEP_US);
+    }
+    ENetChannel *channel = &server.t->host->peers->channels[1];
+    size_t waiting = enet_list_size(&channel->incomingUnreliableCommands);
+    cr_assert(waiting > 500 && waiting < 2500, "%zu wait", waiting);
+    cr_assert_gt(rig_dropped(TRANSPORT_DROP_RATE), DATAGRAMS / 2);
+
+    rig_run(1000000);
+    transport_send(client->t, 0, 0, "word", 4, true);
+    rig_run(STEP_US);
+    cr_assert_eq(server.messages, 1);
 }
