@@ -156,7 +156,8 @@ void client_advance(lockon_client *c, int64_t now_us) {
 
 bool lockon_client_send_message(lockon_client *client, const void *bytes, size_t size,
                                 bool team_only) {
-    if (client->status.state != LOCKON_CLIENT_ACTIVE || size > MAX_GAME_MESSAGE_BYTES) return false;
+    bool playing = client->status.state == LOCKON_CLIENT_ACTIVE && client->status.player_id;
+    if (!playing || size > MAX_GAME_MESSAGE_BYTES) return false;
     game_message message = {.bytes = {bytes, size}, .team_only = team_only};
     outgoing out;
     game_write(outgoing_begin(&out), MESSAGE_GAME, &message);

@@ -168,3 +168,27 @@ Test(claims, at_150_ms_a_ray_at_what_the_screen_shows_hits_a_running_target) {
     cr_assert_gt(p->tally.taps, 100);
     cr_assert_geq(p->tally.hits, 0.99 * p->tally.taps, "%u of %u", p->tally.hits, p->tally.taps);
 }
+
+// As a game does it: what the player pressed while a frame was on screen is read before the next
+// update. A rig's pilot runs just after the last one, which comes to the same.
+static uint32_t count_too_old(faults link, int64_t frame_us, int64_t frame_spread_us) {
+    start(PLAIN "weapons: {pulseRifle: {damage: 0.01, magazine: 1000}}\n");
+    enter(clean_link, zigzag);
+    player *p = enter(link, marksman);
+    p->frame_us = frame_us;
+    p->frame_spread_us = frame_spread_us;
+    run(SECONDS(30));
+    cr_assert_gt(player_all_judged(p), 40);
+    cr_assert_eq(player_judged(p, LOCKON_VERDICT_OK) + player_judged(p, LOCKON_VERDICT_TOO_OLD),
+                 foreseeable(p));
+    return player_judged(p, LOCKON_VERDICT_TOO_OLD);
+}
+
+Test(claims, a_long_frame_does_not_cost_the_shot_that_was_pressed_in_it) {
+    cr_expect_eq(count_too_old(clean_link, MS(16), MS(400)), 0);
+    cr_expect_eq(count_too_old((faults){.round_trip_us = MS(150)}, MS(140), 0), 0);
+}
+
+Test(claims, a_link_that_leaves_no_rewind_for_the_view_delay_still_fires) {
+    cr_expect_eq(count_too_old((faults){.round_trip_us = MS(300)}, MS(16), 0), 0);
+}

@@ -157,6 +157,7 @@ Test(playing, a_spectator_is_shown_everyone_and_every_event) {
     lockon_client *c = spectator->client;
     cr_assert_eq(player_status(spectator)->state, LOCKON_CLIENT_ACTIVE);
     cr_assert(!lockon_client_self(c) && lockon_client_player(c, 1));
+    cr_assert_not(lockon_client_send_message(c, "gg", 2, false), "the server would drop it");
     for (const player *p = a; p <= b; p++) {
         const lockon_actor *shown = lockon_client_find_actor(c, player_actor(p)->id);
         cr_assert_lt(vec3_distance(shown->position, player_actor(p)->position), 0.03f);

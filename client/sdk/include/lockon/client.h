@@ -178,8 +178,8 @@ typedef struct lockon_message {
 
 LOCKON_API const lockon_message *lockon_client_next_message(lockon_client *client);
 
-// The game's own bytes, to the team or to all. False unless active, or past 1,024 bytes. The
-// server drops what is past its own limits on size and rate.
+// The game's own bytes, to the team or to all. False for a spectator, unless active, or past
+// 1,024 bytes. The server drops what is past its own limits on size and rate.
 LOCKON_API bool lockon_client_send_message(lockon_client *client, const void *bytes, size_t size,
                                            bool team_only);
 
