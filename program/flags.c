@@ -1,12 +1,14 @@
 #include "program/flags.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "common/text.h"
 
@@ -144,7 +146,17 @@ static int read_flag(const usage *u, char **arguments) {
     return equals ? 1 : 2;
 }
 
+// A program that starts with one closed would give that number to a socket or a file, and print
+// into it. Writing to the stand-in fails, as it would have.
+static void reserve_standard_streams(void) {
+    int stand_in;
+    do stand_in = open("/dev/null", O_RDONLY);
+    while (stand_in >= 0 && stand_in <= STDERR_FILENO);
+    if (stand_in >= 0) close(stand_in);
+}
+
 flag_list flags_parse(const usage *u, int argc, char **argv) {
+    reserve_standard_streams();
     flag_list operands = {0};
     bool only_operands = false;
     for (int i = 1; i < argc;) {

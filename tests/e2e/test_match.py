@@ -2,6 +2,7 @@
 
 import collections
 import json
+import os
 import socket
 
 from harness import free_port, json_lines, run
@@ -63,3 +64,8 @@ def test_bots_say_why_the_server_went(lockond, spawn):
     report = json.loads(bots.stdout)
     reasons = {**report["dropReasons"], **report["refusalReasons"]}
     assert sum(reasons.values()) == 2 and all("shutting down" in reason for reason in reasons)
+
+
+def test_a_closed_standard_stream_is_not_reused_for_the_socket(lockond):
+    done = run("lockon", "spectate", lockond().address, code=1, preexec_fn=lambda: os.close(1))
+    assert "Bad file descriptor" in done.stderr

@@ -38,7 +38,8 @@ typedef struct usage {
 } usage;
 
 // Reads argv from index 1. Exits after --help or --version, and with EXIT_USAGE and a one-line
-// cause after a mistake. Returns the operands.
+// cause after a mistake. Returns the operands. Call it before opening anything: it also keeps the
+// numbers of closed standard streams from being reused.
 flag_list flags_parse(const usage *u, int argc, char **argv);
 
 typedef struct verb {
