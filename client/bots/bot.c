@@ -178,6 +178,10 @@ static void run_frames(bot *b, int64_t now_us) {
     // The server says how early the inputs come; the frame clock leans to keep that near zero.
     float slack = float_clamp((float)client_snapshot_header(b->client)->input_slack, -4, 4);
     int64_t period_us = (int64_t)((float)b->period_us * (1 + 0.008f * slack));
+    // A spare input goes just as they begin to miss a tick. Staying there would have each wait a
+    // whole tick, and its answer race the next frame.
+    bool shed = b->had_spare && slack <= 0;
+    b->had_spare = slack > 0;
     for (; b->frame_due_us <= now_us; b->frame_due_us += period_us) {
         int64_t lag_us = now_us - b->frame_due_us;
         r->counts.frames++;
@@ -186,6 +190,7 @@ static void run_frames(bot *b, int64_t now_us) {
         if (lag_us > b->crowd->books.recent_lag_us) b->crowd->books.recent_lag_us = lag_us;
         if (b->ledger.player_id && lag_us < MAX_CATCH_UP_FRAMES * period_us) send_input(b);
     }
+    if (shed) b->frame_due_us += b->period_us / 3;
 }
 
 static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
@@ -219,6 +224,16 @@ static void closed(bot *b, const lockon_client_status *status, int64_t now_us) {
     }
 }
 
+// A client plays on without a class that the arena lacks, which would test another workload.
+static bool has_class(bot *b, int64_t now_us) {
+    const char *name = b->crowd->plan->class_name;
+    if (!name || lockon_client_choose(b->client, NULL, 0, name)) return true;
+    lockon_error cause;
+    error_set(&cause, "the arena has no playable class \"%s\"", name);
+    fail(b, now_us, cause.message);
+    return false;
+}
+
 static void frame(bot *b, int64_t now_us) {
     line_receive(&b->line, b->client, now_us, b->period_us);
     lockon_client_state state = lockon_client_update(b->client, now_us);
@@ -231,6 +246,7 @@ static void frame(bot *b, int64_t now_us) {
     // A spectator of a delayed feed is admitted long before it sees anything.
     bool watching = b->behaviour == BEHAVIOUR_SPECTATOR && state == LOCKON_CLIENT_LOADING;
     if (b->phase == BOT_JOINING && (state == LOCKON_CLIENT_ACTIVE || watching)) {
+        if (!has_class(b, now_us)) return;
         start_playing(b, status, now_us);
     }
     if (b->phase == BOT_PLAYING) {

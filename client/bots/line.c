@@ -15,16 +15,16 @@ typedef struct parcel {
     uint8_t bytes[];
 } parcel;
 
-// False if there is no room, and the message must pass at once.
+// Nothing overtakes, as on a real route: ENet and the client would throw away what came out of
+// order, so jitter would pass for loss. False if there is no room, and it must pass at once.
 static bool hold(parcel_queue *q, int64_t due_us, unsigned channel, const uint8_t *bytes,
                  size_t size) {
     parcel *held = q->count < MAX_HELD ? malloc(sizeof *held + size) : NULL;
     if (!held) return false;
-    parcel **place = &q->first;
-    while (*place && (*place)->due_us <= due_us) place = &(*place)->next;
-    *held = (parcel){*place, due_us, channel, size};
+    *held = (parcel){NULL, due_us, channel, size};
     memcpy(held->bytes, bytes, size);
-    *place = held;
+    *(q->first ? &q->last->next : &q->first) = held;
+    q->last = held;
     q->count++;
     return true;
 }
@@ -76,9 +76,8 @@ void line_receive(line *l, lockon_client *client, int64_t now_us, int64_t period
             if (lost(l)) continue;
             // It has already waited in the socket, for half a period on average.
             int64_t due_us = now_us + jitter_us(l) - period_us / 2;
-            if (due_us > now_us && hold(&l->down, due_us, event.channel, event.bytes, event.size)) {
-                continue;
-            }
+            bool waits = due_us > now_us || l->down.first;
+            if (waits && hold(&l->down, due_us, event.channel, event.bytes, event.size)) continue;
         }
         client_take_event(client, l->transport, &event, now_us);
     }
@@ -90,12 +89,7 @@ void line_send(void *context, unsigned channel, const uint8_t *bytes, size_t siz
     line *l = context;
     const impairment *n = l->network;
     int64_t due_us = l->now_us + (int64_t)((n->latency_s - n->jitter_s) * 1e6) + jitter_us(l);
-    if (channel == CHANNEL_CONTROL) {
-        if (due_us < l->reliable_due_us) due_us = l->reliable_due_us;
-        l->reliable_due_us = due_us;
-    } else if (lost(l)) {
-        return;
-    }
+    if (channel != CHANNEL_CONTROL && lost(l)) return;
     bool waits = due_us > l->now_us || l->up.first;
     if (!waits || !hold(&l->up, due_us, channel, bytes, size)) transmit(l, channel, bytes, size);
 }

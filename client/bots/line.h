@@ -8,9 +8,9 @@
 
 struct parcel;
 
-// Messages that are held back, soonest first.
+// Messages that are held back, oldest first.
 typedef struct parcel_queue {
-    struct parcel *first;
+    struct parcel *first, *last;
     size_t count;
 } parcel_queue;
 
@@ -20,8 +20,7 @@ typedef struct line {
     rng random;
     parcel_queue up, down;
     int64_t now_us;
-    int64_t next_due_us;     // when line_flush has work again; INT64_MAX for never
-    int64_t reliable_due_us; // reliable messages keep their order
+    int64_t next_due_us; // when line_flush has work again; INT64_MAX for never
 } line;
 
 bool line_open(line *l, transport_address server, const impairment *network, uint64_t seed,

@@ -90,6 +90,9 @@ static bool write_page(const char *path, const report *r, const reason_list *fai
 static int conclude(const bots_request *request, const report *r) {
     lockon_error error;
     reason_list failures = report_failures(r, &request->limits);
+    // The page goes first, so that a pipe whose reader has gone does not cost the run.
+    bool saved = !request->html_path || write_page(request->html_path, r, &failures, &error);
+    signal(SIGPIPE, SIG_IGN);
     if (request->json) {
         report_print_json(r, &failures, stdout);
     } else if (r->counts.joined > 0) {
@@ -98,9 +101,7 @@ static int conclude(const bots_request *request, const report *r) {
     if (fflush(stdout) != 0) {
         return program_fail(BOTS_NAME, EXIT_FAILED, "cannot print the report: %s", strerror(errno));
     }
-    if (request->html_path && !write_page(request->html_path, r, &failures, &error)) {
-        return program_fail(BOTS_NAME, EXIT_FAILED, "%s", error.message);
-    }
+    if (!saved) return program_fail(BOTS_NAME, EXIT_FAILED, "%s", error.message);
     if (failures.count == 0) return EXIT_OK;
     return program_fail(BOTS_NAME, EXIT_FAILED, "%s", failures.rows[0].text);
 }

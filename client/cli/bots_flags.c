@@ -14,7 +14,7 @@ enum { MAX_BOTS = 20000, MAX_PREFIX_BYTES = 40, MAX_TICKETS_FILE_BYTES = 256 << 
 // The flags that are not simply fields of the request.
 typedef struct given {
     const char *mix, *secret_path, *tickets_path;
-    bool players, name, min_snapshots;
+    bool players, name, audience, min_snapshots;
 } given;
 
 static const char details[] =
@@ -52,7 +52,7 @@ static void parse(bots_request *r, given *g, int argc, char **argv) {
          .integer = &p->first_number, .min = 1, .max = 1e9},
         {"secret-file", "FILE", "mint tickets with this secret", .text = &g->secret_path},
         {"audience", "NAME", "of minted tickets [" TICKET_DEFAULT_AUDIENCE "]",
-         .text = &p->audience},
+         .text = &p->audience, .given = &g->audience},
         {"match", "ID", "bind minted tickets to this booked match", .text = &p->match},
         {"tickets", "FILE", "take tickets from this file, one a line", .text = &g->tickets_path},
         {"start-at", "SECONDS", "wait until this Unix time", .number = &r->start_at_s, .max = 1e11},
@@ -111,7 +111,9 @@ static bool read_identity(bots_request *r, const given *g, lockon_error *error) 
         return error_fail(error, "give --secret-file or --tickets, not both");
     }
     if (g->secret_path) return secrets_load(&p->secrets, g->secret_path, error);
-    if (p->match) return error_fail(error, "--match needs --secret-file");
+    if (p->match || g->audience) {
+        return error_fail(error, "--%s needs --secret-file", p->match ? "match" : "audience");
+    }
     if (!g->tickets_path) return true;
     r->passes_text = file_read(g->tickets_path, MAX_TICKETS_FILE_BYTES, NULL, error);
     if (!r->passes_text) return false;

@@ -1,12 +1,14 @@
 """lockon bots as a load tester whose figures can be trusted."""
 
 import json
+import os
 import signal
+import subprocess
 import time
 
 import pytest
 
-from harness import run, wait_for
+from harness import command, run, wait_for
 
 
 def bots(*arguments, code=0):
@@ -89,6 +91,28 @@ def test_a_mix_ramps_and_churns_behind_a_bad_network(lockond, secret):
     assert report["snapshots"]["received"] < 0.99 * report["snapshots"]["expected"]
 
 
+def test_jitter_does_not_pass_for_loss(lockond):
+    report = bots(lockond().address, "--players", 2, "--latency", "100ms", "--jitter", "80ms",
+                  "--duration", "1s", code=None)
+    assert report["snapshots"]["received"] >= 0.95 * report["snapshots"]["expected"] > 0
+
+
+def test_a_class_that_the_arena_lacks_is_no_run(lockond):
+    report = bots(lockond().address, "--players", 1, "--class", "nope", code=1)
+    assert report["refusalReasons"] == {'the arena has no playable class "nope"': 1}
+
+
+def test_the_page_is_written_though_nobody_reads_the_summary(lockond, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(command("lockon", "bots", lockond().address, "--players", 1, "--duration",
+                                  "100ms", "--html", tmp_path / "page"),
+                          stdout=writer, stderr=subprocess.PIPE, text=True, timeout=60)
+    os.close(writer)
+    assert done.returncode == 1 and "Broken pipe" in done.stderr
+    assert "1 of 1 joined" in (tmp_path / "page").read_text()
+
+
 def test_a_missed_threshold_sets_the_exit_code(lockond):
     report = bots(lockond().address, "--players", 2, "--duration", "500ms", "--max-down", 10,
                   code=1)
@@ -108,6 +132,7 @@ def test_the_search_finds_the_last_seat(lockond):
     (["--mix", "sniper"], "sniper"),
     (["--duration", "10"], "duration"),
     (["--start-at", "5"], "--start-at"),
+    (["--audience", "eu"], "--secret-file"),
     (["--tickets", "/dev/null"], "0 tickets"),
 ])
 def test_bad_usage_is_one_line(arguments, cause):
