@@ -6,6 +6,7 @@
 #include "lob.h"
 
 #define AIM_RANGE_M 150.f
+#define SLOW_FRAME_S 0.05f
 #define USUAL_HEIGHT_M 1.8f
 #define ZOOM_HALF_LIFE_S 0.04f
 
@@ -178,15 +179,22 @@ static void move_camera(game *g, const intent *in, float elapsed_s) {
     g->zoom = zoom + (g->zoom - zoom) * trig_decay(elapsed_s / ZOOM_HALF_LIFE_S);
 }
 
-void game_step(game *g, const intent *in, const settings *s, int64_t now_us, float elapsed_s) {
-    g->held = in->held;
-    send_input(g, in);
-    send_preferences(g, s);
+static void update(game *g, int64_t now_us) {
     lockon_client_update(g->client, now_us);
     const lockon_actor *own = lockon_client_self(g->client);
     g->self = own && own->action != LOCKON_ACTION_DEAD ? own : NULL;
     g->target = g->self ? lockon_client_find_actor(g->client, g->self->lock.target_id) : NULL;
     if (own) g->team = own->team;
+}
+
+void game_step(game *g, const intent *in, const settings *s, int64_t now_us, float elapsed_s) {
+    // After a very slow frame, a claim on the view that it drew would be refused as too old.
+    if (elapsed_s > SLOW_FRAME_S && g->status->tick_rate)
+        update(g, now_us - 1000000 / g->status->tick_rate);
+    g->held = in->held;
+    send_input(g, in);
+    send_preferences(g, s);
+    update(g, now_us);
     if (g->self) fit_camera(g);
     move_camera(g, in, elapsed_s);
 }

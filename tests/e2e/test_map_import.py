@@ -221,12 +221,12 @@ def terrace():
     """In centimetres with Z up: a ramp and a flight of stairs, on either side of a high deck."""
     stairs = [t for i in range(10) for t in box((300 + 40 * i, -500, 0),
                                                 (340 + 40 * i, 500, 200 - 20 * i))]
+    ramp = quad((-800, -500, 0), (-300, -500, 200), (-300, 500, 200), (-800, 500, 0))
     spawns = [Node(f"Spawn_team{team}", transform={"translation": [x, y, 0]})
               for team, x in ((1, -1000), (2, 1000)) for y in (-300, -100, 100, 300)]
     return [Node("Hall", box((-1200, -500, 0), (1200, 500, 900))),
             Node("Deck", box((-300, -500, 0), (300, 500, 200))), Node("Stairs", stairs),
-            Node("Ramp", quad((-800, -500, 0), (-300, -500, 200), (-300, 500, 200), (-800, 500, 0))),
-            *spawns]
+            Node("Ramp", ramp), *spawns]
 
 
 def test_bots_play_a_match_over_the_slopes_and_stairs_of_an_imported_level(
