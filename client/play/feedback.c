@@ -110,6 +110,20 @@ static void take_burst(feedback *f, const game *g, const lockon_event *event) {
                            .colour = colour_of_player(g, event->player_id)});
 }
 
+// Hits in quick succession add up, since side by side two sixes would read as 66.
+static void show_number(feedback *f, lockon_id victim_id, float amount) {
+    for (effect *e = f->effects; e < f->effects + MAX_EFFECTS; e++) {
+        if (e->kind != EFFECT_NUMBER || e->actor_id != victim_id || e->age_s > FLASH_S) continue;
+        amount += e->amount;
+        e->kind = EFFECT_NONE;
+    }
+    add_effect(f, (effect){.kind = EFFECT_NUMBER,
+                           .life_s = 0.9f,
+                           .actor_id = victim_id,
+                           .amount = amount,
+                           .colour = amount > 0 ? GOLD : GREEN});
+}
+
 static void take_damage(feedback *f, const lockon_event *event, bool own) {
     if (event->other_id == f->actor_id) {
         if (event->verdict == LOCKON_VERDICT_PARRIED) announce(f, GREEN, "Parried", "");
@@ -123,11 +137,7 @@ static void take_damage(feedback *f, const lockon_event *event, bool own) {
         f->cues |= 1 << CUE_HIT;
         f->hit_left_s = FLASH_S;
         f->tally.hits++;
-        add_effect(f, (effect){.kind = EFFECT_NUMBER,
-                               .life_s = 0.9f,
-                               .actor_id = event->other_id,
-                               .amount = fabsf(event->amount),
-                               .colour = event->amount > 0 ? GOLD : GREEN});
+        show_number(f, event->other_id, event->amount);
     }
 }
 

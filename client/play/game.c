@@ -185,16 +185,19 @@ static void update(game *g, int64_t now_us) {
     g->self = own && own->action != LOCKON_ACTION_DEAD ? own : NULL;
     g->target = g->self ? lockon_client_find_actor(g->client, g->self->lock.target_id) : NULL;
     if (own) g->team = own->team;
+    if (g->self) fit_camera(g);
 }
 
 void game_step(game *g, const intent *in, const settings *s, int64_t now_us, float elapsed_s) {
     // After a very slow frame, a claim on the view that it drew would be refused as too old.
-    if (elapsed_s > SLOW_FRAME_S && g->status->tick_rate)
+    if (elapsed_s > SLOW_FRAME_S && g->status->tick_rate) {
         update(g, now_us - 1000000 / g->status->tick_rate);
+        move_camera(g, &(intent){.held = in->held},
+                    0); // or a new life would aim from the last one's
+    }
     g->held = in->held;
     send_input(g, in);
     send_preferences(g, s);
     update(g, now_us);
-    if (g->self) fit_camera(g);
     move_camera(g, in, elapsed_s);
 }

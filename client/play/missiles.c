@@ -73,7 +73,8 @@ static void draw_effect(const frame *f, const effect *e, float progress) {
     }
     if (e->kind == EFFECT_NUMBER && lens_project(&f->lens, e->from, &at))
         canvas_text(f->canvas, (spot){at.x + reticle_radius(f) + 16, at.y - 36 * progress},
-                    LEFT(TEXT_LARGE, colour_faded(e->colour, 3 - 3 * progress)), "%.0f", e->amount);
+                    LEFT(TEXT_LARGE, colour_faded(e->colour, 3 - 3 * progress)), "%.0f",
+                    fabsf(e->amount));
 }
 
 static void draw_lob(const frame *f, const lockon_weapon *grenade) {
