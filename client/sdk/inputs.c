@@ -33,6 +33,11 @@ static vec3 aim_or(vec3 aim, vec3 fallback) {
     return (vec3){aim.x / largest, aim.y / largest, aim.z / largest};
 }
 
+static void take_aim(inputs *in, vec3 aim, vec3 last_aim) {
+    in->controls.aim = aim_or(aim, last_aim);
+    if (vec3_length_squared(aim) > 0) in->spawn_aim = (vec3){0};
+}
+
 // Leaves out the oldest inputs if the datagram has no room for them.
 static void send_unacknowledged(lockon_client *c) {
     const inputs *in = &c->inputs;
@@ -63,7 +68,7 @@ int64_t client_send_input(lockon_client *c, const lockon_input *input, const loc
     if (!is_playing(c)) return 0;
     lockon_claim honest = client_claim(c);
     record(c, *input, claim ? claim : &honest);
-    c->inputs.controls.aim = aim_or(input->aim, c->inputs.controls.aim);
+    take_aim(&c->inputs, input->aim, c->inputs.controls.aim);
     c->view.current = false;
     send_unacknowledged(c);
     return c->inputs.newest;
@@ -73,7 +78,7 @@ void lockon_client_set_input(lockon_client *client, const lockon_input *input, s
     inputs *in = &client->inputs;
     vec3 last_aim = in->controls.aim;
     copy_sized(&in->controls, sizeof in->controls, input, size);
-    in->controls.aim = aim_or(in->controls.aim, last_aim);
+    take_aim(in, in->controls.aim, last_aim);
     if (in->controls.pressed && is_playing(client) && in->press_count < MAX_WAITING_PRESSES)
         in->presses[in->press_count++] = (press){in->controls, client_claim(client)};
     in->controls.pressed = 0;

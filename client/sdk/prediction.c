@@ -113,6 +113,7 @@ static void judge(lockon_client *c) {
 void prediction_reconcile(lockon_client *c) {
     prediction *p = &c->prediction;
     bool same_path = c->self.id && c->self.id == p->actor_id && c->self.teleports == p->teleports;
+    if (c->self.id && c->self.id != p->actor_id) c->inputs.spawn_aim = c->self.aim;
     p->actor_id = c->self.id;
     p->teleports = c->self.teleports;
     p->through = -1;
@@ -142,7 +143,7 @@ void prediction_place(lockon_client *c, lockon_actor *self) {
     const movement_state *m = &prediction_outlook(c)->movement;
     self->position = vec3_add(vec3_lerp(p->previous, m->position, inputs_phase(c)), p->error);
     self->velocity = m->velocity;
-    self->aim = vec3_unit_or(c->inputs.controls.aim, self->aim);
+    self->aim = vec3_unit_or(c->inputs.spawn_aim, vec3_unit_or(c->inputs.controls.aim, self->aim));
     self->flags &= ~(uint32_t)LOCKON_FLAG_AIRBORNE;
     if (!(m->flags & MOVEMENT_GROUNDED)) self->flags |= LOCKON_FLAG_AIRBORNE;
     if (movement_is_dodging(m)) {

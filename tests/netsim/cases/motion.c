@@ -127,3 +127,20 @@ Test(motion, another_actor_glides_over_a_poor_link) {
     cr_assert_float_eq(player_status(viewer)->round_trip_ms, 165, 25, "%g",
                        player_status(viewer)->round_trip_ms);
 }
+
+Test(motion, a_new_life_shows_its_spawn_points_aim_until_the_game_aims_again) {
+    start("map:\n"
+          "  boxes: [{min: [-9, -1, -9], max: [9, 0, 9]},\n"
+          "          {min: [-9, 0, -9], max: [9, 1, 9], kind: hazard}]\n"
+          "  spawns: [{position: [0, 0, 0], yaw: 90}]\n");
+    player *p = enter(clean_link, NULL);
+    const lockon_id first_life = lockon_client_self(p->client)->id;
+    const lockon_input backwards = {.aim = {-1, 0, 0}};
+    lockon_client_set_input(p->client, &backwards, sizeof backwards);
+    run(SECONDS(9)); // the hazard takes 4.5 s, and the respawn 3 s
+    cr_assert_neq(lockon_client_self(p->client)->id, first_life);
+    cr_expect_gt(lockon_client_self(p->client)->aim.z, 0.99f);
+    lockon_client_set_input(p->client, &backwards, sizeof backwards);
+    run(MS(50));
+    cr_expect_lt(lockon_client_self(p->client)->aim.x, -0.99f);
+}
