@@ -77,7 +77,7 @@ static void draw_tag(const frame *f, const lockon_actor *a) {
         at.y = float_min(at.y, centre.y - reticle_radius(f) - 8);
     canvas_bar(f->canvas, (box){at.x - width / 2, at.y - 8, width, is_target ? 6 : 4},
                a->health / a->full_health, frame_actor_colour(f, a));
-    if (is_target || vec3_length(ray) < NAME_RANGE_M)
+    if (g->target ? is_target : vec3_length(ray) < NAME_RANGE_M)
         canvas_text(
             f->canvas, (spot){at.x, at.y - 19},
             STYLE(TEXT_SMALL, colour_faded(WHITE, is_target ? 1 : 0.75f), ALIGN_CENTRE, 160), "%s",

@@ -99,10 +99,10 @@ static void draw_lob(const frame *f, const lockon_weapon *grenade) {
 }
 
 void missiles_draw(const frame *f, trails *t) {
-    for (trail *one = t->all; one < t->all + MAX_TRAILS; one++) draw_trail(f, one);
     const lockon_projectile *p;
     for (size_t i = 0; (p = lockon_client_projectile(f->game->client, i)); i++)
         draw_projectile(f, t, p);
+    for (trail *one = t->all; one < t->all + MAX_TRAILS; one++) draw_trail(f, one);
     for (const effect *e = f->feedback->effects; e < f->feedback->effects + MAX_EFFECTS; e++)
         if (effect_progress(e) >= 0) draw_effect(f, e, effect_progress(e));
     const lockon_weapon *weapon = game_weapon(f->game);

@@ -85,10 +85,12 @@ static int verb_info(int argc, char **argv) {
 }
 
 #ifdef LOCKON_HAS_ASSIMP
+// Runs in a process of its own.
 static int convert(const char *path, const char *output, model_options options) {
     lockon_error error = {"out of memory"};
     const struct aiScene *scene = model_read(path, &error);
-    if (!scene) return program_fail(import_name, EXIT_USAGE, "%s", error.message);
+    // Assimp leaks when it fails, which a leak checker at exit would put down to this program.
+    if (!scene) _exit(program_fail(import_name, EXIT_USAGE, "%s", error.message));
     model_skipped skipped;
     map *m = model_to_map(scene, options, &skipped, &error);
     aiReleaseImport(scene);
