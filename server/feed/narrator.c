@@ -10,6 +10,8 @@
 struct narrator {
     scene scene;
     stream_buffer projectiles;
+    stream_map sketch; // kept, since that of a large map takes milliseconds
+    uint64_t sketched_hash;
 };
 
 // One call of narrate.
@@ -31,6 +33,7 @@ narrator *narrator_create(void) {
 void narrator_destroy(narrator *n) {
     if (!n) return;
     stream_buffer_free(&n->projectiles);
+    sketch_free(&n->sketch);
     free(n);
 }
 
@@ -51,11 +54,15 @@ static float time_left_s(const telling *t) {
     return t->world ? seconds(t->scene->settings, world_match(t->world)->ticks_left) : INFINITY;
 }
 
-static bool tell_map(telling *t) {
-    bool ok = sketch_map(t->scene->map, &t->frame.map);
-    if (ok) tell(t, STREAM_MAP);
-    sketch_free(&t->frame.map);
-    return ok;
+static bool tell_map(telling *t, narrator *n) {
+    if (!n->sketch.boxes || n->sketched_hash != map_hash(n->scene.map)) {
+        sketch_free(&n->sketch);
+        if (!sketch_map(n->scene.map, &n->sketch)) return false;
+        n->sketched_hash = map_hash(n->scene.map);
+    }
+    t->frame.map = n->sketch;
+    tell(t, STREAM_MAP);
+    return true;
 }
 
 static stream_weapon describe_weapon(const settings *s, const weapon_settings *w) {
@@ -122,7 +129,8 @@ static bool tell_events(telling *t) {
     for (size_t i = 0; i < count; i++) {
         lockon_event_type type = events[i].type;
         match_changed |= type == LOCKON_EVENT_MATCH || type == LOCKON_EVENT_JOINED ||
-                         type == LOCKON_EVENT_LEFT || type == LOCKON_EVENT_DIED;
+                         type == LOCKON_EVENT_LEFT || type == LOCKON_EVENT_SPAWNED ||
+                         type == LOCKON_EVENT_DIED;
         if (type == LOCKON_EVENT_MATCH) continue;
         const evidence *reasons = world_evidence(t->world, i);
         t->frame.event.event = events[i];
@@ -181,7 +189,7 @@ static void tell_inspections(telling *t) {
 bool narrate(narrator *n, const world *w, lockon_tick tick, unsigned parts, stream_visitor visit,
              void *context) {
     telling t = {&n->scene, w, visit, context, {.tick = tick}};
-    if (parts & NARRATE_MAP && !tell_map(&t)) return false;
+    if (parts & NARRATE_MAP && !tell_map(&t, n)) return false;
     if (parts & NARRATE_ARENA) tell_arena(&t);
     if (parts & NARRATE_EVENTS && w && tell_events(&t)) parts |= NARRATE_MATCH;
     if (parts & NARRATE_MATCH) tell_match(&t);

@@ -1,12 +1,13 @@
-// A map cut down to what a picture of it needs.
+// A map cut down to what a spectator is sent.
 #ifndef FEED_SKETCH_H
 #define FEED_SKETCH_H
 
 #include "proto/stream_frame.h"
 
-// Keeps the largest STREAM_MAX_SHAPES boxes and triangles. Returns false without memory.
-// Call sketch_free in either case.
+// False, with the sketch zeroed, without memory.
 bool sketch_map(const map *m, stream_map *sketch);
+
+// Leaves it zeroed.
 void sketch_free(stream_map *sketch);
 
 #endif

@@ -84,6 +84,7 @@ static bool write_all(replay_file *file, const uint8_t *bytes, size_t size) {
 static bool create(replay_file *file) {
     uint8_t opening[MAGIC_BYTES + WORD_BYTES] = REPLAY_MAGIC;
     word_store(opening + MAGIC_BYTES, REPLAY_FORMAT);
+    directory_create(file->recorder->plan.directory, NULL); // it may have been cleared away
     file->fd = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
     if (file->fd < 0) return false;
     flock(file->fd, LOCK_EX | LOCK_NB);

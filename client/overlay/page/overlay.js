@@ -88,7 +88,7 @@ export class Overlay {
     #connect() {
         return new Connection(feedUrl(this.#options), (message) => {
             if (message.type === "playback") this.#playback = message;
-            this.#schedule.add(message, performance.now());
+            this.#schedule.add(message, performance.now(), this.#playback?.speed ?? 1);
             if (document.hidden) this.#advance(); // which gets no animation frames
         });
     }
@@ -140,6 +140,7 @@ export class Overlay {
             if (panels.includes(name)) fill(byId(name, HTMLElement), ...build(frame));
         }
         this.#ticker.expire(frame);
+        if (!this.#connection.isOpen) this.#playback = undefined; // the next feed may be live
         this.#controls.show(this.#playback, this.game.tickRate);
         this.#showStatus();
     }

@@ -13,7 +13,6 @@ export class Schedule {
     /** @type {Entry[]} */
     #queue = [];
     #tickRate = 60;
-    #speed = 1;
     #anchor = { tick: 0, ms: -Infinity };
     #stateGapMs = 50;
     #lastStateTick = 0;
@@ -22,11 +21,11 @@ export class Schedule {
     /**
      * @param {Message} message
      * @param {number} nowMs
+     * @param {number} speed Times real time.
      */
-    add(message, nowMs) {
+    add(message, nowMs, speed) {
         if (message.type === "arena") this.#tickRate = message.tickRate;
-        if (message.type === "playback") this.#speed = message.speed;
-        const tickMs = 1000 / this.#tickRate / this.#speed;
+        const tickMs = 1000 / this.#tickRate / speed;
         let ms = this.#anchor.ms + (message.tick - this.#anchor.tick) * tickMs;
         if (Math.abs(nowMs - ms) > JUMP_MS) ms = nowMs;
         if (message.type === "state") {

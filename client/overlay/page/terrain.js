@@ -2,7 +2,7 @@
 /** @import {GameMap, Vec3} from "./types.js" */
 /** @import {Pen} from "./pen.js" */
 /** @import {Overhead} from "./views.js" */
-import { cross, dot, minus, unit } from "./vector.js";
+import { along, cross, dot, minus, unit } from "./vector.js";
 
 const RIM_M = 0.8;
 const HEADROOM_M = 2.5;
@@ -31,11 +31,13 @@ export function cutaway(map) {
     const floors = all.filter((shape) => isLevel(shape) && footprint(shape) > footprint(map) / 4);
     const ground = floors.length ? Math.min(...floors.map((floor) => floor.max[1])) : map.min[1];
 
+    const summit = all.filter((shape) => isLevel(shape) && shape.max[1] >= map.max[1] - 0.01);
+    const isCeiling = summit.reduce((sum, shape) => sum + footprint(shape), 0) > footprint(map) / 4;
+    const overhead = new Set([...floors, ...(isCeiling ? summit : [])]);
     /** @type {(shape: Shape) => boolean} */
-    const isRoof = (shape) => shape.min[1] > ground + HEADROOM_M &&
-        (floors.includes(shape) || (isLevel(shape) && shape.max[1] >= map.max[1] - 0.01));
+    const isRoof = (shape) => overhead.has(shape) && shape.min[1] > ground + HEADROOM_M;
     /** @type {(shape: Shape) => boolean} */
-    const isRim = ({ min, max }) => [0, 2].some((axis) => {
+    const isRim = ({ min, max }) => max[1] - min[1] > HEADROOM_M && [0, 2].some((axis) => {
         const margin = (map.max[axis] - map.min[axis]) / 25;
         return max[axis] <= map.min[axis] + margin || min[axis] >= map.max[axis] - margin;
     });
@@ -46,6 +48,13 @@ export function cutaway(map) {
         ? { ...shape, min: lowered(shape.min), max: lowered(shape.max),
             triangle: shape.triangle?.map(lowered) }
         : shape));
+    if (!floors.some((floor) => !floor.triangle)) {
+        // A plate behind a mesh, whose seams and gaps would otherwise show the video.
+        const height = map.max[1] - map.min[1];
+        const plate = { kind: "wall", min: map.min, max: along(map.max, [0, -1, 0], height) };
+        shapes.unshift(plate);
+        floors.push(plate);
+    }
     const top = Math.max(ground + 2 * HEADROOM_M, ...shapes.map((shape) => shape.max[1]));
     /** @type {Vec3} */
     const max = [map.max[0], top, map.max[2]];

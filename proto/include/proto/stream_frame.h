@@ -9,7 +9,7 @@
 
 enum { STREAM_MAX_SHAPES = 8192, STREAM_MAX_CANDIDATES = 4 };
 
-// A picture of the map: of one with more than STREAM_MAX_SHAPES, the largest.
+// A picture of the map: simplified, where it has over STREAM_MAX_SHAPES of either shape.
 typedef struct stream_map {
     bounds bounds;
     const map_box *boxes;

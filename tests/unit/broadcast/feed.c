@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 
+#include "proto/stream_names.h"
 #include "studio.h"
 
 static void assert_introduced(const watcher *w) {
@@ -91,6 +92,30 @@ Test(feed, a_viewer_after_a_time_with_none_sees_the_present) {
     studio_destroy(s);
 }
 
+static void learn(void *names, const stream_frame *frame) {
+    stream_names_learn(names, frame);
+}
+
+Test(feed, a_newcomer_can_name_an_actor_that_has_respawned) {
+    studio *s = studio_create((feed_plan){.delay_ticks = 1});
+    studio_run(s, 1);
+    lockon_id first_life = world_find_player(s->world, 1)->actor_id, life;
+    studio_step(s, &(command){COMMAND_SET, 1, .set = {SET_HEALTH, .health = 0}}, 1);
+    do studio_step(s, NULL, 0);
+    while ((life = world_find_player(s->world, 1)->actor_id) <= first_life && s->tick < 9000);
+    cr_assert_gt(life, first_life);
+    studio_step(s, NULL, 0);
+
+    watcher w = {0};
+    watcher_join(&w, s->feed, FEED_DELAYED);
+    while (w.frame_count == 0) studio_step(s, NULL, 0);
+    static stream_names names;
+    stream_unpack((stream_bytes){w.frames.data, w.frames.size}, learn, &names, NULL);
+    cr_assert_str_eq(stream_actor_name(&names, life), "player 1");
+    stream_buffer_free(&w.frames);
+    studio_destroy(s);
+}
+
 Test(feed, it_is_drained_once_the_delayed_view_has_seen_the_end) {
     studio *s = studio_create((feed_plan){.delay_ticks = 10});
     studio_run(s, 5);
@@ -102,15 +127,24 @@ Test(feed, it_is_drained_once_the_delayed_view_has_seen_the_end) {
     studio_destroy(s);
 }
 
-static void check_sketch(void *seen, const stream_frame *frame) {
-    if (frame->kind != STREAM_MAP) return;
+// Takes the map.
+static void picture(map *m, stream_visitor check) {
+    narrator *n = narrator_create();
+    narrator_set_scene(n, &(scene){.map = m});
+    bool seen = false;
+    cr_assert(narrate(n, NULL, 0, NARRATE_MAP, check, &seen) && seen);
+    narrator_destroy(n);
+    map_destroy(m);
+}
+
+static void check_boxes(void *seen, const stream_frame *frame) {
     *(bool *)seen = true;
     cr_assert_eq(frame->map.box_count, STREAM_MAX_SHAPES);
     cr_assert_eq(frame->map.omitted, 100);
     cr_assert_eq(frame->map.boxes[STREAM_MAX_SHAPES - 1].max.x, 50);
 }
 
-Test(feed, a_huge_map_is_pictured_by_its_largest_shapes) {
+Test(feed, of_too_many_boxes_the_largest_are_pictured) {
     enum { BOXES = STREAM_MAX_SHAPES + 100 };
     static map_box boxes[BOXES];
     for (int i = 0; i < BOXES; i++) {
@@ -122,10 +156,33 @@ Test(feed, a_huge_map_is_pictured_by_its_largest_shapes) {
     lockon_error error;
     map *m = map_create(&(map_parts){.boxes = boxes, .box_count = BOXES}, &error);
     cr_assert(m, "%s", error.message);
-    narrator *n = narrator_create();
-    narrator_set_scene(n, &(scene){.map = m});
-    bool seen = false;
-    cr_assert(narrate(n, NULL, 0, NARRATE_MAP, check_sketch, &seen) && seen);
-    narrator_destroy(n);
-    map_destroy(m);
+    picture(m, check_boxes);
+}
+
+static void check_floor(void *seen, const stream_frame *frame) {
+    *(bool *)seen = true;
+    float area_m2 = 0;
+    for (size_t i = 0; i < frame->map.triangle_count; i++) {
+        const map_triangle *t = &frame->map.triangles[i];
+        area_m2 += vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a)).y / 2;
+    }
+    cr_assert_leq(frame->map.triangle_count, STREAM_MAX_SHAPES);
+    cr_assert(area_m2 > 0.95f * 60 * 60 && area_m2 <= 60 * 60, "%f", area_m2);
+}
+
+Test(feed, a_finely_divided_floor_is_pictured_whole) {
+    enum { SIDE = 120, TRIANGLES = 2 * SIDE * SIDE };
+    static map_triangle triangles[TRIANGLES];
+    map_triangle *next = triangles;
+    for (int row = 0; row < SIDE; row++) {
+        for (int column = 0; column < SIDE; column++) {
+            float x = (float)column / 2, z = (float)row / 2;
+            vec3 b = {x, 0, z + 0.5f}, c = {x + 0.5f, 0, z};
+            *next++ = (map_triangle){.a = {x, 0, z}, .b = b, .c = c};
+            *next++ = (map_triangle){.a = b, .b = {c.x, 0, b.z}, .c = c};
+        }
+    }
+    map *m = map_create(&(map_parts){.triangles = triangles, .triangle_count = TRIANGLES}, NULL);
+    cr_assert(m);
+    picture(m, check_floor);
 }
