@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/text.h"
+
 // ROLL_CAPACITY if it is not there. The newest come first, since they are asked for most.
 static size_t roll_find(const roll *r, lockon_id id) {
     for (size_t back = 1; back <= r->added && back <= ROLL_CAPACITY; back++) {
@@ -27,11 +29,14 @@ static const char *roll_name(const roll *r, lockon_id id) {
 static void learn_arena(stream_names *n, const stream_arena *arena) {
     n->tick_rate = arena->tick_rate;
     for (size_t i = 0; i < MAX_TEAMS; i++)
-        strcpy(n->teams[i], i < arena->team_count ? arena->teams[i].name : "");
+        text_copy(n->teams[i], LOCKON_NAME_BYTES,
+                  i < arena->team_count ? arena->teams[i].name : "");
     for (size_t i = 0; i < MAX_WEAPONS; i++)
-        strcpy(n->weapons[i], i < arena->weapon_count ? arena->weapons[i].name : "");
+        text_copy(n->weapons[i], LOCKON_NAME_BYTES,
+                  i < arena->weapon_count ? arena->weapons[i].name : "");
     for (size_t i = 0; i < MAX_PROFILES; i++)
-        strcpy(n->profiles[i], i < arena->profile_count ? arena->profiles[i].name : "");
+        text_copy(n->profiles[i], LOCKON_NAME_BYTES,
+                  i < arena->profile_count ? arena->profiles[i].name : "");
 }
 
 void stream_names_learn(stream_names *n, const stream_frame *frame) {

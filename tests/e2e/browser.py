@@ -12,6 +12,9 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
          "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
          "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
+# Without a GPU, 60 frames a second would take a core from the programs under test.
+FEWER_FRAMES = "requestAnimationFrame = (paint) => setTimeout(paint, 100);"
+
 # The box around a canvas's solid pixels of about one colour, and their number.
 FIND_COLOR = """
 const [id, color] = arguments, canvas = document.getElementById(id);
@@ -40,6 +43,7 @@ class Browser:
                                        options=options)
         self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height,
                       deviceScaleFactor=1, mobile=False)
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", source=FEWER_FRAMES)
         self.open, self.run = self.driver.get, self.driver.execute_script
 
     def devtools(self, command, **parameters):

@@ -46,11 +46,12 @@ def test_both_routes_open_with_the_map_and_then_carry_the_same_stream(lockond, s
 
 def test_not_even_the_first_message_is_newer_than_the_delay(lockond, spawn, secret):
     daemon = lockond("--secret-file", secret, "--spectator-delay", "2s")
-    spawn("lockon", "bots", daemon.address, "--players", 4, "--secret-file", secret)
     live = Viewer(daemon.http_port, ticket=spectator_ticket(secret, "--live"))
     ticket = spectator_ticket(secret, "--observer")
     # One joins before anything is old enough, and the others once the match is on.
     early = Viewer(daemon.http_port)
+    live.until("state")
+    spawn("lockon", "bots", daemon.address, "--players", 4, "--secret-file", secret)
     early.until("spawned")
     assert early.seen[-1]["tick"] <= tick_of(daemon) - 120
 

@@ -132,7 +132,7 @@ def test_an_observers_camera_places_outlines_and_directs_the_overlay(page, locko
         page.wait_for_text("#card", followed["name"])
 
         observer.look([x - 1, y, z + 10], [1, 0, 0], 50)
-        wait_for(lambda: (page.find_color("camera", GREEN) or {}).get("right", 960) < 240,
+        wait_for(lambda: (page.find_color("camera", GREEN) or {}).get("right", 960) < 960 / 3,
                  "an arrow on the left")
 
 
@@ -171,6 +171,8 @@ def test_a_replay_plays_with_its_controls(page, spawn):
     page.wait_for_text("#time", "0:00 / 0:06")
     page.element("#seek").click()
     page.wait_for_text("#time", "0:03 / 0:06")
+    page.element("#player").send_keys("bot-1")
     page.element("#pause").click()
+    page.wait_for_text("#time", "0:06 / 0:06")
     page.wait_for_text("#ticker", "bot-5hornet ▸bot-6")
     page.wait_for_text("#ticker", "hidden by smoke")

@@ -51,7 +51,7 @@ def test_after_kill_9_at_most_a_second_is_missing(lockond, spawn, tmp_path):
     daemon = lockond("--record", tmp_path)
     spawn("lockon", "bots", daemon.address, "--players", 4)
     viewer = Viewer(daemon.http_port)
-    start = viewer.until("spawned")["tick"]
+    start = viewer.until("state", lambda state: state["actors"])["tick"]
     last = viewer.until("state", lambda state: state["tick"] > start + 100)["tick"]
     daemon.signal(signal.SIGKILL)
     daemon.wait(-signal.SIGKILL)

@@ -36,6 +36,6 @@ typedef struct watcher {
 
 // `w` must start zeroed. Free its `frames` afterwards.
 void watcher_join(watcher *w, feed *f, feed_view view);
-void watcher_take(void *watcher, stream_bytes frames);
+void watcher_take(void *context, stream_bytes frames); // a feed_sink for a watcher
 
 #endif
