@@ -94,8 +94,9 @@ def test_parameters_choose_the_arena_panels_scale_and_teams(page, lockond, spawn
     page.open(f"{daemon.http}/?arena=2&player=2&panels=score,card,arena&scale=1.5"
               "&teams=Vipers,Comets&colors=0f0,magenta")
     page.wait_for_text("#card", "bot-2")
-    assert re.fullmatch("VIPERS0.*COMETS0", page.text("#score"))
-    assert page.find_color("action", GREEN) and page.find_color("action", MAGENTA)
+    wait_for(lambda: re.fullmatch("VIPERS0.*COMETS0", page.text("#score")), "the score")
+    wait_for(lambda: page.find_color("action", GREEN) and page.find_color("action", MAGENTA),
+             "both teams' colours")
     assert page.element("#card").size["width"] == 352 / 2 * 1.5
     assert not is_shown(page, "#ticker") and not is_shown(page, "#composer")
     shapes = page.run("return [...score.querySelectorAll('.badge')].map((e) => e.style.clipPath)")
