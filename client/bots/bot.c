@@ -49,10 +49,6 @@ static void hang_up(bot *b, int64_t now_us, bot_phase next) {
     enter(b, next);
 }
 
-void bot_finish(bot *b, int64_t now_us) {
-    hang_up(b, now_us, BOT_DONE);
-}
-
 static void fail(bot *b, int64_t now_us, const char *cause) {
     report *r = b->crowd->books.report;
     reason_add(b->visits > 0 ? &r->drops : &r->refusals, cause, 1);
@@ -257,7 +253,7 @@ static void frame(bot *b, int64_t now_us) {
 }
 
 int64_t bot_run(bot *b, int64_t now_us) {
-    if (b->crowd->ending && b->phase < BOT_PLAYING) bot_finish(b, now_us);
+    if (b->crowd->ending && b->phase < BOT_PLAYING) hang_up(b, now_us, BOT_DONE);
     if (b->phase == BOT_WAITING && now_us >= b->frame_due_us) try_joining(b, now_us);
     if (b->client && now_us >= b->frame_due_us) frame(b, now_us);
     if (b->client) line_flush(&b->line, now_us);

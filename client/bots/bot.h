@@ -44,7 +44,4 @@ void bot_init(bot *b, crowd *c, int64_t index, behaviour kind, int64_t join_at_u
 // Does what is due by now, and returns when more will be.
 int64_t bot_run(bot *b, int64_t now_us);
 
-// Leaves at once.
-void bot_finish(bot *b, int64_t now_us);
-
 #endif
