@@ -31,8 +31,8 @@ bool attack_seen_position(const world *w, const attack *at, const actor *other, 
                             at->claim.view_fraction, position);
 }
 
-vec3 attack_direction(const world *w, const actor *a, vec3 direction, bool rewind) {
-    const attack *at = actor_attack(w, a);
+vec3 attack_direction(const world *w, const actor *a, const attack *at, vec3 direction,
+                      bool rewind) {
     const actor *target = actor_find(w, at->claim.lock_target_id);
     if (actor_is_gone(target)) return direction;
     vec3 centre = target->pub.position;

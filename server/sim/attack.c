@@ -27,8 +27,7 @@ static void enter_phase(world *w, actor *a, attack_phase phase) {
 void attack_cancel(world *w, actor *a) {
     fighter *f = &a->fighter;
     if (f->phase == ATTACK_NONE) return;
-    w->combat.projectiles->reserved -= (uint32_t)f->unlaunched;
-    f->unlaunched = 0;
+    volley_stop(w, actor_attack(w, a));
     f->free_clock = f->counter_until_clock = 0;
     movement_commit(&a->movement, 0);
     enter_phase(w, a, ATTACK_NONE);
@@ -41,14 +40,10 @@ static void recover(world *w, actor *a, const weapon_settings *weapon, bool met_
     enter_phase(w, a, ticks ? ATTACK_RECOVERY : ATTACK_NONE);
 }
 
+// A recovery follows the last shot. With none to wait for, the first shot frees its owner.
 static void launch_volley(world *w, actor *a, const weapon_settings *weapon) {
-    fighter *f = &a->fighter;
-    for (; f->unlaunched; f->unlaunched--) {
-        int32_t ordinal = weapon->count - f->unlaunched;
-        if (w->clock < f->phase_clock + (lockon_tick)ordinal * weapon->stagger_ticks) return;
-        launch_projectile(w, a, ordinal);
-    }
-    recover(w, a, weapon, true);
+    volleys_advance(w, a);
+    if (!weapon->recovery_ticks || !actor_attack(w, a)->unlaunched) recover(w, a, weapon, true);
 }
 
 static void act(world *w, actor *a, const weapon_settings *weapon) {
@@ -58,7 +53,8 @@ static void act(world *w, actor *a, const weapon_settings *weapon) {
     case WEAPON_GRENADE: launch_volley(w, a, weapon); return;
     case WEAPON_HITSCAN: met_somebody = strike_ray(w, a); break;
     case WEAPON_MELEE:
-        met_somebody = strike_swing(w, a, attack_direction(w, a, swing_facing(a), true), true);
+        met_somebody = strike_swing(
+            w, a, attack_direction(w, a, actor_attack(w, a), swing_facing(a), true), true);
         break;
     case WEAPON_TELEPORT: met_somebody = strike_by_teleport(w, a); break;
     case WEAPON_LUNGE:
@@ -97,7 +93,8 @@ static int32_t longest_ticks(const weapon_settings *weapon) {
     int32_t ticks = weapon->startup_ticks + weapon->recovery_ticks;
     if (weapon->kind == WEAPON_LUNGE || weapon->kind == WEAPON_CHARGE)
         return ticks + weapon->lifetime_ticks - 1 + weapon->whiff_recovery_ticks;
-    return ticks + (projectiles_needed(weapon) ? (weapon->count - 1) * weapon->stagger_ticks : 0);
+    if (!projectiles_needed(weapon) || !weapon->recovery_ticks) return ticks;
+    return ticks + (weapon->count - 1) * weapon->stagger_ticks;
 }
 
 static void begin(world *w, actor *a, uint32_t slot, const judged_claim *claim) {
@@ -106,8 +103,7 @@ static void begin(world *w, actor *a, uint32_t slot, const judged_claim *claim) 
     ammo_spend(w, a, slot);
     guard_drop(w, a);
     f->attack = ledger_open(w, a, claim);
-    f->unlaunched = projectiles_needed(weapon);
-    w->combat.projectiles->reserved += (uint32_t)f->unlaunched;
+    if (projectiles_needed(weapon)) volley_open(w, a, weapon->count);
     f->counter_from_clock = w->clock + weapon->counter_hit_from_ticks;
     f->counter_until_clock = f->counter_from_clock + weapon->counter_hit_ticks;
     f->counter_scale = weapon->counter_hit_scale;
@@ -170,6 +166,7 @@ void attacks_stage(world *w) {
         actor *a = &w->actors[i];
         if (!a->pub.id) continue;
         if (a->fighter.phase != ATTACK_NONE) advance(w, a);
+        if (a->fighter.volleys) volleys_advance(w, a);
         if (a->alive) guard_update(w, a);
         uint32_t pressed = a->input.input.pressed;
         if (!(pressed & (LOCKON_BUTTON_ATTACK | LOCKON_BUTTON_RELOAD)) || !a->loadout_count)

@@ -12,6 +12,20 @@ void attack_cancel(world *w, actor *a);
 // `ok`, or the `busy` or `noAmmo` that an attack with the weapon in that slot would get now.
 lockon_verdict attack_readiness(const world *w, const actor *a, uint32_t slot, measurement *why);
 
+// ---- volley.c
+
+// Reserves room for the shots of the attack that the actor has just begun.
+void volley_open(world *w, actor *a, int32_t count);
+
+// Gives up the shots that this attack has not yet launched.
+void volley_stop(world *w, attack *at);
+
+// Launches every shot of the actor's that is due. Calling it again in a tick does nothing.
+void volleys_advance(world *w, actor *a);
+
+// Gives up every shot that the actor has not yet launched.
+void volleys_cancel(world *w, actor *a);
+
 // ---- ammo.c
 
 // The first slot that holds the weapon. Slots with the same weapon share its state.
@@ -50,7 +64,8 @@ vec3 swing_facing(const actor *a);
 bool attack_seen_position(const world *w, const attack *at, const actor *other, vec3 *position);
 
 // `direction`, as the lock assists it towards the claimed target: with `rewind`, as that was seen.
-vec3 attack_direction(const world *w, const actor *a, vec3 direction, bool rewind);
+vec3 attack_direction(const world *w, const actor *a, const attack *at, vec3 direction,
+                      bool rewind);
 
 // Where a shot along `direction` starts: the muzzle, or the eye if a wall is between the two.
 vec3 muzzle_position(const world *w, const actor *a, const weapon_settings *weapon, vec3 direction);
@@ -64,7 +79,7 @@ vec3 launch_direction(const world *w, const attack *at, lockon_id target_id, vec
 // ---- launch.c
 
 // Launches the projectile or grenade that has that place in the volley.
-void launch_projectile(world *w, actor *a, int32_t ordinal);
+void launch_projectile(world *w, const actor *a, uint32_t attack_number, int32_t ordinal);
 
 // ---- strike.c. Those that return a bool say whether they met anybody.
 

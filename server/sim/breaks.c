@@ -13,7 +13,7 @@ bool wants_soft_lock(const actor *a, const targeting_profile *profile) {
     if (profile->soft != SOFT_WHILE_ATTACKING) return profile->soft == SOFT_ALWAYS;
     const lockon_input *input = &a->input.input;
     return ((input->held | input->pressed) & LOCKON_BUTTON_ATTACK) ||
-           a->fighter.phase != ATTACK_NONE;
+           fighter_is_attacking(&a->fighter);
 }
 
 // A target that respawned before its hunter's next turn is no longer in the world, but never left.

@@ -7,8 +7,8 @@
 #include "npcs.h"
 
 bool combat_create(world *w, uint32_t projectile_capacity) {
-    // An attack is held by an actor, a projectile or a hit, and only actors open new ones: at most
-    // one each in a tick, beside the one that they end in it.
+    // An attack is held by an actor, a place in the pool or a hit, and only actors open new ones:
+    // at most one each in a tick, beside the one that they end in it.
     uint32_t slots = w->slot_capacity;
     combat *c = &w->combat;
     *c = (combat){
@@ -43,8 +43,10 @@ static uint64_t fighter_hash(uint64_t hash, const world *w, const actor *a) {
     hash = hash_u64(hash, f->phase);
     if (f->phase != ATTACK_NONE) {
         hash = attack_hash(hash, actor_attack(w, a));
-        hash = hash_u64(hash_u64(hash, f->phase_clock), f->unlaunched);
+        hash = hash_u64(hash, f->phase_clock);
     }
+    for (uint32_t number = f->volleys; number; number = ledger_entry(w, number)->next_volley)
+        hash = attack_hash(hash, ledger_entry(w, number));
     if (f->carried) {
         hash = seeker_hash(hash, &f->rush.seeker);
         hash = hash_float(hash_vec3(hash, f->rush.heading), f->rush.travelled_m);
@@ -82,7 +84,7 @@ bool combat_retune(world *w, const settings *next, lockon_error *error) {
 }
 
 void combat_clear(world *w) {
-    for (uint32_t slot = 0; slot < w->slot_count; slot++) attack_cancel(w, &w->actors[slot]);
+    for (uint32_t slot = 0; slot < w->slot_count; slot++) fighter_retire(w, &w->actors[slot]);
     projectiles_clear(w);
     npcs_restart(w->combat.npcs);
 }
@@ -93,6 +95,7 @@ void fighter_spawn(world *w, actor *a) {
 
 void fighter_retire(world *w, actor *a) {
     attack_cancel(w, a);
+    volleys_cancel(w, a);
     guard_drop(w, a);
 }
 
@@ -106,6 +109,7 @@ lockon_action fighter_action(const world *w, const actor *a) {
     case ATTACK_ACTIVE: return LOCKON_ACTION_ACTIVE;
     case ATTACK_RECOVERY: return LOCKON_ACTION_RECOVERY;
     default:
+        if (a->fighter.volleys) return LOCKON_ACTION_ACTIVE;
         return w->clock < a->fighter.parry_until_clock ? LOCKON_ACTION_PARRY : LOCKON_ACTION_IDLE;
     }
 }

@@ -49,7 +49,7 @@ typedef struct fighter {
     uint32_t attack;         // its number in the ledger, unless the phase is ATTACK_NONE
     lockon_tick phase_clock; // when the phase began
     lockon_tick free_clock;  // when the recovery ends
-    int32_t unlaunched;      // projectiles for which the pool keeps room
+    uint32_t volleys;        // the newest of its attacks that have shots to launch, or 0
     bool carried;            // a lunge or charge moves the body, in place of its own movement
     rush rush;
     lockon_tick counter_from_clock, counter_until_clock;
@@ -61,6 +61,10 @@ typedef struct fighter {
     lockon_id last_hitter_id;
     weapon_state weapons[MAX_LOADOUT];
 } fighter;
+
+static inline bool fighter_is_attacking(const fighter *f) {
+    return f->phase != ATTACK_NONE || f->volleys;
+}
 
 // Each part is private to the file that it is named for. Only combat_copy may copy this.
 typedef struct combat {
@@ -94,7 +98,7 @@ void combat_clear(struct world *w);
 // For a new life, once its class and loadout are set.
 void fighter_spawn(struct world *w, struct actor *a);
 
-// Ends its attack. Call when an actor dies, and before its slot is emptied or reused.
+// Ends its attacks. Call when an actor dies, and before its slot is emptied or reused.
 void fighter_retire(struct world *w, struct actor *a);
 
 lockon_action fighter_action(const struct world *w, const struct actor *a);

@@ -95,6 +95,7 @@ static float land(world *w, const hit *h, const weapon_settings *weapon, actor *
         amount *= f->counter_scale;
         f->counter_until_clock = 0;
         if (f->phase != ATTACK_RECOVERY) attack_cancel(w, victim);
+        volleys_cancel(w, victim);
     }
     stagger(w, victim, weapon->hitstun_ticks);
     return socket_strike(w, victim, h->socket, amount);

@@ -42,13 +42,13 @@ static vec3 lob(const world *w, const weapon_settings *weapon, vec3 from, const 
     return vec3_scale(offset, 1 / time_s);
 }
 
-void launch_projectile(world *w, actor *a, int32_t ordinal) {
-    attack *at = actor_attack(w, a);
+void launch_projectile(world *w, const actor *a, uint32_t attack_number, int32_t ordinal) {
+    attack *at = ledger_entry(w, attack_number);
     const weapon_settings *weapon = attack_weapon(w, at);
     lockon_id target_id = attack_select_target(w, a, at);
     if (at->snapshot_target_id) homing_take_snapshot(w, at);
     const actor *target = actor_find(w, target_id);
-    vec3 aim = attack_direction(w, a, a->pub.aim, false);
+    vec3 aim = attack_direction(w, a, at, a->pub.aim, false);
     vec3 from = muzzle_position(w, a, weapon, aim);
 
     int32_t life_ticks = weapon->lifetime_ticks;
@@ -57,6 +57,6 @@ void launch_projectile(world *w, actor *a, int32_t ordinal) {
             ? lob(w, weapon, from, target, &life_ticks)
             : vec3_scale(launch_direction(w, at, target_id, from, aim), weapon->speed_m_s);
     vec3 direction = fan_out(weapon, ordinal, vec3_unit_or(velocity, aim));
-    projectile_add(w, a->fighter.attack, target_id, from,
-                   vec3_scale(direction, vec3_length(velocity)), life_ticks);
+    projectile_add(w, attack_number, target_id, from, vec3_scale(direction, vec3_length(velocity)),
+                   life_ticks);
 }

@@ -12,7 +12,7 @@ typedef struct source {
 } source;
 
 typedef struct attack {
-    uint32_t holders; // its attacker, its projectiles and its queued hits; 0 for a free entry
+    uint32_t holders; // its attacker, volley, projectiles and queued hits; 0 for a free entry
     uint16_t weapon;
     uint16_t retired; // 0, or one more than the index of the settings that a reload replaced
     turn_cap cap, matched_cap;
@@ -23,6 +23,8 @@ typedef struct attack {
     source by;
     uint32_t socket;
     lockon_claim claim;
+    int32_t unlaunched;   // shots for which the pool keeps room
+    uint32_t next_volley; // of the same actor, or 0
     uint32_t next_free;
 } attack;
 

@@ -167,7 +167,7 @@ static void fight(const world *w, mind *m, const npc_settings *kind, actor *a,
                   const actor *quarry) {
     const lockon_lock *lock = &a->pub.lock;
     bool locked = lock->target_id == quarry->pub.id && lock->phase == LOCKON_PHASE_LOCKED;
-    bool busy = a->fighter.phase != ATTACK_NONE;
+    bool busy = fighter_is_attacking(&a->fighter);
     bool felt = capsule_distance(actor_body(a), quarry->pub.position) <= FEEL_WITHIN_M;
     if (!(locked || felt) || busy) {
         lockon_tick earliest = w->clock + (busy ? kind->attack_pause_ticks : kind->reaction_ticks);

@@ -41,7 +41,7 @@ static bool strike_claimed(world *w, const actor *a, vec3 from, bool rewind) {
 bool strike_ray(world *w, actor *a) {
     const attack *at = actor_attack(w, a);
     const weapon_settings *weapon = attack_weapon(w, at);
-    vec3 aim = attack_direction(w, a, a->pub.aim, true);
+    vec3 aim = attack_direction(w, a, at, a->pub.aim, true);
     vec3 from = muzzle_position(w, a, weapon, aim), ray = vec3_scale(aim, weapon->reach_m);
     if (weapon->converge && directed_target(w, at)) return strike_claimed(w, a, from, true);
 
@@ -89,6 +89,8 @@ bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
     bool cleaves_all = attack_weapon(w, at)->cleave == CLEAVE_ALL, met = false;
     hit h = hit_from(a, HIT_STRIKE, actor_eye(a)), best = h;
     float best_rank = INFINITY;
+    // A hit that finds the queue full lands at once, and a parry of it can end this attack.
+    ledger_hold(w, h.attack);
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         if (!swing_covers(w, at, facing, &w->actors[slot], rewind, &h)) continue;
         bool clear = !map_blocked(w->map, h.from, h.to, MAP_SOLID);
@@ -106,6 +108,7 @@ bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
         }
     }
     if (best.victim_id) damage_queue(w, &best);
+    ledger_release(w, h.attack);
     return met;
 }
 

@@ -83,6 +83,7 @@ weapons:
     extends: casterBolt
     superArmor: true
     startup: 40 frames
+    recovery: 6 frames # so that it stands its ground, armoured, until the last shot
     cooldown: 5 s
     speed: 22
     count: 8

@@ -256,3 +256,49 @@ Test(attacks, a_new_round_ends_every_projectile) {
     assert_equal(world_projectile_count(range_world), 0);
     assert_equal(count_events(LOCKON_EVENT_PROJECTILE_ENDED), 1);
 }
+
+Test(attacks, a_volley_holds_its_owner_only_on_the_way_to_a_recovery) {
+    open_duel(WEAPON("kind: projectile, speed: 1, count: 3, stagger: 8 frames,"
+                     " recovery: 2 frames",
+                     ""));
+    attempt(ME, 0);
+    assert_equal(refusals(ME, 1, LOCKON_VERDICT_BUSY), 17);
+
+    open_duel(WEAPON("kind: projectile, speed: 1, count: 3, stagger: 8 frames", ""));
+    for (int i = 0; i < 4; i++) assert_equal(attempt(ME, 0), LOCKON_VERDICT_OK);
+    assert_equal(status_of(ME).busy_ticks, 0);
+    assert_equal(actor_of(ME)->action, LOCKON_ACTION_ACTIVE);
+    run(15);
+    assert_equal(count_events(LOCKON_EVENT_LAUNCHED), 11);
+    run(1);
+    assert_equal(count_events(LOCKON_EVENT_LAUNCHED), 12);
+    assert_equal(actor_of(ME)->action, LOCKON_ACTION_IDLE);
+}
+
+Test(attacks, leaving_gives_back_the_room_of_every_volley_under_way) {
+    range_open_with_pool(8, WEAPON("kind: projectile, speed: 1, count: 3, stagger: 1 s", ""));
+    duel(V(5, 0, 0));
+    attempt(ME, 0);
+    attempt(ME, 0);
+    assert_equal(attempt(FOE, 0), LOCKON_VERDICT_POOL_FULL);
+    leave(ME);
+    assert_equal(attempt(FOE, 0), LOCKON_VERDICT_OK);
+    assert_equal(attempt(FOE, 0), LOCKON_VERDICT_OK);
+    run(130);
+    assert_equal(count_events(LOCKON_EVENT_LAUNCHED), 8);
+}
+
+Test(attacks, a_parry_may_end_a_lunge_whose_hits_overflow_the_queue) {
+    range_open_with_pool(1, "classes: {fencer: {health: 1000, parry: {stun: 1 s}}}\n"
+                            "weapons: {w: {kind: lunge, damage: 1, speed: 1, lifetime: 1 frames,"
+                            " arc: 360, cleave: all, reach: 9}}\n");
+    enum { GUARDS = 12, LUNGERS = RANGE_SEATS - GUARDS };
+    lockon_id ids[RANGE_SEATS];
+    for (int i = 0; i < RANGE_SEATS; i++) ids[i] = ball(0, V(0, 0, (float)i / 10));
+    run(1);
+    for (int i = 0; i < GUARDS; i++) press(ids[i], LOCKON_BUTTON_PARRY);
+    for (int i = GUARDS; i < RANGE_SEATS; i++) fire(ids[i], 0);
+    run(1);
+    for (int i = 0; i < RANGE_SEATS; i++)
+        assert_equal(actor_of(ids[i])->health, i < GUARDS ? 1000 : 1000 - (LUNGERS - 1));
+}

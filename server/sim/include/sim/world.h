@@ -48,7 +48,8 @@ lockon_tick world_next_tick(const world *w);
 const struct settings *world_settings(const world *w);
 
 // What the last step gave. Actors include the dead, until they respawn; players include NPCs and
-// held seats. Modes without teams have none.
+// held seats. Modes without teams have none. A step keeps at least 24 events a seat and 3 a place
+// in the projectile pool. Past that, hits still land, but only deaths and the match are reported.
 const lockon_event *world_events(const world *w, size_t *count);
 const lockon_actor *world_actors(const world *w, size_t *count);
 const lockon_player *world_players(const world *w, size_t *count);
