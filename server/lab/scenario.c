@@ -237,6 +237,18 @@ static bool settle_actor(scenario *s, size_t index, lockon_error *error) {
     return true;
 }
 
+static bool check_armed(const scenario *s, lockon_error *error) {
+    for (size_t i = 0; i < s->cue_count && !s->settings.weapon_count; i++) {
+        if (s->cues[i].action != CUE_ATTACK) continue;
+        char key[64];
+        snprintf(key, sizeof key, "timeline[%zu].do", s->cues[i].order);
+        return content_fail(
+            s->document, key, error,
+            "there is no weapon to attack with; add `weapons` or `extends: weapons`");
+    }
+    return true;
+}
+
 document *scenario_document(lockon_error *error) {
     static const char nothing_implied[] =
         "match: {mode: teams, balanceTeams: false, respawn: never}";
@@ -256,7 +268,7 @@ scenario *scenario_read(document *d, lockon_error *error) {
     }
     s->document = d;
     bool ok = content_extra(d, &scenario_keys, s, error) &&
-              content_arena(d, &s->settings, &s->map, error);
+              content_arena(d, &s->settings, &s->map, error) && check_armed(s, error);
     for (size_t i = 0; ok && i < s->actor_count; i++) ok = settle_actor(s, i, error);
     if (ok) return s;
     scenario_destroy(s);

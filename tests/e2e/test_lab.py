@@ -156,9 +156,9 @@ def test_an_escape_is_a_scenario_that_replays_without_a_hit(lab, tmp_path):
     for answer in answers:
         assert answer["answer"] == "dodgeable" and answer["clearance"] > 0
         assert answer["latestFrame"] == answer["inputs"][0]["frame"] < answer["hitFrame"]
-        path = tmp_path / answer["scenario"]
-        assert not hits(events(path, "--set", "duration=3s"))
-        assert hits(events(path, "--set", "duration=3s", "--set", "classes.ranger.movement.speed=0"))
+        replay = (tmp_path / answer["scenario"], "--set", "duration=3s")
+        assert not hits(events(*replay))
+        assert hits(events(*replay, "--set", "classes.ranger.movement.speed=0"))
 
 
 def test_no_dodge_and_unknown_are_told_apart(lab):

@@ -79,8 +79,8 @@ def test_an_empty_scenario_is_an_empty_picture(tmp_path):
 
 def test_a_sweep_is_drawn_as_curves_and_as_a_heat_map():
     results = sweep("--range", "10,20", "--vary", "turnRate=0,1 deg/frame,unlimited")
-    curves = texts(plot("-", "--curves", input=results))
-    assert {"strafe", "reverse", "All routes that evade", "turnRate (deg/frame)", "20 m"} <= set(curves)
+    curves = set(texts(plot("-", "--curves", input=results)))
+    assert {"strafe", "reverse", "All routes that evade", "turnRate (deg/frame)", "20 m"} <= curves
     heat = texts(plot("-", "--heat-map", input=results))
     cells = heat[heat.index("strafe") + 1:]
     strafing = [json.loads(line) for line in results.splitlines() if '"strafe"' in line]

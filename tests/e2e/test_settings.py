@@ -126,6 +126,8 @@ CAST = "duration: 1 s\nweapons: {w: {kind: melee}}\nactors:\n  - {name: ana}\n"
     (CAST + "timeline:\n  - {at: 0 s, actor: ana, do: attack, weapon: hornet}", "nothing in weap"),
     (CAST + "timeline:\n  - {at: 0 s, actor: ana, do: lock, claim: {}}", "only with `do: attack`"),
     (CAST + "timeline:\n  - {at: 0 s, actor: ana}", "my.yaml:6: timeline[0]: does nothing"),
+    (CAST.replace("w: {kind: melee}", "") + "timeline:\n  - {at: 0 s, actor: ana, do: attack}",
+     "my.yaml:6: timeline[0].do: there is no weapon"),
 ])
 def test_a_mistake_in_a_scenario_gives_its_place_and_no_output(text, error, tmp_path):
     (tmp_path / "my.yaml").write_text(text)
