@@ -21,10 +21,12 @@ static bool check_profile(void *owner, key_fault *fault) {
     return true;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is a designator
 #define CONE(member, horizontal, vertical) \
     KEY_DEGREES("horizontal", member.horizontal_deg, horizontal, 0.01, 360, "From side to side."), \
         KEY_DEGREES("vertical", member.vertical_deg, vertical, 0.01, 360, \
                     "From bottom to top; 180 covers all.")
+// NOLINTEND(bugprone-macro-parentheses)
 #define WEIGHT(key, help) KEY_NUMBER(#key, weights.key, "1", 0, 1000000, help)
 #define PROFILE(key, member, help) \
     KEY_REFERENCE(key, member, "none", "targeting", help, KEY_WORD("none", -1))

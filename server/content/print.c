@@ -1,5 +1,6 @@
 #include "print.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "common/vec3.h"
@@ -152,6 +153,7 @@ static void print_value(printer *p, const key_row *row, const void *owner);
 static void print_rows(printer *p, const key_table *table, const void *owner);
 
 static void print_table(printer *p, const key_table *table, const void *owner) {
+    assert(table);
     printer inner = open_map(p);
     print_rows(&inner, table, owner);
     close_map(&inner);

@@ -4,6 +4,7 @@
 
 #include "content/keys.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `row` is being declared
 #define FOR_EACH_ROW(row, table) for (const key_row *row = (table)->rows; (row)->help; (row)++)
 
 // The row of that key at the table's own level, or NULL. Adds to `offset`, which may be NULL,

@@ -176,7 +176,7 @@ int verb_dodge(int argc, char **argv) {
          .text = &r.output},
         SET_FLAG(&sets),
         {"json", NULL, "One JSON object for each range", .on = &r.json},
-        {NULL},
+        {0},
     };
     const usage u = {NAME,
                      "SETTINGS",

@@ -198,7 +198,7 @@ int verb_encounter(int argc, char **argv) {
         {"threads", "N", "[all cores]", .integer = &r.threads, .min = 1, .max = MAX_THREADS},
         SET_FLAG(&r.sets),
         {"json", NULL, "One JSON object for each row", .on = &r.json},
-        {NULL},
+        {0},
     };
     const usage u = {
         NAME,

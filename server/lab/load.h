@@ -6,7 +6,10 @@
 #include "scenario.h"
 
 #define SET_FLAG(sets) \
-    { "set", "KEY=VALUE", "Change a key, such as rules.maxRewind=200ms (repeatable)", .list = sets }
+    { \
+        "set", "KEY=VALUE", "Change a key, such as rules.maxRewind=200ms (repeatable)", \
+            .list = (sets) \
+    }
 
 // The built-in arena under `operand`: a file or, if there is none of that name, a preset. NULL adds
 // nothing.

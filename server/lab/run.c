@@ -134,7 +134,7 @@ int verb_run(int argc, char **argv) {
         {"inspect", "D", "Add every actor's candidates at this time", .seconds = &inspect_s,
          .max = 3600, .given = &t.inspects},
         SET_FLAG(&sets),
-        {NULL},
+        {0},
     };
     const usage u = {NAME, "FILE", "Runs a scenario and prints what happens.", NULL, flags, 1, 1};
     const char *path = flags_parse(&u, argc, argv).items[0];

@@ -61,7 +61,7 @@ int verb_settings(int argc, char **argv) {
         {"schema", "KIND", "Print the JSON Schema of `settings` or `scenario` instead",
          .text = &schema},
         {"reference", NULL, "Print the reference page instead", .on = &reference},
-        {NULL},
+        {0},
     };
     const usage u = {.name = NAME,
                      .operands = "[SETTINGS]",

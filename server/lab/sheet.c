@@ -109,7 +109,7 @@ int verb_sheet(int argc, char **argv) {
         SET_FLAG(&sets),
         {"json", NULL, "One JSON object for each weapon, and each class with a warning",
          .on = &r.json},
-        {NULL},
+        {0},
     };
     const usage u = {NAME,
                      "SETTINGS",

@@ -270,7 +270,7 @@ int verb_sweep(int argc, char **argv) {
         SET_FLAG(&r.sets),
         {"json", NULL, "One JSON object for each combination and route", .on = &r.json},
         {"csv", NULL, "The same as CSV", .on = &r.csv},
-        {NULL},
+        {0},
     };
     const usage u = {NAME,
                      "SETTINGS",

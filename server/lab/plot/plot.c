@@ -115,7 +115,7 @@ int verb_plot(int argc, char **argv) {
         SET_FLAG(&r.sets),
         {"curves", NULL, "FILE is a sweep: draw its hit rates as curves", .on = &r.curves},
         {"heat-map", NULL, "FILE is a sweep of two things: draw a heat map", .on = &r.heat_map},
-        {NULL},
+        {0},
     };
     const usage u = {
         NAME,
