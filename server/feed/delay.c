@@ -77,10 +77,12 @@ static void refill(delay_queue *q, lockon_tick due) {
 }
 
 bool delay_pop(delay_queue *q, lockon_tick due, stream_bytes *frames) {
+    if (due < q->next_tick) return false;
     if (q->oldest_read == q->oldest.size) refill(q, due);
     if (q->oldest_read == q->oldest.size) return false;
     entry header;
     memcpy(&header, q->oldest.data + q->oldest_read, sizeof header);
+    q->next_tick = header.tick;
     if (header.tick > due) return false;
     *frames = (stream_bytes){q->oldest.data + q->oldest_read + sizeof header, header.size};
     q->oldest_read += sizeof header + header.size;

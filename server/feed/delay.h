@@ -8,6 +8,7 @@
 typedef struct delay_queue {
     stream_buffer newest, oldest;
     size_t oldest_read;
+    lockon_tick next_tick; // nothing is due before it
     struct delay_block *first, *last;
     size_t block_bytes;
 } delay_queue;

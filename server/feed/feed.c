@@ -7,6 +7,9 @@
 
 enum { DEFAULT_STATE_RATE = 20, DEFAULT_BUFFER_BYTES = 16 << 20, INSPECTION_RATE = 5 };
 
+// Of an empty arena that nobody watches. Its states serve only to introduce a later viewer.
+enum { DESERTED_STATE_RATE = 2 };
+
 enum { NARRATE_ALL = NARRATE_MAP | NARRATE_ARENA | NARRATE_MATCH | NARRATE_STATE };
 
 // The viewers of one view, and the latest map, arena and match that it has shown. A newcomer is
@@ -166,7 +169,12 @@ void feed_tick(feed *f, const world *w, lockon_tick tick) {
     }
 
     unsigned parts = f->owed | NARRATE_EVENTS;
-    if (is_due(f, tick, f->plan.state_rate)) parts |= NARRATE_STATE;
+    bool resting = !w && f->counts.viewers == 0 && f->plan.state_rate > DESERTED_STATE_RATE;
+    if (is_due(f, tick, resting ? DESERTED_STATE_RATE : f->plan.state_rate)) parts |= NARRATE_STATE;
+    if (!w && parts == NARRATE_EVENTS) {
+        pass_on(f, tick, (stream_bytes){0}, false);
+        return;
+    }
     if (f->plan.inspect && is_due(f, tick, INSPECTION_RATE)) parts |= NARRATE_INSPECTIONS;
     f->packed.size = 0;
     f->packed.failed = false;

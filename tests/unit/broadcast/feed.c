@@ -57,6 +57,19 @@ Test(feed, a_newcomer_learns_nothing_newer_than_the_delay_at_any_moment) {
     studio_destroy(s);
 }
 
+Test(feed, an_empty_arena_introduces_a_delayed_viewer_within_half_a_second) {
+    studio *s = studio_create((feed_plan){.delay_ticks = 120});
+    lockon_tick tick = 0;
+    while (tick < 301) feed_tick(s->feed, NULL, tick++);
+    watcher w = {0};
+    watcher_join(&w, s->feed, FEED_DELAYED);
+    while (tick < 331) feed_tick(s->feed, NULL, tick++);
+    assert_introduced(&w);
+    cr_assert_eq(w.counts[STREAM_STATE], 1);
+    stream_buffer_free(&w.frames);
+    studio_destroy(s);
+}
+
 Test(feed, a_full_buffer_skips_ticks_and_never_shortens_the_delay) {
     enum { CAP_BYTES = 24000, DELAY_TICKS = 600 };
     studio *s = studio_create((feed_plan){.delay_ticks = DELAY_TICKS, .buffer_bytes = CAP_BYTES});
