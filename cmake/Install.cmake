@@ -20,7 +20,10 @@ install(CODE "
   if(CMAKE_INSTALL_PREFIX STREQUAL \"/usr\" AND \"\$ENV{DESTDIR}\" MATCHES _CPack_Packages)
     file(INSTALL \"${PROJECT_SOURCE_DIR}/deploy/lockond.yaml\" DESTINATION /etc/lockon)
   endif()" COMPONENT server)
-install(DIRECTORY docs/ deploy/agones deploy/monitoring TYPE DOC COMPONENT server)
+# Laid out as in the source tree, so that the manual's links hold.
+install(DIRECTORY docs TYPE DOC COMPONENT server)
+install(DIRECTORY deploy/agones deploy/monitoring DESTINATION "${CMAKE_INSTALL_DOCDIR}/deploy"
+        COMPONENT server)
 
 # ---- Manual pages, from each program's --help
 

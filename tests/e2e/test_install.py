@@ -74,6 +74,29 @@ def test_systemd_accepts_the_unit(prefix, tmp_path):
     assert "lockond" not in done.stdout + done.stderr
 
 
+def test_the_units_commands_start_reload_and_stop_an_instance(prefix, spawn, secret, tmp_path):
+    """With systemd's substitutions made here, and an instance's own flags for loopback."""
+    shutil.copy(prefix / "share/lockon/lockond.yaml", secret.parent)
+    unit = (prefix / "lib/systemd/system/lockond@.service").read_text().replace("\\\n", "")
+    own_flags = "--bind 127.0.0.1 --port 0 --http-port 0 --metrics-port 0"
+    for word, value in [("/etc/lockon", str(secret.parent)), ("%t/lockon/%i", "."),
+                        ("%i", "27015"), ("$LOCKOND_OPTIONS", own_flags)]:
+        unit = unit.replace(word, value)
+    start, reload, stop = (line.split() for line in re.findall(r"^Exec\w+=-?(.*)", unit, re.M))
+    server = spawn(*start, cwd=tmp_path)
+    server.wait_for_text("ready game=")
+    run(*reload, cwd=tmp_path)
+    run(*stop, cwd=tmp_path)
+    server.wait()
+
+
+def test_the_installed_manual_links_to_the_installed_manifests_and_rules(prefix):
+    manual = prefix / "share/doc/lockon/docs"
+    text = "".join(page.read_text() for page in manual.glob("*.md"))
+    links = re.findall(r"\]\((\.\./deploy/(?:agones|monitoring)[^#)]*)", text)
+    assert links and [link for link in links if not (manual / link).exists()] == []
+
+
 def test_each_program_and_command_has_a_manual_page(prefix):
     pages = {page.name for page in (prefix / "share/man/man1").iterdir()}
     wanted = ["lockond", "lockon", "lockon-bots", "lockon-ctl", "lockon-lab-sweep", "lockon-host"]
