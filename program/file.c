@@ -113,6 +113,8 @@ bool directory_create(const char *path, lockon_error *error) {
     if (mkdir(path, 0777) == 0) return true;
     int cause = errno;
     struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) return true;
+    bool exists = stat(path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode)) return true;
+    if (exists) cause = ENOTDIR;
     return error_fail(error, "cannot create the directory %s: %s", path, strerror(cause));
 }

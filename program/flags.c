@@ -24,6 +24,11 @@ int program_fail(const char *name, int exit_code, const char *format, ...) {
     return exit_code;
 }
 
+int program_finish_output(const char *name) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return EXIT_OK;
+    return program_fail(name, EXIT_FAILED, "cannot write the output");
+}
+
 #define REFUSE(name, ...) exit(program_fail(name, EXIT_USAGE, __VA_ARGS__))
 
 bool duration_parse(const char *text, double *seconds, lockon_error *error) {
@@ -79,7 +84,7 @@ static bool asks_for_help(const char *argument) {
 static void answer_version(const char *name, const char *argument) {
     if (strcmp(argument, "--version") != 0) return;
     printf("%.*s %s\n", (int)strcspn(name, " "), name, LOCKON_VERSION);
-    exit(EXIT_OK);
+    exit(program_finish_output(name));
 }
 
 static const flag *find_flag(const usage *u, const char *argument) {
@@ -124,6 +129,17 @@ static void store_quantity(const usage *u, const flag *f, const char *value) {
            f->max, unit, value);
 }
 
+// After an unset shell variable, the next flag must not be taken for a value.
+static bool is_flag(const usage *u, const char *argument) {
+    if (strncmp(argument, "--", 2) != 0) return false;
+    const char *name = argument + 2;
+    size_t size = strcspn(name, "=");
+    for (const flag *f = u->flags; f->name; f++) {
+        if (strlen(f->name) == size && strncmp(f->name, name, size) == 0) return true;
+    }
+    return asks_for_help(argument);
+}
+
 // Returns how many of the arguments, which end with NULL, the flag took.
 static int read_flag(const usage *u, char **arguments) {
     const flag *f = find_flag(u, arguments[0]);
@@ -135,7 +151,9 @@ static int read_flag(const usage *u, char **arguments) {
         return 1;
     }
     const char *value = equals ? equals + 1 : arguments[1];
-    if (!value) REFUSE(u->name, "--%s needs a value: %s", f->name, f->value);
+    if (!value || (!equals && is_flag(u, value))) {
+        REFUSE(u->name, "--%s needs a value: %s", f->name, f->value);
+    }
     if (f->text) {
         *f->text = value;
     } else if (f->list) {
@@ -171,7 +189,7 @@ flag_list flags_parse(const usage *u, int argc, char **argv) {
             i++;
         } else if (asks_for_help(argument)) {
             print_help(u);
-            exit(EXIT_OK);
+            exit(program_finish_output(u->name));
         } else {
             answer_version(u->name, argument);
             i += read_flag(u, argv + i);
@@ -190,7 +208,7 @@ int verbs_run(const char *name, const char *summary, const verb *verbs, int argc
         printf("Usage: %s COMMAND [OPTION]...\n%s\n\nCommands:\n", name, summary);
         for (const verb *v = verbs; v->name; v++) print_row(v->name, v->summary);
         printf("\nEach command has its own --help.\n");
-        exit(EXIT_OK);
+        exit(program_finish_output(name));
     }
     const char *near = NULL;
     for (const verb *v = verbs; v->name; v++) {

@@ -24,8 +24,8 @@ static const char details[] =
     "                         --no-show, --on-no-show\n"
     "  start|pause|resume|restart|end [MATCH]\n"
     "                         steer a match, or that of --arena; restart is of the round\n"
-    "  kick PLAYER            by ticket id, name or playerId: --reason\n"
-    "  ban PLAYER             or --address: --reason, --for\n"
+    "  kick PLAYER            by ticket id, name or playerId: --exact, --reason\n"
+    "  ban PLAYER             or --address: --exact, --reason, --for\n"
     "  unban PLAYER           or --address\n"
     "  bans                   list them\n"
     "  reload                 read the settings and secrets again\n"
@@ -34,11 +34,13 @@ static const char details[] =
 // The field that a verb's operand fills.
 static const struct ctl_verb {
     const char *name, *operand;
+    bool loose; // the operand may be a name or a number too
 } ctl_verbs[] = {
-    {"status", NULL},      {"book", "matchId"},    {"start", "matchId"}, {"pause", "matchId"},
-    {"resume", "matchId"}, {"restart", "matchId"}, {"end", "matchId"},   {"kick", "player"},
-    {"ban", "player"},     {"unban", "player"},    {"bans", NULL},       {"reload", NULL},
-    {"drain", NULL},
+    {"status", NULL, false},     {"book", "matchId", false},   {"start", "matchId", false},
+    {"pause", "matchId", false}, {"resume", "matchId", false}, {"restart", "matchId", false},
+    {"end", "matchId", false},   {"kick", "player", true},     {"ban", "player", true},
+    {"unban", "player", false},  {"bans", NULL, false},        {"reload", NULL, false},
+    {"drain", NULL, false},
 };
 
 // Seconds are negative unless given.
@@ -46,7 +48,7 @@ typedef struct ctl_options {
     const char *socket_path, *arena, *mode, *map, *on_no_show, *reason, *address;
     flag_list players, operands;
     double no_show_s, for_s, timeout_s;
-    bool json, wait;
+    bool json, wait, exact;
 } ctl_options;
 
 static void read_options(ctl_options *o, int argc, char **argv) {
@@ -58,13 +60,16 @@ static void read_options(ctl_options *o, int argc, char **argv) {
         {"mode", "NAME", "a built-in mode, or one under `modes`", .text = &o->mode},
         {"map", "NAME", "one under `maps`", .text = &o->map},
         {"player", "ID[=TEAM]", "a place on the roster; repeat it", .list = &o->players},
-        {"no-show", "D", "how long a booking waits [60s]", .seconds = &o->no_show_s, .max = 86400},
+        {"no-show", "D", "how long a booking waits [60s]", .seconds = &o->no_show_s, .min = 0.1,
+         .max = 86400},
         {"on-no-show", "cancel|start", "what it does then [cancel]", .text = &o->on_no_show},
+        {"exact", NULL, "PLAYER is an id, never a name or number", .on = &o->exact},
         {"reason", "TEXT", "what the player is told", .text = &o->reason},
         {"address", "IP[/BITS]", "in place of a player", .text = &o->address},
-        {"for", "D", "how long a ban lasts [for good]", .seconds = &o->for_s, .max = MAX_SECONDS},
-        {"timeout", "D", "end the matches that still run after this long", .seconds = &o->timeout_s,
+        {"for", "D", "how long a ban lasts [for good]", .seconds = &o->for_s, .min = 1,
          .max = MAX_SECONDS},
+        {"timeout", "D", "end the matches that still run after this long", .seconds = &o->timeout_s,
+         .max = 7 * 86400},
         {"wait", NULL, "return only once the daemon has stopped", .on = &o->wait},
         {0},
     };
@@ -112,6 +117,7 @@ static bool fill_request(json_t *request, const ctl_options *o, lockon_error *er
     if (operand && !v->operand) return error_fail(error, "%s takes no '%s'", name, operand);
     if (o->wait && strcmp(name, "drain") != 0) return error_fail(error, "only drain takes --wait");
     if (!o->socket_path) return error_fail(error, "needs --control SOCKET");
+    if (v->loose && !o->exact) json_object_set_new(request, "loose", json_true());
     put_seconds(request, "noShowSeconds", o->no_show_s);
     put_seconds(request, "seconds", o->for_s);
     put_seconds(request, "timeoutSeconds", o->timeout_s);
@@ -169,7 +175,7 @@ static int report(const ctl_options *o, json_t *answer) {
     } else if (ok) {
         ctl_print_answer(o->operands.items[0], answer);
     }
-    if (fflush(stdout) != 0) return program_fail(PROGRAM, EXIT_FAILED, "cannot write the output");
+    if (program_finish_output(PROGRAM) != EXIT_OK) return EXIT_FAILED;
     if (ok) return EXIT_OK;
     const char *code = "failed", *message = "the answer has no cause";
     json_unpack(answer, "{s{ss ss}}", "error", "code", &code, "message", &message);

@@ -81,9 +81,10 @@ static void print_status(json_t *s) {
            text_of(s, "name").text, text_of(s, "version").text, up_s / 3600, up_s / 60 % 60,
            up_s % 60, number_of(s, "tickRate"), number_of(s, "lateTicks"),
            has(s, "draining") ? ", draining" : "");
-    printf("%.0f/%.0f players, %.0f spectators (delay %g s), %.0f results pending\n\n",
+    printf("%.0f/%.0f players, %.0f spectators (delay %g s), %.0f results pending%s\n\n",
            number_of(s, "players"), number_of(s, "seats"), number_of(s, "spectators"),
-           number_of(s, "spectatorDelaySeconds"), number_of(s, "pendingResults"));
+           number_of(s, "spectatorDelaySeconds"), number_of(s, "pendingResults"),
+           has(s, "spoolFull") ? ", which holds new matches up" : "");
     for_each(s, "arenas", print_arena);
 }
 

@@ -63,6 +63,12 @@ groups:
         annotations:
           summary: "Match results wait on {{ $labels.instance }}: the disk or the backend refuses them."
 
+      - alert: LockonSpoolFull
+        expr: lockon_spool_full == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} starts no match until its results have been delivered."
+
       - alert: LockonResultsLost
         expr: increase(lockon_results_lost_total[1h]) > 0
         labels: {severity: critical}

@@ -54,6 +54,7 @@ admin_fault host_place_booking(const host *h, const booking *b, uint32_t *arena_
     if (host_find_match(h, b->match_id)) {
         return FAULT(ADMIN_DUPLICATE_MATCH, error, "match \"%s\" is booked already", b->match_id);
     }
+    if (h->holds_matches) return FAULT(ADMIN_SPOOL_FULL, error, HOLD_CAUSE);
     const arena *a = free_arena(h, b);
     if (!a && b->roster_count == 0) return FAULT(ADMIN_FULL, error, "no arena is free");
     if (!a) return FAULT(ADMIN_FULL, error, "no arena with %u seats is free", b->roster_count);
@@ -141,7 +142,7 @@ typedef enum likeness { UNLIKE, SAME_NUMBER, SAME_NAME, SAME_IDENTITY } likeness
 
 typedef struct player_search {
     const char *text;
-    likeness best;
+    likeness least, best;
     bool ambiguous;
     player_choice *found;
 } player_search;
@@ -151,7 +152,7 @@ static void consider(player_search *search, const char *identity, const char *na
     if (id && number_in(search->text) == id) is = SAME_NUMBER;
     if (strcmp(name, search->text) == 0) is = SAME_NAME;
     if (strcmp(identity, search->text) == 0) is = SAME_IDENTITY;
-    if (is == UNLIKE || is < search->best) return;
+    if (is < search->least || is < search->best) return;
     player_choice *found = search->found;
     bool rival =
         is == search->best && (search->ambiguous || strcmp(identity, found->identity) != 0);
@@ -161,9 +162,10 @@ static void consider(player_search *search, const char *identity, const char *na
     found->player_id = is == SAME_NUMBER ? id : 0;
 }
 
-admin_fault host_find_player(const host *h, const char *text, player_choice *out,
+admin_fault host_find_player(const host *h, const char *text, bool loose, player_choice *out,
                              lockon_error *error) {
-    player_search search = {.text = text, .found = out};
+    player_search search = {
+        .text = text, .least = loose ? SAME_NUMBER : SAME_IDENTITY, .found = out};
     for (const arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
         for (const seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
             const player_record *r = &s->record;
@@ -247,6 +249,10 @@ bool host_restage(host *h, uint32_t arena_number, const rotation *next, stage *t
 }
 
 // ---- Draining
+
+void host_hold_matches(host *h, bool on) {
+    h->holds_matches = on;
+}
 
 void host_drain(host *h) {
     h->draining = true;

@@ -115,6 +115,10 @@ static seat *own_seat(const arena *a, const guest *g) {
     return seats_find(a, guest_identity(g), session_has_ticket(g->session));
 }
 
+static bool is_held(const arena *a) {
+    return a->host->holds_matches && !a->match.id[0];
+}
+
 // Arenas fill in turn, so that players meet.
 static arena *any_arena(host *h, guest *g) {
     arena *vacant = NULL;
@@ -122,7 +126,7 @@ static arena *any_arena(host *h, guest *g) {
     for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
         if (!takes_walk_ins(a)) continue;
         if (own_seat(a, g)) return a;
-        if (!vacant && seats_find_vacant(a)) vacant = a;
+        if ((!vacant || is_held(vacant)) && seats_find_vacant(a)) vacant = a;
         seats += arena_seat_limit(a);
     }
     if (vacant) return vacant;
@@ -146,6 +150,7 @@ static seat *choose_seat(const arena *a, guest *g) {
     if (a->host->draining && !m->booked) {
         return refuse(g, CLOSE_DRAINING, "the server is draining, and takes no new players");
     }
+    if (is_held(a)) return refuse(g, CLOSE_FULL, HOLD_CAUSE);
     s = seats_find_vacant(a);
     if (s) return s;
     return refuse(g, CLOSE_FULL, "arena %u is full: all %u seats are taken", a->number,

@@ -199,6 +199,8 @@ static void send_players_away(arena *a, match_ending ending) {
         arena_dismiss_players(a, CLOSE_MATCH_OVER, "the match is over");
     } else if (a->host->draining) {
         arena_dismiss_players(a, CLOSE_MATCH_OVER, "the match is over, and the server is closing");
+    } else if (a->host->holds_matches) {
+        arena_dismiss_players(a, CLOSE_MATCH_OVER, HOLD_CAUSE);
     }
 }
 

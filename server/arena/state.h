@@ -94,7 +94,7 @@ struct host {
     uint32_t tick_rate;
     lockon_tick tick, delay_ticks;
     int64_t wall_us;
-    bool draining;
+    bool draining, holds_matches;
     lockon_id last_player_id;
     arena *arenas;
     uint32_t arena_count;
@@ -105,6 +105,8 @@ struct host {
     command *commands; // of the arena that is being stepped
     play_counters counters;
 };
+
+#define HOLD_CAUSE "the server starts no match until its results have been delivered"
 
 // ---- host.c
 void host_note(const host *h, bool warning, const char *event, const char *format, ...)

@@ -61,7 +61,8 @@ static const key_table result_keys = {
              KEY_PATH("secretFile", secret_file, KEY_UNSET,
                       "Signs the posts, in place of the ticket secret."),
              KEY_INTEGER("keep", keep, "10000", 1, 1e6,
-                         "Without a URL, how many of the newest results stay on disk.")),
+                         "How many results stay on disk. Past it, with a URL no new match starts, "
+                         "and without one the oldest are deleted.")),
     .check = check_results};
 #undef KEY_OWNER
 

@@ -75,9 +75,9 @@ static void enforce_list(chore *base) {
 
 // The name or number of someone who is here stands for their id. Any other text is an id already.
 static void resolve_player(ban_chore *c) {
-    if (c->lifts || !c->ban.player[0]) return;
+    if (!c->ban.player[0]) return;
     player_choice who;
-    admin_fault fault = host_find_player(c->service->host, c->ban.player, &who, &c->error);
+    admin_fault fault = host_find_player(c->service->host, c->ban.player, true, &who, &c->error);
     if (fault == ADMIN_OK) text_copy(c->ban.player, sizeof c->ban.player, who.identity);
     if (fault == ADMIN_AMBIGUOUS) c->fault = fault;
 }
@@ -96,10 +96,11 @@ static void begin(service *s, control_call *call, json_t *object, bool lifts) {
     if (!lifts && request_number(&r, "seconds", 1, MAX_BAN_S, &seconds)) {
         c->ban.expires_s = (int64_t)ceil((double)clock_wall_us() / 1e6 + seconds);
     }
-    if (request_finish(&r)) {
-        resolve_player(c);
-    } else {
+    bool loose = !lifts && request_flag(&r, "loose");
+    if (!request_finish(&r)) {
         fail(c, ADMIN_INVALID, r.error.message);
+    } else if (loose) {
+        resolve_player(c);
     }
     chores_add(&s->chores, &c->chore);
 }

@@ -1,8 +1,14 @@
 #include "chores.h"
 
+#include <signal.h>
+
 static void start_next(chore_queue *q);
 
 static void on_work(uv_work_t *request) {
+    // libuv's thread would take a signal that the main one holds back while it stops.
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
     chore *c = ((chore_queue *)request->data)->current;
     c->work(c);
 }

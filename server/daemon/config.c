@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/un.h>
 
 #include "common/text.h"
 
@@ -101,6 +102,14 @@ static bool read_secrets(config *c, lockon_error *error) {
     return true;
 }
 
+static bool check_control(const config *c, lockon_error *error) {
+    size_t limit = sizeof((struct sockaddr_un){0}).sun_path - 1;
+    return strlen(c->server.control) <= limit ||
+           content_fail(c->document, "control", error,
+                        "a socket's path is limited to %zu bytes, and this has %zu", limit,
+                        strlen(c->server.control));
+}
+
 static bool choose_state_directory(config *c, lockon_error *error) {
     const server_settings *s = &c->server;
     const char *inherited = getenv("STATE_DIRECTORY"); // systemd's, which may be a list
@@ -113,6 +122,7 @@ static bool choose_state_directory(config *c, lockon_error *error) {
         snprintf(out, sizeof c->state_directory, "%s.state", s->control);
         c->state_follows_control = true;
     }
+    if (*out) snprintf(c->ban_path, sizeof c->ban_path, "%s/bans.json", out);
     return *out || !s->results.url[0] ||
            content_fail(c->document, "results.url", error,
                         "results wait on disk, so set stateDirectory");
@@ -290,7 +300,7 @@ config *config_load(const config_source *source, const config_constraints *runni
     c->document = open_document(source, error);
     if (c->document && content_server(c->document, &c->server, error) &&
         read_tick_rate(c, running, error) && read_listeners(c, error) && read_limits(c, error) &&
-        read_secrets(c, error) && choose_state_directory(c, error) &&
+        read_secrets(c, error) && check_control(c, error) && choose_state_directory(c, error) &&
         plan_arenas(c, running, error) && try_overlays(c, error)) {
         return c;
     }

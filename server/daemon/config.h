@@ -33,6 +33,7 @@ typedef struct config {
     double delay_s; // of spectators
     secrets ticket_secrets, result_secrets;
     char state_directory[SERVER_PATH_BYTES + 8]; // "" if nothing is kept
+    char ban_path[SERVER_PATH_BYTES + 24];       // likewise
     bool state_follows_control;
     uint32_t arena_count; // as stated; `arenas` may hold more
     uint32_t planned_count;

@@ -231,9 +231,8 @@ control_socket *control_socket_open(uv_loop_t *loop, const char *path, control_h
     int descriptor = -1;
     if (!s) {
         error_set(error, "out of memory");
-    } else if (!text_copy(s->address.sun_path, sizeof s->address.sun_path, path)) {
-        error_set(error, "the path is limited to %zu bytes", sizeof s->address.sun_path - 1);
     } else {
+        text_copy(s->address.sun_path, sizeof s->address.sun_path, path);
         s->address.sun_family = AF_UNIX;
         descriptor = claim_path(&s->address, error);
     }

@@ -17,7 +17,8 @@ typedef struct control_call control_call;
 // Must answer the call exactly once, now or later. `request` is an object, lent until then.
 typedef void control_handler(void *context, control_call *call, json_t *request);
 
-// Replaces a socket that nobody listens on, and refuses to replace anything else.
+// Replaces a socket that nobody listens on, and refuses to replace anything else. `path` fits a
+// socket's address.
 control_socket *control_socket_open(uv_loop_t *loop, const char *path, control_handler *handler,
                                     void *context, lockon_error *error);
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ban_file.h"
 #include "common/text.h"
 #include "content/manual.h"
 #include "process.h"
@@ -58,6 +59,13 @@ static bool add_assignments(options *o, const flag_list *assignments) {
     return true;
 }
 
+// An unset shell variable must not switch tickets off.
+static bool is_filled(const char *flag_name, const char *value) {
+    if (!value || *value) return true;
+    program_fail(PROGRAM, EXIT_USAGE, "%s needs a value, and this one is empty", flag_name);
+    return false;
+}
+
 static bool read_options(options *o, int argc, char **argv) {
     flag_list assignments = {0};
     const char *values[KEY_FLAG_COUNT] = {0};
@@ -85,20 +93,20 @@ static bool read_options(options *o, int argc, char **argv) {
     for (size_t i = 0; i < KEY_FLAG_COUNT; i++) {
         const key_flag *k = &key_flags[i];
         if (!values[i]) continue;
-        if (!values[i][0]) { // an unset shell variable must not switch tickets off
-            program_fail(PROGRAM, EXIT_USAGE, "%s needs a value, and this one is empty", k->flag);
-            return false;
-        }
+        if (!is_filled(k->flag, values[i])) return false;
+        // As in every other flag, no time at all needs no unit.
+        if (strcmp(k->value, "D") == 0 && strcmp(values[i], "0") == 0) values[i] = "0s";
         o->source.overrides[o->source.override_count++] =
             (config_override){k->flag, k->key, values[i], k->is_text};
     }
-    return add_assignments(o, &assignments);
+    return is_filled("--config", o->source.path) && add_assignments(o, &assignments);
 }
 
 static int print_and_free(char *text) {
-    bool printed = text && fputs(text, stdout) >= 0 && fflush(stdout) == 0;
+    if (!text) return program_fail(PROGRAM, EXIT_FAILED, "out of memory");
+    fputs(text, stdout);
     free(text);
-    return printed ? EXIT_OK : program_fail(PROGRAM, EXIT_FAILED, "cannot write the output");
+    return program_finish_output(PROGRAM);
 }
 
 static int describe(const options *o, const config *c) {
@@ -111,16 +119,28 @@ static int describe(const options *o, const config *c) {
     text_printable(path, sizeof path, o->source.path ? o->source.path : "the built-in arena");
     printf("%s: ok, %u arena%s at %u Hz\n", path, c->arena_count, c->arena_count == 1 ? "" : "s",
            c->tick_rate);
-    return EXIT_OK;
+    return program_finish_output(PROGRAM);
+}
+
+// The service reads them again once the state directory is its own.
+static bool bans_are_readable(const config *c, lockon_error *error) {
+    ban_list bans = {0};
+    bool read = !c->ban_path[0] || ban_file_read(&bans, c->ban_path, error);
+    bans_free(&bans);
+    return read;
 }
 
 int main(int argc, char **argv) {
     static options o;
     if (!read_options(&o, argc, argv)) return EXIT_USAGE;
     if (o.print_schema) return print_and_free(manual_schema(NULL));
+    if (!o.check && !o.print_settings) process_prepare();
     lockon_error error;
     config *c = config_load(&o.source, NULL, &error);
-    if (!c) return program_fail(PROGRAM, EXIT_USAGE, "%s", error.message);
+    if (!c || !bans_are_readable(c, &error)) {
+        config_destroy(c);
+        return program_fail(PROGRAM, EXIT_USAGE, "%s", error.message);
+    }
     if (o.check || o.print_settings) {
         int code = describe(&o, c);
         config_destroy(c);

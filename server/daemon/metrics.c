@@ -132,7 +132,7 @@ static void print_background(FILE *out, const background_figures *b) {
     LABELLED(out, "lockon_result_posts_total", "result", WORDS("ok", "failed"),
              PAIR(b->results_delivered, b->failed_result_deliveries), 0, "Posts of results.");
     single(out, "lockon_results_pending", b->results_pending, "Results not yet written or posted.");
-    single(out, "lockon_results_lost_total", b->lost_results, "Results that found no room.");
+    single(out, "lockon_results_lost_total", b->lost_results, "Results that found no memory.");
     LABELLED(out, "lockon_log_lines_omitted_total", "cause", WORDS("rate", "unread"),
              PAIR(b->suppressed_log_lines, b->dropped_log_lines), 0, "Log lines left out.");
 }
@@ -169,6 +169,7 @@ void metrics_print(FILE *out, const tick_thread_figures *f, const background_fig
     describe(out, "lockon_build_info", "gauge", "The release, as a label.");
     fputs("lockon_build_info{version=\"" LOCKON_VERSION "\"} 1\n", out);
     single(out, "lockon_healthy", b->healthy, "0 while ticks are stalled.");
+    single(out, "lockon_spool_full", f->spool_full, "1 while waiting results hold new matches up.");
     single(out, "lockon_draining", f->draining, "1 once a drain has begun.");
     LABELLED(out, "lockon_reloads_total", "result", WORDS("ok", "failed"),
              PAIR(f->reloads, f->failed_reloads), 0, "Reloads.");

@@ -1,6 +1,7 @@
 // What makes the service a process: signals, limits, the log and the word to systemd.
 #include "process.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -72,6 +73,17 @@ static void serve(service *s, uv_signal_t *signals) {
     mask_signals(SIG_UNBLOCK);
     uv_run(&s->loop, UV_RUN_DEFAULT);
     mask_signals(SIG_BLOCK);
+}
+
+void process_prepare(void) {
+    // A socket would otherwise take a closed stream's number, and be sent the log.
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+    }
+    sigset_t reload;
+    sigemptyset(&reload);
+    sigaddset(&reload, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &reload, NULL);
 }
 
 bool process_run(const config_source *source, config *c, lockon_error *error) {

@@ -93,12 +93,20 @@ static bool complete_reading(reload_chore *c) {
     return !ban_path || ban_file_read(&c->bans, ban_path, &c->error);
 }
 
+// A pipe has been emptied, and opening a named one could block every chore, and the stop, for good.
+static bool can_be_read_again(const char *path, lockon_error *error) {
+    struct stat status;
+    return !path || stat(path, &status) != 0 || S_ISREG(status.st_mode) ||
+           error_fail(error, "%s is not a file that can be read again", path);
+}
+
 static void read_settings(chore *base) {
     reload_chore *c = (reload_chore *)base;
     const config_source *source = c->service->source;
-    struct stat status;
-    if (source->path && stat(source->path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        error_set(&c->error, "%s is not a file that can be read again", source->path);
+    const server_settings *server = &c->service->config->server;
+    if (!can_be_read_again(source->path, &c->error) ||
+        !can_be_read_again(server->secret_file, &c->error) ||
+        !can_be_read_again(server->results.secret_file, &c->error)) {
         return;
     }
     c->next = config_load(source, &c->running, &c->error);

@@ -61,6 +61,12 @@ bool request_number(request *r, const char *key, double min, double max, double 
     return false;
 }
 
+bool request_flag(request *r, const char *key) {
+    json_t *value = request_field(r, key);
+    if (value && !json_is_boolean(value)) request_fail(r, "%s must be true or false", key);
+    return json_is_true(value);
+}
+
 bool request_finish(request *r) {
     const char *key;
     json_t *value;

@@ -32,6 +32,9 @@ bool request_number(request *r, const char *key, double min, double max, double 
 // As request_text, but a whole number is taken as its digits.
 bool request_name(request *r, const char *key, char *out, size_t capacity);
 
+// False unless it is given as true.
+bool request_flag(request *r, const char *key);
+
 // False after any mistake, including a field that nothing asked for.
 bool request_finish(request *r);
 

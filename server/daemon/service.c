@@ -159,10 +159,10 @@ static bool open_state(service *s, lockon_error *error) {
     const config *c = s->config;
     if (!c->state_directory[0]) return true;
     if (!lock_state(s, error)) return false;
+    s->ban_path = strdup(c->ban_path);
+    if (!s->ban_path) return error_fail(error, "out of memory");
+    if (!ban_file_read(&s->bans, s->ban_path, error)) return false;
     char path[sizeof c->state_directory + 16];
-    snprintf(path, sizeof path, "%s/bans.json", c->state_directory);
-    s->ban_path = strdup(path);
-    if (!ban_file_read(&s->bans, path, error)) return false;
     snprintf(path, sizeof path, "%s/results", c->state_directory);
     const result_settings *results = &c->server.results;
     s->spool =

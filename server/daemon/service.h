@@ -39,7 +39,7 @@ typedef struct service {
     int timer; // a timerfd
     pacer pacer;
     int32_t napped_ticks; // slept through on purpose, and run on waking
-    int64_t awake_until_us;
+    int64_t awake_until_us, next_deserted_read_us;
     chore_queue chores;
     bool reload_waits; // one that a signal asked for
     bool stopping;

@@ -20,10 +20,11 @@
 #define SUFFIX ".json"
 
 enum {
-    MAX_UNWRITTEN = 1024,
+    FULL_AT_UNWRITTEN = 1024,
     MAX_RESULT_BYTES = 4 << 20,
     WRITE_RETRY_MS = 2000,
     POST_TIMEOUT_MS = 10000,
+    DIRECT_POST_TIMEOUT_MS = 2000, // nothing can cancel it
     FIRST_RETRY_MS = 500,
     LAST_RETRY_MS = 60000,
     FAILURES_A_ROUND = 3,
@@ -64,12 +65,14 @@ static int is_result(const struct dirent *entry) {
 typedef struct listing {
     struct dirent **entries; // oldest first
     size_t count;
+    int fault; // an errno
 } listing;
 
 static listing list_results(const spool *s) {
     listing l = {0};
     int count = scandir(s->directory, &l.entries, is_result, alphasort);
     l.count = count > 0 ? (size_t)count : 0;
+    l.fault = count < 0 && errno != ENOENT ? errno : 0;
     return l;
 }
 
@@ -83,60 +86,7 @@ static const char *path_of(const spool *s, const char *name, char path[PATH_MAX]
     return path;
 }
 
-// ---- Writing
-
-static void remove_oldest(const spool *s) {
-    listing l = list_results(s);
-    char path[PATH_MAX];
-    for (size_t i = 0; i + s->keep < l.count; i++) unlink(path_of(s, l.entries[i]->d_name, path));
-    listing_free(&l);
-}
-
-static bool write_result(const spool *s, const unwritten *u) {
-    char name[NAME_MAX + 1], path[PATH_MAX];
-    snprintf(name, sizeof name, "result-%s" SUFFIX, u->id);
-    lockon_error error;
-    if (directory_create(s->directory, &error) &&
-        file_replace(path_of(s, name, path), u->json, strlen(u->json), 0640, &error)) {
-        return true;
-    }
-    log_write(LOG_ERROR, "resultWrite", "a result is kept in memory only: %s", error.message);
-    return false;
-}
-
-static void remove_first(spool *s) {
-    unwritten *u = s->first;
-    s->first = u->next;
-    if (!s->first) s->last = &s->first;
-    s->counts.unwritten--;
-    free(u->json);
-    free(u);
-}
-
-// Returns false if a write failed; that result stays first in line.
-static bool write_queued(spool *s) {
-    for (;;) {
-        const unwritten *u;
-        LOCKED(s, u = s->first);
-        if (!u) return true;
-        if (!write_result(s, u)) {
-            LOCKED(s, s->counts.failed_writes++);
-            return false;
-        }
-        if (!*s->url) remove_oldest(s);
-        LOCKED(s, remove_first(s); s->counts.written++; s->counts.undelivered += *s->url != '\0');
-        if (*s->url) worker_wake(&s->courier);
-    }
-}
-
-static void run_writer(void *context) {
-    spool *s = context;
-    while (worker_sleep(&s->writer, write_queued(s) ? WORKER_FOREVER : WRITE_RETRY_MS)) {
-    }
-    write_queued(s);
-}
-
-// ---- Delivery
+// ---- Posting
 
 // The label keeps a result's signature from ever being a ticket's, or the reverse.
 static void sign(spool *s, const char *json, char *header, size_t capacity) {
@@ -156,20 +106,103 @@ static void sign(spool *s, const char *json, char *header, size_t capacity) {
     sodium_memzero(&signer, sizeof signer);
 }
 
+static bool post(spool *s, http_request request, lockon_error *error) {
+    char signature[256];
+    sign(s, request.json, signature, sizeof signature);
+    request.method = "POST";
+    request.url = s->url;
+    request.headers = (const char *[]){signature, NULL};
+    return http_succeeded(http_send(&request, error));
+}
+
+// ---- Writing
+
+// The newest does not sort last if the wall clock has been set back.
+static void remove_oldest(const spool *s, const char *newest) {
+    listing l = list_results(s);
+    char path[PATH_MAX];
+    for (size_t i = 0, left = l.count; left > s->keep; i++) {
+        if (strcmp(l.entries[i]->d_name, newest) == 0) continue;
+        unlink(path_of(s, l.entries[i]->d_name, path));
+        left--;
+    }
+    listing_free(&l);
+}
+
+static bool write_result(const spool *s, const unwritten *u) {
+    char name[NAME_MAX + 1], path[PATH_MAX];
+    snprintf(name, sizeof name, "result-%s" SUFFIX, u->id);
+    lockon_error error;
+    if (directory_create(s->directory, &error) &&
+        file_replace(path_of(s, name, path), u->json, strlen(u->json), 0640, &error)) {
+        if (!*s->url) remove_oldest(s, name);
+        return true;
+    }
+    log_write(LOG_ERROR, "resultWrite", "a result is kept in memory only: %s", error.message);
+    return false;
+}
+
+static void remove_first(spool *s) {
+    unwritten *u = s->first;
+    s->first = u->next;
+    if (!s->first) s->last = &s->first;
+    s->counts.unwritten--;
+    free(u->json);
+    free(u);
+}
+
+// A full disk must not keep a result from a backend that is up.
+static bool post_unwritten(spool *s, const unwritten *u) {
+    lockon_error error;
+    return *s->url && post(s,
+                           (http_request){.json = u->json,
+                                          .timeout_ms = DIRECT_POST_TIMEOUT_MS,
+                                          .cancel_descriptor = HTTP_NO_CANCEL},
+                           &error);
+}
+
+static void count_written(spool *s) {
+    remove_first(s);
+    s->counts.written++;
+    s->counts.undelivered += *s->url != '\0';
+    s->backend_failing = false; // it has yet to see this one
+}
+
+// Returns false if a result could go nowhere; it stays first in line.
+static bool write_queued(spool *s) {
+    for (;;) {
+        const unwritten *u;
+        LOCKED(s, u = s->first);
+        if (!u) return true;
+        if (write_result(s, u)) {
+            LOCKED(s, count_written(s));
+            if (*s->url) worker_wake(&s->courier);
+            continue;
+        }
+        LOCKED(s, s->counts.failed_writes++);
+        if (!post_unwritten(s, u)) return false;
+        LOCKED(s, remove_first(s); s->counts.delivered++);
+    }
+}
+
+static void run_writer(void *context) {
+    spool *s = context;
+    while (worker_sleep(&s->writer, write_queued(s) ? WORKER_FOREVER : WRITE_RETRY_MS)) {
+    }
+    write_queued(s);
+}
+
+// ---- Delivery
+
 static bool post_file(spool *s, const char *path, lockon_error *error) {
     char *json = file_read(path, MAX_RESULT_BYTES, NULL, error);
     if (!json) return false;
-    char signature[256];
-    sign(s, json, signature, sizeof signature);
-    long status = http_send(&(http_request){.method = "POST",
-                                            .url = s->url,
-                                            .json = json,
-                                            .headers = (const char *[]){signature, NULL},
-                                            .timeout_ms = POST_TIMEOUT_MS,
-                                            .cancel_descriptor = s->courier.stop_descriptor},
-                            error);
+    http_request request = {.json = json,
+                            .timeout_ms = POST_TIMEOUT_MS,
+                            .cancel_descriptor = s->courier.stop_descriptor};
+    bool taken = post(s, request, error);
     free(json);
-    if (!http_succeeded(status)) return false;
+    if (!taken) return false;
     return unlink(path) == 0 || errno == ENOENT ||
            error_fail(error, "it was taken, but cannot be removed: %s", strerror(errno));
 }
@@ -191,8 +224,17 @@ static bool deliver(spool *s, const char *name) {
 // A round starts after the last failure and gives up after a few more. So a backend that is down
 // is not hammered, and results that it always refuses hold up no others.
 static bool deliver_round(spool *s) {
+    uint64_t written = spool_count(s).written;
     listing l = list_results(s);
-    LOCKED(s, s->counts.undelivered = (uint32_t)l.count);
+    if (l.fault) {
+        log_write(LOG_WARNING, "resultDelivery", "cannot read %s: %s", s->directory,
+                  strerror(l.fault));
+        LOCKED(s, s->counts.failed_deliveries++; s->backend_failing = true);
+        return false;
+    }
+    // The listing may have missed what was written meanwhile, and a count too low would let a
+    // fleet take the disk away. One too high lasts until the next round, which is then due at once.
+    LOCKED(s, s->counts.undelivered = (uint32_t)(l.count + s->counts.written - written));
     size_t start = 0, failures = 0;
     while (start < l.count && strcmp(l.entries[start]->d_name, s->last_refused) <= 0) start++;
     for (size_t i = 0; i < l.count && failures < FAILURES_A_ROUND; i++) {
@@ -268,10 +310,9 @@ void spool_stop(spool *s) {
 
 void spool_add(spool *s, const char *result_id, char *json) {
     size_t id_bytes = strlen(result_id) + 1;
-    bool room = json && spool_count(s).unwritten < MAX_UNWRITTEN;
-    unwritten *u = room ? calloc(1, sizeof *u + id_bytes) : NULL;
+    unwritten *u = json ? calloc(1, sizeof *u + id_bytes) : NULL;
     if (!u) {
-        log_write(LOG_ERROR, "resultLost", "there is no room for the result %s", result_id);
+        log_write(LOG_ERROR, "resultLost", "there is no memory for the result %s", result_id);
         LOCKED(s, s->counts.lost++);
         free(json);
         return;
@@ -284,6 +325,12 @@ void spool_add(spool *s, const char *result_id, char *json) {
 
 void spool_set_secrets(spool *s, const secrets *all) {
     if (s && all->count > 0) LOCKED(s, s->signer = all->items[all->count - 1]);
+}
+
+bool spool_is_full(spool *s) {
+    spool_counts counts = spool_count(s);
+    return s && (counts.unwritten >= FULL_AT_UNWRITTEN ||
+                 (*s->url && counts.unwritten + counts.undelivered >= s->keep));
 }
 
 spool_counts spool_count(spool *s) {

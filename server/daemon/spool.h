@@ -11,7 +11,7 @@ typedef struct spool spool;
 typedef struct spool_plan {
     const char *directory; // created when first needed
     const char *url;       // "" for none
-    uint32_t keep;         // without a URL, how many of the newest results stay
+    uint32_t keep;         // how many results may wait; without a URL, the newest stay
     const secrets *secrets;
 } spool_plan;
 
@@ -31,6 +31,9 @@ void spool_add(spool *s, const char *result_id, char *json);
 
 // The last one signs from now on.
 void spool_set_secrets(spool *s, const secrets *all);
+
+// It still takes every result, so the caller must start no more matches while this holds.
+bool spool_is_full(spool *s);
 
 spool_counts spool_count(spool *s);
 

@@ -55,7 +55,7 @@ json_t *status_json(const service *s) {
     }
     host_census census = host_take_census(s->host);
     spool_counts results = spool_count(s->spool);
-    return json_pack("{ss ss si sI si sI sb sb sf si si si si so}",             //
+    return json_pack("{ss ss si sI si sI sb sb sf si si si si sb so}",          //
                      "name", s->config->server.name, "version", LOCKON_VERSION, //
                      "pid", (int)getpid(),                                      //
                      "uptimeSeconds",
@@ -68,5 +68,5 @@ json_t *status_json(const service *s) {
                      "players", (int)census.players, "seats", (int)census.seats,         //
                      "spectators", (int)(census.spectators + web_count(s->web).viewers), //
                      "pendingResults", (int)(results.unwritten + results.undelivered),   //
-                     "arenas", arenas);
+                     "spoolFull", s->figures.spool_full, "arenas", arenas);
 }

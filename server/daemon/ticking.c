@@ -1,6 +1,7 @@
 // The tick clock, and what happens on each of its beats.
 #include <errno.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
@@ -14,6 +15,7 @@ enum {
     LEAST_READ_INTERVAL_US = 1000,
     NAPS_A_SECOND = 20,
     NAP_AFTER_US = 2000000,
+    DESERTED_READ_EVERY_US = 500000,
 };
 
 bool ticking_is_healthy(void *context) {
@@ -71,12 +73,35 @@ static void follow_drain(service *s, int64_t now_us) {
     if (!s->agones) uv_stop(&s->loop); // Agones is told, and sends SIGTERM in its own time
 }
 
+static void follow_spool(service *s) {
+    bool full = spool_is_full(s->spool);
+    if (full == s->figures.spool_full) return;
+    s->figures.spool_full = full;
+    host_hold_matches(s->host, full);
+    log_write(full ? LOG_ERROR : LOG_INFO, "spoolFull",
+              full ? "too many results wait, so no new match starts until some are delivered"
+                   : "results are moving again, and matches may start");
+}
+
 static void keep_house(service *s, int64_t now_us) {
     if (now_us < s->next_housekeeping_us) return;
     s->next_housekeeping_us = now_us + HOUSEKEEPING_EVERY_US;
+    follow_spool(s);
     follow_drain(s, now_us);
     fleet_keep_up(s, now_us);
     systemd_show_life(&s->systemd, now_us);
+}
+
+// ENet visits every slot for each read and each flush, even with nobody there. Its timeouts still
+// need a turn now and then.
+static bool network_can_wait(service *s, int64_t now_us) {
+    struct pollfd game = {.fd = (int)transport_socket(s->transport), .events = POLLIN};
+    if (now_us >= s->awake_until_us && now_us < s->next_deserted_read_us &&
+        s->figures.census.connections == 0 && poll(&game, 1, 0) == 0) {
+        return true;
+    }
+    s->next_deserted_read_us = now_us + DESERTED_READ_EVERY_US;
+    return false;
 }
 
 static void run_tick(service *s, int64_t began_us) {
@@ -87,9 +112,10 @@ static void run_tick(service *s, int64_t began_us) {
                   (double)skipped / s->pacer.tick_rate, skipped);
     }
     host_set_wall_time(s->host, clock_wall_us());
-    receive(s, began_us);
+    bool networked = !network_can_wait(s, began_us);
+    if (networked) receive(s, began_us);
     host_tick(s->host, began_us);
-    transport_flush(s->transport, began_us);
+    if (networked) transport_flush(s->transport, began_us);
     gate_follow_matches(s->gate, s->host, s->web);
     web_pump(s->web);
 

@@ -60,9 +60,10 @@ static void verb_kick(service *s, control_call *call, json_t *object) {
     char player[LOCKON_NAME_BYTES], reason[BAN_REASON_BYTES] = "", cause[MAX_CAUSE_BYTES];
     if (!request_name(&r, "player", player, sizeof player)) request_fail(&r, "kick needs a player");
     request_text(&r, "reason", reason, sizeof reason);
+    bool loose = request_flag(&r, "loose");
     if (!understood(call, &r)) return;
     player_choice who;
-    admin_fault fault = host_find_player(s->host, player, &who, &r.error);
+    admin_fault fault = host_find_player(s->host, player, loose, &who, &r.error);
     if (fault) {
         control_refuse(call, fault, r.error.message);
         return;
@@ -77,7 +78,8 @@ static admin_fault find_match(const service *s, request *r, uint32_t *number) {
     bool by_match = request_text(r, "matchId", match, sizeof match);
     bool by_arena = request_name(r, "arena", arena, sizeof arena);
     if (by_match ? by_arena : !by_arena && s->arena_count > 1) {
-        request_fail(r, "name either the match or the arena");
+        request_fail(r, by_match ? "name the match or the arena, not both"
+                                 : "there are several arenas, so name the match or the arena");
     }
     if (!request_finish(r)) return ADMIN_INVALID;
     *number = by_match ? host_find_match(s->host, match) : host_find_arena(s->host, arena);

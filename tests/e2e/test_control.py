@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import shutil
 import signal
 import stat
@@ -41,6 +42,7 @@ BAD_REQUESTS = [
     ({"verb": "pause", "matchId": "first"}, "wrongPhase"),
     ({"verb": "end", "arena": 2}, "unknownMatch"),
     ({"verb": "kick", "player": "nobody"}, "unknownPlayer"),
+    ({"verb": "kick", "player": "nobody", "loose": 1}, "invalid"),
     ({"verb": "ban"}, "invalid"),
     ({"verb": "ban", "address": "10.0.0.0/33"}, "invalid"),
     ({"verb": "unban", "player": "nobody"}, "unknownBan"),
@@ -201,6 +203,24 @@ def test_a_kick_lets_one_back_and_a_ban_outlasts_a_restart(lockond, spawn):
     assert try_joining(lockond("--control", server.control)) == ""
 
 
+def test_an_absent_players_id_is_not_taken_for_anothers_number(lockond, spawn, secret):
+    server = lockond("--secret-file", secret)
+    spawn("lockon", "bots", server.address, "--players", 1, "--secret-file", secret)
+    server.wait_for_players(1)
+    with Caller(server.control) as caller:
+        assert caller.ask({"verb": "kick", "player": 1})["error"]["code"] == "unknownPlayer"
+        assert caller.ask({"verb": "ban", "player": "1"})["player"] == "1"
+    assert server.ctl("ban", "--exact", 1).stdout == "banned 1\n"
+    assert server.status()["players"] == 1
+    assert server.ctl("ban", 1).stdout.startswith("banned bot-1")
+
+
+def test_ctl_books_a_roster_as_large_as_an_arena(lockond, secret):
+    server = lockond("--secret-file", secret, "--arena-size", 256)
+    server.ctl("book", "m", *(f"--player=u{n}" for n in range(256)))
+    assert len(arena(server)["players"]) == 256
+
+
 def test_a_version_1_ban_file_is_read_at_start_and_on_a_reload(lockond, spawn, tmp_path):
     path = shutil.copy(BANS_VERSION_1, tmp_path / "bans.json")
     server = lockond("--state-dir", tmp_path)
@@ -217,7 +237,7 @@ def test_a_version_1_ban_file_is_read_at_start_and_on_a_reload(lockond, spawn, t
         assert cause in server.ctl("reload", code=1).stderr
     assert server.ctl("bans").stdout == "bot-2\n"
     server.stop()
-    assert "bans.json" in run("lockond", "--port", 0, "--state-dir", tmp_path, code=1).stderr
+    assert "bans.json" in run("lockond", "--port", 0, "--state-dir", tmp_path, code=2).stderr
 
 
 def test_a_web_view_ends_with_its_match_or_with_a_ban(lockond, secret):
@@ -328,3 +348,11 @@ def test_a_reload_rotates_secrets_but_cannot_switch_tickets_off(lockond, secret,
     server.settings.write_text("name: lockon")
     assert "needs a restart" in server.ctl("reload", code=1).stderr
     assert "ticket" in try_joining(server)
+
+
+def test_a_reload_does_not_wait_on_a_pipe(lockond, secret):
+    server = lockond("--secret-file", secret)
+    secret.unlink()
+    os.mkfifo(secret)
+    assert "read again" in server.ctl("reload", code=1).stderr
+    server.stop()

@@ -2,6 +2,7 @@
 
 import glob
 import json
+import os
 import signal
 import socket
 import statistics
@@ -9,7 +10,7 @@ import time
 
 import pytest
 
-from harness import PATIENCE_S, json_lines, run, wait_for
+from harness import BIN, PATIENCE_S, json_lines, run, wait_for
 
 FREE_PORTS = "--port", 0, "--http-port", 0, "--metrics-port", 0
 
@@ -29,12 +30,17 @@ def test_a_busy_port_gives_one_line(lockond):
 
 
 def test_bad_usage_gives_one_line(tmp_path):
+    (tmp_path / "bans.json").write_text("{")
     for flags, cause in [(["--prot", 1], "--prot"),
                          (["--port", 65536], "65535"),
                          (["--arenas", 257], "256"),
                          (["--arena-size", 0], "--arena-size"),
                          (["--bind", "nowhere"], "IPv4"),
                          (["--secret-file", ""], "empty"),
+                         (["--config", ""], "empty"),
+                         (["--record", "--arenas=2"], "--record needs a value"),
+                         (["--control", "s" * 108], "107 bytes"),
+                         (["--state-dir", tmp_path], "bans.json: line 1"),
                          (["--secret-file", tmp_path / "none"], "No such file"),
                          (["--config", tmp_path / "none"], "No such file"),
                          (["--set", "bookedOnly=true"], "secretFile"),
@@ -52,6 +58,32 @@ def test_a_listener_beyond_loopback_needs_a_secret_or_auth_open(flag, secret):
 def test_a_secret_brings_the_spectator_delay(lockond, secret):
     assert lockond().status()["spectatorDelaySeconds"] == 0
     assert lockond("--secret-file", secret).status()["spectatorDelaySeconds"] == 30
+    undelayed = lockond("--secret-file", secret, "--spectator-delay", 0)
+    assert undelayed.status()["spectatorDelaySeconds"] == 0
+
+
+@pytest.mark.parametrize("flag", ["--check", "--help", "--version", "--print-settings"])
+def test_output_that_cannot_be_written_is_a_failure(flag):
+    done = run("sh", "-c", '"$@" >/dev/full', "sh", BIN / "lockond", flag, code=1)
+    assert "cannot write" in done.stderr
+
+
+def test_it_serves_and_stops_with_its_standard_streams_closed(spawn, tmp_path):
+    server = spawn("sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh", BIN / "lockond", *FREE_PORTS,
+                   "--control", "ctl", cwd=tmp_path)
+    wait_for(lambda: run("lockon", "ctl", "--control", "ctl", "status", cwd=tmp_path,
+                         code=None).returncode == 0)
+    server.stop()
+
+
+def test_a_sighup_while_the_settings_are_read_does_not_end_it(spawn, tmp_path):
+    os.mkfifo(tmp_path / "settings")
+    server = spawn("lockond", *FREE_PORTS, "--config", tmp_path / "settings")
+    with (tmp_path / "settings").open("w") as settings:  # once the daemon has opened it
+        server.signal(signal.SIGHUP)
+        settings.write("arenaCount: 2")
+    server.wait_for_text("ready game=")
+    server.stop()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

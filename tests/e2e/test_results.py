@@ -162,3 +162,55 @@ def test_without_a_url_only_the_newest_results_stay(lockond, secret, tmp_path):
         finish_a_match(server, match)
     server.stop()
     assert [json.loads(p.read_text())["matchId"] for p in spooled(tmp_path)] == ["m2", "../m3"]
+
+
+def test_a_clock_that_was_set_back_does_not_cost_the_newest_result(lockond, secret, tmp_path):
+    (tmp_path / "state/results").mkdir(parents=True)
+    shutil.copy(VERSION_1, tmp_path / "state/results/result-29991231T000000000Z-0.json")
+    server = lockond("--secret-file", secret, "--state-dir", tmp_path / "state",
+                     "--set", "results.keep=1")
+    finish_a_match(server, "newest")
+    server.stop()
+    assert [json.loads(p.read_text())["matchId"] for p in spooled(tmp_path)] == ["newest"]
+
+
+def test_a_full_spool_holds_new_matches_up_and_loses_no_result(start, backend):
+    backend.listen().failure = 503
+    server = start("--set", "results.keep=2")
+    server.ctl("book", "open")
+    finish_a_match(server, "m1")
+    finish_a_match(server, "m2")
+    wait_for(lambda: server.metric("lockon_spool_full") == 1)
+    assert "(spoolFull)" in server.ctl("book", "m3", code=1).stderr
+    server.ctl("end", "open")
+    backend.failure = None
+    wait_for(lambda: len(backend.taken("/results")) == 3)
+    wait_for(lambda: not server.status()["spoolFull"])
+    server.ctl("book", "m3")
+
+
+def test_a_disk_that_refuses_a_result_does_not_keep_it_from_the_backend(
+        start, backend, secret, tmp_path):
+    backend.listen()
+    server = start()
+    (tmp_path / "state/results").rmdir()
+    (tmp_path / "state/results").touch()
+    finish_a_match(server, "m1")
+    call = backend.wait_for_call("/results")
+    assert json.loads(call.body)["matchId"] == "m1" and is_signed(call, secret)
+
+
+def test_a_spool_that_cannot_be_listed_is_not_taken_for_empty(start, backend, tmp_path):
+    backend.listen().failure = 503
+    server = start()
+    finish_a_match(server, "m1")
+    wait_for(lambda: backend.calls, "a first attempt")
+    spool = tmp_path / "state/results"
+    aside = spool.rename(tmp_path / "aside")
+    spool.touch()
+    server.wait_for_text(f"cannot read {spool}: ")
+    assert server.status()["pendingResults"] == 1
+    spool.unlink()
+    aside.rename(spool)
+    backend.failure = None
+    backend.wait_for_call("/results")

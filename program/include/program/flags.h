@@ -6,7 +6,7 @@
 
 enum { EXIT_OK = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
-enum { FLAG_LIST_MAX = 64 };
+enum { FLAG_LIST_MAX = 256 }; // a whole roster
 
 typedef struct flag_list {
     const char *items[FLAG_LIST_MAX];
@@ -53,6 +53,9 @@ int verbs_run(const char *name, const char *summary, const verb *verbs, int argc
 
 // Prints "name: cause" to standard error, safely, and returns `exit_code`.
 int program_fail(const char *name, int exit_code, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// Flushes standard output. Returns EXIT_OK or, having said why, EXIT_FAILED.
+int program_finish_output(const char *name);
 
 bool duration_parse(const char *text, double *seconds, lockon_error *error);
 

@@ -76,7 +76,8 @@ void press_at(lockon_client *c, const lockon_client *other, uint32_t buttons);
 void shoot_down(lockon_client *c, const lockon_client *other);
 
 #define RUN_UNTIL(condition) \
-    for (int waited = 0; !(condition); run(1)) cr_assert(waited++ < 60 * RATE, "never" \
-                                                                               " " #condition)
+    for (int waited = 0; !(condition); run(1)) \
+    cr_assert(waited++ < 60 * RATE, "never" \
+                                    " " #condition)
 
 #endif

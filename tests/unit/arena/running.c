@@ -143,6 +143,24 @@ Test(running, a_drain_does_not_wait_for_a_lobby) {
     cr_assert_eq(rig.result_count, 0);
 }
 
+Test(running, a_hold_lets_open_matches_go_on_and_starts_no_other) {
+    rig_start((rig_plan){.yaml = "match: {results: 0 s}", .arenas = 2, .tickets = true});
+    lockon_client *ana = join_as((ticket_claims){.player = "ana", .arena = 2});
+    host_hold_matches(rig.host, true);
+    cr_assert_eq(host_book(rig.host, &(booking){.match_id = "m"}, NULL, NULL), ADMIN_SPOOL_FULL);
+    cr_assert_str_eq(fate(join_as((ticket_claims){.player = "bo", .arena = 1})), "full");
+    cr_assert_str_eq(fate(join("cy")), "");
+    cr_assert_null(host_world(rig.host, 1));
+    cr_assert_eq(host_steer_match(rig.host, 2, MATCH_END, NULL), ADMIN_OK);
+    run(RATE);
+    cr_assert_str_eq(fate(ana), "matchOver");
+    cr_assert_eq(rig.result_count, 1);
+    cr_assert_eq(host_take_census(rig.host).matches, 0);
+    cr_assert_str_eq(fate(join("di")), "full");
+    host_hold_matches(rig.host, false);
+    cr_assert_str_eq(fate(join("ed")), "");
+}
+
 Test(running, a_stop_tells_everyone_why_and_gives_the_result) {
     rig_start((rig_plan){0});
     lockon_client *ana = join("ana"), *fan = watch_without_ticket();

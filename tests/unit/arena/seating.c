@@ -144,9 +144,9 @@ Test(seating, a_kick_holds_no_seat_and_never_guesses_between_namesakes) {
     lockon_client *one = join_as((ticket_claims){.player = "u1", .name = "ana"});
     lockon_client *two = join_as((ticket_claims){.player = "u2", .name = "ana"});
     player_choice who;
-    cr_assert_eq(host_find_player(rig.host, "ana", &who, NULL), ADMIN_AMBIGUOUS);
-    cr_assert_eq(host_find_player(rig.host, "bo", &who, NULL), ADMIN_UNKNOWN_PLAYER);
-    cr_assert_eq(host_find_player(rig.host, "u2", &who, NULL), ADMIN_OK);
+    cr_assert_eq(host_find_player(rig.host, "ana", true, &who, NULL), ADMIN_AMBIGUOUS);
+    cr_assert_eq(host_find_player(rig.host, "bo", true, &who, NULL), ADMIN_UNKNOWN_PLAYER);
+    cr_assert_eq(host_find_player(rig.host, "u2", false, &who, NULL), ADMIN_OK);
     host_kick(rig.host, &who, "out");
     run(1);
     cr_assert_str_eq(fate(one), "");

@@ -21,6 +21,7 @@
     X(ADMIN_WRONG_PHASE, "wrongPhase") \
     X(ADMIN_FULL, "full") \
     X(ADMIN_DRAINING, "draining") \
+    X(ADMIN_SPOOL_FULL, "spoolFull") \
     X(ADMIN_NO_SECRET, "noSecret") \
     X(ADMIN_BAD_SETTINGS, "badSettings") \
     X(ADMIN_BUSY, "busy") \
@@ -103,8 +104,9 @@ typedef struct player_choice {
     lockon_id player_id; // 0 for all of that identity
 } player_choice;
 
-// Reads `text` as an identity, else as a name, else as a playerId, among players and spectators.
-admin_fault host_find_player(const host *h, const char *text, player_choice *out,
+// Looks among players and spectators for that identity. Failing that, a `loose` search reads `text`
+// as a name, and then as a playerId.
+admin_fault host_find_player(const host *h, const char *text, bool loose, player_choice *out,
                              lockon_error *error);
 
 // Their seats are not held.
@@ -118,6 +120,9 @@ void host_expel(host *h, const ban_list *bans);
 // for the next match, the result is false and `deferred` says what.
 bool host_restage(host *h, uint32_t arena_number, const rotation *next, stage *tuning,
                   lockon_error *deferred);
+
+// While it is on, no match is booked or begun. Those that are open go on, and can be joined.
+void host_hold_matches(host *h, bool on);
 
 // No new match starts and no new player enters. Running and booked matches go on to their ends.
 void host_drain(host *h);

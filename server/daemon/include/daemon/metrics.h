@@ -25,7 +25,7 @@ typedef struct tick_thread_figures {
     play_counters play;
     session_counters sessions;
     transport_counters transport;
-    bool draining;
+    bool draining, spool_full;
     uint64_t reloads, failed_reloads;
     bool last_reload_failed;
     uint64_t bans;
