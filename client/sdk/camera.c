@@ -1,10 +1,10 @@
 #include "lockon/camera.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/map.h"
 #include "common/trig.h"
+#include "sized.h"
 
 #define SMOOTHING_S (3.f / 60) // of jumps, teleports and the pull-in from a wall
 #define LET_OUT_S 0.4f         // for the whole boom, once a wall is out of the way
@@ -49,12 +49,6 @@ struct lockon_camera {
     vec3 last_head, last_wanted; // the ends of the boom, had there been no walls
     float pull_per_s;
 };
-
-// Fields that the caller does not know of read as zero.
-static void copy_sized(void *to, size_t to_size, const void *from, size_t from_size) {
-    memset(to, 0, to_size);
-    if (from) memcpy(to, from, from_size < to_size ? from_size : to_size);
-}
 
 static float positive_or(float value, float fallback) {
     return value > 0 && isfinite(value) ? value : fallback;

@@ -10,11 +10,6 @@
 
 enum { ANSWER_TIMEOUT_MS = 5000, SILENCE_TIMEOUT_MS = 10000, PING_INTERVAL_US = 500000 };
 
-void copy_sized(void *to, size_t to_size, const void *from, size_t from_size) {
-    memset(to, 0, to_size);
-    memcpy(to, from, from_size < to_size ? from_size : to_size);
-}
-
 static bool allocate_parts(lockon_client *c, const char *map_cache) {
     c->owns_shared = !c->plan.shared;
     if (c->owns_shared) c->plan.shared = client_shared_create();

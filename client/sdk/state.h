@@ -7,6 +7,7 @@
 #include "proto/ticket.h"
 #include "roster.h"
 #include "sdk/core.h"
+#include "sized.h"
 #include "timeline.h"
 
 enum {
@@ -145,9 +146,6 @@ void client_fail(lockon_client *c, close_reason reason, const char *format, ...)
 
 // Works out whether an open client is loading or active.
 void client_note_state(lockon_client *c);
-
-// Copies a caller's struct, which may come from an older or a newer header.
-void copy_sized(void *to, size_t to_size, const void *from, size_t from_size);
 
 // The parts of lockon_client_update and lockon_client_destroy that know no transport.
 void client_advance(lockon_client *c, int64_t now_us);
