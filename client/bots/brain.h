@@ -22,7 +22,7 @@ typedef struct brain {
     lockon_input input;
 } brain;
 
-brain brain_create(behaviour b, uint64_t seed);
+brain brain_create(behaviour kind, uint64_t seed);
 
 // The input for the next tick.
 lockon_input brain_step(brain *b, lockon_client *client);
