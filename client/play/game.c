@@ -6,7 +6,6 @@
 #include "lob.h"
 
 #define AIM_RANGE_M 150.f
-#define SLOW_FRAME_S 0.05f
 #define USUAL_HEIGHT_M 1.8f
 #define ZOOM_HALF_LIFE_S 0.04f
 
@@ -189,12 +188,6 @@ static void update(game *g, int64_t now_us) {
 }
 
 void game_step(game *g, const intent *in, const settings *s, int64_t now_us, float elapsed_s) {
-    // After a very slow frame, a claim on the view that it drew would be refused as too old.
-    if (elapsed_s > SLOW_FRAME_S && g->status->tick_rate) {
-        update(g, now_us - 1000000 / g->status->tick_rate);
-        move_camera(g, &(intent){.held = in->held},
-                    0); // or a new life would aim from the last one's
-    }
     g->held = in->held;
     send_input(g, in);
     send_preferences(g, s);
