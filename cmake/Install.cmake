@@ -24,6 +24,7 @@ install(CODE "
 install(DIRECTORY docs TYPE DOC COMPONENT server)
 install(DIRECTORY deploy/agones deploy/monitoring DESTINATION "${CMAKE_INSTALL_DOCDIR}/deploy"
         COMPONENT server)
+install(DIRECTORY examples TYPE DOC COMPONENT lab)
 
 # ---- Manual pages, from each program's --help
 
