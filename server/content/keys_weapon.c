@@ -183,7 +183,7 @@ static const key_table timing_keys = {KEY_ROWS(
         "A window in which a hit on the attacker cancels what it has not yet launched.",
         KEY_DURATION("from", counter_hit_from_ticks, "0 s", 0, LONGEST_S, "After acceptance."),
         KEY_DURATION("for", counter_hit_ticks, "0 s", 0, LONGEST_S, "0 for no window."),
-        KEY_NUMBER("scale", counter_hit_scale, "1.5", 1, 100, "Of that hit's damage.")),
+        KEY_NUMBER("damageScale", counter_hit_scale, "1.5", 1, 100, "Of that hit's damage.")),
     KEY_BOOL("superArmor", super_armor, "false", "The attacker has this flag until its recovery."),
     KEY_BOOL("lethalCast", lethal_cast, "false",
              "The attacker has this flag until its recovery."))};
@@ -247,7 +247,7 @@ const key_table defence_keys = {
              KEY_GROUP("block", "A held guard, which turns hitstun into blockstun.",
                        KEY_DEGREES("arc", block_arc_deg, "180", 0, 360,
                                    "About the facing; 0 for no block."),
-                       KEY_FRACTION("damage", block_damage_scale, "0.2", 0, 1,
+                       KEY_FRACTION("damageScale", block_damage_scale, "0.2", 0, 1,
                                     "The share that gets through.")),
              KEY_GROUP("meter", "What a weapon's `meterCost` spends.",
                        KEY_NUMBER("max", full_meter, "100", 0, MOST, "A full meter."),

@@ -63,6 +63,20 @@ def test_the_version_1_example_keeps_its_meaning():
     assert printed["weapons"]["seeker"]["guidance"]["turnRate"] == "2.5 deg/frame"
 
 
+def leaves(value, path=()):
+    if isinstance(value, (dict, list)):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(inner, (*path, key))
+    else:
+        yield path, value
+
+
+def test_every_key_of_version_1_keeps_its_name_and_value():
+    path = ROOT / "tests" / "e2e" / "fixtures" / "settings-v1.yaml"
+    stated = set(leaves(yaml.safe_load(path.read_text())))
+    assert len(stated) > 250 and stated <= set(leaves(yaml.safe_load(in_force(path))))
+
+
 def test_what_is_printed_is_a_file_that_means_the_same(tmp_path):
     printed = run("lockond", "--config", EXAMPLE, "--print-settings").stdout
     (tmp_path / "printed.yaml").write_text(printed)

@@ -117,7 +117,7 @@ classes:
     playable: false
     health: 80
     loadout: [gruntClub, gruntLeap]
-    movement: {speed: 6.5, attackSpeed: 0.5}
+    movement: {speed: 6.5, attackSpeedFactor: 0.5}
 
   captain:
     extends: grunt

@@ -13,7 +13,7 @@ classes:
     health: 90
     loadout: [sabre, pounce, blinkStrike, hornet]
     parry: {cooldown: 20 frames}
-    movement: {speed: 7.5, attackSpeed: 0.5}
+    movement: {speed: 7.5, attackSpeedFactor: 0.5}
 
   medic:
     extends: ranger

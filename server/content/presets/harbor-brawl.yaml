@@ -30,11 +30,19 @@ weapons:
       snapshotAt: 10 frames
       airborneAfter: 30 frames
 
+  jab: # earns the meter back, in a match; no study uses it
+    kind: melee
+    damage: 8
+    reach: 1.5
+    startup: 4 frames
+    recovery: 10 frames
+    hitstun: 12 frames
+
 classes:
   brawler:
     body: {radius: 0.4, height: 1.8, eye: 0}
-    loadout: [orbsAfter, orbsBefore]
-    meter: {start: 100}
+    loadout: [orbsAfter, orbsBefore, jab]
+    meter: {start: 100, perDamageDealt: 2.5}
     movement:
       speed: 4
       gravity: 32.65 # 8 x 2 m / (0.7 s)^2

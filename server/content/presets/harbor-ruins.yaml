@@ -45,17 +45,17 @@ classes:
     health: 150
     loadout: [ruinsSword, ruinsHeavy]
     parry: {cooldown: 20 frames, stun: 30 frames}
-    movement: {speed: 5, attackSpeed: 0.4}
+    movement: {speed: 5, attackSpeedFactor: 0.4}
   shieldGrunt:
     extends: grunt
     health: 120
     loadout: [gruntClub]
-    movement: {speed: 4, attackSpeed: 0.3}
+    movement: {speed: 4, attackSpeedFactor: 0.3}
   spearCaptain:
     extends: captain
     health: 220
     loadout: [captainGlaive]
-    movement: {speed: 3, attackSpeed: 0.3}
+    movement: {speed: 3, attackSpeedFactor: 0.3}
 
 enemies:
   shieldGrunt:
