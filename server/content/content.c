@@ -14,6 +14,7 @@
 #include "rows.h"
 #include "sim/settings.h"
 #include "tables.h"
+#include "value.h"
 
 static bool read_table(document *d, const key_table *table, void *out, lockon_error *error) {
     const key_table *tables[] = {&settings_keys, &level_keys, &server_keys, d->extra, NULL};
@@ -102,6 +103,47 @@ void content_weapon_key(const char *weapon, const char *key, char *out, size_t c
     else
         snprintf(out, capacity, "weapons.%s.%s%s%s", weapon, group ? group->name : "",
                  group ? "." : "", key);
+}
+
+// The entry of a KEY_NAMED row that has this name, or NULL.
+static const char *named_entry(const key_row *row, const char *owner, const char *name,
+                               lockon_error *error) {
+    choices c = {.wrong = name};
+    for (size_t i = 0; i < (size_t)field_load(owner, row->count); i++) {
+        const char *entry = owner + row->field.offset + i * row->stride;
+        if (strcmp(entry + row->entry_name.offset, name) == 0) return entry;
+        choices_add(&c, entry + row->entry_name.offset);
+    }
+    char advice[2 * sizeof c.list];
+    error_set(error, "\"%.64s\" names nothing in %s; %s", name, row->name,
+              choices_advice(&c, advice, sizeof advice));
+    return NULL;
+}
+
+// Copies a dotted path's first key, and returns the rest.
+static const char *first_key(const char *path, char out[KEY_PATH_BYTES]) {
+    size_t length = strcspn(path, ".");
+    snprintf(out, KEY_PATH_BYTES, "%.*s", (int)length, path);
+    return path + length + (path[length] == '.');
+}
+
+bool content_key_facts(const settings *s, const char *key, key_facts *out, lockon_error *error) {
+    char name[KEY_PATH_BYTES];
+    const char *rest = first_key(key, name), *owner = (const char *)s;
+    const key_table *table = &settings_keys;
+    size_t offset = 0;
+    const key_row *row = rows_find(table, name, &offset);
+    if (row && row->type == KEY_TYPE_NAMED && *rest) {
+        key = first_key(rest, name);
+        table = row->table;
+        owner = named_entry(row, owner + offset, name, error);
+        if (!owner) return false;
+    }
+    offset = 0;
+    row = rows_follow(table, key, &offset);
+    *out = (key_facts){.is_whole = row && row->type == KEY_TYPE_INTEGER,
+                       .is_idle = row && row->relevant && !row->relevant(owner + offset)};
+    return true;
 }
 
 static phrase print_settings(const settings *s) {

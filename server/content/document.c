@@ -151,6 +151,12 @@ static bool add_layer(layering *l, const node *layer) {
     return merged || node_fail(l->error, layer, "", "out of memory");
 }
 
+bool document_states(const document *d, const char *key) {
+    bool reached;
+    const node *value = node_follow(d->root, key, &reached);
+    return reached && value->kind != NODE_NULL;
+}
+
 document_mark document_save(const document *d) {
     return (document_mark){d->root, d->pool.used_bytes};
 }

@@ -197,5 +197,5 @@ int verb_dodge(int argc, char **argv) {
     for (size_t i = 0; i < r.range_count; i++)
         if (!answer_range(&r, r.ranges_m[i], &error))
             return program_fail(NAME, EXIT_FAILED, "%s", error.message);
-    return finish_output(NAME, EXIT_OK);
+    return program_finish_output(NAME);
 }

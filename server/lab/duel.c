@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/hash.h"
 #include "common/text.h"
 #include "content/quantity.h"
 #include "memory_file.h"
@@ -51,11 +52,14 @@ float duel_usual_range_m(const settings *s, const weapon_settings *weapon) {
 }
 
 const char *duel_caveat(const duel *d, char *out, size_t capacity) {
-    bool needs_target = d->weapon->guidance.law != LAW_NONE && d->weapon->select == SELECT_LOCKED;
+    bool guided = d->weapon->guidance.law != LAW_NONE;
     if (d->verdict != LOCKON_VERDICT_OK)
         snprintf(out, capacity, "at %g m the attack with %s is refused: %s", d->range_m,
                  d->weapon->name, lockon_verdict_name(d->verdict));
-    else if (needs_target && !d->has_lock)
+    else if (guided && d->weapon->select == SELECT_LAST_HITTER)
+        snprintf(out, capacity, "on the bench nobody hits the attacker, so %s has no target",
+                 d->weapon->name);
+    else if (guided && d->weapon->select == SELECT_LOCKED && !d->has_lock)
         snprintf(out, capacity, "at %g m the attacker gets no lock, so %s has no target",
                  d->range_m, d->weapon->name);
     else if (d->arrival_tick < 0)
@@ -66,13 +70,38 @@ const char *duel_caveat(const duel *d, char *out, size_t capacity) {
     return out;
 }
 
+static bool choose(const duel_plan *plan, const weapon_settings **weapon,
+                   const class_settings **class, lockon_error *error) {
+    *weapon = duel_weapon(plan->settings, plan->weapon, error);
+    *class = *weapon ? duel_class(plan->settings, plan->class_name, error) : NULL;
+    return *class && duel_can_try(*weapon, error);
+}
+
+static uint32_t profile_of(const settings *s, const weapon_settings *weapon,
+                           const class_settings *class) {
+    return settings_profile_for(s, (uint32_t)(class - s->classes), (uint32_t)(weapon - s->weapons),
+                                LOCKON_DEVICE_GAMEPAD);
+}
+
+bool duel_check(const duel_plan *plan, uint64_t *hash, lockon_error *error) {
+    const settings *s = plan->settings;
+    const weapon_settings *weapon;
+    const class_settings *class;
+    if (!choose(plan, &weapon, &class, error)) return false;
+    *hash = hash_mix(hash_mix(s->tick_rate) + profile_of(s, weapon, class));
+    *hash = hash_bytes(*hash, &s->rules, sizeof s->rules);
+    *hash = hash_bytes(*hash, s->profiles, s->profile_count * sizeof *s->profiles);
+    *hash = hash_bytes(hash_bytes(*hash, weapon, sizeof *weapon), class, sizeof *class);
+    return true;
+}
+
 // Keeps what bears on one attack. The match is a scenario's, so the profile that the mode and the
 // device would choose is looked up first.
 static bool isolate(settings *out, const duel_plan *plan, lockon_error *error) {
     const settings *s = plan->settings;
-    const weapon_settings *weapon = duel_weapon(s, plan->weapon, error);
-    const class_settings *class = weapon ? duel_class(s, plan->class_name, error) : NULL;
-    if (!class || !duel_can_try(weapon, error)) return false;
+    const weapon_settings *weapon;
+    const class_settings *class;
+    if (!choose(plan, &weapon, &class, error)) return false;
     document *d = scenario_document(error);
     bool ok = d && content_arena(d, out, NULL, error);
     document_destroy(d);
@@ -90,8 +119,7 @@ static bool isolate(settings *out, const duel_plan *plan, lockon_error *error) {
     out->weapon_count = out->class_count = 1;
     out->weapons[0] = *weapon;
     out->weapons[0].meter_cost = 0;
-    out->weapons[0].profile = (int32_t)settings_profile_for(
-        s, (uint32_t)(class - s->classes), (uint32_t)(weapon - s->weapons), LOCKON_DEVICE_GAMEPAD);
+    out->weapons[0].profile = (int32_t)profile_of(s, weapon, class);
     out->classes[0] = *class;
     out->classes[0].playable = true;
     out->classes[0].loadout_count = 0;
@@ -111,7 +139,7 @@ static bool write_scenario(const settings *s, const duel *d, const input_change 
     const body_settings *body = &s->classes[0].body;
     const weapon_settings *weapon = &s->weapons[0];
     char x[QUANTITY_TEXT_BYTES], y[QUANTITY_TEXT_BYTES], z[QUANTITY_TEXT_BYTES];
-    fprintf(out, "duration: %.8g frames\nprojectileCapacity: %d\n",
+    fprintf(out, "duration: %.8g frames\nmaxProjectiles: %d\n",
             frames_of(s, d->attack_tick + last_tick + 1), weapon->count > 1 ? weapon->count : 1);
     fprintf(out, "map:\n  boxes: [{min: [-%d, -1, -%d], max: [%d, 0, %d]}]\n", MAX_MAP_EXTENT_M,
             MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M);

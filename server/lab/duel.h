@@ -34,6 +34,9 @@ typedef struct duel {
 duel *duel_create(const duel_plan *plan, lockon_error *error);
 void duel_destroy(duel *d);
 
+// Finds what duel_create would refuse, and hashes the settings that it would use.
+bool duel_check(const duel_plan *plan, uint64_t *hash, lockon_error *error);
+
 // Appends a name to a list of them for an error, as far as it fits.
 void add_choice(char *list, size_t capacity, const char *name);
 

@@ -181,7 +181,7 @@ static int compare(const request *r, arena *arenas) {
     for (size_t i = 0; i < r->operands.count; i++)
         if (!measure_arena(r, &arenas[i], &error))
             return program_fail(NAME, EXIT_FAILED, "%s", error.message);
-    return finish_output(NAME, EXIT_OK);
+    return program_finish_output(NAME);
 }
 
 int verb_encounter(int argc, char **argv) {

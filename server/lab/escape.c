@@ -163,7 +163,7 @@ static void search_start(search *s, int32_t tick, escape *out) {
     duel_reset(s->duel, s->standing);
     for (int32_t i = 0; i < tick; i++) duel_step(s->duel, s->standing, (vec3){0}, 0);
     uint64_t spent = out->spent + (uint64_t)tick;
-    s->allowance = spent < s->plan->budget ? (s->plan->budget - spent) / 2 : 0;
+    s->allowance = spent < s->plan->budget ? (s->plan->budget - spent) / OPTION_COUNT : 0;
     parallel_for(OPTION_COUNT, s->change_count > 1 ? s->plan->threads : 1, run_branch, s);
     const escape *best = NULL;
     for (size_t i = 0; i < OPTION_COUNT; i++) {

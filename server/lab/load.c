@@ -1,7 +1,7 @@
 #include "load.h"
 
-#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -31,11 +31,25 @@ static bool add_operand(document *d, const char *operand, lockon_error *error) {
     return document_add_preset(d, operand, error);
 }
 
+// Checks a scenario's own keys, which makes them known to whatever reads the arena's.
+static document *load_arena_of_scenario(const char *path, const flag_list *sets,
+                                        lockon_error *error) {
+    document *d = load_scenario_document(path, sets, error);
+    scenario *unused = d ? calloc(1, sizeof *unused) : NULL;
+    if (d && !unused) error_set(error, "out of memory");
+    bool ok = unused && content_extra(d, &scenario_keys, unused, error);
+    free(unused);
+    if (!ok) document_destroy(d);
+    return ok ? d : NULL;
+}
+
 document *load_settings(const char *operand, const flag_list *sets, lockon_error *error) {
     document *d = document_create(DOCUMENT_ARENA, error);
-    if (d && (!operand || add_operand(d, operand, error)) && apply_sets(d, sets, error)) return d;
+    bool ok = d && (!operand || add_operand(d, operand, error));
+    bool is_scenario = ok && operand && document_states(d, "actors");
+    if (ok && !is_scenario && apply_sets(d, sets, error)) return d;
     document_destroy(d);
-    return NULL;
+    return is_scenario ? load_arena_of_scenario(operand, sets, error) : NULL;
 }
 
 bool load_arena(const char *operand, const flag_list *sets, settings *out, map **out_map,
@@ -56,9 +70,4 @@ document *load_scenario_document(const char *path, const flag_list *sets, lockon
 scenario *load_scenario(const char *path, const flag_list *sets, lockon_error *error) {
     document *d = load_scenario_document(path, sets, error);
     return d ? scenario_read(d, error) : NULL;
-}
-
-int finish_output(const char *name, int exit_code) {
-    if (fflush(stdout) == 0 && !ferror(stdout)) return exit_code;
-    return program_fail(name, EXIT_FAILED, "cannot write the output: %s", strerror(errno));
 }

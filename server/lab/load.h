@@ -12,7 +12,7 @@
     }
 
 // The built-in arena under `operand`: a file or, if there is none of that name, a preset. NULL adds
-// nothing.
+// nothing. A scenario gives its own arena, with nothing under it.
 document *load_settings(const char *operand, const flag_list *sets, lockon_error *error);
 
 // The same, read. `out_map` may be NULL.
@@ -26,8 +26,5 @@ scenario *load_scenario(const char *path, const flag_list *sets, lockon_error *e
 // Splits "KEY=VALUE", returning the value or NULL. `flag_name` is for the error.
 const char *split_assignment(const char *flag_name, const char *text, char *key, size_t capacity,
                              lockon_error *error);
-
-// EXIT_FAILED, with a message, if standard output could not be written; otherwise `exit_code`.
-int finish_output(const char *name, int exit_code);
 
 #endif

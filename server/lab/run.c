@@ -120,7 +120,7 @@ static int play(const scenario *s, telling *t) {
     stream_printer_destroy(t->printer);
     narrator_destroy(n);
     playback_destroy(p);
-    return ok ? finish_output(NAME, EXIT_OK) : program_fail(NAME, EXIT_FAILED, "out of memory");
+    return ok ? program_finish_output(NAME) : program_fail(NAME, EXIT_FAILED, "out of memory");
 }
 
 int verb_run(int argc, char **argv) {
@@ -141,6 +141,11 @@ int verb_run(int argc, char **argv) {
     lockon_error error;
     scenario *s = load_scenario(path, &sets, &error);
     if (!s) return program_fail(NAME, EXIT_USAGE, "%s", error.message);
+    size_t late = 0;
+    for (size_t i = 0; i < s->cue_count; i++) late += s->cues[i].tick >= s->duration_ticks;
+    if (late)
+        program_fail(NAME, EXIT_OK, "note: the duration ends before %zu of the timeline's entries",
+                     late);
     t.inspect_tick = quantity_ticks(inspect_s, (int32_t)s->settings.tick_rate);
     int exit_code = t.inspect_tick < s->duration_ticks
                         ? play(s, &t)

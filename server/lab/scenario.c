@@ -176,6 +176,11 @@ static bool check_scenario(void *owner, key_fault *fault) {
     for (size_t i = 0; i < s->cue_count; i++) s->cues[i].order = i;
     if (s->cue_count) qsort(s->cues, s->cue_count, sizeof *s->cues, compare_cues);
     for (const cue *c = s->cues; c && c < s->cues + s->cue_count; c++) {
+        snprintf(key, sizeof key, "timeline[%zu].move", c->order);
+        if (c->given & CUE_MOVE && s->actors[c->actor].motion == MOTION_POSED)
+            return key_fail(fault, key,
+                            "%s is posed; give it `motion: driven`, or set its velocity",
+                            s->actors[c->actor].name);
         if (!(c->given & CUE_WEAPON) || carry(&s->actors[c->actor], c->weapon)) continue;
         snprintf(key, sizeof key, "timeline[%zu].weapon", c->order);
         return key_fail(fault, key, "an actor carries at most %d weapons", MAX_LOADOUT);
@@ -188,8 +193,8 @@ const key_table scenario_keys = {
     KEY_ROWS(KEY_DURATION("duration", duration_ticks, KEY_REQUIRED, 0.001, MAX_SECONDS,
                           "How long the scenario runs."),
              KEY_INTEGER("seed", seed, "1", 0, MAX_SEED, "Of the world's generator."),
-             KEY_INTEGER("projectileCapacity", projectile_capacity, "4096", 1, MAX_PROJECTILES,
-                         "The most projectiles in flight at once."),
+             KEY_INTEGER("maxProjectiles", projectile_capacity, "auto", 1, MAX_PROJECTILES,
+                         "In flight at once. `auto` is 4096.", KEY_WORD("auto", 4096)),
              KEY_ALLOCATED_LIST("actors", actors, actor_count, MAX_ACTORS, &actor_keys,
                                 "All are there from the first tick."),
              KEY_ALLOCATED_LIST("timeline", cues, cue_count, MAX_CUES, &cue_keys,
@@ -237,6 +242,26 @@ static bool settle_actor(scenario *s, size_t index, lockon_error *error) {
     return true;
 }
 
+static bool has_member(const scenario *s, const char *team) {
+    for (size_t i = 0; i < s->actor_count; i++)
+        if (strcmp(s->actors[i].team_name, team) == 0) return true;
+    return false;
+}
+
+// The default teams are kept only where the file speaks of them, or names no others.
+static void drop_unused_teams(scenario *s) {
+    match_settings *match = &s->settings.match;
+    bool names_others = false;
+    for (const scenario_actor *a = s->actors; a && a < s->actors + s->actor_count; a++)
+        names_others |= *a->team_name && settings_find_team(&s->settings, a->team_name) < 0;
+    if (!names_others || s->settings.npc_count || document_states(s->document, "match.teams"))
+        return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < match->team_count; i++)
+        if (has_member(s, match->teams[i].name)) match->teams[kept++] = match->teams[i];
+    match->team_count = kept;
+}
+
 static bool check_armed(const scenario *s, lockon_error *error) {
     for (size_t i = 0; i < s->cue_count && !s->settings.weapon_count; i++) {
         if (s->cues[i].action != CUE_ATTACK) continue;
@@ -269,6 +294,7 @@ scenario *scenario_read(document *d, lockon_error *error) {
     s->document = d;
     bool ok = content_extra(d, &scenario_keys, s, error) &&
               content_arena(d, &s->settings, &s->map, error) && check_armed(s, error);
+    if (ok) drop_unused_teams(s);
     for (size_t i = 0; ok && i < s->actor_count; i++) ok = settle_actor(s, i, error);
     if (ok) return s;
     scenario_destroy(s);

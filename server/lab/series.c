@@ -53,15 +53,17 @@ bool span_parse(const char *what, const char *text, span *out, lockon_error *err
 
 void span_value(const span *s, double number, int digits, char out[SERIES_VALUE_BYTES]) {
     char rounded[QUANTITY_TEXT_BYTES];
-    snprintf(rounded, sizeof rounded, "%.*g", digits, number);
+    snprintf(rounded, sizeof rounded, "%.*g", digits, s->is_whole ? round(number) : number);
     snprintf(out, SERIES_VALUE_BYTES, "%s%s%s",
              quantity_format(strtod(rounded, NULL), false, rounded), *s->unit ? " " : "", s->unit);
 }
 
-static bool expand_span(const char *what, const char *text, series *out, lockon_error *error) {
+static bool expand_span(const char *what, const char *text, bool is_whole, series *out,
+                        lockon_error *error) {
     span s;
     if (!span_parse(what, text, &s, error)) return false;
-    if (s.step == 0) s.step = s.to > s.from ? (s.to - s.from) / DEFAULT_STEPS : 1;
+    double even = s.to > s.from ? (s.to - s.from) / DEFAULT_STEPS : 1;
+    if (s.step == 0) s.step = is_whole ? ceil(even) : even;
     double count = floor((s.to - s.from) / s.step + 1e-9) + 1;
     if (!(count <= MAX_SERIES))
         return error_fail(error, "%s: %.6g values are past the limit of %d", what, count,
@@ -87,8 +89,13 @@ static void share_last_unit(series *s) {
 }
 
 bool series_parse(const char *what, const char *text, series *out, lockon_error *error) {
+    return series_parse_key(what, text, false, out, error);
+}
+
+bool series_parse_key(const char *what, const char *text, bool is_whole, series *out,
+                      lockon_error *error) {
     if (!text[strspn(text, " ")]) return error_fail(error, "%s: the range is empty", what);
-    if (strstr(text, "..")) return expand_span(what, text, out, error);
+    if (strstr(text, "..")) return expand_span(what, text, is_whole, out, error);
     out->count = 0;
     int depth = 0; // a comma within [x, y, z] separates nothing
     for (const char *start = text, *c = text;; c++) {

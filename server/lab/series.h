@@ -15,9 +15,14 @@ typedef struct series {
 // Without a step a range has ten. `what` starts the error.
 bool series_parse(const char *what, const char *text, series *out, lockon_error *error);
 
+// The same for a key. If it takes whole numbers, a range without a step has a whole one.
+bool series_parse_key(const char *what, const char *text, bool is_whole, series *out,
+                      lockon_error *error);
+
 typedef struct span {
     double from, to, step; // `step` is 0 if none was given
     char unit[32];
+    bool is_whole; // for the caller to set: span_value then gives whole numbers
 } span;
 
 bool span_parse(const char *what, const char *text, span *out, lockon_error *error);

@@ -13,7 +13,7 @@ static int print_and_free(char *text) {
     if (!text) return program_fail(NAME, EXIT_FAILED, "out of memory");
     printf("%s%s", text, text[strlen(text) - 1] == '\n' ? "" : "\n");
     free(text);
-    return finish_output(NAME, EXIT_OK);
+    return program_finish_output(NAME);
 }
 
 static int list_presets(void) {
@@ -29,7 +29,7 @@ static int list_presets(void) {
         }
         putchar('\n');
     }
-    return finish_output(NAME, EXIT_OK);
+    return program_finish_output(NAME);
 }
 
 static int show_preset(const char *name) {
@@ -39,7 +39,7 @@ static int show_preset(const char *name) {
     if (!file)
         return program_fail(NAME, EXIT_USAGE, "\"%s\" is no preset; --presets lists them", name);
     fputs(file->bytes, stdout);
-    return finish_output(NAME, EXIT_OK);
+    return program_finish_output(NAME);
 }
 
 static int print_in_force(const char *operand, const flag_list *sets) {

@@ -131,7 +131,7 @@ int verb_sheet(int argc, char **argv) {
         if (r.chosen[i] && !report_weapon(&r, &r.settings.weapons[i], &error))
             return program_fail(NAME, EXIT_FAILED, "%s", error.message);
     for (uint32_t i = 0; i < r.settings.class_count; i++) report_class(&r, &r.settings.classes[i]);
-    if (!r.strict || !r.warning_count) return finish_output(NAME, EXIT_OK);
+    if (!r.strict || !r.warning_count) return program_finish_output(NAME);
     return program_fail(NAME, EXIT_FAILED, "%zu warning%s", r.warning_count,
                         r.warning_count == 1 ? "" : "s");
 }

@@ -62,7 +62,10 @@ static bool add_axis(grid *g, const char *flag_name, const char *text, const cha
         content_weapon_key(g->weapons.values[0], earlier->key, other, sizeof other);
         if (strcmp(key, other) == 0) return error_fail(error, "%s varies twice", key);
     }
-    return *values != NULL;
+    key_facts facts;
+    if (!*values || !grid_key_facts(g, a, g->weapons.values[0], &facts, error)) return false;
+    a->is_whole = facts.is_whole;
+    return true;
 }
 
 static bool plan_axes(const request *r, sweep *s, lockon_error *error) {
@@ -70,7 +73,8 @@ static bool plan_axes(const request *r, sweep *s, lockon_error *error) {
     const char *values;
     for (size_t i = 0; i < r->vary.count; i++)
         if (!add_axis(g, "--vary", r->vary.items[i], &values, error) ||
-            !series_parse(g->axes[i].key, values, &g->axes[i].series, error))
+            !series_parse_key(g->axes[i].key, values, g->axes[i].is_whole, &g->axes[i].series,
+                              error))
             return false;
     if (!r->solve) return true;
     if (!s->has_band) return error_fail(error, "--solve needs a --band to aim for");
@@ -80,6 +84,7 @@ static bool plan_axes(const request *r, sweep *s, lockon_error *error) {
         !span_parse("--solve", values, &s->solve_span, error))
         return false;
     s->solves = true;
+    s->solve_span.is_whole = g->axes[g->axis_count - 1].is_whole;
     series *samples = &g->axes[g->axis_count - 1].series;
     const span *range = &s->solve_span;
     for (size_t i = 0; i < SOLVE_SAMPLES; i++)
@@ -143,12 +148,12 @@ static bool plan_sweep(const request *r, sweep *s, lockon_error *error) {
     if (trials > MAX_TRIALS)
         return error_fail(error, "the sweep is too large: %.0f trials in all, and the limit is %d",
                           trials, MAX_TRIALS);
-    for (size_t i = 0; i < (size_t)cells; i++) {
-        cell c;
-        if (!grid_read(&s->grid, i, &c, error) ||
-            !duel_can_try(duel_weapon(&s->grid.settings, c.weapon, error), error))
-            return false;
-    }
+    if (!grid_check(&s->grid, error)) return false;
+    for (const axis *a = s->grid.axes; a < s->grid.axes + s->grid.axis_count; a++)
+        if (!a->has_effect)
+            program_fail(NAME, EXIT_OK,
+                         "note: %s changes nothing that %s uses against the class %s", a->key,
+                         r->weapon, grid_class(&s->grid)->name);
     s->progress = (progress){.unit = "trials", .total = (uint64_t)trials};
     s->plan.progress = &s->progress;
     return true;
@@ -184,7 +189,7 @@ static int run_sweep(sweep *s) {
         report_cell(s->style, &s->grid, &s->plan, &c, &results);
         outside += s->has_band && !in_band(s, results.evading.rate);
     }
-    if (!outside) return finish_output(NAME, EXIT_OK);
+    if (!outside) return program_finish_output(NAME);
     return program_fail(NAME, EXIT_FAILED, "%zu of %zu lie outside the band of %g to %g%%", outside,
                         cells, 100 * s->band_low, 100 * s->band_high);
 }
@@ -238,8 +243,8 @@ static int run_solve(sweep *s) {
     report_heading(s->style, &s->grid, &s->plan);
     report_cell(s->style, &s->grid, &s->plan, &best.cell, &best.results);
     bool found = in_band(s, best.results.evading.rate);
-    return program_fail(NAME, finish_output(NAME, found ? EXIT_OK : EXIT_FAILED),
-                        "%s%s: %s gives %.1f%%",
+    bool written = program_finish_output(NAME) == EXIT_OK;
+    return program_fail(NAME, found && written ? EXIT_OK : EXIT_FAILED, "%s%s: %s gives %.1f%%",
                         found ? "" : "no value that was tried lies in the band; nearest is ",
                         a->key, best.value, 100 * best.results.evading.rate);
 }

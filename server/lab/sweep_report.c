@@ -61,22 +61,26 @@ void report_heading(report_style style, const grid *g, const trial_plan *plan) {
     }
     if (style != REPORT_TABLE) return;
     printf("Simulated hit rate in %%, ± its 95%% interval: %" PRIu64
-           " trials a route, reacting in %g ± %g ms\n\n",
-           plan->trials, 1000 * plan->person.reaction_s, 1000 * plan->person.reaction_spread_s);
+           " trials a route, class %s, reacting in %g ± %g ms\n\n",
+           plan->trials, grid_class(g)->name, 1000 * plan->person.reaction_s,
+           1000 * plan->person.reaction_spread_s);
     print_labels(g, NULL);
     for (size_t i = 0; i < plan->route_count; i++)
         printf("%*s  ", route_width(plan->routes[i]), name_of(&route_names, plan->routes[i]));
     printf("%*s\n", RATE_WIDTH + 1, "evading");
 }
 
+static json_t *json_value(const char *text) {
+    quantity q;
+    if (quantity_split(text, &q, NULL) && !*q.unit) return json_out_number(q.number);
+    bool truth = strcmp(text, "true") == 0;
+    return truth || strcmp(text, "false") == 0 ? json_boolean(truth) : json_string(text);
+}
+
 static json_t *json_values(const grid *g, const cell *c) {
     json_t *values = json_object();
-    for (size_t i = 0; i < g->axis_count; i++) {
-        quantity q;
-        bool plain = quantity_split(c->values[i], &q, NULL) && !*q.unit;
-        json_object_set_new(values, g->axes[i].key,
-                            plain ? json_out_number(q.number) : json_string(c->values[i]));
-    }
+    for (size_t i = 0; i < g->axis_count; i++)
+        json_object_set_new(values, g->axes[i].key, json_value(c->values[i]));
     return values;
 }
 

@@ -85,6 +85,62 @@ timeline: [{at: 0 s, actor: me, do: lock}]
     assert "\x1b" not in text
 
 
+@pytest.mark.parametrize("teams, stated, listed", [
+    (["cats", "dogs"], "", ["cats", "dogs"]),
+    (["cats", "blue"], "", ["blue", "cats"]),
+    (["cats", "cats"], "", ["cats"]),
+    (["blue", "blue"], "", ["red", "blue"]),
+    (["cats", "red"], "match: {teams: [red, blue]}", ["red", "blue", "cats"]),
+])
+def test_a_scenario_with_its_own_teams_lists_no_others(tmp_path, teams, stated, listed):
+    (tmp_path / "s.yaml").write_text(f"""{stated}
+duration: 0.1 s
+actors: [{{name: a, team: {teams[0]}}}, {{name: b, team: {teams[1]}, position: [5, 0, 0]}}]
+timeline: [{{at: 0 s, actor: a, do: lock}}]
+""")
+    stream = events(tmp_path / "s.yaml")
+    assert [team["name"] for team in stream[0]["teams"]] == listed
+    assert [e["team"] for e in stream if e["type"] == "spawned"] == teams
+    assert any(e["type"] == "lock" for e in stream) == (teams[0] != teams[1])
+
+
+def test_a_timeline_entry_that_can_do_nothing_is_pointed_out(tmp_path):
+    path = tmp_path / "s.yaml"
+    path.write_text("duration: 1 s\nactors: [{name: a}]\ntimeline: [{at: 1 s, actor: a, do: lock}]")
+    assert "ends before 1 of" in run("lockon-lab", "run", path).stderr
+    path.write_text(path.read_text().replace("do: lock", "move: [1, 0, 0]"))
+    assert "s.yaml:3: timeline[0].move: a is posed" in run("lockon-lab", "run", path, code=2).stderr
+
+
+def test_a_brawler_earns_its_super_back(tmp_path):
+    jabs = "".join(f"  - {{at: {2 + i / 2} s, actor: a, do: attack, weapon: jab}}\n"
+                   for i in range(5))
+    (tmp_path / "s.yaml").write_text(f"""
+extends: harbor-brawl
+duration: 5 s
+actors: [{{name: a}}, {{name: b, position: [1.4, 0, 0], health: 1000}}]
+timeline:
+  - {{at: 0 s, actor: a, do: lock}}
+  - {{at: 0.1 s, actor: a, do: attack, weapon: orbsAfter}}
+  - {{at: 1.5 s, actor: a, do: attack, weapon: orbsAfter}}
+  - {{at: 4.5 s, actor: a, do: attack, weapon: orbsAfter}}
+{jabs}""")
+    assert [e["verdict"] for e in events(tmp_path / "s.yaml") if e["type"] == "attack"
+            and e["weapon"] == "orbsAfter"] == ["ok", "noAmmo", "ok"]
+
+
+def test_harbor_ruins_ends_once_the_bridge_is_clear(tmp_path):
+    (tmp_path / "s.yaml").write_text("""
+extends: harbor-ruins-after
+duration: 1 s
+weapons: {doom: {kind: melee, damage: 1000, reach: 30, arc: 360, cleave: all}}
+actors: [{name: hero, team: players, position: [-8, 0.9, 0]}]
+timeline: [{at: 0.5 s, actor: hero, do: attack, weapon: doom}]
+""")
+    last = [e for e in events(tmp_path / "s.yaml") if e["type"] == "match"][-1]
+    assert (last["phase"], last["winnerTeam"]) == ("ended", "players")
+
+
 # ---- sweep
 
 def test_a_sweep_has_a_line_for_each_value_and_route(lab):
@@ -121,7 +177,46 @@ def test_a_band_sets_the_exit_code_and_can_be_solved_for(lab):
     assert "no value" in lab(f"{line} --solve turnRate=8..9deg/frame", code=1).stderr
 
 
+def test_a_key_of_whole_numbers_is_given_only_those(lab):
+    line = "sweep --weapon seeker --range 12 --trials 10 --routes strafe --json"
+    assert [row["values"]["count"] for row in json_lines(lab(f"{line} --vary count=1..4").stdout)
+            ] == [1, 2, 3, 4]
+    solved = json_lines(lab(f"{line} --band 0-100% --solve count=1..4").stdout)
+    assert solved[0]["values"]["count"] in range(1, 5)
+
+
+@pytest.mark.parametrize("flags, idle", [
+    ("--vary classes.mech.movement.speed=3,9", ["classes.mech.movement.speed"]),
+    ("--vary classes.ranger.movement.speed=3,9", []),
+    ("--vary weapons.wide.speed=5,9 --vary speed=5,9", ["weapons.wide.speed"]),
+    ("--weapon wide --vary weapons.seeker.lifetime=1s,2s", []),
+    ("--vary arc=10,20", ["arc"]),
+    ("--vary law=none --vary turnRate=1,2deg/s", ["turnRate"]),
+    ("--vary law=none,pn --vary turnRate=1,2deg/s --vary tickRate=30,60", []),
+])
+def test_a_key_that_the_bench_does_not_use_is_pointed_out(lab, flags, idle):
+    done = lab(f"sweep --weapon seeker --trials 1 --routes stand {flags}")
+    assert re.findall(r"note: (\S+) changes nothing", done.stderr) == idle
+
+
+def test_a_switch_is_a_json_boolean_and_a_sweep_plots_without_a_flag(lab, tmp_path):
+    out = lab("sweep --weapon lockBeam --trials 1 --routes stand --vary converge=false,true --json")
+    assert [row["values"]["converge"] for row in json_lines(out.stdout)] == [False, True]
+    (tmp_path / "sweep.json").write_text(out.stdout)
+    assert "Hit rate of lockBeam" in run("lockon-lab", "plot", tmp_path / "sweep.json").stdout
+
+
+def test_a_scenario_serves_as_settings_with_nothing_under_it():
+    path = SCENARIOS / "guidance-laws.yaml"
+    for verb, *flags in (["sweep", "--trials", 1], ["dodge", "--changes", 1], ["sheet"]):
+        out = run("lockon-lab", verb, path, "--weapon", "missile", "--json", *flags).stdout
+        assert json_lines(out)[0]["weapon"] == "missile"
+    assert run("lockon-lab", "dodge", path, code=2).stderr.endswith("the choices are missile\n")
+
+
 @pytest.mark.parametrize("flags, cause", [
+    ("--vary classes.rangr.health=1,2", '"rangr" names nothing in classes; did you mean "ranger"?'),
+    ("--vary targeting.defalt.range.max=9", '"defalt" names nothing in targeting'),
     ("--vary sped=1,2", 'weapons.seeker.sped: unknown key; did you mean "speed"?'),
     ("--vary speed=", "the range is empty"),
     ("--vary speed=30..10", "the range is empty"),
@@ -166,6 +261,17 @@ def test_no_dodge_and_unknown_are_told_apart(lab):
     assert json_lines(lab(f"{line} --json").stdout)[0]["answer"] == "noneWithin"
     assert "no dodge within 2 input changes" in lab(line).stdout
     assert json_lines(lab(f"{line} --json --budget 100").stdout)[0]["answer"] == "unknown"
+
+
+def test_a_search_keeps_to_its_budget(lab):
+    answer, = json_lines(lab("dodge --weapon relentless --range 30 --class statue --changes 6 "
+                             "--reaction 400ms --budget 20000 --json").stdout)
+    assert answer["answer"] == "unknown" and answer["ticksSimulated"] <= 20100
+
+
+def test_a_weapon_that_seeks_its_last_hitter_has_no_target_on_the_bench(lab):
+    assert "has no target" in lab("dodge --weapon seeker --changes 1 "
+                                  "--set weapons.seeker.select=lastHitter").stderr
 
 
 def test_a_range_at_which_the_attack_is_refused_is_pointed_out(lab):

@@ -1,6 +1,7 @@
 // lockon-lab plot: a scenario's paths, or a sweep's results, as SVG.
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "charts.h"
 #include "content/quantity.h"
@@ -103,6 +104,18 @@ static bool plot_sweep(const request *r, FILE *out, lockon_error *error) {
     return ok;
 }
 
+// Opens only a regular file, since what is taken from a pipe would be missing later.
+static bool holds_a_sweep(const char *path) {
+    static const char opening[] = "{\"weapon\":";
+    char start[sizeof opening];
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) return strcmp(path, "-") == 0;
+    bool matches = fgets(start, sizeof start, file) && strcmp(start, opening) == 0;
+    fclose(file);
+    return matches;
+}
+
 int verb_plot(int argc, char **argv) {
     request r = {0};
     const flag flags[] = {
@@ -113,19 +126,21 @@ int verb_plot(int argc, char **argv) {
         {"to", "D", "Leave out what happens after this", .seconds = &r.to_s, .max = 3600,
          .given = &r.has_end},
         SET_FLAG(&r.sets),
-        {"curves", NULL, "FILE is a sweep: draw its hit rates as curves", .on = &r.curves},
-        {"heat-map", NULL, "FILE is a sweep of two things: draw a heat map", .on = &r.heat_map},
+        {"curves", NULL, "Draw a sweep's hit rates as curves [the default for one]",
+         .on = &r.curves},
+        {"heat-map", NULL, "Draw a sweep of two things as a heat map", .on = &r.heat_map},
         {0},
     };
     const usage u = {
         NAME,
         "FILE",
         "Draws a scenario's paths from above and from the side, or a sweep's results.",
-        "FILE is a scenario, or what `sweep --json` printed; - reads that from a pipe.",
+        "FILE is a scenario, or what `sweep --json` printed; - reads a sweep from a pipe.",
         flags,
         1,
         1};
     r.path = flags_parse(&u, argc, argv).items[0];
+    if (!r.laws && !r.vary && !r.heat_map && holds_a_sweep(r.path)) r.curves = true;
     bool is_sweep = r.curves || r.heat_map;
     if (r.laws + !!r.vary + r.curves + r.heat_map > 1)
         return program_fail(NAME, EXIT_USAGE, "choose one of --laws, --vary, --curves, --heat-map");
@@ -142,5 +157,5 @@ int verb_plot(int argc, char **argv) {
     }
     if (!memory_file_save(&file, r.output, &error))
         return program_fail(NAME, EXIT_FAILED, "%s", error.message);
-    return finish_output(NAME, EXIT_OK);
+    return program_finish_output(NAME);
 }

@@ -22,6 +22,13 @@ static bool place_value(dimension *d, const char *text, uint8_t *index, lockon_e
     return true;
 }
 
+static const char *value_text(const json_t *value, char number[SERIES_VALUE_BYTES]) {
+    if (json_is_boolean(value)) return json_is_true(value) ? "true" : "false";
+    if (!json_is_number(value)) return json_string_value(value);
+    snprintf(number, SERIES_VALUE_BYTES, "%.9g", json_number_value(value));
+    return number;
+}
+
 static bool place_keys(results *r, json_t *values, result *row, lockon_error *error) {
     const char *key;
     json_t *value;
@@ -34,14 +41,9 @@ static bool place_keys(results *r, json_t *values, result *row, lockon_error *er
     }
     for (size_t i = 2; i < r->dimension_count; i++) {
         char number[SERIES_VALUE_BYTES];
-        value = json_object_get(values, r->dimensions[i].name);
-        if (!json_is_string(value) && !json_is_number(value))
-            return error_fail(error, "there is no value of %s", r->dimensions[i].name);
-        snprintf(number, sizeof number, "%g", json_number_value(value));
-        if (!place_value(&r->dimensions[i],
-                         json_is_string(value) ? json_string_value(value) : number, &row->at[i],
-                         error))
-            return false;
+        const char *text = value_text(json_object_get(values, r->dimensions[i].name), number);
+        if (!text) return error_fail(error, "there is no value of %s", r->dimensions[i].name);
+        if (!place_value(&r->dimensions[i], text, &row->at[i], error)) return false;
     }
     return json_object_size(values) + 2 == r->dimension_count ||
            error_fail(error, "other keys vary here than in the first line");

@@ -42,6 +42,9 @@ bool document_set(document *d, const char *origin, const char *key, const char *
 bool document_set_text(document *d, const char *origin, const char *key, const char *text,
                        lockon_error *error);
 
+// Whether any layer states this dotted key.
+bool document_states(const document *d, const char *key);
+
 // Takes back the layers added, and frees the memory taken, since the mark.
 typedef struct document_mark {
     const struct node *root;
@@ -69,6 +72,16 @@ bool content_fail(const document *d, const char *key, lockon_error *error, const
 // a group of it such as `turnRate`, or a path from the top of the file. An unknown key is taken as
 // the weapon's, so that setting it names the nearest.
 void content_weapon_key(const char *weapon, const char *key, char *out, size_t capacity);
+
+typedef struct key_facts {
+    bool is_whole; // it takes only whole numbers
+    bool is_idle;  // the keys around it leave it without effect, as a ray leaves `speed`
+} key_facts;
+
+// What `settings` tell of a whole dotted key; nothing of an unknown one, which setting it reports.
+// Fails if the key goes through a named entry that they lack.
+bool content_key_facts(const struct settings *settings, const char *key, key_facts *out,
+                       lockon_error *error);
 
 // The texts below are for the caller to free, and NULL if memory runs out.
 
