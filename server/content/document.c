@@ -70,12 +70,17 @@ static bool add_file(layering *l, const char *path, const node *at) {
     return ok;
 }
 
-static bool add_preset(layering *l, const char *name, const node *at) {
-    char file_name[PRESET_NAME_BYTES], shown[2 * PRESET_NAME_BYTES];
+const embedded_file *preset_find(const char *name) {
+    char file_name[PRESET_NAME_BYTES];
     snprintf(file_name, sizeof file_name, "%s.yaml", name);
     for (char *c = file_name; *c; c++)
         if (*c >= 'A' && *c <= 'Z') *c += 'a' - 'A';
-    const embedded_file *file = embedded_find(preset_files, file_name);
+    return embedded_find(preset_files, file_name);
+}
+
+static bool add_preset(layering *l, const char *name, const node *at) {
+    char shown[2 * PRESET_NAME_BYTES];
+    const embedded_file *file = preset_find(name);
     if (file) {
         snprintf(shown, sizeof shown, "preset %s", name);
         return add_bytes(l, make_source(l->document, shown, NULL, 0, l->error), file->bytes,
@@ -95,7 +100,7 @@ static bool add_preset(layering *l, const char *name, const node *at) {
 static bool add_parent(layering *l, const node *name) {
     if (name->kind != NODE_SCALAR)
         return node_fail(l->error, name, "extends", "expected a preset, a file or a list of them");
-    if (strcmp(name->text, "none") == 0) {
+    if (name_find(KEY_NAMES("none"), name->text) == 0) {
         l->document->root = l->document->empty;
         return true;
     }

@@ -27,7 +27,7 @@ static bool parse_buttons(const char *text, uint32_t *buttons, lockon_error *err
     series names;
     if (!series_parse("--buttons", text, &names, error)) return false;
     *buttons = 0;
-    for (size_t i = 0; i < names.count && strcmp(text, "none") != 0; i++) {
+    for (size_t i = 0; i < names.count && name_find(KEY_NAMES("none"), text) != 0; i++) {
         int action = name_find(&cue_action_names, names.values[i]);
         if (action < 0 || !(cue_action_button((cue_action)action) & ESCAPE_BUTTONS))
             return error_fail(error, "--buttons takes jump, superJump and dodge, or none");

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 const char *split_assignment(const char *flag_name, const char *text, char *key, size_t capacity,
                              lockon_error *error) {
@@ -26,7 +26,8 @@ static bool apply_sets(document *d, const flag_list *sets, lockon_error *error) 
 }
 
 static bool add_operand(document *d, const char *operand, lockon_error *error) {
-    if (strpbrk(operand, "./") || access(operand, F_OK) == 0)
+    struct stat status;
+    if (strpbrk(operand, "./") || (stat(operand, &status) == 0 && !S_ISDIR(status.st_mode)))
         return document_add_file(d, operand, error);
     return document_add_preset(d, operand, error);
 }

@@ -33,9 +33,7 @@ static int list_presets(void) {
 }
 
 static int show_preset(const char *name) {
-    char file_name[128];
-    snprintf(file_name, sizeof file_name, "%s.yaml", name);
-    const embedded_file *file = embedded_find(preset_files, file_name);
+    const embedded_file *file = preset_find(name);
     if (!file)
         return program_fail(NAME, EXIT_USAGE, "\"%s\" is no preset; --presets lists them", name);
     fputs(file->bytes, stdout);

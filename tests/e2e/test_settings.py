@@ -83,6 +83,13 @@ def test_what_is_printed_is_a_file_that_means_the_same(tmp_path):
     assert in_force(tmp_path / "printed.yaml") == printed
 
 
+def test_a_preset_is_found_in_any_case_and_beside_a_directory_of_its_name(tmp_path):
+    (tmp_path / "weapons").mkdir()
+    assert run("lockon-lab", "settings", "weapons", cwd=tmp_path).stdout == in_force("WEAPONS")
+    assert in_force("--preset", "PvP") == in_force("--preset", "pvp")
+    assert "hornet" not in in_force("--set", "extends=None")
+
+
 SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

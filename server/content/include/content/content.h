@@ -18,6 +18,9 @@ struct settings;
 // The built-in presets, each named NAME.yaml and starting with a comment that says what it is.
 extern const embedded_file preset_files[];
 
+// By its NAME in any letter case, or NULL.
+const embedded_file *preset_find(const char *name);
+
 typedef enum document_base {
     DOCUMENT_ARENA, // the built-in arena
     DOCUMENT_EMPTY, // only the defaults of the keys, as for a scenario or printed settings
