@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -130,8 +131,17 @@ static bool bans_are_readable(const config *c, lockon_error *error) {
     return read;
 }
 
+// Left to itself, glibc raises this threshold whenever a larger block is freed. Worlds, settings
+// and viewers' logs then come from each thread's heap, which keeps the pages that they touched.
+static void return_large_blocks_when_freed(void) {
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
+}
+
 int main(int argc, char **argv) {
     static options o;
+    return_large_blocks_when_freed();
     if (!read_options(&o, argc, argv)) return EXIT_USAGE;
     if (o.print_schema) return print_and_free(manual_schema(NULL));
     if (!o.check && !o.print_settings) process_prepare();

@@ -20,6 +20,17 @@ typedef struct delay_block {
     uint8_t bytes[];
 } delay_block;
 
+// All of a thread's queues share these, for as long as it lives. They are too large to have one for
+// each arena, or to make for each block.
+static _Thread_local ZSTD_CCtx *compressor;
+static _Thread_local ZSTD_DCtx *decompressor;
+
+static bool have_contexts(void) {
+    if (!compressor) compressor = ZSTD_createCCtx();
+    if (!decompressor) decompressor = ZSTD_createDCtx();
+    return compressor && decompressor;
+}
+
 // Gives back the room that a map needed.
 static void empty(stream_buffer *b) {
     if (b->capacity > 8 * BLOCK_BYTES) stream_buffer_free(b);
@@ -29,9 +40,10 @@ static void empty(stream_buffer *b) {
 // Without memory the ticks stay where they are, uncompressed.
 static void seal(delay_queue *q) {
     size_t bound = ZSTD_compressBound(q->newest.size);
-    uint8_t *scratch = malloc(bound);
+    uint8_t *scratch = have_contexts() ? malloc(bound) : NULL;
     if (!scratch) return;
-    size_t size = ZSTD_compress(scratch, bound, q->newest.data, q->newest.size, ZSTD_LEVEL);
+    size_t size =
+        ZSTD_compressCCtx(compressor, scratch, bound, q->newest.data, q->newest.size, ZSTD_LEVEL);
     delay_block *block = ZSTD_isError(size) ? NULL : malloc(sizeof *block + size);
     if (block) {
         entry first;
@@ -68,7 +80,9 @@ static void refill(delay_queue *q, lockon_tick due) {
     }
     uint8_t *raw =
         block->first_tick <= due ? stream_buffer_reserve(&q->oldest, block->raw_size) : NULL;
-    if (!raw || ZSTD_isError(ZSTD_decompress(raw, block->raw_size, block->bytes, block->size)))
+    if (!raw || !have_contexts() ||
+        ZSTD_isError(
+            ZSTD_decompressDCtx(decompressor, raw, block->raw_size, block->bytes, block->size)))
         return;
     q->oldest.size = block->raw_size;
     q->first = block->next;
