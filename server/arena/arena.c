@@ -40,7 +40,7 @@ void arena_free(arena *a) {
 
 bool arena_set_stage(arena *a, stage *terrain, stage *tuning) {
     if (!room_set_stage(a->room, &tuning->settings, terrain->map, &terrain->package)) return false;
-    feed_set_scene(a->feed, &(scene){a->number, a->name, &tuning->settings, terrain->map});
+    feed_set_scene(a->feed, &(scene){a->number, a->name, &tuning->settings, &terrain->sketch});
     stage_retain(terrain);
     stage_retain(tuning);
     stage_release(a->terrain);

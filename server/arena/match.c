@@ -23,6 +23,10 @@ static void dismiss_surplus(arena *a) {
     }
 }
 
+static void release_stage(void *s) {
+    stage_release(s);
+}
+
 void match_begin_world(arena *a) {
     dismiss_surplus(a);
     host *h = a->host;
@@ -44,10 +48,13 @@ void match_begin_world(arena *a) {
         return;
     }
     m->resting_tick = h->tick;
+    feed_start_afresh(a->feed);
     if (!h->recorder) return;
     m->recording =
         recording_begin(h->recorder, &(recording_plan){.world = &plan,
                                                        .settings_yaml = a->tuning->settings_yaml,
+                                                       .release_map = release_stage,
+                                                       .map_owner = stage_retain(a->terrain),
                                                        .feed = a->feed,
                                                        .arena = a->number,
                                                        .started_unix_s = h->wall_us / 1000000});

@@ -6,8 +6,10 @@
 
 stage *stage_create(const settings *s, map *m, lockon_error *error) {
     stage *made = calloc(1, sizeof *made);
-    if (!made) error_set(error, "out of memory");
-    if (!made || !map_package_create(&made->package, m, error)) {
+    bool sketched = made && sketch_map(m, &made->sketch);
+    if (!sketched) error_set(error, "out of memory");
+    if (!sketched || !map_package_create(&made->package, m, error)) {
+        if (made) sketch_free(&made->sketch);
         map_destroy(m);
         free(made);
         return NULL;
@@ -26,6 +28,7 @@ stage *stage_retain(stage *s) {
 void stage_release(stage *s) {
     if (!s || --s->references > 0) return;
     map_package_destroy(&s->package);
+    sketch_free(&s->sketch);
     map_destroy(s->map);
     free(s->settings_yaml);
     free(s);

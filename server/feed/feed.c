@@ -57,9 +57,13 @@ void feed_destroy(feed *f) {
     free(f);
 }
 
+void feed_start_afresh(feed *f) {
+    f->owed = NARRATE_ALL;
+}
+
 void feed_set_scene(feed *f, const scene *s) {
     narrator_set_scene(f->narrator, s);
-    f->owed |= NARRATE_ALL;
+    feed_start_afresh(f);
 }
 
 void feed_set_camera(feed *f, const stream_camera *camera) {
@@ -78,7 +82,7 @@ void feed_subscribe(feed *f, feed_viewer *viewer) {
     viewer->next = a->viewers;
     a->viewers = viewer;
     f->counts.viewers++;
-    if (viewer->from_start) f->owed |= NARRATE_ALL;
+    if (viewer->from_start) feed_start_afresh(f);
 }
 
 void feed_unsubscribe(feed *f, feed_viewer *viewer) {
@@ -132,7 +136,7 @@ static void hold(feed *f, lockon_tick tick, stream_bytes frames, bool is_fresh_s
     bool fits = held == 0 || held + frames.size <= f->plan.buffer_bytes;
     f->has_gap = (f->has_gap && !is_fresh_start) || !fits || !delay_push(&f->queue, tick, frames);
     f->counts.skipped_ticks += f->has_gap;
-    if (f->has_gap && held <= f->plan.buffer_bytes / 2) f->owed |= NARRATE_ALL;
+    if (f->has_gap && held <= f->plan.buffer_bytes / 2) feed_start_afresh(f);
 }
 
 static void pass_on(feed *f, lockon_tick tick, stream_bytes frames, bool is_fresh_start) {

@@ -5,13 +5,10 @@
 #include "common/text.h"
 #include "sim/armoury.h"
 #include "sim/settings.h"
-#include "sketch.h"
 
 struct narrator {
     scene scene;
     stream_buffer projectiles;
-    stream_map sketch; // kept, since that of a large map takes milliseconds
-    uint64_t sketched_hash;
 };
 
 // One call of narrate.
@@ -33,7 +30,6 @@ narrator *narrator_create(void) {
 void narrator_destroy(narrator *n) {
     if (!n) return;
     stream_buffer_free(&n->projectiles);
-    sketch_free(&n->sketch);
     free(n);
 }
 
@@ -54,15 +50,9 @@ static float time_left_s(const telling *t) {
     return t->world ? seconds(t->scene->settings, world_match(t->world)->ticks_left) : INFINITY;
 }
 
-static bool tell_map(telling *t, narrator *n) {
-    if (!n->sketch.boxes || n->sketched_hash != map_hash(n->scene.map)) {
-        sketch_free(&n->sketch);
-        if (!sketch_map(n->scene.map, &n->sketch)) return false;
-        n->sketched_hash = map_hash(n->scene.map);
-    }
-    t->frame.map = n->sketch;
+static void tell_map(telling *t) {
+    t->frame.map = *t->scene->map;
     tell(t, STREAM_MAP);
-    return true;
 }
 
 static stream_weapon describe_weapon(const settings *s, const weapon_settings *w) {
@@ -189,7 +179,7 @@ static void tell_inspections(telling *t) {
 bool narrate(narrator *n, const world *w, lockon_tick tick, unsigned parts, stream_visitor visit,
              void *context) {
     telling t = {&n->scene, w, visit, context, {.tick = tick}};
-    if (parts & NARRATE_MAP && !tell_map(&t, n)) return false;
+    if (parts & NARRATE_MAP) tell_map(&t);
     if (parts & NARRATE_ARENA) tell_arena(&t);
     if (parts & NARRATE_EVENTS && w && tell_events(&t)) parts |= NARRATE_MATCH;
     if (parts & NARRATE_MATCH) tell_match(&t);

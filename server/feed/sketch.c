@@ -1,4 +1,4 @@
-#include "sketch.h"
+#include "feed/sketch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "common/hash.h"
 
 // ---- Boxes: the largest are kept. They are graded by the power of two of their size, which takes
-// two passes where sorting would hold up a tick.
+// two passes and no sorting.
 
 enum { GRADES = 64, GRADE_OF_ONE = 24 };
 

@@ -115,7 +115,7 @@ static int play(const scenario *s, telling *t) {
     t->printer = stream_printer_create(t->json ? STREAM_JSON : STREAM_TEXT);
     t->world = playback_world(p);
     bool ok = n && t->printer;
-    if (ok) narrator_set_scene(n, &(scene){1, "", &s->settings, s->map});
+    if (ok) narrator_set_scene(n, &(scene){.arena = 1, .settings = &s->settings});
     while (ok && !ferror(stdout) && playback_step(p)) ok = tell_tick(t, n);
     stream_printer_destroy(t->printer);
     narrator_destroy(n);

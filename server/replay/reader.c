@@ -148,7 +148,7 @@ bool replay_next(replay *r, replay_tick *tick) {
     tick->hash = read_u32(&values);
     byte_span frames = take(&r->frames, (size_t)read_int(&values, 0, (int64_t)r->frames.size));
     tick->frames = (stream_bytes){frames.bytes, frames.size};
-    tick->settings_yaml = read_bytes(&values, MAX_SETTINGS_BYTES);
+    tick->settings_yaml = read_bytes(&values, MAX_CHUNK_BYTES);
     if (!read_ok(&values) || tick->commands.size == 0) return end_as(r, REPLAY_DAMAGED);
     tick->tick = r->next_tick++;
     return true;

@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "common/hash.h"
-#include "common/map.h"
 #include "common/text.h"
 #include "format.h"
 #include "sim/settings.h"
@@ -23,7 +22,7 @@ struct recording {
     uint32_t tick_count;
     stream_buffer ticks, frames;
     size_t framed_bytes;  // of `frames`, those that belong to a tick in `ticks`
-    stream_buffer reload; // the settings for the next tick
+    stream_buffer reload; // the settings of each reload since the last tick, each ended by a 0
 };
 
 typedef struct tick_entry {
@@ -50,7 +49,7 @@ static void name_file(char *out, const recording_plan *plan) {
              (unsigned)(mark & 0xffff));
 }
 
-static void write_header(recording *r, const recording_plan *plan) {
+static replay_file *open_file(recorder *owner, const recording_plan *plan) {
     const world_plan *start = plan->world;
     replay_header header = {
         .simulation_version = SIMULATION_VERSION,
@@ -64,17 +63,11 @@ static void write_header(recording *r, const recording_plan *plan) {
         .player_capacity = start->player_capacity,
         .projectile_capacity = start->projectile_capacity,
         .wait_for_start = start->wait_for_start,
-        .settings_yaml = {(const uint8_t *)plan->settings_yaml, strlen(plan->settings_yaml)},
     };
     if (start->match_id) text_copy(header.match_id, sizeof header.match_id, start->match_id);
-    uint8_t *encoded = map_encode(start->map, &header.map.size);
-    header.map.bytes = encoded;
-
-    stream_buffer chunk = {.failed = !encoded};
-    if (encoded && stream_buffer_reserve(&chunk, header.map.size + header.settings_yaml.size))
-        stream_buffer_pack(&chunk, header_pack, &header);
-    writer_append(r->file, &chunk);
-    free(encoded);
+    char name[FILE_NAME_BYTES];
+    name_file(name, plan);
+    return writer_open(owner, name, &header, plan);
 }
 
 static void take_frames(void *context, stream_bytes frames) {
@@ -88,11 +81,9 @@ static void take_frames(void *context, stream_bytes frames) {
 }
 
 recording *recording_begin(recorder *owner, const recording_plan *plan) {
-    char name[FILE_NAME_BYTES];
-    name_file(name, plan);
-    replay_file *file = writer_open(owner, name);
+    replay_file *file = open_file(owner, plan);
     if (!file) return NULL;
-    recording *r = plan->settings_yaml ? malloc(sizeof *r) : NULL;
+    recording *r = malloc(sizeof *r);
     if (!r) {
         writer_abandon(file, "out of memory");
         writer_close(file);
@@ -105,7 +96,6 @@ recording *recording_begin(recorder *owner, const recording_plan *plan) {
         .chunk_ticks = plan->world->settings->tick_rate / CHUNKS_A_SECOND,
         .first_tick = plan->world->first_tick,
     };
-    write_header(r, plan);
     feed_subscribe(r->feed, &r->viewer);
     return r;
 }
@@ -154,10 +144,9 @@ void recording_tick(recording *r, const world *w, const command *commands, size_
 }
 
 void recording_retune(recording *r, const char *settings_yaml) {
-    if (!r) return;
-    r->reload.size = 0;
+    if (!r || writer_stopped(r->file)) return;
     if (settings_yaml)
-        stream_buffer_append(&r->reload, settings_yaml, strlen(settings_yaml));
+        stream_buffer_append(&r->reload, settings_yaml, strlen(settings_yaml) + 1);
     else
         writer_abandon(r->file, "out of memory");
 }

@@ -23,6 +23,18 @@ static bool parse_settings(rerun *run, byte_span yaml, lockon_error *error) {
     return content_parse((const char *)yaml.bytes, yaml.size, &run->settings, error);
 }
 
+// Two reloads in one tick can leave another world than the second alone would.
+static bool reload(rerun *run, byte_span all, lockon_error *error) {
+    for (size_t at = 0, size; at < all.size; at += size + 1) {
+        const uint8_t *yaml = all.bytes + at, *end = memchr(yaml, 0, all.size - at);
+        size = end ? (size_t)(end - yaml) : all.size - at;
+        if (!parse_settings(run, (byte_span){yaml, size}, error) ||
+            !world_retune(run->world, &run->settings, error))
+            return false;
+    }
+    return true;
+}
+
 static bool begin(rerun *run, const replay_header *h, lockon_error *error) {
     if (h->simulation_version != SIMULATION_VERSION) {
         return error_fail(error,
@@ -34,7 +46,7 @@ static bool begin(rerun *run, const replay_header *h, lockon_error *error) {
     if (!parse_settings(run, h->settings_yaml, error) ||
         !(run->map = map_decode(h->map.bytes, h->map.size, error)))
         return false;
-    narrator_set_scene(run->narrator, &(scene){.settings = &run->settings, .map = run->map});
+    narrator_set_scene(run->narrator, &(scene){.settings = &run->settings});
     world_plan plan = {
         .settings = &run->settings,
         .map = run->map,
@@ -71,9 +83,7 @@ static verify_outcome compare(rerun *run, replay *r, int64_t *ticks, lockon_erro
     const command *commands;
     size_t count;
     for (; replay_next(r, &tick) && replay_commands(r, &tick, &commands, &count); ++*ticks) {
-        if (tick.settings_yaml.size > 0 && !(parse_settings(run, tick.settings_yaml, error) &&
-                                             world_retune(run->world, &run->settings, error)))
-            return VERIFY_IMPOSSIBLE;
+        if (!reload(run, tick.settings_yaml, error)) return VERIFY_IMPOSSIBLE;
         world_step(run->world, commands, count);
 
         bool same_state = (uint32_t)world_hash(run->world) == tick.hash;

@@ -10,13 +10,14 @@
 #include <zstd.h>
 
 #include "common/error.h"
+#include "common/map.h"
 #include "format.h"
 #include "program/file.h"
 #include "program/thread.h"
 
 enum { MAX_QUEUED_BYTES = 64 << 20, ZSTD_LEVEL = 1, RETENTION_STEPS = 32 };
 
-// A chunk to write or, with none, the order to close.
+// A chunk to write, unless it is a file's `opening` or `closing`.
 typedef struct job {
     struct job *next;
     replay_file *file;
@@ -27,11 +28,18 @@ struct replay_file {
     recorder *recorder;
     char *path;
     atomic_bool stopped;
-    job closing; // here, so that closing cannot fail for want of memory
+    job opening, closing; // here, so that they cannot fail for want of memory
+
+    // Until the opening has been written.
+    replay_header header;
+    char *settings_yaml;
+    const map *map;
+    void (*release_map)(void *map_owner);
+    void *map_owner;
 
     // The writer's thread.
     int fd; // -1 before the first chunk, and once broken
-    bool has_header, broken;
+    bool broken;
 };
 
 struct recorder {
@@ -94,7 +102,7 @@ static bool create(replay_file *file) {
 // Sets errno on failure.
 static bool write_chunk(recorder *r, replay_file *file, const stream_buffer *chunk) {
     size_t bound = ZSTD_compressBound(chunk->size);
-    uint8_t *out = stream_buffer_reserve(&r->compressed, WORD_BYTES + bound);
+    uint8_t *out = chunk->failed ? NULL : stream_buffer_reserve(&r->compressed, WORD_BYTES + bound);
     size_t size =
         out ? ZSTD_compress2(r->zstd, out + WORD_BYTES, bound, chunk->data, chunk->size) : 0;
     if (!out || ZSTD_isError(size)) {
@@ -110,24 +118,39 @@ static void enforce_retention(recorder *r) {
     if (r->plan.keep_bytes > 0) retention_enforce(r->plan.directory, r->plan.keep_bytes);
 }
 
-static void append(recorder *r, job *j) {
-    replay_file *file = j->file;
+// Empties the chunk.
+static void append(recorder *r, replay_file *file, stream_buffer *chunk) {
     // Chunks that were queued before the tick thread gave up are still good.
-    if (!file->broken && !write_chunk(r, file, &j->chunk)) {
+    if (!file->broken && !write_chunk(r, file, chunk)) {
         writer_abandon(file, strerror(errno));
         if (file->fd >= 0) {
             // Without its header it is no replay, and a full disk would collect one a match.
-            if (!file->has_header) unlink(file->path);
+            if (chunk == &file->opening.chunk) unlink(file->path);
             close(file->fd);
         }
         file->fd = -1;
         file->broken = true;
     }
-    file->has_header = true;
-    stream_buffer_free(&j->chunk);
-    free(j);
+    stream_buffer_free(chunk);
     if (r->written_bytes - r->enforced_at_bytes > r->plan.keep_bytes / RETENTION_STEPS)
         enforce_retention(r);
+}
+
+static void begin(recorder *r, replay_file *file) {
+    replay_header *h = &file->header;
+    uint8_t *encoded = map_encode(file->map, &h->map.size);
+    if (file->release_map) file->release_map(file->map_owner);
+    h->map.bytes = encoded;
+    h->settings_yaml = (byte_span){(uint8_t *)file->settings_yaml, strlen(file->settings_yaml)};
+
+    stream_buffer *chunk = &file->opening.chunk;
+    chunk->failed = !encoded;
+    if (encoded && stream_buffer_reserve(chunk, h->map.size + h->settings_yaml.size))
+        stream_buffer_pack(chunk, header_pack, h);
+    free(encoded);
+    free(file->settings_yaml);
+    append(r, file, chunk);
+    stream_buffer_free(&r->compressed); // it has grown to the size of the map
 }
 
 static void finish(recorder *r, replay_file *file) {
@@ -159,10 +182,14 @@ static void *work(void *argument) {
     recorder *r = argument;
     enforce_retention(r);
     for (job *j; (j = next_job(r));) {
-        if (j->chunk.data)
-            append(r, j);
-        else
+        if (j == &j->file->opening) {
+            begin(r, j->file);
+        } else if (j == &j->file->closing) {
             finish(r, j->file);
+        } else {
+            append(r, j->file, &j->chunk);
+            free(j);
+        }
     }
     return NULL;
 }
@@ -180,16 +207,30 @@ static bool enqueue(recorder *r, job *j) {
     return fits;
 }
 
-replay_file *writer_open(recorder *r, const char *name) {
-    replay_file *file = calloc(1, sizeof *file);
-    if (!file || asprintf(&file->path, "%s/%s", r->plan.directory, name) < 0) {
+replay_file *writer_open(recorder *r, const char *name, const replay_header *header,
+                         const recording_plan *plan) {
+    replay_file *file = malloc(sizeof *file);
+    char *path, *yaml = plan->settings_yaml ? strdup(plan->settings_yaml) : NULL;
+    if (!file || !yaml || asprintf(&path, "%s/%s", r->plan.directory, name) < 0) {
         count_failure(r, name, strerror(ENOMEM));
+        if (plan->release_map) plan->release_map(plan->map_owner);
+        free(yaml);
         free(file);
         return NULL;
     }
-    file->recorder = r;
-    file->fd = -1;
-    file->closing.file = file;
+    *file = (replay_file){
+        .recorder = r,
+        .path = path,
+        .opening.file = file,
+        .closing.file = file,
+        .header = *header,
+        .settings_yaml = yaml,
+        .map = plan->world->map,
+        .release_map = plan->release_map,
+        .map_owner = plan->map_owner,
+        .fd = -1,
+    };
+    enqueue(r, &file->opening);
     return file;
 }
 

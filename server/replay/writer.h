@@ -2,12 +2,15 @@
 #ifndef REPLAY_WRITER_H
 #define REPLAY_WRITER_H
 
+#include "replay/reader.h"
 #include "replay/recorder.h"
 
 typedef struct replay_file replay_file;
 
-// Touches no disk. Returns NULL, after a warning, without memory.
-replay_file *writer_open(recorder *r, const char *name);
+// Queues the header, to which the plan gives the settings and the map. Touches no disk. Returns
+// NULL, after a warning, without memory.
+replay_file *writer_open(recorder *r, const char *name, const replay_header *header,
+                         const recording_plan *plan);
 const char *writer_path(const replay_file *file);
 
 // Queues the chunk's bytes, which it takes, leaving the buffer zeroed.

@@ -44,7 +44,7 @@ Test(feed, a_newcomer_learns_nothing_newer_than_the_delay_at_any_moment) {
     studio *s = studio_create((feed_plan){.delay_ticks = 30});
     for (int i = 0; i < 60; i++) {
         // A new map and a camera are news too.
-        if (i == 20) feed_set_scene(s->feed, &(scene){1, "next", &s->settings, s->map});
+        if (i == 20) feed_set_scene(s->feed, &(scene){1, "next", &s->settings, &s->sketch});
         feed_set_camera(s->feed, &(stream_camera){.fov_deg = 60});
         watcher w = {0};
         watcher_join(&w, s->feed, FEED_DELAYED);
@@ -141,20 +141,11 @@ Test(feed, it_is_drained_once_the_delayed_view_has_seen_the_end) {
 }
 
 // Takes the map.
-static void picture(map *m, stream_visitor check) {
-    narrator *n = narrator_create();
-    narrator_set_scene(n, &(scene){.map = m});
-    bool seen = false;
-    cr_assert(narrate(n, NULL, 0, NARRATE_MAP, check, &seen) && seen);
-    narrator_destroy(n);
+static stream_map picture(map *m) {
+    stream_map sketch;
+    cr_assert(m && sketch_map(m, &sketch));
     map_destroy(m);
-}
-
-static void check_boxes(void *seen, const stream_frame *frame) {
-    *(bool *)seen = true;
-    cr_assert_eq(frame->map.box_count, STREAM_MAX_SHAPES);
-    cr_assert_eq(frame->map.omitted, 100);
-    cr_assert_eq(frame->map.boxes[STREAM_MAX_SHAPES - 1].max.x, 50);
+    return sketch;
 }
 
 Test(feed, of_too_many_boxes_the_largest_are_pictured) {
@@ -166,21 +157,11 @@ Test(feed, of_too_many_boxes_the_largest_are_pictured) {
         boxes[i] = (map_box){.min = corner, .max = vec3_add(corner, (vec3){0.5f, 0.5f, 0.5f})};
     }
     boxes[BOXES - 1] = (map_box){.min = {-50, -1, -50}, .max = {50, 0, 50}};
-    lockon_error error;
-    map *m = map_create(&(map_parts){.boxes = boxes, .box_count = BOXES}, &error);
-    cr_assert(m, "%s", error.message);
-    picture(m, check_boxes);
-}
-
-static void check_floor(void *seen, const stream_frame *frame) {
-    *(bool *)seen = true;
-    float area_m2 = 0;
-    for (size_t i = 0; i < frame->map.triangle_count; i++) {
-        const map_triangle *t = &frame->map.triangles[i];
-        area_m2 += vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a)).y / 2;
-    }
-    cr_assert_leq(frame->map.triangle_count, STREAM_MAX_SHAPES);
-    cr_assert(area_m2 > 0.95f * 60 * 60 && area_m2 <= 60 * 60, "%f", area_m2);
+    stream_map sketch = picture(map_create(&(map_parts){.boxes = boxes, .box_count = BOXES}, NULL));
+    cr_assert_eq(sketch.box_count, STREAM_MAX_SHAPES);
+    cr_assert_eq(sketch.omitted, 100);
+    cr_assert_eq(sketch.boxes[STREAM_MAX_SHAPES - 1].max.x, 50);
+    sketch_free(&sketch);
 }
 
 Test(feed, a_finely_divided_floor_is_pictured_whole) {
@@ -195,7 +176,14 @@ Test(feed, a_finely_divided_floor_is_pictured_whole) {
             *next++ = (map_triangle){.a = b, .b = {c.x, 0, b.z}, .c = c};
         }
     }
-    map *m = map_create(&(map_parts){.triangles = triangles, .triangle_count = TRIANGLES}, NULL);
-    cr_assert(m);
-    picture(m, check_floor);
+    stream_map sketch = picture(
+        map_create(&(map_parts){.triangles = triangles, .triangle_count = TRIANGLES}, NULL));
+    float area_m2 = 0;
+    for (size_t i = 0; i < sketch.triangle_count; i++) {
+        const map_triangle *t = &sketch.triangles[i];
+        area_m2 += vec3_cross(vec3_sub(t->b, t->a), vec3_sub(t->c, t->a)).y / 2;
+    }
+    cr_assert_leq(sketch.triangle_count, STREAM_MAX_SHAPES);
+    cr_assert(area_m2 > 0.95f * 60 * 60 && area_m2 <= 60 * 60, "%f", area_m2);
+    sketch_free(&sketch);
 }

@@ -13,6 +13,10 @@ typedef struct tape {
     size_t size;
 } tape;
 
+static void count_release(void *count) {
+    ++*(int *)count;
+}
+
 // Records whatever `script` plays, and reads the file back.
 static tape record(void (*script)(studio *s)) {
     char directory[] = "/tmp/lockon-test-XXXXXX";
@@ -22,12 +26,15 @@ static tape record(void (*script)(studio *s)) {
     cr_assert(r, "%s", error.message);
     studio *s = studio_create((feed_plan){.delay_ticks = 1800});
     char *yaml = content_print(&s->settings);
-    s->recording = recording_begin(r, &(recording_plan){&s->plan, yaml, s->feed, 1, 1800000000});
+    int map_releases = 0;
+    s->recording = recording_begin(
+        r, &(recording_plan){&s->plan, yaml, s->feed, 1, 1800000000, count_release, &map_releases});
     char *path = strdup(recording_path(s->recording));
     cr_assert(strstr(path, "/20270115T080000Z-arena1-___final-"), "%s", path);
     script(s);
     recording_end(s->recording);
     recorder_stop(r);
+    cr_assert_eq(map_releases, 1);
 
     tape t = {0};
     t.bytes = (uint8_t *)file_read(path, 1 << 24, &t.size, &error);
@@ -50,6 +57,13 @@ static verify_outcome verify_tape(tape t, int64_t *ticks, lockon_error *error) {
     replay_close(r);
     free(t.bytes);
     return outcome;
+}
+
+static void reload(studio *s) {
+    char *yaml = content_print(&s->settings);
+    cr_assert(world_retune(s->world, &s->settings, NULL));
+    recording_retune(s->recording, yaml);
+    free(yaml);
 }
 
 static void play_every_command(studio *s) {
@@ -84,10 +98,7 @@ static void play_every_command(studio *s) {
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) studio_step(s, &commands[i], 1);
 
     s->settings.weapons[0].speed_m_s *= 2;
-    char *yaml = content_print(&s->settings);
-    cr_assert(world_retune(s->world, &s->settings, NULL));
-    recording_retune(s->recording, yaml);
-    free(yaml);
+    reload(s);
     studio_run(s, 300);
 }
 
@@ -97,6 +108,24 @@ Test(replay, every_kind_of_command_and_a_reload_simulate_again) {
     cr_assert_eq(verify_tape(record(play_every_command), &ticks, &error), VERIFY_SAME, "%s",
                  error.message);
     cr_assert_eq(ticks, 408);
+}
+
+// The first reload moves the missiles in flight to a retired weapon, though the second undoes it.
+static void play_with_a_reload_undone(studio *s) {
+    for (int i = 0; i < 1000 && world_projectile_count(s->world) == 0; i++) studio_run(s, 1);
+    weapon_settings *weapon = &s->settings.weapons[world_projectile(s->world, 0).weapon];
+    weapon->damage *= 2;
+    reload(s);
+    weapon->damage /= 2;
+    reload(s);
+    studio_run(s, 100);
+}
+
+Test(replay, two_reloads_in_one_tick_simulate_again) {
+    int64_t ticks;
+    lockon_error error;
+    cr_assert_eq(verify_tape(record(play_with_a_reload_undone), &ticks, &error), VERIFY_SAME, "%s",
+                 error.message);
 }
 
 static void play_with_an_unrecorded_command(studio *s) {

@@ -25,8 +25,8 @@ studio *studio_create(feed_plan plan) {
                            .projectile_capacity = 64};
     s->world = world_create(&s->plan, &error);
     s->feed = feed_create(&plan);
-    cr_assert(s->world && s->feed, "%s", error.message);
-    feed_set_scene(s->feed, &(scene){1, "main", &s->settings, s->map});
+    cr_assert(s->world && s->feed && sketch_map(s->map, &s->sketch), "%s", error.message);
+    feed_set_scene(s->feed, &(scene){1, "main", &s->settings, &s->sketch});
     s->tick = STUDIO_FIRST_TICK - 1;
     return s;
 }
@@ -34,6 +34,7 @@ studio *studio_create(feed_plan plan) {
 void studio_destroy(studio *s) {
     feed_destroy(s->feed);
     world_destroy(s->world);
+    sketch_free(&s->sketch);
     map_destroy(s->map);
     free(s);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_BROADCAST_STUDIO_H
 #define TESTS_BROADCAST_STUDIO_H
 
-#include "proto/stream_frame.h"
+#include "feed/sketch.h"
 #include "replay/recorder.h"
 #include "sim/settings.h"
 
@@ -11,6 +11,7 @@ enum { STUDIO_FIRST_TICK = 1000, STUDIO_PLAYERS = 4 };
 typedef struct studio {
     settings settings;
     map *map;
+    stream_map sketch;
     world_plan plan;
     world *world;
     feed *feed;

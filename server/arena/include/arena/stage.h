@@ -2,16 +2,20 @@
 #ifndef ARENA_STAGE_H
 #define ARENA_STAGE_H
 
+#include <stdatomic.h>
+
+#include "feed/sketch.h"
 #include "proto/map_package.h"
 #include "sim/settings.h"
 
 // Shared by counting references, and never changed once it is shared. Any thread may make one and
 // then hand it to the host's.
 typedef struct stage {
-    uint32_t references;
+    atomic_uint references; // the recorder's thread releases some
     char mode_name[LOCKON_NAME_BYTES], map_name[LOCKON_NAME_BYTES]; // "" where none was chosen
     map *map;
     map_package package;
+    stream_map sketch;
     char *settings_yaml; // from malloc; only a host that records needs it
     settings settings;
 } stage;

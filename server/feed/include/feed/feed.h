@@ -43,8 +43,11 @@ typedef struct feed_counts {
 feed *feed_create(const feed_plan *plan);
 void feed_destroy(feed *f);
 
-// Call before the first tick, for each new match, and after a reload.
+// Call before the first tick, and whenever the map or the settings change.
 void feed_set_scene(feed *f, const scene *s);
+
+// Call for each new match, whose ids owe nothing to the last: the next tick opens with the map.
+void feed_start_afresh(feed *f);
 
 // Call once for every tick, after world_step; `w` is NULL while the arena has no world.
 void feed_tick(feed *f, const world *w, lockon_tick tick);

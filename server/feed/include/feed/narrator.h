@@ -2,7 +2,7 @@
 #ifndef FEED_NARRATOR_H
 #define FEED_NARRATOR_H
 
-#include "proto/stream.h"
+#include "proto/stream_frame.h"
 #include "sim/world.h"
 
 typedef struct narrator narrator;
@@ -12,7 +12,7 @@ typedef struct scene {
     uint32_t arena; // from 1
     const char *arena_name;
     const struct settings *settings;
-    const struct map *map;
+    const stream_map *map; // from sketch_map; only NARRATE_MAP needs it
 } scene;
 
 // What to tell of a tick. Frames come in this order.

@@ -27,7 +27,7 @@ typedef struct replay_tick {
     lockon_tick tick;
     stream_bytes frames;
     uint32_t hash;           // the low half of world_hash, after the tick
-    byte_span settings_yaml; // of a reload just before the tick, or empty
+    byte_span settings_yaml; // of each reload just before the tick, each ended by a 0
     byte_span commands;      // for replay_commands
 } replay_tick;
 

@@ -22,6 +22,12 @@ typedef struct recording_plan {
     feed *feed;                // whose live view is stored; must outlive the recording
     uint32_t arena;
     int64_t started_unix_s; // for the file's name and header
+
+    // A large map takes longer than a tick to encode, so the recorder's thread does it. This is
+    // called once, from either thread, when world->map is no longer needed. NULL will do for a map
+    // that outlives the recorder.
+    void (*release_map)(void *map_owner);
+    void *map_owner;
 } recording_plan;
 
 typedef struct recorder_counts {

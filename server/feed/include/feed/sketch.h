@@ -4,7 +4,8 @@
 
 #include "proto/stream_frame.h"
 
-// False, with the sketch zeroed, without memory.
+// Takes longer than a tick on a large map, so make one for each map and share it. False, with the
+// sketch zeroed, without memory.
 bool sketch_map(const map *m, stream_map *sketch);
 
 // Leaves it zeroed.
