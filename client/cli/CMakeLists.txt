@@ -5,6 +5,7 @@ lockon_program(lockon
     ctl.c
     ctl_print.c
     main.c
+    pose_input.c
     spectate.c
     ticket.c
   LINK

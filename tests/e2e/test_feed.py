@@ -105,18 +105,53 @@ def test_a_private_feed_takes_only_a_spectators_own_ticket(lockond, secret, tmp_
                             "--duration", "500ms").stdout
 
 
-def test_only_an_observers_camera_reaches_the_feed(lockond, secret):
+def test_only_an_observers_camera_reaches_the_feed(lockond, spawn, secret):
     daemon = lockond("--secret-file", secret, "--spectator-delay", "0s")
     viewer = Viewer(daemon.http_port)
-    with Observer(daemon.address, spectator_ticket(secret, "--live")).running() as impostor, \
-            Observer(daemon.address, spectator_ticket(secret, "--observer")).running() as observer:
-        impostor.look([9, 9, 9], [1, 0, 0])
-        sent_at = tick_of(daemon)
-        viewer.until("state", lambda state: state["tick"] > sent_at + 6)
-        observer.look([1, 2, 3], [0, 0, -1], fov=70, player_id=5)
-        viewer.until("camera")
+    impostor, observer = (Observer(spawn, daemon.address, spectator_ticket(secret, right))
+                          for right in ("--live", "--observer"))
+    impostor.look([9, 9, 9], [1, 0, 0])
+    sent_at = tick_of(daemon)
+    viewer.until("state", lambda state: state["tick"] > sent_at + 20)
+    observer.look([1, 2, 3], [0, 0, -1], fov=70, playerId=5)
+    viewer.until("camera")
     [camera] = [message for message in viewer.seen if message["type"] == "camera"]
     assert (camera["position"], camera["fov"], camera["playerId"]) == ([1, 2, 3], 70, 5)
+
+
+def test_a_file_gives_a_fixed_camera_and_a_bad_pose_is_named(lockond, spawn, tmp_path):
+    daemon = lockond()
+    path, pose = tmp_path / "poses", '{"position": [0, 9, 30], "forward": [0, 0, -1]'
+    for text, cause in {
+        "": "no pose",
+        pose + "}\n" + pose: "line 2: not a JSON object",
+        '{"position": [1, 2, 3]}': "needs position and forward",
+        pose + ', "up": [1e300, 0, 0]}': "up must be [x, y, z]",
+        pose + ', "fov": 180}': "fov must be",
+        pose + ', "playerId": "ana"}': "playerId must be",
+        "x" * 5000: "longer than",
+    }.items():
+        path.write_text(text)
+        assert cause in run("lockon", "spectate", daemon.address, "--camera", path, code=2).stderr
+
+    path.write_bytes(f"\ufeff\r\n{pose}}}".encode())
+    spawn("lockon", "spectate", daemon.address, "--camera", path)
+    viewer = Viewer(daemon.http_port)
+    for _ in range(3):
+        camera = viewer.until("camera")
+        assert (camera["position"], camera["up"], camera["fov"]) == ([0, 9, 30], [0, 1, 0], 60)
+
+
+def test_each_match_opens_with_the_map_even_if_it_is_the_same(lockond, spawn):
+    daemon = lockond(settings="match: {timeLimit: 200 ms, results: 100 ms, scoreLimit: 1}")
+    viewer = Viewer(daemon.http_port)
+    viewer.until("state")
+    spawn("lockon", "bots", daemon.address, "--players", 2)
+    match_ids = {""}
+    for _ in range(2):
+        match = viewer.until("match", lambda match: match["matchId"] not in match_ids)
+        match_ids.add(match["matchId"])
+        assert [m["type"] for m in viewer.seen if m["tick"] == match["tick"]][:2] == OPENING[:2]
 
 
 def test_a_viewer_that_stops_reading_is_dropped_and_another_misses_nothing(lockond, spawn):
