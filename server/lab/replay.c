@@ -1,9 +1,7 @@
 // lockon-lab replay: its verbs, and the two simplest of them.
 #include "replay.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 
 #include "common/text.h"
 #include "program/clock.h"
@@ -37,11 +35,6 @@ void replay_visit(replay *r, const char *program, uint32_t kinds, stream_visitor
     report_ending(r, program);
 }
 
-int replay_flush(const char *program) {
-    if (fflush(stdout) == 0 && !ferror(stdout)) return EXIT_OK;
-    return program_fail(program, EXIT_FAILED, "cannot write: %s", strerror(errno));
-}
-
 static int verify(int argc, char **argv) {
     const usage u = {
         .name = "lockon-lab replay verify",
@@ -68,7 +61,8 @@ static int verify(int argc, char **argv) {
         double played_s = (double)ticks / h->tick_rate;
         printf("match %s: %" PRId64 " ticks (%.2f s) verified, at %.0f times real time\n",
                text_printable(id, sizeof id, h->match_id), ticks, played_s, played_s / took_s);
-        code = report_ending(r, u.name) == REPLAY_DAMAGED ? EXIT_FAILED : replay_flush(u.name);
+        code = report_ending(r, u.name) == REPLAY_DAMAGED ? EXIT_FAILED
+                                                          : program_finish_output(u.name);
     }
     replay_close(r);
     return code;
@@ -92,7 +86,8 @@ static int events(int argc, char **argv) {
         replay_visit(r, u.name, json ? UINT32_MAX : ~(1u << STREAM_STATE), stream_print_line,
                      printer);
     }
-    int code = printer ? replay_flush(u.name) : program_fail(u.name, EXIT_FAILED, "out of memory");
+    int code = printer ? program_finish_output(u.name)
+                       : program_fail(u.name, EXIT_FAILED, "out of memory");
     stream_printer_destroy(printer);
     replay_close(r);
     return code;

@@ -18,7 +18,4 @@ replay *replay_from_arguments(usage u, int argc, char **argv);
 void replay_visit(replay *r, const char *program, uint32_t kinds, stream_visitor visit,
                   void *context);
 
-// The exit code of a verb that has printed its results.
-int replay_flush(const char *program);
-
 #endif

@@ -121,7 +121,7 @@ static int answer(inquiry *q, replay *r, lockon_tick moment) {
     bool nothing = q->shown == 0;
     print_earlier(q);
     if (nothing && !q->json) puts("No lock changed and nothing was refused in that time.");
-    return replay_flush(program);
+    return program_finish_output(program);
 }
 
 int replay_explain(int argc, char **argv) {

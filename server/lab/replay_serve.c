@@ -15,6 +15,8 @@ static const char program[] = "lockon-lab replay serve";
 
 enum { FRAME_US = 1000000 / 60, STATUS_FRAMES = 6, MAX_CATCH_UP_US = 250000, NO_SEEK = -1 };
 
+enum { LEAD_IN_S = 2, MAX_LEAD_IN_BYTES = 96 << 10 };
+
 static const double MIN_SPEED = 0.05, MAX_SPEED = 16;
 
 // Set by the web thread.
@@ -64,6 +66,19 @@ static bool advance(showing *s, int64_t elapsed_us) {
     return true;
 }
 
+// The moments before come too, unless they are large: a paused picture needs them for its trails,
+// its ticker and its candidates.
+static void seek_to(showing *s, lockon_tick tick) {
+    if (tick > playhead_last_tick(s->playhead)) tick = playhead_last_tick(s->playhead);
+    playhead_seek(s->playhead, tick - LEAD_IN_S * (lockon_tick)s->header->tick_rate, &s->frames);
+    size_t limit = s->frames.size + MAX_LEAD_IN_BYTES;
+    while (playhead_tick(s->playhead) < tick && s->frames.size <= limit)
+        if (!playhead_step(s->playhead, &s->frames)) return;
+    if (s->frames.size <= limit) return;
+    s->frames.size = 0;
+    playhead_seek(s->playhead, tick, &s->frames);
+}
+
 static void append_status(showing *s, bool playing) {
     // A viewer is introduced at a state, and takes silence for a lost server.
     stream_bytes state = playhead_state(s->playhead);
@@ -83,13 +98,16 @@ static void play(showing *s) {
     for (int64_t frame = 0; !interrupted; frame++) {
         int64_t now_us = clock_monotonic_us();
         s->frames.size = 0;
-        lockon_tick seek = atomic_exchange(&s->controls.seek_tick, NO_SEEK);
-        if (seek != NO_SEEK) playhead_seek(s->playhead, seek, &s->frames);
         bool has_newcomer = feed_count(s->feed).viewers > viewers;
         viewers = feed_count(s->feed).viewers;
-        bool playing = !has_newcomer && advance(s, now_us - last_us);
-        if (seek != NO_SEEK || has_newcomer || frame % STATUS_FRAMES == 0)
-            append_status(s, playing);
+        // A dragged slider asks for more seeks than a viewer could take in.
+        bool reports = has_newcomer || frame % STATUS_FRAMES == 0;
+        lockon_tick seek = reports ? atomic_exchange(&s->controls.seek_tick, NO_SEEK) : NO_SEEK;
+        if (seek == NO_SEEK && has_newcomer) seek = playhead_tick(s->playhead);
+        if (seek != NO_SEEK) seek_to(s, seek);
+        bool playing =
+            s->controls.seek_tick == NO_SEEK && seek == NO_SEEK && advance(s, now_us - last_us);
+        if (reports) append_status(s, playing);
 
         feed_relay(s->feed, frame, (stream_bytes){s->frames.data, s->frames.size});
         web_pump(s->web);

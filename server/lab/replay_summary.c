@@ -226,5 +226,6 @@ int replay_summary(int argc, char **argv) {
     }
     free(c);
     replay_close(r);
-    return ok ? replay_flush(program) : program_fail(program, EXIT_FAILED, "out of memory");
+    return ok ? program_finish_output(program)
+              : program_fail(program, EXIT_FAILED, "out of memory");
 }

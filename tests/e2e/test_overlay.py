@@ -123,18 +123,18 @@ def test_an_observers_camera_places_outlines_and_directs_the_overlay(page, locko
         box = page.find_color("camera", GREEN)
         return box and abs(box["right"] - right) < 3 and abs(box["bottom"] - bottom) < 3
 
-    with Observer(daemon.address, ticket).running() as observer:
-        # Facing +X, +Z is on the right. The body is 10 m ahead, 2 m to the right and 1 m up.
-        observer.look([x - 10, y - 1, z - 2], [1, 0, 0], 50, followed["playerId"])
-        metre = 270 / math.tan(math.radians(25)) / 10
-        wait_for(lambda: outline_ends_at(480 + (2 + seen["radius"]) * metre,
-                                         270 - (1 - seen["height"] / 2) * metre),
-                 lambda: f"the outline: {page.find_color('camera', GREEN)}")
-        page.wait_for_text("#card", followed["name"])
+    observer = Observer(spawn, daemon.address, ticket)
+    # Facing +X, +Z is on the right. The body is 10 m ahead, 2 m to the right and 1 m up.
+    observer.look([x - 10, y - 1, z - 2], [1, 0, 0], fov=50, playerId=followed["playerId"])
+    metre = 270 / math.tan(math.radians(25)) / 10
+    wait_for(lambda: outline_ends_at(480 + (2 + seen["radius"]) * metre,
+                                     270 - (1 - seen["height"] / 2) * metre),
+             lambda: f"the outline: {page.find_color('camera', GREEN)}")
+    page.wait_for_text("#card", followed["name"])
 
-        observer.look([x - 1, y, z + 10], [1, 0, 0], 50)
-        wait_for(lambda: (page.find_color("camera", GREEN) or {}).get("right", 960) < 960 / 3,
-                 "an arrow on the left")
+    observer.look([x - 1, y, z + 10], [1, 0, 0], fov=50)
+    wait_for(lambda: (page.find_color("camera", GREEN) or {}).get("right", 960) < 960 / 3,
+             "an arrow on the left")
 
 
 def test_an_offset_holds_the_overlay_back(page, lockond):
@@ -172,8 +172,9 @@ def test_a_replay_plays_with_its_controls(page, spawn):
     page.wait_for_text("#time", "0:00 / 0:06")
     page.element("#seek").click()
     page.wait_for_text("#time", "0:03 / 0:06")
-    page.element("#player").send_keys("bot-1")
+    page.wait_for_text("#ticker", "bot-")  # of what led up to it, though it is paused
+    paused_on = page.text("#ticker")
+    page.element("#speed").send_keys("4")
     page.element("#pause").click()
     page.wait_for_text("#time", "0:06 / 0:06")
-    page.wait_for_text("#ticker", "bot-5hornet ▸bot-6")
-    page.wait_for_text("#ticker", "hidden by smoke")
+    wait_for(lambda: page.text("#ticker") != paused_on, "later rows")

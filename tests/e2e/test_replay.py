@@ -1,6 +1,5 @@
 """Recording with the real daemon, and every verb of `lockon-lab replay`."""
 
-import collections
 import json
 import re
 import resource
@@ -11,8 +10,7 @@ import pytest
 from harness import ROOT, json_lines, run, wait_for
 from viewers import Viewer
 
-# Every release must read it; never record it again. It comes from a simulation older than
-# version 1, so its header was set to version 0, and no release can simulate it.
+# Every release must read it. tools/record-replay-fixture made it, and the digest beside it.
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1.replay"
 
 
@@ -97,46 +95,76 @@ def test_a_directory_that_cannot_be_made_is_refused_at_the_start(tmp_path):
     assert done.returncode in (1, 2) and "file" in done.stderr
 
 
+def first(stream, **fields):
+    return next(message for message in stream if message.items() >= fields.items())
+
+
+def assert_holds(actual, expected):
+    """A later release may add fields, and reword `text`."""
+    if isinstance(expected, dict):
+        for key in expected.keys() - {"text"}:
+            assert_holds(actual[key], expected[key])
+    elif isinstance(expected, list):
+        for pair in zip(actual, expected, strict=True):
+            assert_holds(*pair)
+    else:
+        assert actual == expected
+
+
 def test_the_fixture_still_gives_its_stream():
     stream = events(FIXTURE)
     assert [message["type"] for message in stream[:2]] == ["map", "arena"]
-    assert collections.Counter(message["type"] for message in stream) == {
-        "map": 1, "arena": 1, "joined": 6, "spawned": 6, "match": 5, "state": 122, "lock": 41,
-        "attack": 30, "launched": 25, "projectileEnded": 19, "damage": 12, "lockFailed": 1,
-        "died": 2, "left": 6}
-    died = next(message for message in stream if message["type"] == "died")
-    assert (died["tick"], died["actorId"], died["killerId"]) == (247, 4, 3)
-    actor = [message for message in stream if message["type"] == "state"][60]["actors"][0]
-    expected = {
-        "id": 1, "name": "bot-1", "team": "red", "position": [-14.75, 0.9, 1.08], "health": 100,
-        "aim": [0.972, -0.025, -0.234], "lockTargetId": 6, "lockBreakReason": "none",
-        "switchSeq": 3}
-    assert actor.items() >= expected.items()
-    assert "bot-3 kills bot-4 with hornet" in replay("events", FIXTURE).stdout
+    digest = json.loads(FIXTURE.with_suffix(".json").read_text())
+    assert len(stream) == sum(row["count"] for row in digest)
+    for row in digest:
+        of_type = [message for message in stream if message["type"] == row["middle"]["type"]]
+        assert len(of_type) == row["count"]
+        assert_holds(of_type[len(of_type) // 2], row["middle"])
+    assert re.search(r"bot-\d kills bot-\d with hornet", replay("events", FIXTURE).stdout)
 
 
-def test_only_verify_needs_the_same_simulation():
-    assert "simulation version 0" in replay("verify", FIXTURE, code=2).stderr
+def test_the_fixture_verifies_unless_the_simulation_has_a_new_version():
+    done = replay("verify", FIXTURE, code=None)
+    assert done.returncode != 1, f"the rules have changed, but not SIMULATION_VERSION: {done.stderr}"
+    if done.returncode == 0:
+        assert "verified" in done.stdout and done.stderr == ""
+    else:
+        versions = re.search(r"simulation version (\d+), and this is version (\d+)", done.stderr)
+        assert done.returncode == 2 and versions and int(versions[1]) < int(versions[2])
 
 
-@pytest.mark.parametrize("flags, answer", [
-    ("--player bot-3 --at 4s", "2. bot-2: score 1.002 = distance 0.026 + facing 0.975"),
-    ("--player bot-1 --at 1.5s", "out of sight (hidden for 0.617 s, grace 0.600 s)"),
-    ("--player 6 --tick 197", "too old (claim 0.400 s old, window 0.167 s)"),
-    ("--player bot-5", "40.7 deg to the side, limit 37.5 deg"),
-])
-def test_the_fixture_still_explains_itself(flags, answer):
-    assert answer in replay("explain", FIXTURE, *flags.split()).stdout
+def test_the_fixture_still_explains_itself_with_the_numbers():
+    def explanation(event):
+        return replay("explain", FIXTURE, "--player", event["playerId"], "--tick", event["tick"],
+                      "--window", "0s").stdout
+
+    stream = events(FIXTURE)
+    chosen = first(stream, type="lock")
+    best = chosen["evidence"]["candidates"][0]
+    shown = re.search(r"1\. bot-\d: score (\S+) = distance (\S+) \+ facing (\S+)",
+                      explanation(chosen))
+    assert list(map(float, shown.groups())) == pytest.approx(
+        [best["score"], best["terms"]["distance"], best["terms"]["facing"]], abs=0.001)
+
+    for event, words in [
+        (first(stream, lockBreakReason="occluded"),
+         "out of sight (hidden for {value:.3f} s, grace {limit:.3f} s)"),
+        (first(stream, verdict="tooOld"), "too old (claim {value:.3f} s old, window {limit:.3f} s)"),
+    ]:
+        assert words.format(**event["evidence"]["decisive"]) in explanation(event)
 
 
 def test_explain_keeps_to_the_player_and_the_time():
-    found = json_lines(replay("explain", FIXTURE, "--player", "bot-2", "--at", "3s",
-                              "--window", "1s", "--json").stdout)
-    start = events(FIXTURE)[0]["tick"]
-    assert {event["playerId"] for event in found} == {2}
-    assert found[0]["type"] == "lock" and found[0]["tick"] < start + 120
-    assert found[1:] and all(120 <= event["tick"] - start <= 240 for event in found[1:])
-    assert "it has bot-1, " in replay("explain", FIXTURE, "--player", "zed", code=2).stderr
+    stream = events(FIXTURE)
+    broken = first(stream, lockBreakReason="occluded")
+    name = first(stream, type="joined", playerId=broken["playerId"])["name"]
+    at = f"{(broken['tick'] - stream[0]['tick']) / 60}s"
+    earlier, *found = json_lines(replay("explain", FIXTURE, "--player", name, "--at", at,
+                                        "--window", "250ms", "--json").stdout)
+    assert {event["playerId"] for event in [earlier, *found]} == {broken["playerId"]}
+    assert earlier["type"] == "lock" and earlier["tick"] < broken["tick"] - 15
+    assert broken in found and all(abs(event["tick"] - broken["tick"]) <= 15 for event in found)
+    assert re.search("it has .*bot-1", replay("explain", FIXTURE, "--player", "zed", code=2).stderr)
     assert "runs for" in replay("explain", FIXTURE, "--at", "1h", code=2).stderr
 
 
@@ -191,14 +219,18 @@ def test_what_cannot_be_opened_is_refused_by_name(tmp_path, contents, cause):
 
 def test_serve_pauses_seeks_and_changes_speed(spawn):
     server = spawn("lockon-lab", "replay", "serve", FIXTURE, "--http-port", 0, "--paused")
-    viewer = Viewer(int(re.search(r":(\d+)/", server.wait_for_text("http://.*")[0])[1]))
+    viewer = Viewer(int(server.wait_for_text(r":(\d+)/")[1]))
     status = viewer.until("playback")
     assert status["paused"] and status["tick"] == status["firstTick"]
 
     states = [message for message in events(FIXTURE) if message["type"] == "state"]
     for state in states[90], states[10]:
         viewer.send(seek=state["tick"])
+        viewer.until("map")
+        viewer.seen.clear()
         viewer.until("playback", lambda now: now["tick"] == state["tick"])
+        assert all(earlier in viewer.seen for earlier in states[1:]
+                   if 0 <= state["tick"] - earlier["tick"] < 120)
         assert viewer.until("state") == state
 
     viewer.socket.send("not JSON")

@@ -41,9 +41,10 @@ function drawLocks(pen, view, { scene, actor }, size) {
             y: from.y + distance * Math.sin(angle) + side * Math.cos(angle),
         });
         const isFollowed = owner === actor;
+        const thinnest = lockKind(owner) === "soft" ? 2.8 : 1.6; // finer dots are lost on air
         const ink = {
             ...lockInk(pen, owner),
-            width: (isFollowed ? 3.5 : 1.6) * Math.max(size, 0.75),
+            width: (isFollowed ? 3.5 : thinnest) * Math.max(size, 0.75),
             alpha: isFollowed ? 1 : 0.7,
             bare: !isFollowed,
         };

@@ -52,6 +52,7 @@ export class Overlay {
     #controls = new Controls((order) => this.#connection.send(order));
     /** @type {Playback | undefined} */
     #playback;
+    #isSeeking = false;
     #textMs = -Infinity;
     #options;
     #connection;
@@ -88,7 +89,11 @@ export class Overlay {
     #connect() {
         return new Connection(feedUrl(this.#options), (message) => {
             if (message.type === "playback") this.#playback = message;
-            this.#schedule.add(message, performance.now(), this.#playback?.speed ?? 1);
+            // After a seek, what led up to the new position is shown all at once.
+            if (message.type === "map") this.#isSeeking = !!this.#playback;
+            const speed = this.#isSeeking ? Infinity : this.#playback?.speed ?? 1;
+            this.#schedule.add(message, performance.now(), speed);
+            if (message.type === "playback") this.#isSeeking = false;
             if (document.hidden) this.#advance(); // which gets no animation frames
         });
     }

@@ -47,13 +47,14 @@ function sides({ look }, match) {
  * @param {Frame} frame
  * @param {Match} match
  */
-function result({ look }, { phase, end, winnerTeam, winnerPlayerId, players }) {
+function result({ look }, { phase, round, end, winnerTeam, winnerPlayerId, players }) {
     if (phase !== "ended" && phase !== "roundOver") return undefined;
     const player = players.find(({ playerId }) => playerId === winnerPlayerId);
     const winner =
         winnerTeam ? look.kit({ team: winnerTeam }).name : player && nameText(player.name);
-    const otherwise = phase === "ended" ? "No winner" : "Round over";
-    return el("div.result", winner ? el("b", el("bdi", winner), " wins") : el("b", otherwise),
+    const [verb, otherwise] =
+        phase === "ended" ? [" wins", "No winner"] : [` takes round ${round}`, "Round over"];
+    return el("div.result", winner ? el("b", el("bdi", winner), verb) : el("b", otherwise),
         end !== "none" && say("end", end));
 }
 
