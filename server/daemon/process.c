@@ -7,10 +7,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "common/error.h"
 #include "service.h"
 
 static const int caught[] = {SIGINT, SIGTERM, SIGHUP};
 enum { CAUGHT_SIGNALS = sizeof caught / sizeof *caught };
+
+// Its own, and the metrics port's visitors: poll fails outright for more than the limit.
+enum { LEAST_DESCRIPTORS = 64 };
 
 // Signals wait while the service starts and stops, so that neither is ever cut short.
 static void mask_signals(int how) {
@@ -40,12 +44,15 @@ static void catch_signals(service *s, uv_signal_t *handles) {
 }
 
 // Each web viewer needs a descriptor, and the usual soft limit would let them starve the spool.
-static void raise_descriptor_limit(const config *c) {
+static bool secure_descriptors(const config *c, lockon_error *error) {
     struct rlimit limit;
     rlim_t wanted = 2 * (rlim_t)c->server.spectators.max_web + 1024;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted) return true;
     limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
     setrlimit(RLIMIT_NOFILE, &limit);
+    return limit.rlim_cur >= LEAST_DESCRIPTORS ||
+           error_fail(error, "the limit on open files is %u, and at least %d are needed",
+                      (unsigned)limit.rlim_cur, LEAST_DESCRIPTORS);
 }
 
 static void announce(service *s) {
@@ -91,7 +98,10 @@ bool process_run(const config_source *source, config *c, lockon_error *error) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a limit on file size then fails the write, as a full disk does
     setenv("UV_THREADPOOL_SIZE", "1", true); // chores run one at a time
-    raise_descriptor_limit(c);
+    if (!secure_descriptors(c, error)) {
+        config_destroy(c);
+        return false;
+    }
     log_configure(c->server.log_least, c->server.log_form);
     service s;
     if (!service_start(&s, source, c, error)) return false;

@@ -68,6 +68,11 @@ def test_output_that_cannot_be_written_is_a_failure(flag):
     assert "cannot write" in done.stderr
 
 
+def test_too_few_descriptors_are_refused_at_the_start():
+    done = run("prlimit", "--nofile=24", BIN / "lockond", *FREE_PORTS, code=1, timeout=PATIENCE_S)
+    assert "open files is 24" in done.stderr
+
+
 def test_it_serves_and_stops_with_its_standard_streams_closed(spawn, tmp_path):
     server = spawn("sh", "-c", 'exec "$@" <&- >&- 2>&-', "sh", BIN / "lockond", *FREE_PORTS,
                    "--control", "ctl", cwd=tmp_path)

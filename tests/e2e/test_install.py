@@ -118,6 +118,14 @@ def test_hosting_for_friends_gives_each_a_ticket_that_works(prefix, spawn, tmp_p
     assert "ticket" in run(*bots, code=1).stderr
 
 
+@pytest.mark.parametrize("arguments, cause", [(["ana", "bo", "ana"], "'ana' is named twice"),
+                                              (["--address", "host:1", "ana"], "without a port")])
+def test_hosting_refuses_what_would_give_a_join_command_that_fails(arguments, cause, tmp_path):
+    done = run(ROOT / "deploy/lockon-host", "--bind", "127.0.0.1", "--state", tmp_path, *arguments,
+               code=2, env={"PATH": os.environ["PATH"]})
+    assert cause in done.stderr
+
+
 def test_the_server_package_is_lean_and_serves_a_match(spawn, tmp_path):
     run("cpack", "-G", "DEB", "-B", tmp_path, "-D", "CPACK_COMPONENTS_ALL=server", cwd=BUILD)
     package = next(tmp_path.glob("lockon-server_*.deb"))
