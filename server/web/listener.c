@@ -58,6 +58,7 @@ int listener_open(const char *address, uint16_t *port, lockon_error *error) {
 static int on_listener(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                        size_t size) {
     (void)user, (void)in, (void)size;
+    if (reason == LWS_CALLBACK_ESTABLISHED) return -1; // a WebSocket that asked for it by name
     if (reason != LWS_CALLBACK_RAW_RX_FILE) return 0;
     for (int i = 0; i < ACCEPTS_AT_ONCE; i++) {
         int fd = accept4(lws_get_socket_fd(wsi), NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);

@@ -46,11 +46,13 @@ static bool send_headers(struct lws *wsi, unsigned status, const embedded_file *
     return lws_finalize_write_http_header(wsi, start, &at, end) == 0;
 }
 
-static int respond(struct lws *wsi, response *r, const char *path) {
+// Sends the headers, and leaves in `r` the body that is to follow.
+static bool begin_response(struct lws *wsi, const char *path, response *r) {
+    *r = (response){0};
     bool head = lws_hdr_total_length(wsi, WSI_TOKEN_HEAD_URI) > 0;
     if (!head && lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI) == 0) {
         send_headers(wsi, HTTP_STATUS_METHOD_NOT_ALLOWED, &(embedded_file){".txt", "", 0});
-        return -1; // rather than read a body
+        return false; // rather than read a body
     }
 
     while (*path == '/') path++;
@@ -64,46 +66,52 @@ static int respond(struct lws *wsi, response *r, const char *path) {
         status = is_feed ? HTTP_STATUS_BAD_REQUEST : HTTP_STATUS_NOT_FOUND;
         file = &excuse;
     }
-    if (!send_headers(wsi, status, file)) return -1;
-    if (head) return lws_http_transaction_completed(wsi) ? -1 : 0;
-    *r = (response){file->bytes, file->size};
-    lws_callback_on_writable(wsi);
-    return 0;
+    if (!head) *r = (response){file->bytes, file->size};
+    return send_headers(wsi, status, file);
 }
 
-static int send_body(struct lws *wsi, response *r) {
-    if (!r || !r->body) return 0;
+static bool send_piece(struct lws *wsi, response *r) {
     uint8_t buffer[LWS_PRE + BODY_PIECE_BYTES];
     size_t size = r->left < BODY_PIECE_BYTES ? r->left : BODY_PIECE_BYTES;
-    bool last = size == r->left;
     memcpy(buffer + LWS_PRE, r->body, size);
-    if (lws_write(wsi, buffer + LWS_PRE, size, last ? LWS_WRITE_HTTP_FINAL : LWS_WRITE_HTTP) < 0)
-        return -1;
-    if (last) {
-        *r = (response){0};
-        return lws_http_transaction_completed(wsi) ? -1 : 0;
-    }
     *r = (response){r->body + size, r->left - size};
+    return lws_write(wsi, buffer + LWS_PRE, size,
+                     r->left ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL) >= 0;
+}
+
+static int carry_on(struct lws *wsi, const response *r) {
+    if (r->left == 0) return lws_http_transaction_completed(wsi) ? -1 : 0;
     lws_callback_on_writable(wsi);
     return 0;
 }
 
-// Only /feed upgrades, and only to a WebSocket: viewers' messages are framed for HTTP/1.1.
-static int confirm_upgrade(struct lws *wsi, const char *protocol) {
-    char path[8];
-    if (strcasecmp(protocol, "websocket") == 0 &&
-        lws_hdr_copy(wsi, path, sizeof path, WSI_TOKEN_GET_URI) > 0 && strcmp(path, "/feed") == 0)
-        return 0;
-    return lws_return_http_status(wsi, HTTP_STATUS_NOT_FOUND, NULL) ? -1 : 1;
+int pages_confirm_upgrade(struct lws *wsi, const char *protocol) {
+    enum { HANG_UP = -1, UPGRADE = 0, ANSWERED = 1 };
+    char path[MAX_HEADER_BYTES] = "";
+    if (lws_hdr_copy(wsi, path, sizeof path, WSI_TOKEN_GET_URI) <= 0)
+        lws_hdr_copy(wsi, path, sizeof path, WSI_TOKEN_HEAD_URI);
+    if (strcasecmp(protocol, "websocket") == 0) {
+        if (strcmp(path, "/feed") == 0) return UPGRADE;
+        return lws_return_http_status(wsi, HTTP_STATUS_NOT_FOUND, NULL) ? HANG_UP : ANSWERED;
+    }
+    // Some clients offer HTTP/2 with every request. The library can only be declined by answering
+    // here and now; it keeps what the socket does not take.
+    response r;
+    bool sent = begin_response(wsi, path, &r);
+    while (sent && r.left > 0) sent = send_piece(wsi, &r);
+    return sent ? ANSWERED : HANG_UP;
 }
 
 static int on_page(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                    size_t size) {
     (void)size;
+    response *r = user;
     switch (reason) {
-    case LWS_CALLBACK_HTTP: return respond(wsi, user, in);
-    case LWS_CALLBACK_HTTP_WRITEABLE: return send_body(wsi, user);
-    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return confirm_upgrade(wsi, in);
+    case LWS_CALLBACK_HTTP: return begin_response(wsi, in, r) ? carry_on(wsi, r) : -1;
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        if (!r || r->left == 0) return 0;
+        return send_piece(wsi, r) ? carry_on(wsi, r) : -1;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return pages_confirm_upgrade(wsi, in);
     case LWS_CALLBACK_ESTABLISHED: return -1; // a WebSocket that asked for this protocol by name
     default: return 0;
     }

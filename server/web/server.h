@@ -11,6 +11,8 @@
 
 enum { WRITE_BYTES = 128 << 10 }; // about the most that one write gives a socket
 
+enum { MAX_HEADER_BYTES = 8192 }; // of a request, with its address
+
 typedef struct viewer viewer;
 
 // One view of one arena. An epoch is one unbroken subscription to it: frames that were queued in an
@@ -68,6 +70,10 @@ extern const struct lws_protocols listener_protocol, pages_protocol, viewer_prot
 
 // Returns a listening socket and its port, or -1.
 int listener_open(const char *address, uint16_t *port, lockon_error *error);
+
+// Only /feed upgrades, and only to a WebSocket: viewers' messages are framed for HTTP/1.1. The
+// question comes to the viewers' protocol on a new connection, and to the pages' on a reused one.
+int pages_confirm_upgrade(struct lws *wsi, const char *protocol);
 
 // Turns the inbox into messages, offers them to the viewers and drops those that lag.
 void viewers_deliver(web *w);

@@ -8,7 +8,6 @@
 #include "server.h"
 
 enum {
-    MAX_ARGUMENT_BYTES = 4096,
     MAX_MESSAGE_BYTES = 256,
     MAX_BACKLOG_BYTES = 8 << 20,
     MAX_BEHIND_US = 5000000,
@@ -88,7 +87,7 @@ static void dismiss(viewer *v, int code, const char *reason) {
 static const char *query_value(struct lws *wsi, const char *name, char *buffer) {
     size_t length = strlen(name);
     for (int i = 0;; i++) {
-        if (lws_hdr_copy_fragment(wsi, buffer, MAX_ARGUMENT_BYTES, WSI_TOKEN_HTTP_URI_ARGS, i) < 0)
+        if (lws_hdr_copy_fragment(wsi, buffer, MAX_HEADER_BYTES, WSI_TOKEN_HTTP_URI_ARGS, i) < 0)
             return NULL;
         if (strncmp(buffer, name, length) == 0 && buffer[length] == '=') return buffer + length + 1;
     }
@@ -96,10 +95,12 @@ static const char *query_value(struct lws *wsi, const char *name, char *buffer) 
 
 // Returns 0 and the route, or a close code and the cause.
 static int admit(web *w, viewer *v, route **found, lockon_error *refusal) {
-    char buffer[MAX_ARGUMENT_BYTES], *end = "";
+    char buffer[MAX_HEADER_BYTES];
     const char *text = query_value(v->wsi, "arena", buffer);
-    unsigned long arena = text ? strtoul(text, &end, 10) : 1;
-    if (*end || arena < 1 || arena > w->plan.arena_count) {
+    unsigned long arena = !text                              ? 1
+                          : text[strspn(text, "0123456789")] ? 0
+                                                             : strtoul(text, NULL, 10);
+    if (arena < 1 || arena > w->plan.arena_count) {
         error_set(refusal, "no such arena: this server has 1 to %u", w->plan.arena_count);
         return CLOSE_NO_ARENA;
     }
@@ -170,6 +171,7 @@ static int on_viewer(struct lws *wsi, enum lws_callback_reasons reason, void *us
                      size_t size) {
     viewer *v = user;
     switch (reason) {
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return pages_confirm_upgrade(wsi, in);
     case LWS_CALLBACK_ESTABLISHED: welcome(wsi, v); return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE: return send_next(v) ? 0 : -1;
     case LWS_CALLBACK_CLOSED:

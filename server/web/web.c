@@ -12,7 +12,6 @@ enum {
     DEFAULT_MAX_VIEWERS = 1000,
     SPARE_CONNECTIONS = 64, // for pages, and for viewers that are being refused
     MAX_INBOX_BYTES = 8 << 20,
-    MAX_HEADER_BYTES = 8192,
     STOP_WAIT_US = 300000,
     // A write costs much the same whatever it holds, so a crowd gets several ticks in each.
     CROWD_VIEWERS = 32,

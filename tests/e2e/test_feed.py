@@ -1,12 +1,14 @@
 """The spectator feed on both of its routes: what it sends, how late, and to whom."""
 
+import http.client
 import re
 import socket
 import urllib.error
 
 import pytest
+import websocket
 
-from harness import http_get, json_lines, run, wait_for
+from harness import PATIENCE_S, http_get, json_lines, run, wait_for
 from viewers import Observer, Viewer, spectator_ticket
 
 OPENING = ["map", "arena", "match", "state"]
@@ -171,8 +173,9 @@ def test_a_viewer_that_stops_reading_is_dropped_and_another_misses_nothing(locko
 def test_bad_requests_are_answered_and_harm_nobody(lockond):
     daemon = lockond(settings="spectators: {maxWeb: 2}")
     viewer = Viewer(daemon.http_port)
-    for arena in 0, 2, "x", "1x", -1, 2 ** 64 + 1:
+    for arena in 0, 2, "x", "1x", -1, 2 ** 64 + 1, 1 - 2 ** 64, "":
         assert Viewer(daemon.http_port, arena=arena).dismissal().code == 4404
+    assert Viewer(daemon.http_port, padding="x" * 5000, arena=2).dismissal().code == 4404
     for path, status in {"/nothing": 404, "/../../etc/passwd": 404, "/feed": 400}.items():
         with pytest.raises(urllib.error.HTTPError, match=str(status)):
             http_get(daemon.http + path)
@@ -187,6 +190,26 @@ def test_bad_requests_are_answered_and_harm_nobody(lockond):
     wait_for(lambda: daemon.metric("lockon_web_viewers") == 1, "the talker to be closed")
     now = tick_of(daemon)
     viewer.until("state", lambda state: state["tick"] > now)
+
+
+def test_only_the_feed_upgrades_and_an_offer_of_http_2_is_passed_over(lockond):
+    daemon = lockond()
+    offer = {"Upgrade": "h2c", "Connection": "Upgrade, HTTP2-Settings", "HTTP2-Settings": "AAMAAABk"}
+    link = http.client.HTTPConnection("127.0.0.1", daemon.http_port, timeout=PATIENCE_S)
+    for path, headers in ("/", offer), ("/game.js", {}), ("/overlay.css", offer):
+        link.request("GET", path, headers=headers)
+        assert link.getresponse().read().decode() == http_get(daemon.http + path)
+    link.close()
+
+    def connect(path, **options):
+        link = socket.create_connection(("127.0.0.1", daemon.http_port), PATIENCE_S)
+        return websocket.create_connection(f"ws://127.0.0.1{path}", socket=link, **options)
+
+    with pytest.raises(websocket.WebSocketBadStatusException, match="404"):
+        connect("/")
+    for inner_name in "listener", "pages":
+        with pytest.raises(websocket.WebSocketConnectionClosedException):
+            connect("/feed", subprotocols=[inner_name]).recv()
 
 
 def test_spectate_names_what_went_wrong(lockond):
