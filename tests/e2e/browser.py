@@ -13,7 +13,7 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
          "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 # Without a GPU, 60 frames a second would take a core from the programs under test.
-FEWER_FRAMES = "requestAnimationFrame = (paint) => setTimeout(paint, 100);"
+FEWER_FRAMES = "requestAnimationFrame = (paint) => setTimeout(paint, 200);"
 
 # The box around a canvas's solid pixels of about one colour, and their number.
 FIND_COLOR = """

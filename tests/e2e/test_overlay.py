@@ -78,12 +78,14 @@ def test_a_local_file_waits_for_the_server_and_reconnects_after_a_restart(page, 
 
 def test_a_name_with_markup_is_shown_as_text(page, lockond, spawn):
     name = "<img src=x onerror=document.title=1>&lt;"
-    daemon = lockond()
-    page.open(f"{daemon.http}/?{ALL_PANELS}&teams=<u>A</u>")
+    daemon = lockond(settings="match: {rounds: 3, scoreLimit: 1, betweenRounds: 20 s}\n"
+                              "weapons: {hornet: {damage: 1000}}")
+    page.open(f"{daemon.http}/?{ALL_PANELS}&teams=<u>A</u>,<u>B</u>")
     spawn("lockon", "bots", daemon.address, "--players", 4, "--name", name)
     for panel in "#roster", "#card", "#ticker":
         page.wait_for_text(panel, name)
     page.wait_for_text("#score", "<U>A</U>")
+    page.wait_for_text("#score", "</u> takes round 1")
     assert page.run("return document.querySelector('img, u')") is None
     assert page.driver.title == "Lockon"
 
@@ -139,7 +141,7 @@ def test_an_observers_camera_places_outlines_and_directs_the_overlay(page, locko
 
 def test_an_offset_holds_the_overlay_back(page, lockond):
     daemon = lockond()
-    page.open(f"{daemon.http}/?offset=1.5s")
+    page.open(f"{daemon.http}/?offset=1.5s&panels=score")
     page.wait_for_status("live")
     assert page.run("return performance.now()") > 1500
 
