@@ -11,6 +11,7 @@ install(FILES deploy/systemd/60-lockon.conf DESTINATION lib/sysctl.d COMPONENT s
 install(CODE "
   set(bindir \"${CMAKE_INSTALL_BINDIR}\")
   cmake_path(ABSOLUTE_PATH bindir BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
+  string(REPLACE \" \" [[\\x20]] bindir \"\${bindir}\")
   configure_file(\"${PROJECT_SOURCE_DIR}/deploy/systemd/lockond@.service.in\"
                  \"${PROJECT_BINARY_DIR}/lockond@.service\" @ONLY)" COMPONENT server)
 install(FILES "${PROJECT_BINARY_DIR}/lockond@.service" DESTINATION lib/systemd/system

@@ -103,6 +103,12 @@ def test_each_program_and_command_has_a_manual_page(prefix):
     assert {f"{name}.1.gz" for name in wanted} <= pages
 
 
+def test_a_manual_page_is_made_from_a_path_with_spaces(tmp_path):
+    (tmp_path / "a b").mkdir()
+    run(ROOT / "tools/manpages", shutil.copy(BUILD / "bin/lockond", tmp_path / "a b"), tmp_path)
+    assert "--arenas" in run("zcat", tmp_path / "lockond.1.gz").stdout.replace("\\", "")
+
+
 def test_hosting_for_friends_gives_each_a_ticket_that_works(prefix, spawn, tmp_path):
     port = free_port(socket.SOCK_DGRAM)
     host = spawn(prefix / "bin/lockon-host", "--bind", "127.0.0.1", "--port", port, "--state",
