@@ -125,7 +125,7 @@ def test_the_fixture_still_gives_its_stream():
 
 def test_the_fixture_verifies_unless_the_simulation_has_a_new_version():
     done = replay("verify", FIXTURE, code=None)
-    assert done.returncode != 1, f"the rules have changed, but not SIMULATION_VERSION: {done.stderr}"
+    assert done.returncode != 1, f"the rules changed, but not SIMULATION_VERSION: {done.stderr}"
     if done.returncode == 0:
         assert "verified" in done.stdout and done.stderr == ""
     else:
@@ -149,7 +149,8 @@ def test_the_fixture_still_explains_itself_with_the_numbers():
     for event, words in [
         (first(stream, lockBreakReason="occluded"),
          "out of sight (hidden for {value:.3f} s, grace {limit:.3f} s)"),
-        (first(stream, verdict="tooOld"), "too old (claim {value:.3f} s old, window {limit:.3f} s)"),
+        (first(stream, verdict="tooOld"),
+         "too old (claim {value:.3f} s old, window {limit:.3f} s)"),
     ]:
         assert words.format(**event["evidence"]["decisive"]) in explanation(event)
 
