@@ -122,8 +122,3 @@ const targeting_profile *world_profile(const world *w, lockon_id actor_id, cone 
     if (narrowed) *narrowed = acquisition_cone(a, profile);
     return profile;
 }
-
-bool world_sees_lock_target(const world *w, lockon_id actor_id) {
-    const actor *a = actor_find(w, actor_id);
-    return a && a->pub.lock.target_id && !a->lock.occluded_ticks && !a->lock.smoke_ticks;
-}

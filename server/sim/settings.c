@@ -26,10 +26,6 @@ int settings_find_weapon(const settings *s, const char *name) {
     return FIND_NAME(s->weapons, s->weapon_count, name);
 }
 
-int settings_find_profile(const settings *s, const char *name) {
-    return FIND_NAME(s->profiles, s->profile_count, name);
-}
-
 const char *settings_team_name(const settings *s, uint32_t team) {
     return team >= 1 && team <= s->match.team_count ? s->match.teams[team - 1].name : "";
 }

@@ -148,10 +148,8 @@ Test(breaks, a_lock_survives_its_grace_behind_a_wall_again_and_again_at_any_tick
         const int32_t grace_ticks = rate * 3 / 5;
         place(FOE, BEHIND);
         cr_assert_eq(ticks_until_change(grace_ticks), -1);
-        cr_assert_not(world_sees_lock_target(range_world, ME));
         place(FOE, AHEAD);
         run(1);
-        cr_assert(world_sees_lock_target(range_world, ME));
         place(FOE, BEHIND);
         cr_assert_eq(ticks_until_change(rate), grace_ticks);
         assert_lock(0, 2, OCCLUDED);

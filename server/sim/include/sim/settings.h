@@ -74,7 +74,6 @@ typedef struct settings {
 int settings_find_team(const settings *s, const char *name);
 int settings_find_class(const settings *s, const char *name);
 int settings_find_weapon(const settings *s, const char *name);
-int settings_find_profile(const settings *s, const char *name);
 
 // "" for LOCKON_NO_TEAM and for a number past the list.
 const char *settings_team_name(const settings *s, uint32_t team);

@@ -63,9 +63,6 @@ const lockon_actor *world_find_actor(const world *w, lockon_id actor_id);
 const lockon_player *world_find_player(const world *w, lockon_id player_id);
 const movement_state *world_movement(const world *w, lockon_id actor_id);
 
-// Whether the actor saw its lock target in the last step, rather than holding it through a grace.
-bool world_sees_lock_target(const world *w, lockon_id actor_id);
-
 // The profile in force for an actor, with the cone that precision aim leaves of it.
 const targeting_profile *world_profile(const world *w, lockon_id actor_id, cone *narrowed);
 
