@@ -12,6 +12,9 @@ typedef struct field {
     int32_t min, max; // of an integer, which is an int32_t or an enum
 } field;
 
+// Prediction adds durations together, so a server's are cut to what cannot overflow: some weeks.
+enum { MOST_COUNT = INT32_MAX / 8 };
+
 _Static_assert(sizeof(weapon_kind) == sizeof(int32_t), "enums are stored as int32_t");
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -105,6 +108,7 @@ static void read_struct(pack_reader *outer, const field *fields, void *to) {
         case FIELD_FLOAT: *(float *)member = read_float(&r); break;
         default:
             integer = (int32_t)read_int(&r, f->min, f->max);
+            if (integer > MOST_COUNT) integer = MOST_COUNT;
             memcpy(member, &integer, sizeof integer);
         }
     }
