@@ -157,6 +157,10 @@ int verb_ticket(int argc, char **argv) {
         return program_fail(program, EXIT_USAGE,
                             "give one of --new-secret, --add-secret and --secret-file");
     if (r.secret_file) return issue(&r);
-    if (r.name) return program_fail(program, EXIT_USAGE, "--name goes with --secret-file");
+    for (int i = 1; i < argc; i++) {
+        bool is_flag = strncmp(argv[i], "--", 2) == 0;
+        if (is_flag && !strstr(argv[i], "-secret"))
+            return program_fail(program, EXIT_USAGE, "%s goes with --secret-file", argv[i]);
+    }
     return r.new_secret ? new_secret(r.new_secret) : add_secret(r.add_secret);
 }

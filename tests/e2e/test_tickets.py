@@ -180,3 +180,8 @@ def test_a_new_secret_is_private_and_never_overwrites_one(secret):
 def test_a_ticket_that_no_server_would_take_is_not_issued(flags, cause, secret):
     done = run("lockon", "ticket", "--secret-file", secret, *flags, code=2)
     assert cause in done.stderr and not done.stdout
+
+
+def test_a_claim_given_with_a_new_secret_is_refused_not_ignored(tmp_path):
+    done = run("lockon", "ticket", "--new-secret", tmp_path / "new", "--valid-for", "1d", code=2)
+    assert "--valid-for goes with --secret-file" in done.stderr and not (tmp_path / "new").exists()
