@@ -144,9 +144,10 @@ Test(attacks, two_attacks_in_one_tick_trade) {
 
 Test(attacks, a_counter_hit_does_more_and_cancels_the_rest_of_a_volley) {
     for (int tick = 3; tick <= 6; tick++) {
-        range_open_with_pool(3, WEAPON("kind: projectile, speed: 1, count: 3, stagger: 8 frames,"
-                                       " counterHit: {from: 4 frames, for: 2 frames, damageScale: 2}",
-                                       ""));
+        range_open_with_pool(3,
+                             WEAPON("kind: projectile, speed: 1, count: 3, stagger: 8 frames,"
+                                    " counterHit: {from: 4 frames, for: 2 frames, damageScale: 2}",
+                                    ""));
         duel(V(5, 0, 0));
         fire(ME, 0);
         run(tick);
