@@ -7,6 +7,7 @@
 enum {
     CONNECTS_PER_S = 64,   // for each share of the addresses; a connect costs a scan of every slot
     ANSWERED_PATIENCE = 4, // times half_open_ms, for a connect whose last step is being lost
+    SESSION_NUMBERS = 4,   // two bits of ENet's header
     STEPS_A_BYTE = 8,      // of ENet's searches, as they count against a peer's bytes
 };
 
@@ -85,7 +86,8 @@ void admission_expire(transport *t, ENetPeer *peer) {
 }
 
 typedef struct census {
-    bool repeated; // this very connect already has a slot
+    bool repeated;     // this very connect already has a slot
+    unsigned sessions; // a bit for each session number that is being sent to this very port
     uint32_t half_open, same_address, same_address_half_open;
     ENetPeer *first_free, *oldest_half_open;
 } census;
@@ -98,7 +100,10 @@ static census take_census(transport *t, const ENetAddress *from, uint32_t connec
             continue;
         }
         if (peer->address.host == from->host) {
-            c.repeated |= peer->address.port == from->port && peer->connectID == connect_id;
+            if (peer->address.port == from->port) {
+                c.repeated |= peer->connectID == connect_id;
+                c.sessions |= 1U << peer->outgoingSessionID % SESSION_NUMBERS;
+            }
             c.same_address++;
             c.same_address_half_open += is_half_open(peer);
         }
@@ -128,6 +133,17 @@ static allowance *connect_allowance(transport *t, uint32_t ip) {
     return &t->connects[((ip ^ t->salt) * 0x9e3779b1U >> 16) % CONNECT_SHARES];
 }
 
+// A client that crashed may come back on the same port while its old connection is still being sent
+// to. Only the session number keeps that traffic from the new one, and ENet picks it by the slot:
+// one more than the slot had last.
+static void choose_session(ENetPeer *peer, unsigned taken) {
+    for (int tries = 1; tries < SESSION_NUMBERS; tries++) {
+        unsigned next = (peer->outgoingSessionID + 1U) % SESSION_NUMBERS;
+        if (!(taken >> next & 1)) return;
+        peer->outgoingSessionID = (enet_uint8)next;
+    }
+}
+
 static bool judge_connect(transport *t, const datagram *d) {
     const ENetAddress *from = &t->host->receivedAddress;
     if (!t->listening || from->port == 0) return drop(t, TRANSPORT_DROP_GARBAGE);
@@ -150,6 +166,7 @@ static bool judge_connect(transport *t, const datagram *d) {
         return drop(t, TRANSPORT_DROP_FULL);
     }
     // ENet takes the first free slot too.
+    choose_session(c.first_free, c.sessions);
     allowance full = {t->now_us * 1000};
     *slot_of(t, c.first_free) = (slot){.since_us = t->now_us, .datagrams = full, .bytes = full};
     return true;

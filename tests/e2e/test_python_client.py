@@ -1,14 +1,17 @@
 """A second implementation of the protocol, from its page alone, against the real daemon."""
 
 import contextlib
+import gc
 import json
 import os
+import socket
 import sys
 
+import enet
 import msgpack
 import pytest
 
-from harness import ROOT, run
+from harness import ROOT, free_port, run
 
 EXAMPLE = ROOT / "client/examples/python"
 sys.path.insert(0, str(EXAMPLE))
@@ -90,3 +93,19 @@ def test_it_agrees_with_the_snapshot_vectors():
             newest = [{"slot": slot, "tick": max(rows), "row": list(rows[max(rows)].values())}
                       for slot, rows in sorted(table.slots.items())]
             assert newest == vector[name], vector["name"]
+
+
+def test_a_client_that_crashed_plays_again_from_the_same_port(lockond, monkeypatch):
+    # As behind a NAT, while the server still sends the old session's snapshots to that port.
+    server = lockond()
+    own, make_host = enet.Address(b"127.0.0.1", free_port(socket.SOCK_DGRAM)), enet.Host
+    monkeypatch.setattr(enet, "Host", lambda _, *rest: make_host(own, *rest))
+    for name in "ana", "bo", "cy":
+        link = connection.Connection("127.0.0.1", server.port, name)
+        for _ in hunter.hunt(link, 1):
+            pass
+        own_id = link.world.rows("own")[0]["actorId"]
+        assert [row["playerId"] for row in link.world.rows("actors").values()
+                if row["id"] == own_id] == [link.player_id]
+        del link  # with no goodbye
+        gc.collect()
