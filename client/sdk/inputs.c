@@ -59,7 +59,8 @@ static void send_unacknowledged(lockon_client *c) {
 
 static void record(lockon_client *c, lockon_input input, const lockon_claim *claim) {
     inputs *in = &c->inputs;
-    input.aim = aim_or(input.aim, aim_or(in->controls.aim, c->self.aim));
+    // Not the newest snapshot's aim: echoing that sends any two in flight round and round.
+    input.aim = aim_or(input.aim, aim_or(in->controls.aim, in->spawn_aim));
     in->sent[++in->newest % INPUT_HISTORY] = (sent_input){input_quantise(&input, claim), c->now_us};
     if (c->prediction.history) prediction_outlook(c);
 }

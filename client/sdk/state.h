@@ -48,7 +48,7 @@ typedef struct sent_input {
 
 typedef struct inputs {
     lockon_input controls;
-    vec3 spawn_aim; // shown in place of the last life's aim, until the game aims again
+    vec3 spawn_aim; // shown in place of the last life's aim, and sent by a game that has none
     press presses[MAX_WAITING_PRESSES];
     uint32_t press_count;
     int64_t newest; // number; input n is at sent[n % INPUT_HISTORY]

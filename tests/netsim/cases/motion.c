@@ -128,19 +128,38 @@ Test(motion, another_actor_glides_over_a_poor_link) {
                        player_status(viewer)->round_trip_ms);
 }
 
+// The hazard kills in 4.5 s, and 3 s later a new life faces along Z.
+static const char deadly_floor[] = "map:\n"
+                                   "  boxes: [{min: [-9, -1, -9], max: [9, 0, 9]},\n"
+                                   "          {min: [-9, 0, -9], max: [9, 1, 9], kind: hazard}]\n"
+                                   "  spawns: [{position: [0, 0, 0], yaw: 90}]\n";
+static const lockon_input backwards = {.aim = {-1, 0, 0}};
+
 Test(motion, a_new_life_shows_its_spawn_points_aim_until_the_game_aims_again) {
-    start("map:\n"
-          "  boxes: [{min: [-9, -1, -9], max: [9, 0, 9]},\n"
-          "          {min: [-9, 0, -9], max: [9, 1, 9], kind: hazard}]\n"
-          "  spawns: [{position: [0, 0, 0], yaw: 90}]\n");
+    start(deadly_floor);
     player *p = enter(clean_link, NULL);
     const lockon_id first_life = lockon_client_self(p->client)->id;
-    const lockon_input backwards = {.aim = {-1, 0, 0}};
     lockon_client_set_input(p->client, &backwards, sizeof backwards);
-    run(SECONDS(9)); // the hazard takes 4.5 s, and the respawn 3 s
+    run(SECONDS(9));
     cr_assert_neq(lockon_client_self(p->client)->id, first_life);
     cr_expect_gt(lockon_client_self(p->client)->aim.z, 0.99f);
     lockon_client_set_input(p->client, &backwards, sizeof backwards);
     run(MS(50));
     cr_expect_lt(lockon_client_self(p->client)->aim.x, -0.99f);
+}
+
+// The old aim is still on its way to the server when the new life's is on its way back.
+Test(motion, a_game_that_has_never_aimed_keeps_still_in_a_new_life) {
+    start(deadly_floor);
+    player *p = enter((faults){.round_trip_us = MS(150)}, NULL);
+    lockon_client_set_input(p->client, &backwards, sizeof backwards);
+    run(SECONDS(1));
+    netsim_connect(net, p, NULL);
+    run(SECONDS(1));
+    cr_assert_lt(player_actor(p)->aim.x, -0.99f);
+    run(SECONDS(7));
+    for (int step = 0; step < 100; step++) {
+        run(MS(10));
+        cr_assert_gt(player_actor(p)->aim.z, 0.99f, "after %d steps", step);
+    }
 }
