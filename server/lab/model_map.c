@@ -154,6 +154,8 @@ static bool add_object(gathering *g, const struct aiNode *node, matrix to_map,
     if (node->mNumMeshes == 0)
         return add_spawn(g, transformed(&to_map, (struct aiVector3D){0}), role);
     const struct aiMesh *points = g->scene->mMeshes[node->mMeshes[0]];
+    // Its point was counted as skipped, and is of use after all.
+    if (points->mNumFaces && points->mFaces[0].mNumIndices < 3) g->skipped->points_and_lines--;
     return add_spawn(g, transformed(&to_map, points->mVertices[0]), role);
 }
 

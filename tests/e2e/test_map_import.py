@@ -100,7 +100,8 @@ def test_an_obj_object_with_no_vertices_marks_nothing(convert):
 def test_a_lone_vertex_marks_a_spawn_point_in_obj(convert, marker):
     for text in (f"o spawn_yaw0\n{marker}\no Floor\nv 0 0 0\nv 0 0 9\nv 9 0 0\nf -3 -2 -1\n",
                  f"o Floor\nv 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3\no spawn_yaw0\n{marker}\n"):
-        assert convert("obj", text.encode()).spawns == [(1, 0, 2, 0, 0)]
+        level = convert("obj", text.encode())
+        assert level.spawns == [(1, 0, 2, 0, 0)] and " 0 points and lines" in level.report
 
 
 @every_format
