@@ -62,8 +62,10 @@ def test_bots_say_why_the_server_went(lockond, spawn):
     server.stop()
     bots.wait(code=1)
     report = json.loads(bots.stdout)
-    reasons = {**report["dropReasons"], **report["refusalReasons"]}
-    assert sum(reasons.values()) == 2 and all("shutting down" in reason for reason in reasons)
+    # A bot that has its seat, and has yet to see a snapshot, counts as refused.
+    reasons = collections.Counter(report["dropReasons"])
+    reasons.update(report["refusalReasons"])
+    assert reasons == {"the server is shutting down": 2}
 
 
 def test_a_closed_standard_stream_is_not_reused_for_the_socket(lockond):
