@@ -92,7 +92,10 @@ def test_a_name_with_markup_is_shown_as_text(page, lockond, spawn):
 
 def test_parameters_choose_the_arena_panels_scale_and_teams(page, lockond, spawn):
     daemon = lockond("--arenas", 2)
-    spawn("lockon", "bots", daemon.address, "--players", 2, "--arena", 2, "--mix", "idler=1")
+    for number in (1, 2):  # in turn, since a playerId goes by the order of arrival
+        spawn("lockon", "bots", daemon.address, "--players", 1, "--first", number, "--arena", 2,
+              "--mix", "idler=1")
+        daemon.wait_for_players(number)
     page.open(f"{daemon.http}/?arena=2&player=2&panels=score,card,arena&scale=1.5"
               "&teams=Vipers,Comets&colors=0f0,magenta")
     page.wait_for_text("#card", "bot-2")
