@@ -102,6 +102,52 @@ static bool grow(reader *r, size_t values, int depth) {
 
 static bool read_value(reader *r, int depth, const node **out);
 
+static bool spells_null(const char *text) {
+    return !strcmp(text, "null") || !strcmp(text, "Null") || !strcmp(text, "NULL") ||
+           !strcmp(text, "~");
+}
+
+#define CORE_TAG_PREFIX "tag:yaml.org,2002:"
+
+static const char *tag_of(const yaml_event_t *e) {
+    switch (e->type) {
+    case YAML_SCALAR_EVENT: return (const char *)e->data.scalar.tag;
+    case YAML_SEQUENCE_START_EVENT: return (const char *)e->data.sequence_start.tag;
+    default: return (const char *)e->data.mapping_start.tag;
+    }
+}
+
+// Gives YAML's own tags their meaning. Any other asks for something that this reader does not do,
+// such as !env or !include, and to drop it would leave a value that its writer never meant.
+static bool apply_tag(reader *r, const char *tag, node *n) {
+    bool is_text = n->kind != NODE_LIST && n->kind != NODE_MAP;
+    if (strcmp(tag, "!") == 0) tag = is_text ? YAML_STR_TAG : NULL;
+    if (!tag) return true;
+    bool is_core = strncmp(tag, CORE_TAG_PREFIX, strlen(CORE_TAG_PREFIX)) == 0;
+    const char *name = is_core ? tag + strlen(CORE_TAG_PREFIX) : "";
+    bool fits;
+    if (!strcmp(name, "str")) {
+        fits = is_text;
+        if (fits) n->kind = NODE_SCALAR;
+    } else if (!strcmp(name, "null")) {
+        fits = is_text && (!*n->text || spells_null(n->text));
+        if (fits) n->kind = NODE_NULL;
+    } else if (!strcmp(name, "int") || !strcmp(name, "float") || !strcmp(name, "bool") ||
+               !strcmp(name, "merge")) {
+        fits = n->kind == NODE_SCALAR; // its key knows how to read it
+    } else if (!strcmp(name, "seq") || !strcmp(name, "map")) {
+        fits = n->kind == (*name == 's' ? NODE_LIST : NODE_MAP);
+    } else {
+        return node_fail(r->error, n, r->path,
+                         "the tag %s%.64s is not supported; write the value itself, in quotes if "
+                         "it starts with !",
+                         is_core ? "!!" : "", is_core ? name : tag);
+    }
+    char found[64];
+    return fits || node_fail(r->error, n, r->path, "the tag !!%s does not fit %s", name,
+                             node_describe(n, found, sizeof found));
+}
+
 static bool read_scalar(reader *r, int depth, node *n) {
     const char *text = (const char *)r->event.data.scalar.value;
     size_t length = r->event.data.scalar.length;
@@ -109,9 +155,7 @@ static bool read_scalar(reader *r, int depth, node *n) {
     n->kind = NODE_SCALAR;
     if (r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
         if (!length) n->kind = NODE_BLANK;
-        if (!strcmp(text, "null") || !strcmp(text, "Null") || !strcmp(text, "NULL") ||
-            !strcmp(text, "~"))
-            n->kind = NODE_NULL;
+        if (spells_null(text)) n->kind = NODE_NULL;
     }
     n->text = pool_text(r->pool, text, length);
     if (!n->text) return FAIL_HERE(r, "out of memory");
@@ -180,7 +224,7 @@ static bool check_decimal_comma(reader *r, size_t base, const node *key, const n
                      before->text, key->text);
 }
 
-static bool read_pair(reader *r, int depth, size_t base, const node **merged) {
+static bool read_pair(reader *r, int depth, size_t base, node_pair *merged) {
     size_t path_length = strlen(r->path);
     const node *key, *value;
     if (!read_value(r, depth, &key)) return false;
@@ -189,26 +233,26 @@ static bool read_pair(reader *r, int depth, size_t base, const node **merged) {
     snprintf(r->path + path_length, sizeof r->path - path_length, "%s%s", path_length ? "." : "",
              key->text);
     bool merges = strcmp(key->text, "<<") == 0;
-    const node *first = merges ? *merged : open_key(r, base, key->text);
+    const node *first = merges ? merged->key : open_key(r, base, key->text);
     if (first)
         return node_fail(r->error, key, r->path, "duplicate key; it is already set on line %u",
                          first->line);
     if (!advance(r) || !read_value(r, depth, &value)) return false;
     r->path[path_length] = '\0';
-    if (merges) *merged = value;
+    if (merges) *merged = (node_pair){key, value};
     return merges || (check_decimal_comma(r, base, key, value) && push_pair(r, base, key, value));
 }
 
 static bool read_map(reader *r, int depth, node *n) {
     size_t base = r->stack_count;
-    const node *merged = NULL;
+    node_pair merged = {0};
     if (!grow(r, 1, depth + 1)) return false;
     for (;;) {
         if (!advance(r)) return false;
         if (r->event.type == YAML_MAPPING_END_EVENT) break;
         if (!read_pair(r, depth + 1, base, &merged)) return false;
     }
-    if (merged && !merge_keys(r, base, merged)) return false;
+    if (merged.key && !merge_keys(r, base, merged.value)) return false;
     n->count = (uint32_t)((r->stack_count - base) / 2);
     node_pair *pairs = pool_take(r->pool, n->count * sizeof *pairs);
     if (!pairs) return FAIL_HERE(r, "out of memory");
@@ -226,7 +270,12 @@ static bool read_alias(reader *r, int depth, const node **out) {
     for (size_t i = r->anchor_count; i-- > 0;) {
         const anchor *a = &r->anchors[i];
         if (strcmp(a->name, name) != 0) continue;
-        *out = a->value;
+        // On the alias's own line, where a value that does not suit its place has to be changed.
+        node *n = pool_take(r->pool, sizeof *n);
+        if (!n) return FAIL_HERE(r, "out of memory");
+        *n = *a->value;
+        n->line = place(r, r->event.start_mark.line).line;
+        *out = n;
         return grow(r, a->values, depth + a->height);
     }
     return FAIL_HERE(r, "*%.64s refers to no complete &%.64s above it", name, name);
@@ -246,7 +295,9 @@ static bool read_value(reader *r, int depth, const node **out) {
     node *n = pool_take(r->pool, sizeof *n);
     const char *stated = anchor_name(&r->event);
     const char *name = stated ? pool_text(r->pool, stated, strlen(stated)) : NULL;
-    if (!n || (stated && !name)) return FAIL_HERE(r, "out of memory");
+    const char *tagged = tag_of(&r->event);
+    const char *tag = tagged ? pool_text(r->pool, tagged, strlen(tagged)) : NULL;
+    if (!n || (stated && !name) || (tagged && !tag)) return FAIL_HERE(r, "out of memory");
     *n = place(r, r->event.start_mark.line);
     *out = n;
     size_t values_before = r->values;
@@ -255,7 +306,7 @@ static bool read_value(reader *r, int depth, const node **out) {
     bool read = r->event.type == YAML_SCALAR_EVENT           ? read_scalar(r, depth, n)
                 : r->event.type == YAML_SEQUENCE_START_EVENT ? read_list(r, depth, n)
                                                              : read_map(r, depth, n);
-    if (!read) return false;
+    if (!read || (tag && !apply_tag(r, tag, n))) return false;
     if (name && r->anchor_count == MAX_ANCHORS)
         return FAIL_HERE(r, "past the limit of %d anchors", MAX_ANCHORS);
     if (name)

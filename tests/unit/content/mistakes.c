@@ -149,3 +149,34 @@ Test(limits, a_text_cannot_name_a_file) {
     expect_refused("extends: ../other.yaml", "my.yaml:1: extends:", "only a settings file can");
     expect_refused("map: {file: level.map}", "my.yaml:1: map.file:", "only a settings file can");
 }
+
+Test(tags, one_that_is_not_yamls_own_is_refused_by_name) {
+    expect_refused("name: !env SERVER_NAME", "my.yaml:1: name:", "the tag !env is not supported");
+    expect_refused("\nmatch: !include {rounds: 2}", "my.yaml:2: match:", "!include");
+    expect_refused("match: {teams: !sorted [a, b]}", "my.yaml:1: match.teams:", "!sorted");
+    expect_refused("match: {teams: [a, !red b]}", "my.yaml:1:", "!red");
+    expect_refused("!key match: {}", "my.yaml:1:", "!key");
+    expect_refused("--- !lockon\nmatch: {}", "my.yaml:1:", "!lockon");
+    expect_refused("name: !!binary aGk=", "my.yaml:1: name:", "!!binary");
+    expect_refused("name: !<tag:example.org,2020:x> a", "my.yaml:1: name:", "example.org");
+    expect_refused("match: !!seq {}", "my.yaml:1: match:", "!!seq does not fit a mapping");
+    expect_refused("match: {rounds: !!null 3}", "my.yaml:1:", "!!null does not fit \"3\"");
+}
+
+Test(tags, yamls_own_keep_their_meaning) {
+    const settings *s =
+        read_text("match: !!map {rounds: !!int \"3\", teams: !!seq [!!str null, ! ~],"
+                  " scoreLimit: !!null \"\", readyCheck: !!bool true}");
+    cr_expect(s->match.rounds == 3 && s->match.score_limit == 0 && s->match.ready_check);
+    cr_expect_str_eq(s->match.teams[0].name, "null");
+    cr_expect_str_eq(s->match.teams[1].name, "~");
+}
+
+Test(aliases, a_mistake_names_the_line_of_the_alias_and_not_of_its_anchor) {
+    expect_refused("x-a: &a {arenaSize: 7}\nx-b: &b {name: east}\n<<: *a\n<<: *b",
+                   "my.yaml:4: <<:", "already set on line 3");
+    expect_refused("<<:\n  name: a\n<<:\n  name: b", "my.yaml:3: <<:", "already set on line 1");
+    expect_refused("x-a: &a 7\n<<: *a", "my.yaml:2:", "<< takes a mapping");
+    expect_refused("x-a: &a name\n*a : one\n*a : two", "my.yaml:3: name:", "already set on line 2");
+    expect_refused("x-a: &a 5000\nmatch: {rounds: *a}", "my.yaml:2: match.rounds:", "1000");
+}
