@@ -183,6 +183,14 @@ static int report(const ctl_options *o, json_t *answer) {
                         message, code);
 }
 
+// The daemon hangs up as the last thing it does. It speaks first only to turn this connection away.
+static int wait_for_exit(FILE *stream) {
+    set_patience(fileno(stream), 0);
+    fgetc(stream); // the end of the answer's line
+    if (fgetc(stream) == EOF) return EXIT_OK;
+    return program_fail(PROGRAM, EXIT_FAILED, "the daemon has not stopped: too many wait for it");
+}
+
 static int converse(const ctl_options *o, json_t *request) {
     lockon_error error;
     FILE *stream = connect_to(o->socket_path, &error);
@@ -190,11 +198,7 @@ static int converse(const ctl_options *o, json_t *request) {
     int code = answer ? report(o, answer) : program_fail(PROGRAM, EXIT_FAILED, "%s", error.message);
     json_decref(answer);
     if (!stream) return code;
-    if (code == EXIT_OK && o->wait) {
-        set_patience(fileno(stream), 0);
-        while (fgetc(stream) != EOF) {
-        } // the daemon hangs up as the last thing it does
-    }
+    if (code == EXIT_OK && o->wait) code = wait_for_exit(stream);
     fclose(stream);
     return code;
 }

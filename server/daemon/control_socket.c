@@ -13,7 +13,13 @@
 #include "common/error.h"
 #include "common/text.h"
 
-enum { MAX_LINE_BYTES = 128 << 10 };
+enum {
+    MAX_LINE_BYTES = 128 << 10,
+    NEWCOMERS = 8, // how many may be about to make their first request
+};
+
+// What a connection has shown of itself. The lowest is the first to give way to a new one.
+typedef enum standing { STANDING_SILENT, STANDING_CALLER, STANDING_AWAITS_EXIT } standing;
 
 // A connection has one call at a time, and is not read while it has one. So a caller that never
 // reads its answers holds one line and one answer, and no more.
@@ -26,6 +32,8 @@ struct control_call {
     char *answer;
     bool awaited;  // the handler has yet to answer
     bool finished; // nothing more will be read
+    standing standing;
+    uint64_t last_turn; // when it connected or was last answered
     size_t size;
     char line[MAX_LINE_BYTES];
 };
@@ -38,6 +46,7 @@ struct control_socket {
     control_call *calls;
     size_t handles; // open ones, the listener included
     bool closing;
+    uint64_t turns;
     uint64_t outcomes[ADMIN_FAULT_COUNT];
 };
 
@@ -55,16 +64,19 @@ static void on_call_closed(uv_handle_t *handle) {
     free(call);
 }
 
+static bool is_open(const control_call *call) {
+    return !uv_is_closing((const uv_handle_t *)&call->pipe);
+}
+
 static void hang_up(control_call *call) {
-    uv_handle_t *handle = (uv_handle_t *)&call->pipe;
-    if (!uv_is_closing(handle)) uv_close(handle, on_call_closed);
+    if (is_open(call)) uv_close((uv_handle_t *)&call->pipe, on_call_closed);
 }
 
 static void on_written(uv_write_t *write, int status) {
     control_call *call = write->data;
     free(call->answer);
     call->answer = NULL;
-    if (status < 0 || call->socket->closing) {
+    if (status < 0 || call->socket->closing || !is_open(call)) {
         hang_up(call);
     } else {
         take_next_line(call);
@@ -79,6 +91,7 @@ static void send_answer(control_call *call, json_t *answer) {
     json_decref(call->request);
     call->request = NULL;
     call->awaited = false;
+    call->last_turn = ++call->socket->turns;
     call->write.data = call;
     if (!call->answer) {
         hang_up(call);
@@ -112,6 +125,10 @@ void control_refuse(control_call *call, admin_fault fault, const char *message) 
     send_answer(call, control_outcome(fault, message));
 }
 
+void control_await_exit(control_call *call) {
+    call->standing = STANDING_AWAITS_EXIT;
+}
+
 const uint64_t *control_socket_outcomes(const control_socket *s) {
     return s->outcomes;
 }
@@ -123,6 +140,7 @@ static void handle_line(control_call *call, size_t size) {
     memmove(call->line, call->line + size, call->size);
     if (json_is_object(call->request)) {
         call->awaited = true;
+        call->standing = STANDING_CALLER;
         call->socket->handler(call->socket->context, call, call->request);
         return;
     }
@@ -162,6 +180,38 @@ static void take_next_line(control_call *call) {
     }
 }
 
+// The connection to close for the sake of `newcomer`, or NULL if there is room. A few silent ones
+// rank with the callers, since every caller begins as one.
+static control_call *choose_surplus(const control_socket *s, control_call *newcomer) {
+    size_t open = 0, silent = 0;
+    for (const control_call *c = s->calls; c; c = c->next) {
+        open += is_open(c);
+        silent += is_open(c) && c->standing == STANDING_SILENT;
+    }
+    if (open <= MAX_CONTROL_CALLERS) return NULL;
+    standing least = silent > NEWCOMERS ? STANDING_SILENT : STANDING_CALLER;
+    control_call *chosen = newcomer;
+    uint64_t lowest = UINT64_MAX;
+    for (control_call *c = s->calls; c; c = c->next) {
+        uint64_t rank = (c->standing > least ? c->standing : least) * s->turns + c->last_turn;
+        if (c == newcomer || !is_open(c) || c->awaited || rank >= lowest) continue;
+        chosen = c;
+        lowest = rank;
+    }
+    return chosen;
+}
+
+// Does not wait for the refusal to be read, since this caller may never read.
+static void turn_away(control_call *call) {
+    if (!call->answer) {
+        control_refuse(call, ADMIN_BUSY,
+                       call->last_turn == call->socket->turns
+                           ? "the control socket is limited to 64 connections"
+                           : "this idle connection was closed to make room for another");
+    }
+    hang_up(call);
+}
+
 static void on_connection(uv_stream_t *listener, int status) {
     control_socket *s = listener->data;
     control_call *call = status == 0 ? malloc(sizeof *call) : NULL;
@@ -175,12 +225,12 @@ static void on_connection(uv_stream_t *listener, int status) {
     call->pipe.data = call;
     if (uv_accept(listener, (uv_stream_t *)&call->pipe) < 0) {
         hang_up(call);
-    } else if (s->handles > MAX_CONTROL_CALLERS + 1) {
-        call->finished = true;
-        control_refuse(call, ADMIN_BUSY, "the control socket is limited to 64 connections");
-    } else {
-        take_next_line(call);
+        return;
     }
+    call->last_turn = ++s->turns;
+    control_call *surplus = choose_surplus(s, call);
+    if (surplus) turn_away(surplus);
+    if (surplus != call) take_next_line(call);
 }
 
 static bool clear_path(const struct sockaddr_un *address, lockon_error *error) {
@@ -203,7 +253,7 @@ static int listen_privately(const struct sockaddr_un *address, lockon_error *err
     int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (descriptor >= 0 &&
         bind(descriptor, (const struct sockaddr *)address, sizeof *address) == 0 &&
-        chmod(address->sun_path, 0600) == 0 && listen(descriptor, MAX_CONTROL_CALLERS) == 0) {
+        chmod(address->sun_path, 0600) == 0 && listen(descriptor, SOMAXCONN) == 0) {
         return descriptor;
     }
     error_set(error, "%s", strerror(errno));
@@ -247,7 +297,7 @@ control_socket *control_socket_open(uv_loop_t *loop, const char *path, control_h
     uv_pipe_init(loop, &s->listener, 0);
     s->listener.data = s;
     uv_pipe_open(&s->listener, descriptor);
-    uv_listen((uv_stream_t *)&s->listener, MAX_CONTROL_CALLERS, on_connection);
+    uv_listen((uv_stream_t *)&s->listener, SOMAXCONN, on_connection);
     return s;
 }
 

@@ -7,6 +7,7 @@
 
 #include "arena/admin.h"
 
+// Past this many, an idle connection is closed for each new one.
 enum { MAX_CONTROL_CALLERS = 64 };
 
 typedef struct control_socket control_socket;
@@ -31,6 +32,10 @@ json_t *control_outcome(admin_fault fault, const char *message);
 // Adds the fields of `fields`, which it takes, and which may be NULL.
 void control_answer(control_call *call, json_t *fields);
 void control_refuse(control_call *call, admin_fault fault, const char *message);
+
+// Its caller may stay connected, and silent, to learn when the daemon has stopped. Until its next
+// request, it is the last to be closed as idle.
+void control_await_exit(control_call *call);
 
 // How many answers there have been with each admin_fault.
 const uint64_t *control_socket_outcomes(const control_socket *s);

@@ -52,6 +52,7 @@ static void verb_drain(service *s, control_call *call, json_t *object) {
     request_number(&r, "timeoutSeconds", 0, MAX_DRAIN_TIMEOUT_S, &timeout_s);
     if (!understood(call, &r)) return;
     service_drain(s, timeout_s);
+    control_await_exit(call);
     control_answer(call, json_pack("{si}", "matches", (int)host_take_census(s->host).matches));
 }
 

@@ -7,6 +7,8 @@ import shutil
 import signal
 import stat
 
+import pytest
+
 from harness import ROOT, json_lines, run, wait_for
 from mocks import Caller
 from viewers import Viewer, spectator_ticket
@@ -101,12 +103,43 @@ def test_callers_that_misbehave_meet_limits_and_disturb_nobody(lockond):
     with Caller(server.control) as caller:
         caller.socket.sendall(b'{"verb": "reload"}\n')  # and hangs up before the answer
     wait_for(lambda: server.metric("lockon_reloads_total", result="ok") == 1)
-    run_ticks(server, 2)
+    assert server.status()["pid"] == server.pid
+
+
+@pytest.mark.parametrize("said", [b"", b'{"verb": "sta', b'{"verb": "bans"}\n',
+                                  b'{"verb": "status"}\n' * 2000],
+                         ids=["silent", "half a line", "idle", "never reads"])
+def test_idle_connections_give_way_to_the_operator(lockond, said):
+    server = lockond()
+    before = server.descriptors
     with contextlib.ExitStack() as stack:
-        for _ in range(64):
-            assert stack.enter_context(Caller(server.control)).ask({"verb": "bans"})["ok"]
-        assert "(busy)" in server.ctl("status", code=1).stderr
-    wait_for(lambda: server.ctl("status", code=None).returncode == 0)
+        for _ in range(100):
+            stack.enter_context(Caller(server.control)).socket.sendall(said)
+        assert server.status()["pid"] == server.pid
+        wait_for(lambda: server.descriptors <= before + 64)
+
+
+def test_silent_connections_go_first_and_a_waiting_drain_last(lockond, spawn):
+    server = lockond()
+    spawn("lockon", "bots", server.address, "--players", 1)
+    wait_for(lambda: arena(server)["phase"] == "playing")
+    drain = spawn("lockon", "ctl", "--control", server.control, "drain", "--wait")
+    wait_for(lambda: server.status()["draining"])
+    with contextlib.ExitStack() as stack:
+        def connect():
+            return stack.enter_context(Caller(server.control))
+
+        matchmaker = connect()
+        assert matchmaker.ask({"verb": "bans"})["ok"]
+        silent = [connect() for _ in range(100)]
+        assert silent[0].answer()["error"]["code"] == "busy"
+        assert matchmaker.ask({"verb": "bans"})["ok"]
+        assert all(connect().ask({"verb": "bans"})["ok"] for _ in range(100))
+        assert "idle" in matchmaker.answer()["error"]["message"]
+        assert drain.running
+        assert all(connect().ask({"verb": "drain"})["ok"] for _ in range(70))
+        drain.wait(code=1)
+        assert "has not stopped" in drain.stderr
 
 
 def test_ctl_gives_one_line_and_the_right_exit_code(lockond, tmp_path):
