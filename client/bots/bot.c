@@ -189,6 +189,14 @@ static void run_frames(bot *b, int64_t now_us) {
     if (shed) b->frame_due_us += b->period_us / 3;
 }
 
+// A bot leaves only a server that has shown itself alive since it was time to go. One that has died
+// is met with the client's own timeout, as at any other moment of the run.
+static bool may_leave(const bot *b, int64_t now_us) {
+    int64_t trip_us = slowest_trip_us(b);
+    if (now_us < b->leave_at_us || b->heard_at_us - b->leave_at_us <= trip_us) return false;
+    return b->ledger.unanswered_attacks == 0 || now_us - b->leave_at_us > trip_us + SETTLING_US;
+}
+
 static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
     for (const lockon_event *event; (event = lockon_client_next_event(b->client));) {
         ledger_event(&b->ledger, event);
@@ -201,9 +209,9 @@ static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
     b->brain.holds_fire = now_us >= b->leave_at_us;
     run_frames(b, now_us);
 
-    bool settled = b->ledger.unanswered_attacks == 0 ||
-                   now_us - b->leave_at_us > slowest_trip_us(b) + SETTLING_US;
-    if (now_us < b->leave_at_us || !settled) return;
+    if (status->bytes_received != b->heard_bytes) b->heard_at_us = now_us;
+    b->heard_bytes = status->bytes_received;
+    if (!may_leave(b, now_us)) return;
     hang_up(b, now_us, BOT_WAITING);
     b->frame_due_us = now_us + (b->crowd->ending ? 0 : GRACE_US); // for its seat to come free
 }
@@ -253,7 +261,9 @@ static void frame(bot *b, int64_t now_us) {
 }
 
 int64_t bot_run(bot *b, int64_t now_us) {
-    if (b->crowd->ending && b->phase < BOT_PLAYING) hang_up(b, now_us, BOT_DONE);
+    // One that is coming back waits for its answer, which may be that the server has gone.
+    bool returning = b->phase == BOT_JOINING && b->visits > 0;
+    if (b->crowd->ending && b->phase < BOT_PLAYING && !returning) hang_up(b, now_us, BOT_DONE);
     if (b->phase == BOT_WAITING && now_us >= b->frame_due_us) try_joining(b, now_us);
     if (b->client && now_us >= b->frame_due_us) frame(b, now_us);
     if (b->client) line_flush(&b->line, now_us);

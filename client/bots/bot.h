@@ -31,6 +31,8 @@ typedef struct bot {
     behaviour behaviour;
     uint32_t visits; // how often it has joined
     int64_t period_us, joined_at_us, leave_at_us;
+    int64_t heard_at_us; // the last frame by which something had come from the server
+    uint64_t heard_bytes;
     bool had_spare;        // the server held more of its inputs than it needed
     report_counts counted; // of this connection, and already in the report
     lockon_client *client;

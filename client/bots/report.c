@@ -6,6 +6,7 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "parts.h"
 
 void reason_add(reason_list *list, const char *text, int64_t count) {
     char kept[REPORT_REASON_BYTES];
@@ -87,11 +88,8 @@ void report_merge(report *into, const report *part) {
         *into = *part;
         return;
     }
+    if (!parts_add(into, part)) return;
     int64_t part_end_ms = part->started_at_ms + part->duration_ms;
-    if (part->started_at_ms > into->started_at_ms + into->duration_ms ||
-        part_end_ms < into->started_at_ms) {
-        reason_add(&into->invalid, "its parts did not run at the same time", 1);
-    }
     if (part->started_at_ms < into->started_at_ms) start_earlier(into, part->started_at_ms);
     if (part_end_ms > into->started_at_ms + into->duration_ms) {
         into->duration_ms = part_end_ms - into->started_at_ms;
@@ -101,6 +99,7 @@ void report_merge(report *into, const report *part) {
 #define ADD(field, object, key) into->counts.field += part->counts.field;
     REPORT_COUNTS(ADD)
     merge_reasons(&into->invalid, &part->invalid);
+    merge_reasons(&into->failed_parts, &part->failed_parts);
     merge_reasons(&into->refusals, &part->refusals);
     merge_reasons(&into->drops, &part->drops);
     merge_reasons(&into->refused_attacks, &part->refused_attacks);
@@ -134,6 +133,22 @@ static const char *commonest(const reason_list *list) {
     return list->count > 0 ? list->rows[best].text : "the run ended first";
 }
 
+static bool has_reason(const reason_list *list, const char *text) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->rows[i].text, text) == 0) return true;
+    return false;
+}
+
+// A part was judged by its own thresholds, and the figures of the others must not dilute that.
+static void add_failed_parts(reason_list *failures, const reason_list *parts) {
+    static const char label[] = "a part failed: ";
+    for (size_t i = 0; i < parts->count; i++) {
+        const char *cause = parts->rows[i].text;
+        bool labelled = strncmp(cause, label, strlen(label)) == 0; // by an earlier merge
+        fail_if(failures, !has_reason(failures, cause), "%s%s", labelled ? "" : label, cause);
+    }
+}
+
 reason_list report_failures(const report *r, const thresholds *limits) {
     const report_counts *c = &r->counts;
     double snapshots = report_share(c->snapshots_received, c->snapshots_expected);
@@ -162,5 +177,6 @@ reason_list report_failures(const report *r, const thresholds *limits) {
             max_latency_ms);
     fail_if(&f, max_bytes > 0 && bytes > max_bytes, "a player receives %.0f B/s, over %.0f", bytes,
             max_bytes);
+    add_failed_parts(&f, &r->failed_parts);
     return f;
 }

@@ -9,9 +9,6 @@
 
 enum { FORMAT_VERSION = 1, MAX_DOUBLINGS = 40 };
 
-// Small enough that no sum of reports overflows.
-#define MAX_COUNT (INT64_C(1) << 50)
-
 typedef struct field {
     const char *object, *key;
     size_t offset;
@@ -49,6 +46,7 @@ static const field series[] = {
 };
 
 static const field interval = {"timeline", "intervalSeconds", 0};
+static const field failure_list = {NULL, "failures", 0}, part_list = {NULL, "parts", 0};
 
 #define EACH(f, table) \
     for (const field *(f) = (table); (f) < (table) + sizeof(table) / sizeof *(f); (f)++)
@@ -95,6 +93,16 @@ static json_t *histogram_to_json(const histogram *h) {
                      "max", (double)h->max_us / 1000, "histogramUs", buckets);
 }
 
+static json_t *parts_to_json(const report *r) {
+    json_t *list = json_array();
+    for (const report_part *p = r->parts; p < r->parts + r->part_count; p++) {
+        json_array_append_new(list, json_pack("{sIsIsI}", "id", (json_int_t)p->id, "fromMs",
+                                              (json_int_t)p->from_ms, "untilMs",
+                                              (json_int_t)p->until_ms));
+    }
+    return list;
+}
+
 void report_print_json(const report *r, const reason_list *failures, FILE *out) {
     json_t *causes = json_array();
     for (size_t i = 0; i < failures->count; i++) {
@@ -117,6 +125,7 @@ void report_print_json(const report *r, const reason_list *failures, FILE *out) 
         }
         put(root, f, values);
     }
+    if (r->part_count > 0) put(root, &part_list, parts_to_json(r));
     json_dumpf(root, out, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(13));
     fputc('\n', out);
     json_decref(root);
@@ -124,7 +133,7 @@ void report_print_json(const report *r, const reason_list *failures, FILE *out) 
 
 static bool read_count(const json_t *json, int64_t *count) {
     *count = json_integer_value(json);
-    return json_is_integer(json) && *count >= 0 && *count <= MAX_COUNT;
+    return json_is_integer(json) && *count >= 0 && *count <= REPORT_MAX_COUNT;
 }
 
 static bool read_reasons(json_t *object, reason_list *list) {
@@ -145,7 +154,8 @@ static bool read_histogram(const json_t *object, histogram *h) {
         const json_t *pair = json_array_get(buckets, i);
         int64_t top_us, count;
         if (!read_count(json_array_get(pair, 0), &top_us)) return false;
-        if (!read_count(json_array_get(pair, 1), &count) || h->total > MAX_COUNT) return false;
+        if (!read_count(json_array_get(pair, 1), &count) || h->total > REPORT_MAX_COUNT)
+            return false;
         histogram_add(h, top_us, count);
     }
     return json_is_array(buckets);
@@ -156,8 +166,32 @@ static bool read_series(const json_t *values, const field *f, report *r) {
     if (!json_is_array(values) || r->sample_count > REPORT_SAMPLES) return false;
     for (size_t i = 0; i < r->sample_count; i++) {
         double value = json_number_value(json_array_get(values, i));
-        if (value < 0 || value > (double)MAX_COUNT) return false;
+        if (value < 0 || value > (double)REPORT_MAX_COUNT) return false;
         *(double *)member(&r->samples[i], f) = value;
+    }
+    return true;
+}
+
+static bool read_failures(const json_t *causes, reason_list *list) {
+    for (size_t i = 0; i < json_array_size(causes); i++) {
+        const char *cause = json_string_value(json_array_get(causes, i));
+        if (!cause) return false;
+        reason_add(list, cause, 1);
+    }
+    return json_is_array(causes);
+}
+
+// Only a merged report has any.
+static bool read_parts(const json_t *list, report *r) {
+    if (!list) return true;
+    if (!json_is_array(list) || json_array_size(list) > REPORT_PARTS) return false;
+    for (; r->part_count < json_array_size(list); r->part_count++) {
+        const json_t *given = json_array_get(list, r->part_count);
+        report_part *p = &r->parts[r->part_count];
+        if (!read_count(json_object_get(given, "id"), &p->id) ||
+            !read_count(json_object_get(given, "fromMs"), &p->from_ms) ||
+            !read_count(json_object_get(given, "untilMs"), &p->until_ms))
+            return false;
     }
     return true;
 }
@@ -168,6 +202,8 @@ static const field *read_fields(json_t *root, report *r) {
     EACH(f, reason_lists) if (!read_reasons(get(root, f), member(r, f))) return f;
     EACH(f, histograms) if (!read_histogram(get(root, f), member(r, f))) return f;
     EACH(f, series) if (!read_series(get(root, f), f, r)) return f;
+    if (!read_failures(get(root, &failure_list), &r->failed_parts)) return &failure_list;
+    if (!read_parts(get(root, &part_list), r)) return &part_list;
     json_int_t interval_s = json_integer_value(get(root, &interval));
     while (interval_s != (json_int_t)1 << r->sample_doublings) {
         if (++r->sample_doublings > MAX_DOUBLINGS) return &interval;

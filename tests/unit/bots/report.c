@@ -64,7 +64,7 @@ Test(report, a_merge_lines_timelines_up_by_their_starts) {
 
 Test(report, a_merge_is_invalid_if_one_part_was) {
     fill(&a, 100, 1, 1);
-    fill(&b, 100, 1, 1);
+    fill(&b, 100, 2, 1);
     reason_add(&b.invalid, "the generator fell behind", 1);
     report_merge(&whole, &a);
     report_merge(&whole, &b);
@@ -77,6 +77,81 @@ Test(report, parts_that_never_overlapped_are_no_single_test) {
     fill(&b, 200, 1, 1);
     report_merge(&whole, &b);
     cr_assert_eq(whole.invalid.count, 1);
+}
+
+// `players` bots that come in evenly over the ramp, and then stay.
+static void fill_ramped(report *r, int64_t started_at_s, int ramp_s, int hold_s, int players) {
+    *r = (report){.started_at_ms = started_at_s * 1000,
+                  .duration_ms = (ramp_s + hold_s) * INT64_C(1000),
+                  .counts = {.players = players, .joined = players}};
+    for (int second = 0; second < ramp_s + hold_s; second++) {
+        double share = second < ramp_s ? (second + 0.5) / ramp_s : 1;
+        report_add_second(r, second, &(report_sample){.players = players * share});
+    }
+}
+
+Test(report, parts_must_bear_their_full_load_together) {
+    const struct {
+        int start_s, ramp_s, hold_s;
+        bool valid;
+    } others[] = {{100, 0, 60, true},  {102, 0, 60, true}, {100, 5, 60, true},  {159, 0, 60, false},
+                  {130, 0, 60, false}, {120, 0, 5, false}, {100, 58, 2, false}, {41, 0, 60, false}};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        fill_ramped(&whole, 100, 0, 60, 8);
+        fill_ramped(&b, others[i].start_s, others[i].ramp_s, others[i].hold_s, 9);
+        report_merge(&whole, &b);
+        cr_assert_eq(whole.invalid.count, !others[i].valid, "case %zu", i);
+        cr_assert(others[i].valid || strstr(whole.invalid.rows[0].text, "overlap"));
+    }
+}
+
+static void save_and_open(report *r, const thresholds *limits) {
+    char *json;
+    size_t size;
+    FILE *out = open_memstream(&json, &size);
+    reason_list failures = report_failures(r, limits);
+    report_print_json(r, &failures, out);
+    fclose(out);
+    cr_assert(report_parse(r, json, size, NULL));
+    free(json);
+}
+
+Test(report, a_chain_of_parts_that_each_overlap_the_next_is_no_single_test) {
+    fill_ramped(&whole, 100, 0, 60, 8);
+    for (int i = 1; i <= 2; i++) {
+        cr_assert_eq(whole.invalid.count, 0);
+        fill_ramped(&b, 100 + 15 * i, 0, 60, 8);
+        report_merge(&whole, &b);
+        save_and_open(&whole, &(thresholds){0});
+    }
+    cr_assert_eq(whole.invalid.count, 1);
+}
+
+Test(report, a_run_counts_once_even_inside_an_earlier_merge) {
+    fill(&a, 100, 1, 1);
+    fill(&b, 100, 2, 1);
+    report_merge(&whole, &a);
+    report_merge(&whole, &b);
+    save_and_open(&whole, &(thresholds){0});
+    save_and_open(&b, &(thresholds){0});
+    report_merge(&whole, &b);
+    cr_assert_eq(whole.counts.players, 16);
+    cr_assert_str_eq(report_failures(&whole, &(thresholds){0}).rows[0].text,
+                     "the run is invalid: the same run was given twice");
+}
+
+Test(report, a_part_that_missed_its_threshold_fails_every_merge_that_holds_it) {
+    fill(&whole, 100, 1000, 1000);
+    fill(&b, 100, 1, 90000);
+    save_and_open(&b, &(thresholds){.max_latency_p99_s = 0.05});
+    report_merge(&whole, &b);
+    for (int merges = 0; merges < 3; merges++) {
+        reason_list failures = report_failures(&whole, &(thresholds){0});
+        cr_assert_eq(failures.count, 1);
+        cr_assert_str_eq(failures.rows[0].text, "a part failed: the 99th percentile of input "
+                                                "latency is 90.0 ms, over 50 ms");
+        save_and_open(&whole, &(thresholds){0});
+    }
 }
 
 Test(report, a_week_fits_the_timeline_and_keeps_its_totals) {

@@ -37,7 +37,10 @@ typedef struct report_counts {
     REPORT_COUNTS(REPORT_COUNT_FIELD)
 } report_counts;
 
-enum { REPORT_REASONS = 32, REPORT_REASON_BYTES = 256, REPORT_SAMPLES = 512 };
+enum { REPORT_REASONS = 32, REPORT_REASON_BYTES = 256, REPORT_SAMPLES = 512, REPORT_PARTS = 1024 };
+
+// Of any figure in a report's file: small enough that no sum of reports overflows.
+#define REPORT_MAX_COUNT (INT64_C(1) << 50)
 
 // Once it is full, further reasons count as "other".
 typedef struct reason_list {
@@ -55,6 +58,12 @@ typedef struct report_sample {
     double latency_p50_ms, latency_p99_ms, lag_max_ms;
 } report_sample;
 
+// One generator's run within a merged report.
+typedef struct report_part {
+    int64_t id;
+    int64_t from_ms, until_ms; // since 1970: when it was at its full load
+} report_part;
+
 // All zero is the report of no run.
 typedef struct report {
     int64_t started_at_ms, duration_ms; // the start is since 1970
@@ -63,10 +72,13 @@ typedef struct report {
     reason_list refusals, drops;  // of bots that never joined, and of those that had
     reason_list refused_attacks;  // the verdicts of honest ones
     reason_list ceiling;          // after a search: why a run with more players failed
+    reason_list failed_parts;     // of a report that was read: why it or its parts had failed
     histogram input_latency, lag; // lag: how long after its time a bot's frame began
     int64_t sample_doublings;     // a sample lasts 2^this seconds, so that any run fits
     report_sample samples[REPORT_SAMPLES];
     size_t sample_count;
+    report_part parts[REPORT_PARTS]; // none unless it is a merge
+    size_t part_count;
 } report;
 
 void reason_add(reason_list *list, const char *text, int64_t count);
@@ -74,7 +86,8 @@ void reason_add(reason_list *list, const char *text, int64_t count);
 // Records the second of the run with this number, from 0.
 void report_add_second(report *r, int64_t second, const report_sample *sample);
 
-// Adds another generator's part of the same test.
+// Adds another generator's part of the same test. The whole is invalid if it has that run already,
+// or if the parts did not bear their load together.
 void report_merge(report *into, const report *part);
 
 // `part` of `whole`, or 1 if there is nothing.

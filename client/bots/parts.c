@@ -1,0 +1,96 @@
+#include "parts.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "common/hash.h"
+
+// A run is at its full load while it has this share of its most players.
+static const double full_load = 0.9;
+
+// Of the longest part's time at full load, all parts must have been at theirs for this share.
+static const double least_overlap = 2.0 / 3;
+
+// From figures that every version of a report has, so that a file needs no id of its own. An id
+// is stored in merged reports, so it must never come out differently.
+static int64_t fingerprint(const report *r) {
+    const report_counts *c = &r->counts;
+    const int64_t figures[] = {r->started_at_ms, r->duration_ms, c->players, c->down_bytes,
+                               c->up_bytes,      c->player_us,   c->frames,  r->input_latency.total,
+                               r->lag.total};
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
+        hash = hash_mix(hash ^ (uint64_t)figures[i]);
+    return (int64_t)(hash % (uint64_t)REPORT_MAX_COUNT);
+}
+
+// A sample is an average, so the ramp may have ended in the one before the first that is full.
+static int64_t ramp_ms(const report *r) {
+    double most = 0;
+    for (size_t i = 0; i < r->sample_count; i++) most = fmax(most, r->samples[i].players);
+    size_t before = 0;
+    while (before + 1 < r->sample_count && r->samples[before + 1].players < full_load * most)
+        before++;
+    int64_t ms = ((int64_t)before << r->sample_doublings) * 1000;
+    return ms < r->duration_ms ? ms : r->duration_ms;
+}
+
+static report_part as_part(const report *r) {
+    return (report_part){fingerprint(r), r->started_at_ms + ramp_ms(r),
+                         r->started_at_ms + r->duration_ms};
+}
+
+typedef struct overlap {
+    double shared_s, longest_s;
+} overlap;
+
+static overlap measure_overlap(const report *r) {
+    int64_t from_ms = 0, until_ms = INT64_MAX, longest_ms = 0;
+    for (const report_part *p = r->parts; p < r->parts + r->part_count; p++) {
+        if (p->from_ms > from_ms) from_ms = p->from_ms;
+        if (p->until_ms < until_ms) until_ms = p->until_ms;
+        if (p->until_ms - p->from_ms > longest_ms) longest_ms = p->until_ms - p->from_ms;
+    }
+    return (overlap){(double)(until_ms - from_ms) / 1000, (double)longest_ms / 1000};
+}
+
+static bool suffices(overlap o) {
+    return o.shared_s >= least_overlap * o.longest_s;
+}
+
+static void mark_apart(report *r, overlap o) {
+    char cause[REPORT_REASON_BYTES] = "its parts did not run at the same time";
+    if (o.shared_s > 0) {
+        snprintf(cause, sizeof cause,
+                 "its parts overlap at full load for only %.1f s of %.1f s; give them the same "
+                 "--start-at, --ramp and --duration",
+                 o.shared_s, o.longest_s);
+    }
+    reason_add(&r->invalid, cause, 1);
+}
+
+static bool has_part(const report *r, int64_t id) {
+    for (size_t i = 0; i < r->part_count; i++)
+        if (r->parts[i].id == id) return true;
+    return false;
+}
+
+static bool refuse(report *r, const char *cause) {
+    reason_add(&r->invalid, cause, 1);
+    return false;
+}
+
+bool parts_add(report *into, const report *from) {
+    if (into->part_count == 0) into->parts[into->part_count++] = as_part(into);
+    const report_part single = as_part(from), *added = from->part_count ? from->parts : &single;
+    size_t count = from->part_count ? from->part_count : 1;
+    for (size_t i = 0; i < count; i++)
+        if (has_part(into, added[i].id)) return refuse(into, "the same run was given twice");
+    if (into->part_count + count > REPORT_PARTS) return refuse(into, "it has too many parts");
+
+    bool sufficed = suffices(measure_overlap(into));
+    for (size_t i = 0; i < count; i++) into->parts[into->part_count++] = added[i];
+    overlap now = measure_overlap(into);
+    if (sufficed && !suffices(now)) mark_apart(into, now);
+    return true;
+}
