@@ -155,6 +155,12 @@ const char *recording_path(const recording *r) {
     return r ? writer_path(r->file) : NULL;
 }
 
+replay_file *recording_share(recording *r) {
+    if (!r) return NULL;
+    flush(r);
+    return writer_retain(r->file);
+}
+
 static void pack_end(pack_writer *w, const void *unused) {
     (void)unused;
     pack_array(w, 1);

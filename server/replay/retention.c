@@ -17,14 +17,18 @@ static int is_recorders(const struct dirent *entry) {
            name[8] == 'T';
 }
 
-static void delete_if_finished(int directory, const char *name) {
+// A file that is locked is being written.
+static void delete_if(int directory, const char *name, bool (*test)(int fd)) {
     int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0) return;
-    char magic[MAGIC_BYTES];
-    if (flock(fd, LOCK_EX | LOCK_NB) == 0 && read(fd, magic, sizeof magic) == sizeof magic &&
-        memcmp(magic, REPLAY_MAGIC, sizeof magic) == 0)
-        unlinkat(directory, name, 0);
+    if (flock(fd, LOCK_EX | LOCK_NB) == 0 && test(fd)) unlinkat(directory, name, 0);
     close(fd);
+}
+
+static bool is_replay(int fd) {
+    char magic[MAGIC_BYTES];
+    return read(fd, magic, sizeof magic) == sizeof magic &&
+           memcmp(magic, REPLAY_MAGIC, sizeof magic) == 0;
 }
 
 void retention_enforce(const char *directory, uint64_t keep_bytes) {
@@ -37,10 +41,32 @@ void retention_enforce(const char *directory, uint64_t keep_bytes) {
         const char *name = entries[i]->d_name;
         if (fstatat(fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(status.st_mode)) {
             newer_bytes += (uint64_t)status.st_size;
-            if (newer_bytes > keep_bytes) delete_if_finished(fd, name);
+            if (newer_bytes > keep_bytes) delete_if(fd, name, is_replay);
         }
         free(entries[i]);
     }
     free(entries);
     close(fd);
+}
+
+static bool lacks_header(int fd) {
+    uint8_t start[MAGIC_BYTES + 2 * WORD_BYTES]; // up to the size of the first chunk
+    struct stat status;
+    ssize_t size = read(fd, start, sizeof start);
+    if (size < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) return false;
+    if (memcmp(start, REPLAY_MAGIC, size < MAGIC_BYTES ? (size_t)size : MAGIC_BYTES) != 0)
+        return false;
+    if ((size_t)size < sizeof start) return true;
+    return word_load(start + MAGIC_BYTES) == REPLAY_FORMAT &&
+           (uint64_t)status.st_size <
+               sizeof start + (uint64_t)word_load(start + MAGIC_BYTES + WORD_BYTES);
+}
+
+void retention_remove_stubs(const char *directory) {
+    DIR *stream = opendir(directory);
+    if (!stream) return;
+    for (const struct dirent *entry; (entry = readdir(stream));) {
+        if (is_recorders(entry)) delete_if(dirfd(stream), entry->d_name, lacks_header);
+    }
+    closedir(stream);
 }

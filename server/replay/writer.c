@@ -6,16 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
 
 #include "common/error.h"
 #include "common/map.h"
 #include "format.h"
+#include "program/clock.h"
 #include "program/file.h"
 #include "program/thread.h"
 
-enum { MAX_QUEUED_BYTES = 64 << 20, ZSTD_LEVEL = 1, RETENTION_STEPS = 32 };
+enum { MAX_QUEUED_BYTES = 64 << 20, ZSTD_LEVEL = 1, RETENTION_STEPS = 32, AWAIT_STEP_US = 1000 };
 
 // A chunk to write, unless it is a file's `opening` or `closing`.
 typedef struct job {
@@ -27,7 +29,8 @@ typedef struct job {
 struct replay_file {
     recorder *recorder;
     char *path;
-    atomic_bool stopped;
+    atomic_uint references, queued_chunks;
+    atomic_bool has_header, stopped;
     job opening, closing; // here, so that they cannot fail for want of memory
 
     // Until the opening has been written.
@@ -88,15 +91,25 @@ static bool write_all(replay_file *file, const uint8_t *bytes, size_t size) {
     return true;
 }
 
-// The lock tells the retention of any daemon that shares the directory to leave it alone.
+// The lock tells any daemon that shares the directory to leave the file alone. One that is starting
+// may take it for a stub just before that.
+static int open_locked(const char *path) {
+    for (;;) {
+        int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0640);
+        if (fd < 0) return fd;
+        flock(fd, LOCK_EX);
+        struct stat status;
+        if (fstat(fd, &status) != 0 || status.st_nlink > 0) return fd;
+        close(fd);
+    }
+}
+
 static bool create(replay_file *file) {
     uint8_t opening[MAGIC_BYTES + WORD_BYTES] = REPLAY_MAGIC;
     word_store(opening + MAGIC_BYTES, REPLAY_FORMAT);
     directory_create(file->recorder->plan.directory, NULL); // it may have been cleared away
-    file->fd = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    if (file->fd < 0) return false;
-    flock(file->fd, LOCK_EX | LOCK_NB);
-    return write_all(file, opening, sizeof opening);
+    file->fd = open_locked(file->path);
+    return file->fd >= 0 && write_all(file, opening, sizeof opening);
 }
 
 // Sets errno on failure.
@@ -131,7 +144,9 @@ static void append(recorder *r, replay_file *file, stream_buffer *chunk) {
         file->fd = -1;
         file->broken = true;
     }
+    if (!file->broken) file->has_header = true;
     stream_buffer_free(chunk);
+    file->queued_chunks--;
     if (r->written_bytes - r->enforced_at_bytes > r->plan.keep_bytes / RETENTION_STEPS)
         enforce_retention(r);
 }
@@ -161,8 +176,7 @@ static void finish(recorder *r, replay_file *file) {
         close(file->fd);
     }
     if (!file->stopped) r->warned = false;
-    free(file->path);
-    free(file);
+    replay_file_release(file);
 }
 
 // NULL once the recorder is stopping and nothing is left.
@@ -180,6 +194,7 @@ static job *next_job(recorder *r) {
 
 static void *work(void *argument) {
     recorder *r = argument;
+    retention_remove_stubs(r->plan.directory);
     enforce_retention(r);
     for (job *j; (j = next_job(r));) {
         if (j == &j->file->opening) {
@@ -200,6 +215,7 @@ static bool enqueue(recorder *r, job *j) {
     if (fits) {
         *(r->first ? &r->last->next : &r->first) = j;
         r->last = j;
+        j->file->queued_chunks += j != &j->file->closing;
         r->queued_bytes += j->chunk.size;
     }
     pthread_mutex_unlock(&r->lock);
@@ -221,6 +237,7 @@ replay_file *writer_open(recorder *r, const char *name, const replay_header *hea
     *file = (replay_file){
         .recorder = r,
         .path = path,
+        .references = 1,
         .opening.file = file,
         .closing.file = file,
         .header = *header,
@@ -236,6 +253,25 @@ replay_file *writer_open(recorder *r, const char *name, const replay_header *hea
 
 const char *writer_path(const replay_file *file) {
     return file->path;
+}
+
+replay_file *writer_retain(replay_file *file) {
+    file->references++;
+    return file;
+}
+
+const char *replay_file_await(const replay_file *file, int64_t until_us) {
+    if (!file) return NULL;
+    while (file->queued_chunks > 0 && !file->stopped && clock_monotonic_us() < until_us) {
+        usleep(AWAIT_STEP_US);
+    }
+    return file->has_header && !file->stopped ? file->path : NULL;
+}
+
+void replay_file_release(replay_file *file) {
+    if (!file || --file->references > 0) return;
+    free(file->path);
+    free(file);
 }
 
 void writer_append(replay_file *file, stream_buffer *chunk) {

@@ -5,13 +5,14 @@
 #include "replay/reader.h"
 #include "replay/recorder.h"
 
-typedef struct replay_file replay_file;
-
 // Queues the header, to which the plan gives the settings and the map. Touches no disk. Returns
 // NULL, after a warning, without memory.
 replay_file *writer_open(recorder *r, const char *name, const replay_header *header,
                          const recording_plan *plan);
 const char *writer_path(const replay_file *file);
+
+// Another reference, for replay_file_release.
+replay_file *writer_retain(replay_file *file);
 
 // Queues the chunk's bytes, which it takes, leaving the buffer zeroed.
 void writer_append(replay_file *file, stream_buffer *chunk);
@@ -22,10 +23,13 @@ void writer_abandon(replay_file *file, const char *cause);
 // True once the recording has stopped, for whatever cause; chunks are then dropped.
 bool writer_stopped(const replay_file *file);
 
-// The file is closed and freed after its queued chunks.
+// The file is closed and released after its queued chunks.
 void writer_close(replay_file *file);
 
 // Deletes the oldest replays in the directory until they fit, but none that is being written.
 void retention_enforce(const char *directory, uint64_t keep_bytes);
+
+// Deletes the files whose recorder was killed before it had written their header.
+void retention_remove_stubs(const char *directory);
 
 #endif

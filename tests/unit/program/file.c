@@ -45,6 +45,31 @@ Test(file, replacing_through_a_link_keeps_the_link) {
     free(bytes);
 }
 
+Test(file, overwriting_a_reserved_file_leaves_only_the_new_contents) {
+    cr_assert(file_reserve("room", 8192, 0600, NULL) && file_overwrite("room", "new", 3, 0, NULL));
+    size_t size;
+    char *bytes = file_read("room", 8192, &size, NULL);
+    cr_assert_str_eq(bytes, "new");
+    cr_assert_eq(size, 3);
+    free(bytes);
+}
+
+static void count_leftover(void *counts, const file_leftover *leftover) {
+    cr_assert_str_eq(leftover->name, "a.json");
+    cr_assert_eq(access(leftover->path, F_OK), 0);
+    ((int *)counts)[leftover->certain]++;
+}
+
+Test(file, leftovers_are_known_by_their_endings) {
+    const char *names[] = {"a.json", "a.json.tmp-x7Yq2B", "a.json.x7Yq2B", "a.json.old", "x7Yq2B"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        cr_assert(file_replace(names[i], "", 0, 0600, NULL));
+    }
+    int counts[2] = {0};
+    file_visit_leftovers(".", count_leftover, counts);
+    cr_assert(counts[false] == 1 && counts[true] == 1);
+}
+
 Test(file, a_directory_is_made_with_its_parents_but_not_over_a_file) {
     lockon_error error;
     cr_assert(directory_create("a/b/c", &error) && directory_create("a/b/c", &error));

@@ -1,6 +1,6 @@
 // Writes replays, a file a match. Compression and the disk are on a thread of their own, behind a
 // bounded queue: when they fail or fall behind, the recording stops with one warning and the match
-// goes on. All of these functions belong to the thread that runs the ticks.
+// goes on. These functions belong to the thread that runs the ticks, unless they say otherwise.
 #ifndef REPLAY_RECORDER_H
 #define REPLAY_RECORDER_H
 
@@ -8,6 +8,7 @@
 
 typedef struct recorder recorder;
 typedef struct recording recording;
+typedef struct replay_file replay_file;
 
 typedef struct recorder_plan {
     const char *directory; // created if need be
@@ -54,6 +55,19 @@ void recording_retune(recording *r, const char *settings_yaml);
 
 // Valid until recording_end; NULL for NULL.
 const char *recording_path(const recording *r);
+
+// Hands over all that has been recorded so far, and returns a reference to the file, which may
+// outlive the recording and the recorder. Call it straight after recording_tick, or before
+// recording_end. NULL for NULL.
+replay_file *recording_share(recording *r);
+
+// From any thread. Waits until all that was handed over is written, or until that monotonic time.
+// Returns the path, which lasts as long as the reference, or NULL if the recording has failed or
+// the file has still not been made.
+const char *replay_file_await(const replay_file *file, int64_t until_us);
+
+// From any thread. NULL is harmless.
+void replay_file_release(replay_file *file);
 
 // Closes the file in the background and frees `r`.
 void recording_end(recording *r);
