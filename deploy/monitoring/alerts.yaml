@@ -34,11 +34,13 @@ groups:
           summary: "Over 10% of inputs reach {{ $labels.instance }} late or never. Check its network."
 
       - alert: LockonNearlyFull
-        expr: sum by (job) (lockon_seats_used) / sum by (job) (lockon_seats) > 0.9
+        expr: >
+          sum by (job) (lockon_seats_used) / sum by (job) (lockon_seats) > 0.9
+          or sum by (job) (lockon_connections) / sum by (job) (lockon_max_connections) > 0.9
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "Over 90% of the seats of {{ $labels.job }} are in use."
+          summary: "Over 90% of the seats or connections of {{ $labels.job }} are in use."
 
       - alert: LockonClaimsRefused
         expr: >

@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "common/limits.h"
+
 static const int64_t bucket_limits_us[TICK_BUCKETS] = {100,  250,   500,   1000,  2000,   4000,
                                                        8000, 12000, 16000, 33000, 100000, 1000000};
 
@@ -70,6 +72,8 @@ static void print_census(FILE *out, const host_census *c) {
     single(out, "lockon_players", c->players, "Players who are connected and seated.");
     single(out, "lockon_spectators", c->spectators, "Spectators on the game port.");
     single(out, "lockon_connections", c->connections, "Connections to the game port.");
+    single(out, "lockon_max_connections", MAX_CONNECTIONS,
+           "Players and spectators that a process can hold.");
     single(out, "lockon_seats", c->seats, "Seats in all arenas.");
     single(out, "lockon_seats_used", c->used_seats, "Seats that are taken, held or reserved.");
     single(out, "lockon_arenas", c->arenas, "Arenas.");
