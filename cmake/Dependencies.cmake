@@ -6,6 +6,13 @@ find_package(Threads REQUIRED)
 pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
 pkg_check_modules(uv REQUIRED IMPORTED_TARGET libuv)
 pkg_search_module(msgpack REQUIRED IMPORTED_TARGET msgpack-c msgpack) # renamed in version 6
+# Version 6.0.1 gives its headers' directory relative to its prefix, which CMake refuses.
+get_target_property(msgpack_headers PkgConfig::msgpack INTERFACE_INCLUDE_DIRECTORIES)
+if(msgpack_headers)
+  list(TRANSFORM msgpack_headers PREPEND "${msgpack_PREFIX}/" REGEX "^[^/]")
+  set_target_properties(PkgConfig::msgpack PROPERTIES
+                        INTERFACE_INCLUDE_DIRECTORIES "${msgpack_headers}")
+endif()
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
