@@ -50,6 +50,14 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *context) {
     return !request->receive || request->receive(request->context, bytes, size) ? size : 0;
 }
 
+static int on_socket(void *context, curl_socket_t descriptor, curlsocktype purpose) {
+    (void)descriptor;
+    (void)purpose;
+    const http_request *request = context;
+    if (request->connecting) request->connecting(request->context);
+    return CURL_SOCKOPT_OK;
+}
+
 static struct curl_slist *list_headers(const http_request *request) {
     struct curl_slist *list = curl.slist_append(NULL, "Content-Type: application/json");
     if (!list) return NULL;
@@ -70,6 +78,15 @@ static void describe(CURL *easy, const http_request *request, struct curl_slist 
     curl.easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
     curl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
     curl.easy_setopt(easy, CURLOPT_WRITEDATA, request);
+    curl.easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, on_socket);
+    curl.easy_setopt(easy, CURLOPT_SOCKOPTDATA, request);
+#if LIBCURL_VERSION_NUM >= 0x075700
+    // A request that is given up would otherwise wait for its resolver's thread.
+    curl.easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+#endif
+    if (!request->ca_file) return;
+    curl.easy_setopt(easy, CURLOPT_CAINFO, request->ca_file);
+    curl.easy_setopt(easy, CURLOPT_CAPATH, NULL);
 }
 
 // The multi interface, unlike curl_easy_perform, can be interrupted at once.
@@ -93,8 +110,10 @@ long http_send(const http_request *request, lockon_error *error) {
     struct curl_slist *headers = list_headers(request);
     CURLcode code = CURLE_OUT_OF_MEMORY;
     long status = 0;
+    char detail[CURL_ERROR_SIZE] = "";
     if (multi && easy && headers) {
         describe(easy, request, headers);
+        curl.easy_setopt(easy, CURLOPT_ERRORBUFFER, detail);
         curl.multi_add_handle(multi, easy);
         code = transfer(multi, request->cancel_descriptor);
         if (code == CURLE_OK) curl.easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
@@ -103,7 +122,10 @@ long http_send(const http_request *request, lockon_error *error) {
     curl.easy_cleanup(easy);
     curl.multi_cleanup(multi);
     curl.slist_free_all(headers);
-    if (code != CURLE_OK) {
+    // Other details can quote the URL, which may hold a password.
+    if ((code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE) && *detail) {
+        error_set(error, "%s", detail);
+    } else if (code != CURLE_OK) {
         error_set(error, "%s", curl.easy_strerror(code));
     } else if (!http_succeeded(status)) {
         error_set(error, "the answer was HTTP %ld", status);

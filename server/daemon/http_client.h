@@ -14,11 +14,13 @@ typedef struct http_request {
     const char *method, *url;
     const char *json;           // the body, or NULL
     const char *const *headers; // optional; ends with NULL
+    const char *ca_file;        // optional; the only authorities that HTTPS then trusts
     bool direct;                // ignores the proxy that the environment names
     long timeout_ms;            // 0 for none
     int cancel_descriptor;      // the request is abandoned once this is readable
     // Optional. Takes the body of the answer as it arrives; returns false to give up.
     bool (*receive)(void *context, const char *bytes, size_t size);
+    void (*connecting)(void *context); // optional; called once the host's address is known
     void *context;
 } http_request;
 

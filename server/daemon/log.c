@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <jansson.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -24,6 +26,8 @@ enum {
     INFO_BURST = 300, // a full arena may join at once
     WARNING_BURST = 5,
     STOP_PATIENCE_MS = 1000,
+    RESULT_QUEUE_BYTES = 64 << 20,
+    RESULT_STOP_PATIENCE_MS = 10000,
 };
 
 typedef struct line_kind {
@@ -32,6 +36,12 @@ typedef struct line_kind {
     int64_t window_end_us;
     uint64_t lines; // offered in this window
 } line_kind;
+
+typedef struct result_line {
+    struct result_line *next;
+    size_t size;
+    char text[];
+} result_line;
 
 static const name_list level_names = NAME_LIST(LOG_LEVELS);
 
@@ -46,6 +56,8 @@ static struct {
     // One is filled while the writer empties the other.
     char queues[2][QUEUE_BYTES];
     size_t filling, size;
+    result_line *first_result, *last_result;
+    size_t result_bytes; // queued, or being written
     log_counters counters;
     uint64_t dropped_reported;
 } logger = {.mutex = PTHREAD_MUTEX_INITIALIZER};
@@ -69,19 +81,25 @@ static const char *json_quoted(char *out, const char *printable) {
     return out;
 }
 
-static void enqueue(log_level level, const char *event, const char *message) {
-    char time[40], printable[MESSAGE_BYTES], quoted[2 * MESSAGE_BYTES], line[LINE_BYTES];
+static size_t format_line(char line[LINE_BYTES], log_level level, const char *event,
+                          const char *message) {
+    char time[40], printable[MESSAGE_BYTES], quoted[2 * MESSAGE_BYTES];
     format_time(time, sizeof time);
     text_printable(printable, sizeof printable, message);
     const char *level_name = name_of(&level_names, level);
     if (logger.format == LOG_JSON) {
-        snprintf(line, sizeof line,
+        snprintf(line, LINE_BYTES,
                  "{\"time\":\"%s\",\"level\":\"%s\",\"event\":\"%s\",\"message\":\"%s\"}\n", time,
                  level_name, event, json_quoted(quoted, printable));
     } else {
-        snprintf(line, sizeof line, "%s %s %s\n", time, level_name, printable);
+        snprintf(line, LINE_BYTES, "%s %s %s\n", time, level_name, printable);
     }
-    size_t size = strlen(line);
+    return strlen(line);
+}
+
+static void enqueue(log_level level, const char *event, const char *message) {
+    char line[LINE_BYTES];
+    size_t size = format_line(line, level, event, message);
     if (size > QUEUE_BYTES - logger.size) {
         logger.counters.dropped++;
         return;
@@ -157,6 +175,46 @@ void log_announce(const char *event, const char *format, ...) {
     va_end(arguments);
 }
 
+// The same value on one line and in ASCII, so that no player's name can steer a terminal.
+static char *printable_json(const char *json) {
+    json_t *value = json_loads(json, 0, NULL);
+    char *text = json_dumps(value, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8));
+    json_decref(value);
+    return text;
+}
+
+static bool enqueue_result(log_level level, const char *event, const char *message,
+                           const char *result) {
+    char start[LINE_BYTES];
+    size_t start_size = format_line(start, level, event, message);
+    bool as_json = logger.format == LOG_JSON;
+    start[start_size - strlen(as_json ? "}\n" : "\n")] = '\0';
+    const char *joint = as_json ? ",\"result\":" : ": ";
+    size_t size = start_size + strlen(joint) + strlen(result);
+    result_line *line =
+        size <= RESULT_QUEUE_BYTES - logger.result_bytes ? malloc(sizeof *line + size + 1) : NULL;
+    if (!line) return false;
+    *line = (result_line){.size = size};
+    snprintf(line->text, size + 1, "%s%s%s%s\n", start, joint, result, as_json ? "}" : "");
+    *(logger.first_result ? &logger.last_result->next : &logger.first_result) = line;
+    logger.last_result = line;
+    logger.result_bytes += size;
+    if (logger.started) worker_wake(&logger.writer);
+    return true;
+}
+
+void log_result(log_level level, const char *event, const char *json, const char *format, ...) {
+    char message[MESSAGE_BYTES], *result = printable_json(json);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    pthread_mutex_lock(&logger.mutex);
+    if (!result || !enqueue_result(level, event, message, result)) logger.counters.dropped++;
+    pthread_mutex_unlock(&logger.mutex);
+    free(result);
+}
+
 // Returns whether a window that left lines out is still open.
 static bool report_omissions(bool last) {
     bool open = false;
@@ -191,6 +249,15 @@ static void write_all(const char *bytes, size_t size) {
     }
 }
 
+static void write_results(result_line *first) {
+    for (result_line *line; (line = first);) {
+        first = line->next;
+        write_all(line->text, line->size);
+        LOCKED(&logger, logger.result_bytes -= line->size);
+        free(line);
+    }
+}
+
 static void run_writer(void *unused) {
     (void)unused;
     for (bool last = false;;) {
@@ -200,8 +267,11 @@ static void run_writer(void *unused) {
         size_t size = logger.size;
         logger.filling ^= 1;
         logger.size = 0;
+        result_line *results = logger.first_result;
+        logger.first_result = NULL;
         report_drops();
         pthread_mutex_unlock(&logger.mutex);
+        write_results(results);
         write_all(bytes, size);
         if (last && size == 0) return;
         last = !worker_sleep(&logger.writer, open ? 1000 : WORKER_FOREVER);
@@ -220,8 +290,9 @@ bool log_start(int descriptor, lockon_error *error) {
 void log_stop(void) {
     pthread_mutex_lock(&logger.mutex);
     logger.started = false;
+    int patience_ms = logger.result_bytes > 0 ? RESULT_STOP_PATIENCE_MS : STOP_PATIENCE_MS;
     pthread_mutex_unlock(&logger.mutex);
-    worker_stop(&logger.writer, STOP_PATIENCE_MS);
+    worker_stop(&logger.writer, patience_ms);
 }
 
 void log_configure(log_level least, log_format format) {

@@ -50,13 +50,6 @@ struct spool {
     bool backend_failing;
 };
 
-#define LOCKED(s, statement) \
-    do { \
-        pthread_mutex_lock(&(s)->mutex); \
-        statement; \
-        pthread_mutex_unlock(&(s)->mutex); \
-    } while (0)
-
 static int is_result(const struct dirent *entry) {
     const char *dot = strrchr(entry->d_name, '.');
     return dot && strcmp(dot, SUFFIX) == 0 && strncmp(entry->d_name, "result-", 7) == 0;

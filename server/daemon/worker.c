@@ -39,15 +39,16 @@ static bool join_within(pthread_t thread, int patience_ms) {
     return pthread_timedjoin_np(thread, NULL, &until) == 0;
 }
 
-void worker_stop(worker *w, int patience_ms) {
-    if (!w->running) return;
+bool worker_stop(worker *w, int patience_ms) {
+    if (!w->running) return true;
     w->running = false;
     eventfd_write(w->stop_descriptor, 1);
-    if (join_within(w->thread, patience_ms)) {
-        close_descriptors(w);
-    } else {
+    if (!join_within(w->thread, patience_ms)) {
         pthread_detach(w->thread);
+        return false;
     }
+    close_descriptors(w);
+    return true;
 }
 
 void worker_wake(worker *w) {

@@ -8,6 +8,14 @@
 
 enum { WORKER_FOREVER = -1 };
 
+// Runs the statements with the `mutex` of that struct held.
+#define LOCKED(owner, statements) \
+    do { \
+        pthread_mutex_lock(&(owner)->mutex); \
+        statements; \
+        pthread_mutex_unlock(&(owner)->mutex); \
+    } while (0)
+
 typedef struct worker {
     pthread_t thread;
     bool running;
@@ -21,9 +29,9 @@ typedef struct worker {
 bool worker_start(worker *w, const char *name, void (*run)(void *context), void *context,
                   lockon_error *error);
 
-// Waits for the thread to return, or abandons it after `patience_ms`. Does nothing to a zeroed
-// worker.
-void worker_stop(worker *w, int patience_ms);
+// Waits for the thread to return, or abandons it after `patience_ms` and returns false. Does
+// nothing to a zeroed worker.
+bool worker_stop(worker *w, int patience_ms);
 
 // Ends the current or the next sleep. Never blocks.
 void worker_wake(worker *w);

@@ -82,3 +82,18 @@ Test(log, a_reader_that_has_stopped_holds_up_no_writer, .timeout = 60) {
     cr_assert_gt(log_count().dropped, 500);
     log_stop();
 }
+
+Test(log, results_are_written_whole_whatever_their_size_and_number_and_the_level) {
+    start(LOG_ERROR, LOG_JSON);
+    char result[3000];
+    snprintf(result, sizeof result, "{\"name\": \"\xe2\x80\xae%2500s\"}\n", "");
+    for (int i = 0; i < 20; i++) log_result(LOG_WARNING, "result", result, "number %d", i);
+    const char *text = finish();
+    cr_assert_eq(count_lines(text), 20);
+    cr_assert_null(strchr(text, '\xe2'));
+    json_t *line = json_loads(text, JSON_DISABLE_EOF_CHECK, NULL);
+    json_t *expected = json_loads(result, 0, NULL);
+    cr_assert(json_equal(json_object_get(line, "result"), expected));
+    json_decref(line);
+    json_decref(expected);
+}

@@ -9,7 +9,8 @@
 // Lines written before this wait in the queue.
 bool log_start(int descriptor, lockon_error *error);
 
-// Writes what is left, but gives up after a second on a reader that has stopped.
+// Writes what is left, but gives up on a reader that has stopped: after a second, or after ten if
+// results wait.
 void log_stop(void);
 
 void log_configure(log_level least, log_format format);
@@ -20,6 +21,11 @@ void log_write(log_level level, const char *event, const char *format, ...) PRIN
 
 // An info line that is written whatever the level is set to.
 void log_announce(const char *event, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// A line that ends with a whole match result, whatever the level and the allowance. `json` is the
+// result's text. Such lines have a queue of their own, of 64 MiB.
+void log_result(log_level level, const char *event, const char *json, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 
 typedef struct log_counters {
     uint64_t suppressed, dropped;
