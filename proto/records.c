@@ -12,6 +12,10 @@ enum {
     TURN_STEPS = 1024,
     HUNDREDTHS = 100,
     MILLIMETRES = 1000,
+    MOST_STEPS = 1 << 30,
+    LOW_MASK_BITS = 32,
+    LEAST_HEALTH_EXPONENT = -3,
+    MOST_HEALTH_EXPONENT = 9,
 };
 
 #define DEGREE_STEPS (TURN_STEPS / 360.0f)
@@ -67,19 +71,26 @@ void row_predict(table_id table, const int32_t *from, int32_t ticks, uint32_t ti
 
 // A table, since a shift by the index would keep the comparison of rows from vectorising.
 #define FOUR_BITS(n) 1u << (n), 2u << (n), 4u << (n), 8u << (n)
-static const uint32_t field_bits[MAX_RECORD_FIELDS] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
-                                                       FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
-                                                       FOUR_BITS(24), FOUR_BITS(28)};
+static const uint32_t field_bits[LOW_MASK_BITS] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
+                                                   FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
+                                                   FOUR_BITS(24), FOUR_BITS(28)};
 
 uint32_t record_write(pack_writer *w, table_id table, uint32_t slot, uint32_t age,
                       const int32_t *row, const int32_t *predicted) {
     static const int32_t zeros[MAX_RECORD_FIELDS];
     if (!predicted) predicted = zeros;
     int64_t values[3 + MAX_RECORD_FIELDS];
-    uint32_t count = 3, mask = 0, field_count = table_layouts[table].field_count;
-    for (uint32_t i = 0; i < field_count; i++) mask |= field_bits[i] & -(row[i] != predicted[i]);
-    for (uint32_t left = mask; left; left &= left - 1) {
+    uint32_t count = 3, low_mask = 0, field_count = table_layouts[table].field_count;
+    uint32_t low_count = field_count < LOW_MASK_BITS ? field_count : LOW_MASK_BITS;
+    for (uint32_t i = 0; i < low_count; i++) low_mask |= field_bits[i] & -(row[i] != predicted[i]);
+    for (uint32_t left = low_mask; left; left &= left - 1) {
         uint32_t i = bits_lowest(left);
+        values[count++] = wrapping_add(row[i], -(int64_t)predicted[i]);
+    }
+    int64_t mask = low_mask;
+    for (uint32_t i = LOW_MASK_BITS; i < field_count; i++) {
+        if (row[i] == predicted[i]) continue;
+        mask |= INT64_C(1) << i;
         values[count++] = wrapping_add(row[i], -(int64_t)predicted[i]);
     }
     values[0] = slot;
@@ -102,11 +113,42 @@ static int64_t read_difference(pack_reader *r) {
 void record_read_values(pack_reader *r, table_id table, int32_t *row) {
     uint64_t mask = (uint64_t)read_int(r, 0, PACK_MAX_INTEGER);
     uint64_t unknown = mask & UINT64_MAX << table_layouts[table].field_count;
-    for (uint32_t left = (uint32_t)(mask ^ unknown); left; left &= left - 1) {
-        int32_t *field = &row[bits_lowest(left)];
-        *field = wrapping_add(*field, read_difference(r));
+    for (uint64_t known = mask ^ unknown; known; known >>= LOW_MASK_BITS) {
+        for (uint32_t left = (uint32_t)known; left; left &= left - 1) {
+            int32_t *field = &row[bits_lowest(left)];
+            *field = wrapping_add(*field, read_difference(r));
+        }
+        row += known >> LOW_MASK_BITS ? LOW_MASK_BITS : 0;
     }
     for (; unknown; unknown &= unknown - 1) read_difference(r);
+}
+
+// For health and meter, whose count of steps can have more digits than a float holds.
+static int32_t fine_grid(float value, double steps) {
+    double scaled = value * steps;
+    return scaled >= MOST_STEPS ? MOST_STEPS : scaled > 0 ? (int32_t)(scaled + 0.5) : 0;
+}
+
+static double health_steps(int32_t exponent) {
+    double steps = HUNDREDTHS;
+    for (int32_t i = 0; i > exponent && i > LEAST_HEALTH_EXPONENT; i--) steps *= 10;
+    for (int32_t i = 0; i < exponent && i < MOST_HEALTH_EXPONENT; i++) steps /= 10;
+    return steps;
+}
+
+// The exponent is 0 wherever hundredths will do. A client that does not know of it still reads the
+// right share of full health.
+static void quantise_health(const lockon_actor *actor, int32_t row[ACTOR_FIELDS]) {
+    float most = float_max(actor->health, actor->full_health);
+    int32_t exponent = most > 0 && most < 1.0f / HUNDREDTHS ? LEAST_HEALTH_EXPONENT : 0;
+    while (exponent < MOST_HEALTH_EXPONENT && most * health_steps(exponent) > MOST_STEPS)
+        exponent++;
+    double steps = health_steps(exponent);
+    row[ACTOR_HEALTH_EXPONENT] = exponent;
+    row[ACTOR_FULL_HEALTH] = fine_grid(actor->full_health, steps);
+    row[ACTOR_HEALTH] = fine_grid(actor->health, steps);
+    // The living never show as having no health.
+    if (actor->health > 0 && row[ACTOR_HEALTH] == 0) row[ACTOR_HEALTH] = 1;
 }
 
 static void quantise_motion(table_id table, vec3 position, vec3 velocity, int32_t *row) {
@@ -140,9 +182,7 @@ void actor_quantise(const lockon_actor *actor, int32_t row[ACTOR_FIELDS]) {
     row[ACTOR_FACING_PITCH] = quantise_pitch(actor->facing);
     row[ACTOR_ACTION] = (int32_t)actor->action;
     row[ACTOR_FLAGS] = (int32_t)actor->flags;
-    // The living never show as having no health.
-    row[ACTOR_HEALTH] = grid(actor->health, HUNDREDTHS);
-    if (actor->health > 0 && row[ACTOR_HEALTH] == 0) row[ACTOR_HEALTH] = 1;
+    quantise_health(actor, row);
     row[ACTOR_LOCK_PROGRESS] = grid(actor->lock.progress, HUNDREDTHS);
     row[ACTOR_LOCK_PHASE] = (int32_t)actor->lock.phase;
     row[ACTOR_LOCK_MODE] = (int32_t)actor->lock.mode;
@@ -157,7 +197,6 @@ void actor_quantise(const lockon_actor *actor, int32_t row[ACTOR_FIELDS]) {
     row[ACTOR_TEAM] = (int32_t)actor->team;
     row[ACTOR_CLASS] = (int32_t)actor->class_index;
     row[ACTOR_TIER] = (int32_t)actor->tier;
-    row[ACTOR_FULL_HEALTH] = grid(actor->full_health, HUNDREDTHS);
     row[ACTOR_RADIUS] = grid(actor->radius, MILLIMETRES);
     row[ACTOR_HEIGHT] = grid(actor->height, MILLIMETRES);
     row[ACTOR_EYE] = grid(actor->eye, MILLIMETRES);
@@ -166,6 +205,7 @@ void actor_quantise(const lockon_actor *actor, int32_t row[ACTOR_FIELDS]) {
 
 lockon_actor actor_expand(const int32_t row[ACTOR_FIELDS]) {
     const table_layout *layout = &table_layouts[TABLE_ACTORS];
+    double steps = health_steps(row[ACTOR_HEALTH_EXPONENT]);
     return (lockon_actor){
         .id = (lockon_id)row[ACTOR_ID],
         .player_id = (lockon_id)row[ACTOR_PLAYER_ID],
@@ -182,8 +222,8 @@ lockon_actor actor_expand(const int32_t row[ACTOR_FIELDS]) {
         .radius = (float)row[ACTOR_RADIUS] / MILLIMETRES,
         .height = (float)row[ACTOR_HEIGHT] / MILLIMETRES,
         .eye = (float)row[ACTOR_EYE] / MILLIMETRES,
-        .health = (float)row[ACTOR_HEALTH] / HUNDREDTHS,
-        .full_health = (float)row[ACTOR_FULL_HEALTH] / HUNDREDTHS,
+        .health = (float)(row[ACTOR_HEALTH] / steps),
+        .full_health = (float)(row[ACTOR_FULL_HEALTH] / steps),
         .lock = {.target_id = (lockon_id)row[ACTOR_LOCK_TARGET],
                  .switch_seq = (uint32_t)row[ACTOR_SWITCH_SEQ],
                  .break_reason = (lockon_break_reason)row[ACTOR_BREAK_REASON],
@@ -225,8 +265,8 @@ void own_quantise(const own_state *own, int32_t row[OWN_FIELDS]) {
     row[OWN_BUSY] = own->combat.busy_ticks;
     row[OWN_ACTOR_ID] = (int32_t)own->actor_id;
     row[OWN_LOCKED_BY] = (int32_t)own->locked_by;
-    row[OWN_METER] = grid(own->combat.meter, HUNDREDTHS);
-    row[OWN_FULL_METER] = grid(own->combat.full_meter, HUNDREDTHS);
+    row[OWN_METER] = fine_grid(own->combat.meter, HUNDREDTHS);
+    row[OWN_FULL_METER] = fine_grid(own->combat.full_meter, HUNDREDTHS);
     row[OWN_PROFILE] = (int32_t)own->profile;
     row[OWN_CONE_HORIZONTAL] = grid(own->cone.horizontal_deg, HUNDREDTHS);
     row[OWN_CONE_VERTICAL] = grid(own->cone.vertical_deg, HUNDREDTHS);
@@ -237,8 +277,8 @@ void own_expand(const int32_t row[OWN_FIELDS], own_state *own) {
     own->combat.busy_ticks = row[OWN_BUSY];
     own->actor_id = (lockon_id)row[OWN_ACTOR_ID];
     own->locked_by = (uint32_t)row[OWN_LOCKED_BY];
-    own->combat.meter = (float)row[OWN_METER] / HUNDREDTHS;
-    own->combat.full_meter = (float)row[OWN_FULL_METER] / HUNDREDTHS;
+    own->combat.meter = (float)(row[OWN_METER] / (double)HUNDREDTHS);
+    own->combat.full_meter = (float)(row[OWN_FULL_METER] / (double)HUNDREDTHS);
     own->profile = (uint32_t)row[OWN_PROFILE];
     own->cone = (cone){(float)row[OWN_CONE_HORIZONTAL] / HUNDREDTHS,
                        (float)row[OWN_CONE_VERTICAL] / HUNDREDTHS};

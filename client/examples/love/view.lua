@@ -129,7 +129,7 @@ local function draw_panels(world, me, slot_in_hand)
     g.rectangle("fill", 0, height - 64, width, 64)
     bar(16, 17, 180, 10, me.health / me.full_health, GREEN)
     paint(WHITE)
-    label(("%.0f"):format(math.max(me.health, 0)), small, 218, 14, 60)
+    label(("%.0f"):format(math.max(me.health, 0) * 10 ^ me.health_exponent), small, 218, 14, 60)
     for i, team in ipairs(world.teams) do
         paint(team[1] == me.team and FRIEND or FOE)
         local side = team[1] == me.team and "you" or "them"

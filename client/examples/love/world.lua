@@ -7,6 +7,7 @@ local ACTOR = {
     facing = {6, 2 * math.pi / 1024}, action = {9}, health = {11, 0.01}, full_health = {27, 0.01},
     lock_progress = {12, 0.01}, lock_phase = {13}, target_id = {16}, switch_seq = {17},
     id = {22}, player_id = {23}, team = {24}, radius = {28, 0.001}, eye = {30, 0.001},
+    health_exponent = {32},
 }
 local PROJECTILE = {
     x = {0, 1 / 128}, z = {2, 1 / 128}, vx = {3, 1 / 16}, vz = {5, 1 / 16}, phase = {6},

@@ -17,7 +17,7 @@ TABLES = {
     "actors": ("x z velocityX velocityZ yaw pitch facingYaw y velocityY action flags health "
                "lockProgress lockPhase lockMode weapon lockTargetId switchSeq lockBreakReason "
                "lockSocket teleports facingPitch id playerId team class tier fullHealth radius "
-               "height eye brokenWeakPoints", 8),
+               "height eye brokenWeakPoints healthExponent", 8),
     "projectiles": (MOTION + "phase life id actorId targetId weapon", 8),
 }
 

@@ -11,8 +11,8 @@
 enum {
     // A baseline is fewer snapshots old than this. An entity with no record for this many is gone.
     SNAPSHOT_HISTORY = 32,
-    MAX_RECORD_FIELDS = 32,
-    MAX_RECORD_BYTES = 9 + 5 * MAX_RECORD_FIELDS,
+    MAX_RECORD_FIELDS = 33,
+    MAX_RECORD_BYTES = 13 + 5 * MAX_RECORD_FIELDS,
     RECORD_REMOVED = -1, // in place of an age
 };
 
@@ -33,6 +33,7 @@ enum actor_field {
     ACTOR_LOCK_TARGET, ACTOR_SWITCH_SEQ, ACTOR_BREAK_REASON, ACTOR_LOCK_SOCKET,
     ACTOR_TELEPORTS, ACTOR_FACING_PITCH, ACTOR_ID, ACTOR_PLAYER_ID, ACTOR_TEAM, ACTOR_CLASS,
     ACTOR_TIER, ACTOR_FULL_HEALTH, ACTOR_RADIUS, ACTOR_HEIGHT, ACTOR_EYE, ACTOR_BROKEN_POINTS,
+    ACTOR_HEALTH_EXPONENT,
     ACTOR_FIELDS,
 };
 
@@ -91,8 +92,8 @@ typedef struct own_state {
     cone cone;          // of acquisition, as precision aim leaves it
 } own_state;
 
-// Between rows and states. Values out of a field's range are clamped. Any row is safe to expand,
-// but its enums and indices may be past the end of their lists.
+// Between rows and states. All that settings can bring about fits; anything more is clamped. Any
+// row is safe to expand, but its enums and indices may be past the end of their lists.
 void actor_quantise(const lockon_actor *actor, int32_t row[ACTOR_FIELDS]);
 lockon_actor actor_expand(const int32_t row[ACTOR_FIELDS]);
 void projectile_quantise(const lockon_projectile *projectile, int32_t row[PROJECTILE_FIELDS]);
