@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-enum { MAX_LETTERS = 4096 };
-
 typedef struct letter {
     struct letter *next;
     max_align_t contents[];
@@ -18,7 +16,6 @@ static letter *pop(inbox *box) {
 }
 
 void *inbox_add(inbox *box, size_t size) {
-    if (box->count == MAX_LETTERS) free(pop(box));
     letter *added = malloc(sizeof *added + size);
     if (!added) return NULL;
     added->next = NULL;
@@ -26,6 +23,14 @@ void *inbox_add(inbox *box, size_t size) {
     box->last = added;
     box->count++;
     return added->contents;
+}
+
+const void *inbox_oldest(const inbox *box) {
+    return box->first->contents;
+}
+
+void inbox_drop_oldest(inbox *box) {
+    free(pop(box));
 }
 
 const void *inbox_take(inbox *box) {

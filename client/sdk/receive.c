@@ -4,6 +4,10 @@
 #include "shared.h"
 #include "view.h"
 
+// A game that never reads has MAX_UNREAD kept for it. One that does may be sent all the hits of a
+// volley between two frames, so recent events have room for twice 256 shells on 256 players.
+enum { MAX_UNREAD = 4096, MAX_RECENT_EVENTS = 1 << 17, RECENT_S = 30 };
+
 static void note_round_trip(lockon_client *c, int64_t sample_us) {
     if (sample_us < 0) return;
     float sample_ms = (float)sample_us / 1000, *mean_ms = &c->status.round_trip_ms;
@@ -24,7 +28,16 @@ static void count_snapshot(lockon_client *c, const snapshot_header *header, int6
         note_round_trip(c, now_us - c->inputs.sent[echoed % INPUT_HISTORY].sent_us);
 }
 
+static bool has_room_for_event(const lockon_client *c, lockon_tick tick) {
+    if (c->events.count < MAX_UNREAD) return true;
+    const lockon_event *oldest = inbox_oldest(&c->events);
+    return c->events.count < MAX_RECENT_EVENTS &&
+           tick - oldest->tick <= RECENT_S * (lockon_tick)c->welcome.tick_rate;
+}
+
 bool client_keep_event(lockon_client *c, const lockon_event *event) {
+    for (; !has_room_for_event(c, event->tick); c->status.events_dropped++)
+        inbox_drop_oldest(&c->events);
     lockon_event *kept = inbox_add(&c->events, sizeof *event);
     if (kept) *kept = *event;
     return kept != NULL;
@@ -50,6 +63,8 @@ static bool take_snapshot(lockon_client *c, pack_reader *r, int64_t now_us) {
 static bool take_game_message(lockon_client *c, pack_reader *r) {
     game_message message;
     if (!game_read(r, &message)) return false;
+    for (; c->messages.count >= MAX_UNREAD; c->status.messages_dropped++)
+        inbox_drop_oldest(&c->messages);
     lockon_message *kept = inbox_add(&c->messages, sizeof *kept + message.bytes.size);
     if (!kept) return false;
     *kept = (lockon_message){message.player_id, message.team_only, kept + 1, message.bytes.size};

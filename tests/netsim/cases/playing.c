@@ -131,6 +131,7 @@ Test(playing, events_that_nobody_reads_are_bounded_and_the_newest_stay) {
     lockon_tick last = 0;
     for (const lockon_event *e; (e = lockon_client_next_event(p->client)); count++) last = e->tick;
     cr_assert_eq(count, 4096);
+    cr_assert_geq(player_status(p)->events_dropped, player_all_judged(p) - 4096 - 1);
     cr_assert_gt(last, player_status(p)->tick - 20);
 }
 

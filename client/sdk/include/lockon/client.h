@@ -65,9 +65,10 @@ typedef struct lockon_client_status {
     float round_trip_ms, jitter_ms;
     float view_delay_ms; // how far behind the newest snapshot the others are drawn
     uint64_t snapshots_expected, snapshots_received;
-    uint64_t bytes_sent, bytes_received; // of messages, without ENet's headers
-    uint64_t corrections;                // snapshots that proved the prediction wrong
-    float correction_m;                  // how far off the last of those was
+    uint64_t bytes_sent, bytes_received;       // of messages, without ENet's headers
+    uint64_t corrections;                      // snapshots that proved the prediction wrong
+    float correction_m;                        // how far off the last of those was
+    uint64_t events_dropped, messages_dropped; // because too many were left unread
 } lockon_client_status;
 
 LOCKON_API const lockon_client_status *lockon_client_get_status(const lockon_client *client);
@@ -165,7 +166,8 @@ LOCKON_API float lockon_client_cast(const lockon_client *client, lockon_vec3 fro
                                     lockon_vec3 motion, float radius, uint32_t surfaces);
 
 // ---- Events and messages, each once and in order, as soon as they arrive. These pointers last
-// until the next call of the same function. Past 4,096 unread ones the oldest are dropped.
+// until the next call of the same function. Past 4,096 unread ones the oldest are dropped,
+// and the status counts them; but of the last 30 s, up to 131,072 events are kept.
 
 LOCKON_API const lockon_event *lockon_client_next_event(lockon_client *client);
 
