@@ -5,14 +5,16 @@
 
 enum {
     HEAD_BYTES = offsetof(packed_event, body),
-    FRAME_BYTES = 2,      // the array header and the age, typically
-    MAX_FRAME_BYTES = 10, // and at most
+    FRAME_BYTES = 2,                // the array header and the age, typically
+    MAX_FRAME_BYTES = 10,           // and at most
+    KEPT_CAPACITY_BYTES = 32 << 10, // a larger queue shrinks as it drains
 };
 
 void event_pack(packed_event *out, const lockon_event *event) {
     pack_writer w = pack_into(out->body, sizeof out->body);
-    out->tick = event->tick;
+    out->tick = (uint32_t)event->tick;
     out->sent_tick = 0;
+    out->own = false;
     out->value_count = (uint8_t)event_write_body(&w, event);
     out->size = (uint8_t)w.size;
 }
@@ -20,6 +22,10 @@ void event_pack(packed_event *out, const lockon_event *event) {
 static size_t stored_size(const packed_event *event) {
     size_t alignment = _Alignof(packed_event);
     return (HEAD_BYTES + event->size + alignment - 1) / alignment * alignment;
+}
+
+static size_t wire_size(const packed_event *event) {
+    return (size_t)event->size + FRAME_BYTES;
 }
 
 static packed_event *event_at(const event_queue *q, size_t offset) {
@@ -31,68 +37,112 @@ void event_queue_free(event_queue *q) {
     *q = (event_queue){0};
 }
 
-bool event_queue_push(event_queue *q, const packed_event *event, size_t limit_bytes) {
-    size_t wire_bytes = (size_t)event->size + FRAME_BYTES;
-    if (q->backlog_bytes + wire_bytes > limit_bytes) return false;
-    if (q->size + sizeof *event > q->capacity) {
-        size_t capacity = 2 * q->capacity + 4 * sizeof *event;
-        uint8_t *bytes = realloc(q->bytes, capacity);
-        if (!bytes) return false;
-        q->bytes = bytes;
-        q->capacity = capacity;
-    }
-    memcpy(q->bytes + q->size, event, HEAD_BYTES + event->size);
-    q->size += stored_size(event);
-    q->backlog_bytes += wire_bytes;
-    q->unsent_bytes += wire_bytes;
+static bool make_room(event_queue *q) {
+    if (q->size + sizeof(packed_event) <= q->capacity) return true;
+    size_t capacity = q->capacity + q->capacity / 2 + 4 * sizeof(packed_event);
+    uint8_t *bytes = realloc(q->bytes, capacity);
+    if (!bytes) return false;
+    q->bytes = bytes;
+    q->capacity = capacity;
     return true;
+}
+
+bool event_queue_push(event_queue *q, const packed_event *event, bool own) {
+    if (!make_room(q)) return false;
+    memcpy(q->bytes + q->size, event, HEAD_BYTES + event->size);
+    event_at(q, q->size)->own = own;
+    q->size += stored_size(event);
+    q->backlog_bytes += wire_size(event);
+    q->unsent_bytes += wire_size(event);
+    q->own_bytes += own * wire_size(event);
+    return true;
+}
+
+void event_queue_rewind(event_queue *q) {
+    q->resume = q->first;
+    q->resume_number = q->acknowledged;
+}
+
+// Waiting until half is done with moves each byte about once, however few a client acknowledges at
+// a time.
+static void compact(event_queue *q) {
+    size_t done = q->first;
+    if (done < q->size - done) return;
+    memmove(q->bytes, q->bytes + done, q->size - done);
+    q->first = 0;
+    q->resume -= done;
+    q->sent_size -= done;
+    q->size -= done;
+    if (q->capacity <= KEPT_CAPACITY_BYTES || q->size > q->capacity / 4) return;
+    size_t capacity = 2 * q->size + sizeof(packed_event);
+    uint8_t *bytes = realloc(q->bytes, capacity);
+    if (!bytes) return;
+    q->bytes = bytes;
+    q->capacity = capacity;
 }
 
 bool event_queue_acknowledge(event_queue *q, int64_t count) {
     if (count > q->sent) return false;
     if (count <= q->acknowledged) return true;
-    size_t done = 0;
     for (; q->acknowledged < count; q->acknowledged++) {
-        const packed_event *event = event_at(q, done);
-        q->backlog_bytes -= (size_t)event->size + FRAME_BYTES;
-        done += stored_size(event);
+        const packed_event *event = event_at(q, q->first);
+        q->backlog_bytes -= wire_size(event);
+        q->own_bytes -= event->own * wire_size(event);
+        q->first += stored_size(event);
     }
-    q->size -= done;
-    q->sent_size -= done;
-    memmove(q->bytes, q->bytes + done, q->size);
+    q->moved = true;
+    if (q->resume < q->first) event_queue_rewind(q);
+    compact(q);
     return true;
 }
 
 lockon_tick event_queue_wait_ticks(const event_queue *q, lockon_tick tick) {
-    return q->sent_size ? tick - event_at(q, 0)->sent_tick : 0;
+    return q->first < q->sent_size ? (uint32_t)tick - event_at(q, q->first)->sent_tick : 0;
+}
+
+lockon_tick event_queue_age_ticks(const event_queue *q, lockon_tick tick) {
+    return q->first < q->size ? (uint32_t)tick - event_at(q, q->first)->tick : 0;
+}
+
+// Returns how many it wrote, from `*offset`, which it moves past them.
+static size_t write_events(event_queue *q, pack_writer *w, lockon_tick tick, size_t *offset,
+                           session_counters *counters) {
+    size_t count = 0;
+    for (; *offset < q->size; count++) {
+        packed_event *event = event_at(q, *offset);
+        if ((size_t)event->size + MAX_FRAME_BYTES > w->capacity - w->size) break;
+        pack_array(w, 1 + (size_t)event->value_count);
+        pack_int(w, (uint32_t)tick - event->tick);
+        pack_raw(w, event->body, event->size);
+        event->sent_tick = (uint32_t)tick;
+        *offset += stored_size(event);
+        if (*offset <= q->sent_size) {
+            counters->events_resent++;
+            continue;
+        }
+        q->sent_size = *offset;
+        q->unsent_bytes -= wire_size(event);
+        q->sent++;
+        counters->events_sent++;
+    }
+    return count;
 }
 
 void event_queue_write(event_queue *q, pack_writer *w, lockon_tick tick, bool resend,
                        session_counters *counters) {
-    size_t offset = resend ? 0 : q->sent_size, count = 0;
+    if (q->moved || q->first == q->sent_size) q->moved_tick = tick;
+    q->moved = false;
+    size_t offset = resend ? q->resume : q->sent_size;
     if (offset == q->size) {
         pack_int(w, 0);
         pack_array(w, 0);
         return;
     }
-    pack_int(w, resend ? q->acknowledged : q->sent);
-    size_t list = pack_array_open(w);
-    for (; offset < q->size; count++) {
-        packed_event *event = event_at(q, offset);
-        if ((size_t)event->size + MAX_FRAME_BYTES > w->capacity - w->size) break;
-        pack_array(w, 1 + (size_t)event->value_count);
-        pack_int(w, tick - event->tick);
-        pack_raw(w, event->body, event->size);
-        offset += stored_size(event);
-        if (offset <= q->sent_size) {
-            counters->events_resent++;
-            continue;
-        }
-        event->sent_tick = tick;
-        q->sent_size = offset;
-        q->unsent_bytes -= (size_t)event->size + FRAME_BYTES;
-        q->sent++;
-        counters->events_sent++;
-    }
+    int64_t number = resend ? q->resume_number : q->sent;
+    pack_int(w, number);
+    size_t list = pack_array_open(w), count = write_events(q, w, tick, &offset, counters);
     pack_array_close(w, list, count);
+    q->resume = offset;
+    q->resume_number = number + (int64_t)count;
+    if (offset == q->size) event_queue_rewind(q);
 }

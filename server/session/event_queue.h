@@ -2,13 +2,14 @@
 #ifndef SESSION_EVENT_QUEUE_H
 #define SESSION_EVENT_QUEUE_H
 
+#include "common/prefetch.h"
 #include "proto/snapshot.h"
 #include "session/session.h"
 
 typedef struct packed_event {
-    lockon_tick tick;
-    lockon_tick sent_tick; // when it first went out
+    uint32_t tick, sent_tick; // their low bits; the second is when it last went out
     uint8_t value_count, size;
+    bool own;                      // in a queue: its player caused it
     uint8_t body[MAX_EVENT_BYTES]; // a queue stores only `size` of these
 } packed_event;
 
@@ -18,25 +19,43 @@ void event_pack(packed_event *out, const lockon_event *event);
 typedef struct event_queue {
     uint8_t *bytes;
     size_t capacity;
-    size_t size, sent_size;     // what is unacknowledged, and how much of that has gone out
-    size_t backlog_bytes;       // on the wire, of the unacknowledged
-    size_t unsent_bytes;        // on the wire, of those that have not gone out
+    size_t first, sent_size, size; // where the unacknowledged start, the sent ones end, and all end
+    size_t resume;                 // where the next resend starts
+    int64_t resume_number;
+    lockon_tick moved_tick; // the last snapshot by which it had acknowledged more, or owed nothing
+    bool moved;             // since that snapshot
+    // On the wire: of the unacknowledged, of those not yet sent, and of those that are its own.
+    size_t backlog_bytes, unsent_bytes, own_bytes;
     int64_t acknowledged, sent; // counts of events since the start
 } event_queue;
 
 void event_queue_free(event_queue *q);
 
-// False if the backlog would pass `limit_bytes`, or without memory.
-bool event_queue_push(event_queue *q, const packed_event *event, size_t limit_bytes);
+// What an acknowledgement or a snapshot will touch of an ordinary queue.
+static inline void event_queue_prefetch(const event_queue *q) {
+    size_t size = q->size - q->first + 1;
+    if (q->bytes)
+        prefetch(q->bytes + q->first, size < MAX_SNAPSHOT_BYTES ? size : MAX_SNAPSHOT_BYTES);
+}
+
+// False without memory. A queue has no limit of its own: backlog.h gives it one.
+bool event_queue_push(event_queue *q, const packed_event *event, bool own);
 
 // False, changing nothing, if that many have not been sent.
 bool event_queue_acknowledge(event_queue *q, int64_t count);
 
-// How long ago the oldest unacknowledged event first went out; 0 if there is none.
+// How long ago the oldest unacknowledged event last went out; 0 if there is none.
 lockon_tick event_queue_wait_ticks(const event_queue *q, lockon_tick tick);
 
-// Writes the last two fields of a snapshot, with as many events as fit the writer: from the oldest
-// unacknowledged if `resend`, and otherwise from the first that has not gone out.
+// How long ago the oldest unacknowledged event happened; likewise.
+lockon_tick event_queue_age_ticks(const event_queue *q, lockon_tick tick);
+
+// Has the next resend start from the oldest unacknowledged event.
+void event_queue_rewind(event_queue *q);
+
+// Writes the last two fields of a snapshot, with as many events as fit the writer, from the first
+// that has not gone out. With `resend` they start at the oldest unacknowledged instead; and if one
+// snapshot cannot hold them all, the next goes on from there, rather than wait a round trip.
 void event_queue_write(event_queue *q, pack_writer *w, lockon_tick tick, bool resend,
                        session_counters *counters);
 

@@ -1,7 +1,14 @@
 // Which events each player gets: those about itself or what it is shown, and those that are public.
+#include <stdlib.h>
+
+#include "backlog.h"
 #include "state.h"
 
-enum { NO_ITEM = -1 };
+enum {
+    NO_ITEM = -1,
+    VICTIM_CHAINS = 1024,
+    KEPT_ITEMS = 2048, // the room that a volley needed beyond this is given back
+};
 
 bool news_collect(room *r, const world *w) {
     size_t count;
@@ -26,27 +33,39 @@ bool news_collect(room *r, const world *w) {
     return true;
 }
 
-// Chains the damage that a projectile did to the event of its end.
-static void link_victims(room *r, news_item *ended) {
-    news_item *last = ended;
-    for (size_t i = 0; i < r->news_count; i++) {
-        news_item *item = &r->news[i];
-        if (item->projectile_id != ended->projectile_id || item->type != LOCKON_EVENT_DAMAGE)
-            continue;
-        last->next_victim = (int32_t)i;
-        last = item;
+// Chains the damage that a projectile did to the event of its end. Projectiles whose ids are a
+// multiple of VICTIM_CHAINS apart share a chain.
+static void link_victims(room *r) {
+    int32_t chains[VICTIM_CHAINS];
+    for (size_t i = 0; i < VICTIM_CHAINS; i++) chains[i] = NO_ITEM;
+    for (news_item *item = r->news; item < r->news + r->news_count; item++) {
+        if (item->type != LOCKON_EVENT_DAMAGE || !item->projectile_id) continue;
+        item->next_victim = chains[item->projectile_id % VICTIM_CHAINS];
+        chains[item->projectile_id % VICTIM_CHAINS] = (int32_t)(item - r->news);
     }
+    for (news_item *item = r->news; item < r->news + r->news_count; item++)
+        if (item->type == LOCKON_EVENT_PROJECTILE_ENDED)
+            item->next_victim = chains[item->projectile_id % VICTIM_CHAINS];
 }
 
 void news_resolve(room *r) {
+    bool any_ended = false;
     for (news_item *item = r->news; item < r->news + r->news_count; item++) {
         item->actor_slot = entities_find(&r->actor_table, item->actor_id);
         item->other_slot = entities_find(&r->actor_table, item->other_id);
         item->projectile_slot = entities_find(&r->projectile_table, item->projectile_id);
-        item->next_victim = NO_ITEM;
+        any_ended |= item->type == LOCKON_EVENT_PROJECTILE_ENDED;
     }
-    for (news_item *item = r->news; item < r->news + r->news_count; item++)
-        if (item->type == LOCKON_EVENT_PROJECTILE_ENDED) link_victims(r, item);
+    if (any_ended) link_victims(r);
+}
+
+void news_clear(room *r) {
+    if (r->news_capacity > KEPT_ITEMS && r->news_count < r->news_capacity / 16) {
+        free(r->news);
+        r->news = NULL;
+        r->news_capacity = 0;
+    }
+    r->news_count = 0;
 }
 
 static bool shows(const sighting *seen, int32_t slot) {
@@ -62,7 +81,8 @@ static bool showed(const sighting *seen, int32_t slot) {
 static bool may_know_end(const viewer *v, const news_item *ended) {
     const news_item *news = v->room->news;
     for (int32_t i = ended->next_victim; i != NO_ITEM; i = news[i].next_victim)
-        if (!shows(v->actors, news[i].other_slot)) return false;
+        if (news[i].projectile_id == ended->projectile_id && !shows(v->actors, news[i].other_slot))
+            return false;
     if (ended->projectile_slot == NO_SLOT) // it began and ended between two snapshots
         return shows(v->actors, ended->actor_slot);
     return showed(v->projectiles, ended->projectile_slot);
@@ -88,6 +108,12 @@ static relevance relevance_of(const viewer *v, const news_item *item) {
     return on_show ? ONLOOKER : WITHHELD;
 }
 
+// What weapons can make by the thousand.
+static bool is_fire(const news_item *item) {
+    return item->type == LOCKON_EVENT_DAMAGE || item->type == LOCKON_EVENT_LAUNCHED ||
+           item->type == LOCKON_EVENT_REFLECTED;
+}
+
 void news_deliver(viewer *v) {
     const room *r = v->room;
     if (r->news_count == 0) return;
@@ -97,14 +123,15 @@ void news_deliver(viewer *v) {
     const size_t *due_bytes =
         viewer_check_resending(v) ? &v->events.backlog_bytes : &v->events.unsent_bytes;
     size_t shed_above_bytes = viewer_snapshot_bytes(v);
+    bool swamped = backlog_is_swamped(v);
     for (const news_item *item = r->news; item < r->news + r->news_count; item++) {
         relevance need = relevance_of(v, item);
         if (need == WITHHELD) continue;
-        if (need == ONLOOKER && *due_bytes > shed_above_bytes) {
+        bool own = item->player_id == v->player_id;
+        if (need == ONLOOKER ? *due_bytes > shed_above_bytes : swamped && !own && is_fire(item)) {
             session_count_drop(s, DROP_SHED_EVENT);
-        } else if (!event_queue_push(&v->events, &item->packed,
-                                     s->hub->settings.event_backlog_bytes)) {
-            session_close(s, CLOSE_BACKLOG, "the client has not acknowledged its events");
+        } else if (!event_queue_push(&v->events, &item->packed, own)) {
+            session_close(s, CLOSE_SERVER_FAULT, "the server ran out of memory");
             return;
         }
     }

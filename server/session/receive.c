@@ -84,7 +84,7 @@ static session_request take_goodbye(session *s, pack_reader *r) {
 
 static session_request dispatch(session *s, unsigned channel, const uint8_t *body, size_t size,
                                 int64_t now_us) {
-    if (s->viewer) prefetch(s->viewer->events.bytes, s->viewer->events.sent_size);
+    if (s->viewer) event_queue_prefetch(&s->viewer->events);
     pack_reader r;
     message_type type = message_open(s->hub->unpacker, body, size, &r);
     // A download runs as fast as the link allows, and has a limit of its own.

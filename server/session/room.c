@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backlog.h"
 #include "state.h"
 
 enum {
@@ -214,7 +215,7 @@ void room_prefetch(const room *r) {
 void room_publish(room *r, const world *w, int64_t now_us) {
     lockon_tick tick = world_next_tick(w) - 1;
     if (r->viewer_count == 0) {
-        r->news_count = 0;
+        news_clear(r);
         return;
     }
     if (!news_collect(r, w)) // a player must not silently miss an event
@@ -237,5 +238,6 @@ void room_publish(room *r, const world *w, int64_t now_us) {
         news_deliver(v);
         compose_snapshot(v, w);
     }
-    r->news_count = 0;
+    news_clear(r);
+    backlog_enforce(r, w);
 }

@@ -109,7 +109,7 @@ typedef struct news_item {
     lockon_event_type type;
     lockon_id player_id, actor_id, other_id, projectile_id;
     int32_t actor_slot, other_slot, projectile_slot;
-    int32_t next_victim; // of a projectile's end and its damage: the next such item, or -1
+    int32_t next_victim; // of a projectile's end or damage: the next damage in its chain, or -1
 } news_item;
 
 // A record that could go into a snapshot.
@@ -148,6 +148,7 @@ struct room {
     record_store store;
     news_item *news;
     size_t news_count, news_capacity;
+    bool reserve_is_low; // see backlog.h
     candidate *candidates;
     size_t candidate_capacity;
 };
@@ -181,6 +182,7 @@ void visibility_cull(viewer *v);
 bool news_collect(room *r, const world *w); // false without memory
 void news_resolve(room *r);                 // once the snapshot's entities have their slots
 void news_deliver(viewer *v);
+void news_clear(room *r);
 
 // ---- compose.c
 void compose_snapshot(viewer *v, const world *w);

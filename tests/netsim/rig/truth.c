@@ -101,6 +101,8 @@ static const instant *recall(const netsim *n, lockon_tick tick) {
 }
 
 void truth_check_event(netsim *n, player *p, const lockon_event *e) {
+    // After one that is too old to check, the place in its history has to be found again.
+    if (n->truth->instants[e->tick % KEPT_TICKS].tick > e->tick) p->next_event = -1;
     if (!is_promised(e) || !recall(n, e->tick)) return;
     const history *h = history_of(n, e->player_id);
     uint64_t got = fingerprint(e);

@@ -63,8 +63,12 @@ static void take_snapshot(client *c, pack_reader *r) {
     REQUIRE(snapshot_decode(c->decoder, r, &c->header) == SNAPSHOT_APPLIED);
     check_fresh_rows(c, TABLE_ACTORS);
     check_fresh_rows(c, TABLE_PROJECTILES);
-    for (lockon_event event; snapshot_next_event(c->decoder, &event);)
+    for (lockon_event event; snapshot_next_event(c->decoder, &event);) {
         if (c->event_count < RIG_EVENTS) c->events[c->event_count++] = event;
+        if (event.type != LOCKON_EVENT_DAMAGE) continue;
+        c->hits_dealt += event.player_id == c->player_id;
+        c->hits_taken += client_actor(c) && event.other_id == client_actor(c)->id;
+    }
 }
 
 static void deliver(void *context, uint32_t connection, uint8_t channel, const uint8_t *bytes,
@@ -245,6 +249,9 @@ static void speak(client *c, lockon_tick tick) {
                              1,
                              {input_quantise(&c->input, &c->claim)}};
     if (c->minimal) message.ack.kept = 0;
+    if (c->ack_period && message.ack.events > c->events_acknowledged)
+        message.ack.events = c->events_acknowledged + (tick % c->ack_period == 0);
+    c->events_acknowledged = message.ack.events;
     client_send_inputs(c, &message);
     c->input.pressed = 0;
     c->claim = (lockon_claim){0};

@@ -26,6 +26,7 @@ typedef struct client {
     bool silent;        // the rig sends nothing for it
     bool deaf;          // it gets no snapshot
     bool minimal;       // it keeps no baselines
+    int32_t ack_period; // above 0, it owns up to one more event only every so many ticks
     float loss;         // of snapshots
     int32_t lag_ticks;  // of its acknowledgements
 
@@ -37,12 +38,14 @@ typedef struct client {
     snapshot_decoder *decoder;
     int64_t input_number;
     acknowledgement acks[RIG_LAG_TICKS];
+    int64_t events_acknowledged;
 
     command taken; // what its session gave the last tick
     snapshot_header header;
     size_t snapshot_bytes; // of the last, sealed
     lockon_event *events;
-    size_t event_count;
+    size_t event_count; // of those that are kept: the first RIG_EVENTS
+    size_t hits_dealt, hits_taken;
     uint32_t received[MESSAGE_UNKNOWN];
     struct {
         uint8_t bytes[MAP_CHUNK_BYTES + 128];
