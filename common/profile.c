@@ -4,6 +4,7 @@
 
 const name_list target_mask_names = NAME_LIST(TARGET_MASKS);
 const name_list sight_rule_names = NAME_LIST(SIGHT_RULES);
+const name_list sight_point_names = NAME_LIST(SIGHT_POINTS);
 const name_list tier_rule_names = NAME_LIST(TIER_RULES);
 const name_list soft_rule_names = NAME_LIST(SOFT_RULES);
 const name_list viewpoint_names = NAME_LIST(VIEWPOINTS);

@@ -6,6 +6,15 @@ vec3 capsule_axis_nearest(capsule c, vec3 point) {
                   c.centre.z};
 }
 
+vec3 capsule_axis_nearest_ray(capsule c, vec3 from, vec3 direction) {
+    vec3 level = vec3_horizontal(direction);
+    float level_squared = vec3_length_squared(level);
+    if (level_squared < 1e-12f)
+        return capsule_axis_nearest(c, (vec3){0, direction.y > 0 ? INFINITY : -INFINITY, 0});
+    float along = float_max(vec3_dot(vec3_sub(c.centre, from), level) / level_squared, 0);
+    return capsule_axis_nearest(c, vec3_add_scaled(from, direction, along));
+}
+
 float capsule_distance(capsule c, vec3 point) {
     return vec3_distance(point, capsule_axis_nearest(c, point)) - c.radius;
 }

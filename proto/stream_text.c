@@ -44,6 +44,7 @@ static const char *const verdict_words[] = {
     [LOCKON_VERDICT_OCCLUDED] = "something was in the way",
     [LOCKON_VERDICT_INVULNERABLE] = "invulnerable",
     [LOCKON_VERDICT_PARRIED] = "parried",
+    [LOCKON_VERDICT_UNFIT_LOCK] = "the lock did not outlast the change of weapon",
 };
 
 static const char *const end_words[] = {

@@ -85,34 +85,6 @@ void lockon_client_set_input(lockon_client *client, const lockon_input *input, s
     in->controls.pressed = 0;
 }
 
-// The earliest tick that the server should still rewind to, for the next input. It never goes back,
-// as claims may not.
-static lockon_tick oldest_claimable(lockon_client *c) {
-    inputs *in = &c->inputs;
-    const arena_summary *arena = c->summary;
-    double trip_ticks = ceil(c->status.round_trip_ms / 1000.0 * c->welcome.tick_rate);
-    double lead_ticks = fmax(trip_ticks, (double)(in->newest + 1 - c->header.input_applied));
-    double view_ticks = fmin(arena->max_interpolation_ticks + (double)c->welcome.snapshot_ticks,
-                             fmax(arena->max_rewind_ticks - lead_ticks, 0));
-    lockon_tick oldest = c->header.tick - (lockon_tick)view_ticks;
-    if (oldest > in->oldest_claimable) in->oldest_claimable = oldest;
-    return in->oldest_claimable;
-}
-
-// A long frame or a slow link leaves an honest view too old. Better that the attack is judged a
-// little later than it was seen, than refused.
-static lockon_claim within_window(lockon_client *c, lockon_claim claim) {
-    lockon_tick oldest = oldest_claimable(c);
-    lockon_claim now = client_claim(c);
-    bool same_lock =
-        now.lock_target_id == claim.lock_target_id && now.switch_seq == claim.switch_seq;
-    if (claim.view_tick >= oldest || (claim.lock_tick < oldest && !same_lock)) return claim;
-    claim.view_tick = oldest;
-    claim.view_fraction = 0;
-    if (claim.lock_tick < oldest) claim.lock_tick = oldest;
-    return claim;
-}
-
 // Takes the waiting presses that can share a tick: a second press of a button waits for the next.
 static void record_controls(lockon_client *c) {
     inputs *in = &c->inputs;
@@ -125,7 +97,7 @@ static void record_controls(lockon_client *c) {
         input.pressed |= p->input.pressed;
         input.held |= p->input.held & p->input.pressed; // even if it was let go within the tick
         if (!(p->input.pressed & LOCKON_BUTTON_ATTACK)) continue;
-        claim = within_window(c, p->claim);
+        claim = p->claim;
         input.aim = p->input.aim;
         input.camera = p->input.camera;
         input.weapon = p->input.weapon;

@@ -56,7 +56,6 @@ typedef struct inputs {
     int64_t due_us; // of the next
     float steer;    // how much longer than a tick the clock takes between two
     int64_t surplus_since_us;
-    lockon_tick oldest_claimable;
 } inputs;
 
 // The own player after some input.

@@ -8,11 +8,10 @@ static void tally_lock(play_counters *counters, const lockon_lock *lock, const e
     if (lock->break_reason != LOCKON_BREAK_NONE) counters->breaks[lock->break_reason]++;
 }
 
-// The other refusals happen to honest clients all the time.
+// An honest client can earn any other refusal, on a slow link or by firing too soon.
 static bool doubts_the_claim(lockon_verdict verdict) {
-    return verdict == LOCKON_VERDICT_FUTURE_TICK || verdict == LOCKON_VERDICT_TOO_OLD ||
-           verdict == LOCKON_VERDICT_NO_LOCK || verdict == LOCKON_VERDICT_WRONG_TARGET ||
-           verdict == LOCKON_VERDICT_WRONG_SEQ || verdict == LOCKON_VERDICT_STILL_ACQUIRING;
+    return verdict == LOCKON_VERDICT_FUTURE_TICK || verdict == LOCKON_VERDICT_WRONG_TARGET ||
+           verdict == LOCKON_VERDICT_WRONG_SEQ;
 }
 
 static void tally_attack(arena *a, const lockon_event *e) {

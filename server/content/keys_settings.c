@@ -8,6 +8,8 @@
 static const key_table rules_keys = {KEY_ROWS(
     KEY_DURATION("maxRewind", max_rewind_ticks, "350 ms", 0, 5,
                  "The oldest claim that any player is granted."),
+    KEY_METRES("cameraHeight", camera_height_m, "2", 0, 100,
+               "How far above the eye a reported camera counts, for culling and for locks."),
     KEY_DURATION("heavyHitstun", heavy_hitstun_ticks, "20 frames", 0, 60,
                  "Hitstun this long or longer ends a hard lock.", KEY_WORD("never", NEVER_TICKS)),
     KEY_INCLUDE(combat, &combat_rules_keys),

@@ -49,6 +49,9 @@ const key_table profile_keys = {
                   CONE(precision_cone, "20", "15")),
         KEY_ENUM("sight", sight, "hard", &sight_rule_names,
                  "`soft` sees through cover, and `none` through everything."),
+        KEY_ENUM("sightTo", sight_to, "body", &sight_point_names,
+                 "`body` sees a candidate whose centre or eye is in sight. `centre` hides all who "
+                 "are half hidden."),
         KEY_METRES("sightRadius", sight_radius_m, "0", 0, 10,
                    "Above 0, sight needs a clear capsule of this radius, where 0 casts a ray."),
         KEY_ENUM("viewpoint", viewpoint, "eye", &viewpoint_names,

@@ -1,6 +1,5 @@
 // The calls that queue a command. A world ignores a bad one, so each is checked here, where the
 // caller can be told.
-#include "common/claim.h"
 #include "common/text.h"
 #include "embed.h"
 
@@ -141,11 +140,7 @@ bool lockon_sim_remote_input(lockon_sim *sim, lockon_id player_id, const lockon_
     bool attacks = c.input.input.pressed & LOCKON_BUTTON_ATTACK;
     if (attacks && !claim)
         return error_fail(error, "player %u: an attack needs a claim", player_id);
-    if (!enqueue_for_player(sim, &c, error)) return false;
-    lockon_claim *floor = &roster_find(&sim->roster, player_id)->floor;
-    if (attacks && !claim_advance(floor, &c.input.claim, world_next_tick(sim->world)))
-        sim->commands[sim->command_count - 1].input.window_ticks = 0;
-    return true;
+    return enqueue_for_player(sim, &c, error);
 }
 
 bool lockon_sim_control(lockon_sim *sim, lockon_sim_order order, lockon_error *error) {

@@ -6,8 +6,7 @@
 
 typedef struct roster_entry {
     lockon_id player_id;
-    bool present;       // otherwise its seat is held
-    lockon_claim floor; // for claim_advance
+    bool present; // otherwise its seat is held
 } roster_entry;
 
 typedef struct roster {
@@ -18,7 +17,7 @@ typedef struct roster {
 // NULL if it has no seat.
 roster_entry *roster_find(const roster *r, lockon_id player_id);
 
-// A newcomer, for whom there must be room, or one whose seat is held. It has made no claim yet.
+// A newcomer, for whom there must be room, or one whose seat is held.
 void roster_arrive(roster *r, lockon_id player_id);
 
 void roster_remove(roster *r, roster_entry *m);

@@ -1,4 +1,4 @@
-// How far back a player's claims may reach: measured from its connection, and never backwards.
+// How far back a player's claims may reach, as measured from its connection.
 #ifndef SESSION_REWIND_H
 #define SESSION_REWIND_H
 
@@ -9,7 +9,6 @@ typedef struct rewind_window {
     int32_t least_us[2], most_us[2];
     int64_t period_end_us;
     bool measured;
-    lockon_claim floor; // the latest ticks that it has claimed
 } rewind_window;
 
 void rewind_measure(rewind_window *window, int64_t round_trip_us, int64_t now_us);

@@ -1,7 +1,6 @@
 // A seated player's side of a room: its acknowledgements and its inputs.
 #include <stdlib.h>
 
-#include "common/claim.h"
 #include "state.h"
 
 enum {
@@ -129,10 +128,6 @@ bool session_take_input(session *s, lockon_tick tick, command *out) {
             rewind_ticks(&v->rewind, s->hub->settings.max_interpolation_s, r->plan.tick_rate);
         v->window_ticks = window < max_rewind_ticks ? window : max_rewind_ticks;
         input.window_ticks = v->window_ticks;
-        if (!claim_advance(&v->rewind.floor, &input.claim, tick)) {
-            session_count_drop(s, DROP_BACKWARD_CLAIM);
-            input.window_ticks = 0; // it is before an earlier claim, so before now: tooOld
-        }
     }
     out->type = COMMAND_INPUT;
     out->player_id = v->player_id;

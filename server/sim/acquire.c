@@ -9,6 +9,7 @@ struct acquisition {
     bool current;
     uint32_t count;
     float *x, *y, *z;
+    float *extents; // from the centre to the farthest point of the body
     uint32_t *slots, *teams, *near;
     candidate *candidates;
 };
@@ -16,7 +17,7 @@ struct acquisition {
 struct acquisition *acquisition_create(uint32_t slot_capacity) {
     struct acquisition *q = calloc(1, sizeof *q);
     if (!q) return NULL;
-    q->x = malloc(3 * sizeof *q->x * slot_capacity);
+    q->x = malloc(4 * sizeof *q->x * slot_capacity);
     q->slots = malloc(3 * sizeof *q->slots * slot_capacity);
     q->candidates = malloc(sizeof *q->candidates * slot_capacity);
     if (!q->x || !q->slots || !q->candidates) {
@@ -25,6 +26,7 @@ struct acquisition *acquisition_create(uint32_t slot_capacity) {
     }
     q->y = q->x + slot_capacity;
     q->z = q->y + slot_capacity;
+    q->extents = q->z + slot_capacity;
     q->teams = q->slots + slot_capacity;
     q->near = q->teams + slot_capacity;
     return q;
@@ -50,15 +52,19 @@ static void gather_pickable(const world *w, struct acquisition *q) {
         q->x[q->count] = a->pub.position.x;
         q->y[q->count] = a->pub.position.y;
         q->z[q->count] = a->pub.position.z;
+        q->extents[q->count] = capsule_half_axis(actor_body(a)) + a->pub.radius;
         q->teams[q->count] = a->pub.team;
         q->slots[q->count++] = a->slot;
     }
 }
 
-static uint32_t profile_index(const world *w, const actor *a, uint32_t weapon) {
+uint32_t profile_of_weapon(const world *w, const actor *a, uint32_t weapon) {
+    return settings_profile_for(&w->settings, a->pub.class_index, weapon,
+                                w->seats[a->slot].preferences.device);
+}
+
+uint32_t profile_in_state(const world *w, const actor *a, uint32_t index) {
     const settings *s = &w->settings;
-    uint32_t index =
-        settings_profile_for(s, a->pub.class_index, weapon, w->seats[a->slot].preferences.device);
     if (a->fighter.phase == ATTACK_STARTUP && s->profiles[index].in_wind_up >= 0) {
         index = (uint32_t)s->profiles[index].in_wind_up;
     }
@@ -68,12 +74,8 @@ static uint32_t profile_index(const world *w, const actor *a, uint32_t weapon) {
     return index;
 }
 
-uint32_t profile_in_force(const world *w, const actor *a) {
-    return profile_index(w, a, a->pub.weapon);
-}
-
 const targeting_profile *profile_for_weapon(const world *w, const actor *a, uint32_t weapon) {
-    return &w->settings.profiles[profile_index(w, a, weapon)];
+    return &w->settings.profiles[profile_in_state(w, a, profile_of_weapon(w, a, weapon))];
 }
 
 bool acquire_admits(const world *w, const actor *a, const targeting_profile *profile,
@@ -82,7 +84,13 @@ bool acquire_admits(const world *w, const actor *a, const targeting_profile *pro
     view v = view_of(w, a, profile);
     vec3 point = other->pub.position;
     return !view_state_excludes(&v, other) && !view_range_excludes(&v, other, point) &&
-           view_sees(&v, point);
+           view_sees_actor(&v, other);
+}
+
+bool acquire_accepts(const view *v, const actor *other) {
+    return !view_state_excludes(v, other) &&
+           (socket_preferred(v, other) ||
+            (!view_place_excludes(v, other) && view_sees_actor(v, other)));
 }
 
 // ---- Scores
@@ -132,7 +140,7 @@ static bool is_better(const candidate *a, const candidate *b) {
 
 static bool is_visible(const contest *c, candidate *one) {
     if (one->sight == SIGHT_UNTESTED) {
-        one->sight = view_sees(c->view, one->point) ? SIGHT_OPEN : SIGHT_BLOCKED;
+        one->sight = view_sees_actor(c->view, one->actor) ? SIGHT_OPEN : SIGHT_BLOCKED;
     }
     return one->sight == SIGHT_OPEN;
 }
@@ -171,7 +179,7 @@ static void settle_tiers(contest *c) {
 
 // ---- The filter
 
-// Marks those whose centre may be within the range and the side edges of the cone. It errs towards
+// Marks those who may be within the range and the side edges of the cone. It errs towards
 // marking, and the exact tests follow, so its rounding cannot change a result.
 static void mark_near(const view *v, const struct acquisition *q, uint32_t *restrict near) {
     const vec3 origin = v->origin, forward = v->forward, right = v->right;
@@ -180,12 +188,12 @@ static void mark_near(const view *v, const struct acquisition *q, uint32_t *rest
     const float reach_squared = reach * reach, slack = reach * 1e-4f;
     const bool skips_allies = v->profile->targets == TARGETS_ENEMIES && v->owner->pub.team;
     const uint32_t skipped_team = skips_allies ? v->owner->pub.team : UINT32_MAX, count = q->count;
-    const float *x = q->x, *y = q->y, *z = q->z;
+    const float *x = q->x, *y = q->y, *z = q->z, *extents = q->extents;
     const uint32_t *teams = q->teams;
     for (uint32_t i = 0; i < count; i++) {
         vec3 offset = {x[i] - origin.x, y[i] - origin.y, z[i] - origin.z};
         float inside = vec3_dot(offset, forward) * sine - fabsf(vec3_dot(offset, right)) * cosine;
-        near[i] = (vec3_length_squared(offset) <= reach_squared) & (inside >= -slack) &
+        near[i] = (vec3_length_squared(offset) <= reach_squared) & (inside + extents[i] >= -slack) &
                   (teams[i] != skipped_team);
     }
 }
@@ -214,11 +222,7 @@ contest contest_open(const view *v) {
         const actor *other = &v->world->actors[q->near[i]];
         if (other == v->owner || view_state_excludes(v, other)) continue;
         uint32_t socket = socket_preferred(v, other);
-        vec3 centre = other->pub.position;
-        if (!socket &&
-            (view_range_excludes(v, other, centre) || view_cone_excludes(v, &v->cone, centre))) {
-            continue;
-        }
+        if (!socket && view_place_excludes(v, other)) continue;
         c.candidates[c.count] = score(v, other, socket);
         if (socket) c.candidates[c.count].sight = SIGHT_OPEN;
         c.count++;

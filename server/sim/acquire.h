@@ -35,8 +35,12 @@ void acquisition_destroy(struct acquisition *acquisition);
 // Call once actors have moved, come or gone, before the next contest opens.
 void acquisition_invalidate(const world *w);
 
-// The profile in force for the weapon in hand.
-uint32_t profile_in_force(const world *w, const actor *a);
+// The index of the profile that a weapon brings, and of the one that `byState` puts in its place.
+uint32_t profile_of_weapon(const world *w, const actor *a, uint32_t weapon);
+uint32_t profile_in_state(const world *w, const actor *a, uint32_t index);
+
+// Whether `other` is a candidate: whether it passes every filter.
+bool acquire_accepts(const view *v, const actor *other);
 
 contest contest_open(const view *v);
 

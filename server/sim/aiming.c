@@ -2,6 +2,8 @@
 #include "attack.h"
 
 #include "common/trig.h"
+#include "homing.h"
+#include "sight.h"
 
 // The up direction of the frame whose x is `forward`.
 static vec3 up_of(vec3 forward) {
@@ -29,6 +31,12 @@ bool arc_contains(vec3 facing, float arc_deg, vec3 direction) {
 bool attack_seen_position(const world *w, const attack *at, const actor *other, vec3 *position) {
     return history_position(w, other, at->claim.view_tick + (w->clock - at->began_clock),
                             at->claim.view_fraction, position);
+}
+
+uint32_t attack_socket(const world *w, const actor *a, const attack *at, const actor *other,
+                       vec3 centre) {
+    if (other->pub.id == at->claim.lock_target_id) return at->socket;
+    return socket_in_sight(w, a, other, centre);
 }
 
 vec3 attack_direction(const world *w, const actor *a, const attack *at, vec3 direction,
@@ -75,10 +83,16 @@ static lockon_id select_now(const world *w, const actor *a, const attack *at) {
     return best ? best->pub.id : 0;
 }
 
-lockon_id attack_select_target(const world *w, const actor *a, attack *at) {
-    if (attack_weapon(w, at)->guidance.tracking != TRACKING_SNAPSHOT) return select_now(w, a, at);
-    if (!at->snapshot_target_id) at->snapshot_target_id = select_now(w, a, at);
-    return at->snapshot_target_id;
+seeker attack_select_target(const world *w, const actor *a, attack *at) {
+    if (at->snapshot_target_id) return seeker_start(w, at->snapshot_target_id, at->snapshot_socket);
+    lockon_id target_id = select_now(w, a, at);
+    const actor *target = actor_find(w, target_id);
+    uint32_t socket = target ? attack_socket(w, a, at, target, target->pub.position) : 0;
+    if (attack_weapon(w, at)->guidance.tracking == TRACKING_SNAPSHOT) {
+        at->snapshot_target_id = target_id;
+        at->snapshot_socket = (uint8_t)socket;
+    }
+    return seeker_start(w, target_id, socket);
 }
 
 // Where a shot that leaves now meets the target, from `offset` away after this tick's movement.
@@ -91,13 +105,12 @@ static vec3 lead(const world *w, const weapon_settings *weapon, vec3 offset, vec
     return time_s > 0 ? vec3_add_scaled(start, velocity, time_s) : offset;
 }
 
-vec3 launch_direction(const world *w, const attack *at, lockon_id target_id, vec3 from, vec3 aim) {
+vec3 launch_direction(const world *w, const attack *at, const seeker *s, vec3 from, vec3 aim) {
     const weapon_settings *weapon = attack_weapon(w, at);
-    const actor *target = actor_find(w, target_id);
+    const actor *target = actor_find(w, s->target_id);
     if (weapon->launch == LAUNCH_AIM || actor_is_gone(target)) return aim;
     if (at->snapshot_taken) return vec3_unit_or(vec3_sub(at->frozen_point, from), aim);
-    uint32_t socket = target_id == at->claim.lock_target_id ? at->socket : 0;
-    vec3 offset = vec3_sub(socket_position(w, target, socket, target->pub.position), from);
+    vec3 offset = vec3_sub(socket_position(w, target, s->socket, target->pub.position), from);
     if (weapon->launch == LAUNCH_LEAD) offset = lead(w, weapon, offset, target->pub.velocity);
     return vec3_unit_or(offset, aim);
 }

@@ -70,11 +70,15 @@ vec3 attack_direction(const world *w, const actor *a, const attack *at, vec3 dir
 // Where a shot along `direction` starts: the muzzle, or the eye if a wall is between the two.
 vec3 muzzle_position(const world *w, const actor *a, const weapon_settings *weapon, vec3 direction);
 
-// The target for something that the attack launches now, or 0.
-lockon_id attack_select_target(const world *w, const actor *a, attack *at);
+// The target, if any, for something that the attack launches now, and the socket on it.
+seeker attack_select_target(const world *w, const actor *a, attack *at);
 
-// The unit vector along which the weapon's `launch` rule sends it off from `from`.
-vec3 launch_direction(const world *w, const attack *at, lockon_id target_id, vec3 from, vec3 aim);
+// What the attack goes for on `other`, whose centre it takes to be there.
+uint32_t attack_socket(const world *w, const actor *a, const attack *at, const actor *other,
+                       vec3 centre);
+
+// The unit vector along which the weapon's `launch` rule sends that seeker off from `from`.
+vec3 launch_direction(const world *w, const attack *at, const seeker *s, vec3 from, vec3 aim);
 
 // ---- launch.c
 

@@ -63,16 +63,21 @@ static lock_break break_by_owner(const view *v, const actor *a) {
     return because(LOCKON_BREAK_NONE);
 }
 
-static lock_break break_by_place(const view *v, lockon_lock_mode mode, vec3 point) {
+static lock_break break_by_place(const view *v, const lockon_lock *lock, const actor *target) {
+    vec3 point = socket_position(v->world, target, lock->socket, target->pub.position);
+    bool hard = lock->mode == LOCKON_MODE_HARD;
     float distance = vec3_distance(point, v->eye), limit = v->profile->break_range_m;
     if (distance > limit) {
         return (lock_break){LOCKON_BREAK_OUT_OF_RANGE, {MEASURE_DISTANCE, distance, limit}};
     }
-    if (mode == LOCKON_MODE_HARD && !v->profile->has_hold_cone) return because(LOCKON_BREAK_NONE);
-    cone_edges edges = mode == LOCKON_MODE_HARD ? cone_edges_of(v->profile->hold_cone) : v->cone;
-    exclusion excluded = view_cone_excludes(v, &edges, point);
+    if (hard && !v->profile->has_hold_cone) return because(LOCKON_BREAK_NONE);
+    cone_edges edges = hard ? cone_edges_of(v->profile->hold_cone) : v->cone;
+    exclusion excluded = view_cone_excludes(v, &edges, actor_body(target));
+    if (excluded && lock->socket && !view_cone_excludes(v, &edges, (capsule){.centre = point}))
+        excluded = EXCLUDED_NOT;
     if (!excluded) return because(LOCKON_BREAK_NONE);
-    return (lock_break){LOCKON_BREAK_OUT_OF_CONE, view_measure(v, excluded, &edges, point)};
+    return (lock_break){LOCKON_BREAK_OUT_OF_CONE,
+                        view_measure(v, excluded, &edges, actor_body(target))};
 }
 
 static int32_t count_while(bool hidden, int32_t ticks) {
@@ -87,8 +92,7 @@ static lock_break break_past_grace(const view *v, lockon_break_reason reason, in
                         measured_ticks(v->world, MEASURE_HIDDEN_FOR, hidden_ticks, grace_ticks)};
 }
 
-static lock_break break_by_sight(const view *v, lock_state *lock, vec3 point) {
-    uint32_t blockers = view_blockers(v, point);
+static lock_break break_by_sight(const view *v, lock_state *lock, uint32_t blockers) {
     lock->occluded_ticks = count_while(blockers & MAP_SOLID, lock->occluded_ticks);
     lock->smoke_ticks = count_while(blockers & MAP_SMOKE, lock->smoke_ticks);
     lock_break b = break_past_grace(v, LOCKON_BREAK_OCCLUDED, lock->occluded_ticks,
@@ -115,8 +119,8 @@ lock_break break_by_play(const view *v, actor *a) {
     lockon_lock *lock = &a->pub.lock;
     const actor *target = actor_find(v->world, lock->target_id);
     lock->socket = socket_preferred(v, target);
-    vec3 point = socket_position(v->world, target, lock->socket, target->pub.position);
-    b = break_by_place(v, lock->mode, point);
-    if (!b.reason) b = break_by_sight(v, &a->lock, point);
+    b = break_by_place(v, lock, target);
+    // A weak point is preferred only while it is in sight.
+    if (!b.reason) b = break_by_sight(v, &a->lock, lock->socket ? 0 : view_blockers(v, target));
     return b.reason ? b : break_by_aim(v, a);
 }

@@ -31,8 +31,8 @@ static lockon_verdict judge_line(const world *w, const hit *h, const weapon_sett
                                  measurement *why) {
     vec3 line = vec3_sub(h->to, h->from);
     float distance_m = vec3_length(line), reach_m = reach_of(h, weapon);
-    if (distance_m > reach_m + REACH_SLACK_M) {
-        *why = (measurement){MEASURE_DISTANCE, distance_m, reach_m};
+    if (distance_m - h->depth_m > reach_m + REACH_SLACK_M) {
+        *why = (measurement){MEASURE_DISTANCE, distance_m - h->depth_m, reach_m};
         return LOCKON_VERDICT_OUT_OF_REACH;
     }
     map_hit wall;

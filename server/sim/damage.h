@@ -21,6 +21,7 @@ typedef struct hit {
     lockon_id victim_id, projectile_id;
     uint32_t socket;
     vec3 from, to;         // the line that must be short enough, and clear
+    float depth_m;         // how much shorter the way to the nearest point of the body is
     lockon_verdict fended; // `invulnerable` or `parried`, if that already decided a flight
 } hit;
 

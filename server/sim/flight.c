@@ -86,10 +86,9 @@ static void reflect(world *w, uint32_t index, const weapon_settings *weapon, con
 
     const attack *at = ledger_entry(w, p->attack);
     seeker back =
-        seeker_start(w, at, weapon->on_reflect == REFLECT_RETARGET ? p->owner.actor_id : 0);
+        seeker_start(w, weapon->on_reflect == REFLECT_RETARGET ? p->owner.actor_id : 0, 0);
     back.age_ticks = p->seeker.age_ticks;
     back.steered_ticks = p->seeker.steered_ticks;
-    back.socket = 0;
     back.reflected = true;
     p->seeker = back;
     p->owner = actor_source(parrier);
@@ -105,8 +104,10 @@ static bool strike(world *w, uint32_t index, const weapon_settings *weapon, cons
     const course *c = &w->combat.projectiles->courses[index];
     hit h = hit_by_touch(p->attack, p->owner, victim, c->from, course_point(c, c->fraction));
     h.projectile_id = p->id;
-    h.socket = socket_along(w, victim, victim->pub.position, h.to,
-                            vec3_unit_or(c->motion, (vec3){0, 1, 0}), c->radius_m);
+    // Being sent over a wall at the head is no feat of aim.
+    if (p->seeker.socket != SOCKET_EYE)
+        h.socket = socket_along(w, victim, victim->pub.position, h.to,
+                                vec3_unit_or(c->motion, (vec3){0, 1, 0}), c->radius_m);
     bool parried = damage_is_parried(w, weapon, victim);
     if (parried) h.fended = LOCKON_VERDICT_PARRIED;
     damage_queue(w, &h);

@@ -15,13 +15,15 @@ static moment present_moment(const actor *a) {
                     .switch_seq = lock->switch_seq,
                     .progress = lock->progress,
                     .phase = (uint8_t)lock->phase,
-                    .socket = (uint8_t)lock->socket};
+                    .socket = (uint8_t)lock->socket,
+                    .weapon_profile = (uint8_t)a->weapon_profile};
 }
 
 static uint64_t hash_moment(uint64_t h, const moment *m) {
     h = hash_float(hash_vec3(h, m->position), m->progress);
     h = hash_u64(h, (uint64_t)m->target_id << 32 | m->switch_seq);
-    return hash_u64(h, (uint64_t)m->teleports << 16 | (uint64_t)m->phase << 8 | m->socket);
+    return hash_u64(h, (uint64_t)m->teleports << 24 | (uint64_t)m->weapon_profile << 16 |
+                           (uint64_t)m->phase << 8 | m->socket);
 }
 
 void history_prefetch(const world *w, const actor *a) {

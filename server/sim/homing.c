@@ -11,9 +11,8 @@ static void lose(seeker *s) {
     s->phase = LOCKON_FLIGHT_LOST;
 }
 
-seeker seeker_start(const world *w, const attack *at, lockon_id target_id) {
-    seeker s = {.target_id = target_id, .phase = LOCKON_FLIGHT_STRAIGHT};
-    if (target_id == at->claim.lock_target_id) s.socket = (uint8_t)at->socket;
+seeker seeker_start(const world *w, lockon_id target_id, uint32_t socket) {
+    seeker s = {.target_id = target_id, .phase = LOCKON_FLIGHT_STRAIGHT, .socket = (uint8_t)socket};
     if (target_id && actor_is_gone(actor_find(w, target_id))) lose(&s);
     return s;
 }
@@ -32,8 +31,7 @@ void homing_take_snapshot(const world *w, attack *at) {
     if (w->clock < at->began_clock + attack_weapon(w, at)->guidance.snapshot_ticks) return;
     const actor *target = actor_find(w, at->snapshot_target_id);
     if (actor_is_gone(target)) return;
-    uint32_t socket = target->pub.id == at->claim.lock_target_id ? at->socket : 0;
-    at->frozen_point = socket_position(w, target, socket, target->pub.position);
+    at->frozen_point = socket_position(w, target, at->snapshot_socket, target->pub.position);
     at->snapshot_taken = true;
 }
 

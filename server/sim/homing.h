@@ -5,7 +5,7 @@
 #include "ledger.h"
 
 // A seeker for a target, which may be 0.
-seeker seeker_start(const world *w, const attack *at, lockon_id target_id);
+seeker seeker_start(const world *w, lockon_id target_id, uint32_t socket);
 
 uint64_t seeker_hash(uint64_t hash, const seeker *s);
 

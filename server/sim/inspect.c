@@ -10,18 +10,17 @@ static candidate_report candidate_report_of(const candidate *c) {
                               .capped = c->score < c->uncapped_score};
 }
 
-static exclusion sight_excludes(const view *v, vec3 point) {
-    uint32_t blockers = view_blockers(v, point);
+static exclusion sight_excludes(const view *v, const actor *other) {
+    uint32_t blockers = view_blockers(v, other);
     if (blockers & MAP_WALL) return EXCLUDED_WALL;
     if (blockers & MAP_COVER) return EXCLUDED_COVER;
     return blockers ? EXCLUDED_SMOKE : EXCLUDED_NOT;
 }
 
-// Every filter but sight and rank, on the centre.
+// Every filter but sight and rank.
 static exclusion place_excludes(const view *v, const actor *other) {
     exclusion excluded = view_state_excludes(v, other);
-    if (!excluded) excluded = view_range_excludes(v, other, other->pub.position);
-    return excluded ? excluded : view_cone_excludes(v, &v->cone, other->pub.position);
+    return excluded ? excluded : view_place_excludes(v, other);
 }
 
 static candidate_report excluded_report(const view *v, const actor *other, exclusion excluded) {
@@ -51,8 +50,8 @@ static size_t insert(candidate_report *list, size_t count, size_t capacity,
 // Angles cost too much to measure for the reports that are not kept.
 static void measure_failures(const view *v, candidate_report *list, size_t count) {
     for (candidate_report *report = list; report < list + count; report++) {
-        vec3 centre = actor_find(v->world, report->actor_id)->pub.position;
-        report->failed = view_measure(v, report->excluded, &v->cone, centre);
+        capsule body = actor_body(actor_find(v->world, report->actor_id));
+        report->failed = view_measure(v, report->excluded, &v->cone, body);
     }
 }
 
@@ -81,7 +80,7 @@ void explain_misses(evidence *reasons, const view *v) {
     }
     for (candidate_report *miss = reasons->candidates; miss < reasons->candidates + count; miss++) {
         if (miss->excluded != EXCLUDED_WALL) continue;
-        miss->excluded = sight_excludes(v, actor_find(w, miss->actor_id)->pub.position);
+        miss->excluded = sight_excludes(v, actor_find(w, miss->actor_id));
     }
     measure_failures(v, reasons->candidates, count);
     reasons->candidate_count = (uint32_t)count;
@@ -92,7 +91,7 @@ static candidate_report inspect(const contest *c, const actor *other) {
     uint32_t socket = view_state_excludes(v, other) ? 0 : socket_preferred(v, other);
     if (!socket) {
         exclusion excluded = place_excludes(v, other);
-        if (!excluded) excluded = sight_excludes(v, other->pub.position);
+        if (!excluded) excluded = sight_excludes(v, other);
         if (excluded) return excluded_report(v, other, excluded);
     }
     candidate scored = contest_score(c, other, socket);

@@ -45,18 +45,21 @@ static vec3 lob(const world *w, const weapon_settings *weapon, vec3 from, const 
 void launch_projectile(world *w, const actor *a, uint32_t attack_number, int32_t ordinal) {
     attack *at = ledger_entry(w, attack_number);
     const weapon_settings *weapon = attack_weapon(w, at);
-    lockon_id target_id = attack_select_target(w, a, at);
+    seeker s = attack_select_target(w, a, at);
     if (at->snapshot_target_id) homing_take_snapshot(w, at);
-    const actor *target = actor_find(w, target_id);
+    const actor *target = actor_find(w, s.target_id);
     vec3 aim = attack_direction(w, a, at, a->pub.aim, false);
     vec3 from = muzzle_position(w, a, weapon, aim);
 
     int32_t life_ticks = weapon->lifetime_ticks;
-    vec3 velocity =
-        weapon->kind == WEAPON_GRENADE && !actor_is_gone(target)
-            ? lob(w, weapon, from, target, &life_ticks)
-            : vec3_scale(launch_direction(w, at, target_id, from, aim), weapon->speed_m_s);
+    vec3 velocity = weapon->kind == WEAPON_GRENADE && !actor_is_gone(target)
+                        ? lob(w, weapon, from, target, &life_ticks)
+                        : vec3_scale(launch_direction(w, at, &s, from, aim), weapon->speed_m_s);
     vec3 direction = fan_out(weapon, ordinal, vec3_unit_or(velocity, aim));
-    projectile_add(w, attack_number, target_id, from, vec3_scale(direction, vec3_length(velocity)),
+    // A shot that the player alone has aimed goes for no socket, and earns what it strikes.
+    if (weapon->guidance.law == LAW_NONE && weapon->launch == LAUNCH_AIM &&
+        vec3_distance(aim, a->pub.aim) == 0)
+        s.socket = 0;
+    projectile_add(w, attack_number, s, from, vec3_scale(direction, vec3_length(velocity)),
                    life_ticks);
 }

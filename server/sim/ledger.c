@@ -106,7 +106,7 @@ uint64_t attack_hash(uint64_t hash, const attack *at) {
     hash = hash_float(hash, at->cap.chord_squared);
     hash = hash_float(hash, at->matched_cap.chord_squared);
     hash = hash_u64(hash_u64(hash, at->began_clock), at->unlaunched);
-    hash = hash_u64(hash, at->snapshot_target_id);
+    hash = hash_u64(hash_u64(hash, at->snapshot_target_id), at->snapshot_socket);
     hash = hash_u64(hash, at->snapshot_taken);
     hash = hash_vec3(hash, at->frozen_point);
     hash = source_hash(hash, at->by);

@@ -18,6 +18,7 @@ typedef struct attack {
     turn_cap cap, matched_cap;
     lockon_tick began_clock;
     lockon_id snapshot_target_id; // under `tracking: snapshot`, of the whole volley
+    uint8_t snapshot_socket;
     bool snapshot_taken;
     vec3 frozen_point;
     source by;

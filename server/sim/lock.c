@@ -26,12 +26,28 @@ static void announce(world *w, const actor *a) {
     event_add(w, LOCKON_EVENT_LOCK, a)->lock = a->pub.lock;
 }
 
-// A lock that is complete stays so, whatever a later profile asks.
-static void update_phase(actor *a, const targeting_profile *profile) {
+// A lock that is complete stays so until it is put on trial, whatever `byState` or a reload asks.
+static void update_phase(turn *t) {
+    actor *a = t->owner;
     lockon_lock *lock = &a->pub.lock;
-    bool complete = lock->phase == LOCKON_PHASE_LOCKED || a->lock.held_ticks >= profile->lock_ticks;
+    if (lock->phase == LOCKON_PHASE_LOCKED && !a->lock.on_trial) return;
+    int32_t needed_ticks = t->world->settings.profiles[a->weapon_profile].lock_ticks;
+    int32_t ticks = a->lock.held_ticks - (a->lock.soft_discounted ? a->lock.soft_ticks : 0);
+    bool fits =
+        !a->lock.on_trial || acquire_accepts(&t->view, actor_find(t->world, lock->target_id));
+    bool complete = fits && ticks >= needed_ticks;
     lock->phase = complete ? LOCKON_PHASE_LOCKED : LOCKON_PHASE_ACQUIRING;
-    lock->progress = complete ? 1 : (float)a->lock.held_ticks / (float)profile->lock_ticks;
+    lock->progress = complete ? 1 : fits ? (float)ticks / (float)needed_ticks : 0;
+    if (complete) a->lock.on_trial = false;
+}
+
+// Or the lock of a quick weapon with a long reach would serve every other.
+static void take_up_profile(const world *w, actor *a, uint32_t weapon_profile) {
+    if (weapon_profile == a->weapon_profile) return;
+    a->weapon_profile = weapon_profile;
+    if (!a->pub.lock.target_id) return;
+    a->lock.soft_discounted = w->settings.profiles[weapon_profile].soft == SOFT_NEVER;
+    a->lock.on_trial = true;
 }
 
 static void replace_target(actor *a, lockon_id target_id, lockon_break_reason reason) {
@@ -51,7 +67,7 @@ static void take_target(turn *t, const candidate *chosen, lockon_lock_mode mode,
     replace_target(a, chosen->actor->pub.id, why.reason);
     a->pub.lock.mode = mode;
     a->pub.lock.socket = chosen->socket;
-    update_phase(a, t->view.profile);
+    update_phase(t);
     announce(t->world, a);
     explain_choice(event_explain(t->world, a, why.failed), contest_of(t), chosen);
 }
@@ -62,8 +78,11 @@ static void hold_target(turn *t, lockon_lock_mode mode) {
     lockon_lock before = a->pub.lock;
     a->pub.lock.mode = mode;
     if (mode == LOCKON_MODE_HARD) a->lock.rival_count = 0;
-    if (before.phase != LOCKON_PHASE_LOCKED) a->lock.held_ticks++;
-    update_phase(a, t->view.profile);
+    if (a->lock.held_ticks < INT32_MAX) {
+        a->lock.held_ticks++;
+        a->lock.soft_ticks += before.mode == LOCKON_MODE_SOFT;
+    }
+    update_phase(t);
     if (mode != before.mode || a->pub.lock.phase != before.phase) announce(t->world, a);
 }
 
@@ -232,11 +251,13 @@ void locks_stage(world *w) {
     acquisition_invalidate(w);
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
         if (!a->pub.id) continue;
-        a->pub.profile = profile_in_force(w, a);
+        uint32_t weapon_profile = profile_of_weapon(w, a, a->pub.weapon);
+        a->pub.profile = profile_in_state(w, a, weapon_profile);
         if (paused || !a->alive) {
             end_if_void(w, a);
             continue;
         }
+        take_up_profile(w, a, weapon_profile);
         take_turn(w, a);
         a->hitstun_taken_ticks = 0;
     }

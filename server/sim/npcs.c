@@ -7,6 +7,7 @@
 #include "common/strafe.h"
 #include "common/trig.h"
 #include "footing.h"
+#include "sight.h"
 
 enum {
     DECISIONS_A_SECOND = 5,
@@ -151,16 +152,25 @@ static uint32_t lock_button(const world *w, const actor *a, const actor *quarry,
 
 // The first harmful weapon of its loadout that is ready and in range, or -1.
 static int choose_weapon(const world *w, const actor *a, const actor *quarry, bool locked) {
-    float distance_m = vec3_distance(actor_eye(a), quarry->pub.position);
+    float centre_m = vec3_distance(actor_eye(a), quarry->pub.position);
+    float gap_m = capsule_distance(actor_body(quarry), actor_eye(a));
     for (uint32_t slot = 0; slot < a->loadout_count; slot++) {
         const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
         if (!locked && weapon->needs_lock != NEEDS_LOCK_NEVER) continue;
+        bool swings = weapon->kind == WEAPON_MELEE || weapon->kind == WEAPON_LUNGE;
+        float distance_m = swings ? gap_m : centre_m;
         measurement why;
         if (weapon->damage >= 0 && distance_m <= weapon_range_m(weapon, w->settings.tick_rate) &&
             attack_readiness(w, a, loadout_slot(a, a->loadout[slot]), &why) == LOCKON_VERDICT_OK)
             return (int)slot;
     }
     return -1;
+}
+
+static bool has_line_of_fire(const world *w, const actor *a, const actor *quarry) {
+    vec3 centre = quarry->pub.position;
+    return !map_blocked(w->map, actor_eye(a), centre, MAP_SOLID) ||
+           socket_in_sight(w, a, quarry, centre) == SOCKET_EYE;
 }
 
 static void fight(const world *w, mind *m, const npc_settings *kind, actor *a,
@@ -175,7 +185,7 @@ static void fight(const world *w, mind *m, const npc_settings *kind, actor *a,
         return;
     }
     int slot = w->clock >= m->attack_clock ? choose_weapon(w, a, quarry, locked) : -1;
-    if (slot < 0 || map_blocked(w->map, actor_eye(a), quarry->pub.position, MAP_SOLID)) return;
+    if (slot < 0 || !has_line_of_fire(w, a, quarry)) return;
     a->input.input.weapon = (uint32_t)slot;
     a->input.input.pressed |= LOCKON_BUTTON_ATTACK;
     m->attack_clock = w->clock + kind->attack_pause_ticks;

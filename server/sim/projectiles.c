@@ -60,8 +60,8 @@ uint64_t projectiles_hash(uint64_t hash, const world *w) {
     return hash;
 }
 
-void projectile_add(world *w, uint32_t attack_number, lockon_id target_id, vec3 position,
-                    vec3 velocity, int32_t life_ticks) {
+void projectile_add(world *w, uint32_t attack_number, seeker s, vec3 position, vec3 velocity,
+                    int32_t life_ticks) {
     projectiles *pool = w->combat.projectiles;
     assert(pool->reserved > 0 && pool->count < pool->capacity);
     pool->reserved--;
@@ -80,7 +80,7 @@ void projectile_add(world *w, uint32_t attack_number, lockon_id target_id, vec3 
         .id = pool->last_id,
         .attack = attack_number,
         .owner = at->by,
-        .seeker = seeker_start(w, at, target_id),
+        .seeker = s,
         .life_ticks = life_ticks,
         .durability = attack_weapon(w, at)->clash_durability,
     };

@@ -60,8 +60,8 @@ static inline uint32_t projectiles_room(const projectiles *pool) {
 }
 
 // Takes one of the reserved places, and sends `launched`.
-void projectile_add(world *w, uint32_t attack_number, lockon_id target_id, vec3 position,
-                    vec3 velocity, int32_t life_ticks);
+void projectile_add(world *w, uint32_t attack_number, seeker s, vec3 position, vec3 velocity,
+                    int32_t life_ticks);
 
 // Sends `projectileEnded` and lets go of its attack. The caller then drops it from the pool.
 void projectile_end(world *w, const projectile *p, vec3 position, lockon_end_cause cause);

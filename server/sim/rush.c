@@ -7,11 +7,11 @@
 void rush_begin(world *w, actor *a) {
     attack *at = actor_attack(w, a);
     bool slides = attack_weapon(w, at)->kind == WEAPON_LUNGE;
-    lockon_id target_id = attack_select_target(w, a, at);
+    seeker s = attack_select_target(w, a, at);
     vec3 aim = attack_direction(w, a, at, slides ? a->pub.facing : a->pub.aim, false);
-    vec3 heading = launch_direction(w, at, target_id, a->pub.position, aim);
+    vec3 heading = launch_direction(w, at, &s, a->pub.position, aim);
     if (slides) heading = vec3_unit_or(vec3_horizontal(heading), a->pub.facing);
-    a->fighter.rush = (rush){.seeker = seeker_start(w, at, target_id), .heading = heading};
+    a->fighter.rush = (rush){.seeker = s, .heading = heading};
     a->fighter.carried = true;
 }
 

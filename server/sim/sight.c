@@ -1,23 +1,15 @@
 #include "sight.h"
 
+#include "common/camera.h"
 #include "common/trig.h"
-
-// Keeps a camera this far from a wall, so that it cannot look along or through the surface.
-static const float CAMERA_RADIUS_M = 0.1f;
 
 // A point that is on a cone's edge by arithmetic is inside it, whichever way float32 rounds.
 static const float EDGE_TOLERANCE = 1e-6f;
 
-static vec3 camera_point(const world *w, const actor *a, const targeting_profile *profile) {
-    vec3 eye = actor_eye(a), offset = a->input.input.camera;
-    float length = vec3_length(offset);
-    if (length == 0) return eye;
-    if (length > profile->camera_distance_m) {
-        offset = vec3_scale(offset, profile->camera_distance_m / length);
-    }
-    map_hit hit = {.fraction = 1};
-    map_sweep_sphere(w->map, eye, offset, CAMERA_RADIUS_M, MAP_SOLID, &hit);
-    return vec3_add_scaled(eye, offset, hit.fraction);
+static vec3 viewpoint_of(const world *w, const actor *a, const targeting_profile *profile) {
+    if (profile->viewpoint == VIEWPOINT_EYE) return actor_eye(a);
+    camera_limits limits = {profile->camera_distance_m, w->settings.rules.camera_height_m};
+    return camera_position(w->map, actor_eye(a), a->input.input.camera, limits);
 }
 
 static uint32_t blocking_kinds(sight_rule sight) {
@@ -39,7 +31,7 @@ cone_edges cone_edges_of(cone angles) {
     float horizontal_deg = float_min(angles.horizontal_deg / 2, 180);
     float vertical_deg = float_min(angles.vertical_deg / 2, 90);
     return (cone_edges){angles, trig_sin(horizontal_deg), trig_cos(horizontal_deg),
-                        trig_sin(vertical_deg)};
+                        trig_sin(vertical_deg), trig_cos(vertical_deg)};
 }
 
 view view_of(const world *w, const actor *a, const targeting_profile *profile) {
@@ -53,7 +45,7 @@ view view_of(const world *w, const actor *a, const targeting_profile *profile) {
         .profile = profile,
         .precise = a->input.input.held & LOCKON_BUTTON_PRECISION,
         .eye = eye,
-        .origin = profile->viewpoint == VIEWPOINT_CAMERA ? camera_point(w, a, profile) : eye,
+        .origin = viewpoint_of(w, a, profile),
         .forward = aim,
         .right = right,
         .up = vec3_cross(right, aim),
@@ -71,7 +63,7 @@ float view_horizontal_deg(const view *v, vec3 point) {
     return trig_atan2(vec3_dot(offset, v->right), vec3_dot(offset, v->forward));
 }
 
-float view_vertical_deg(const view *v, vec3 point) {
+static float view_vertical_deg(const view *v, vec3 point) {
     return trig_asin(vec3_dot(v->up, vec3_unit_or(vec3_sub(point, v->origin), v->forward)));
 }
 
@@ -96,19 +88,41 @@ exclusion view_range_excludes(const view *v, const actor *other, vec3 point) {
     return flying && distance > v->profile->flyer_range_m ? EXCLUDED_FLYER_TOO_FAR : EXCLUDED_NOT;
 }
 
-exclusion view_cone_excludes(const view *v, const cone_edges *edges, vec3 point) {
-    vec3 offset = vec3_sub(point, v->origin);
-    float distance = vec3_length(offset), slack = distance * EDGE_TOLERANCE;
-    // The sine of the angle from the point to the nearer side edge, scaled; this holds up to 360.
-    float inside = vec3_dot(offset, v->forward) * edges->horizontal_sin -
-                   fabsf(vec3_dot(offset, v->right)) * edges->horizontal_cos;
-    if (inside < -slack) return EXCLUDED_CONE_HORIZONTAL;
-    float height = fabsf(vec3_dot(offset, v->up));
-    return height > distance * edges->vertical_sin + slack ? EXCLUDED_CONE_VERTICAL : EXCLUDED_NOT;
+// The sine of the angle that a body's radius takes up, seen from `distance_m`.
+static float margin_sine(float radius_m, float distance_m) {
+    return radius_m < distance_m ? radius_m / distance_m : 1;
 }
 
-measurement view_measure(const view *v, exclusion excluded, const cone_edges *edges, vec3 point) {
-    float distance = vec3_distance(point, v->eye);
+// Taking the body's margin off its angles is the same as adding it to the cone's, which needs only
+// the sums of sines and cosines.
+exclusion view_cone_excludes(const view *v, const cone_edges *edges, capsule body) {
+    vec3 offset = vec3_sub(capsule_axis_nearest_ray(body, v->origin, v->forward), v->origin);
+    float distance = vec3_length(offset), slack = distance * EDGE_TOLERANCE;
+    float sine = margin_sine(body.radius, distance), cosine = sqrtf(1 - sine * sine);
+
+    float side_sin = edges->horizontal_sin * cosine + edges->horizontal_cos * sine;
+    float side_cos = edges->horizontal_cos * cosine - edges->horizontal_sin * sine;
+    bool all_round = edges->horizontal_cos < 0 && side_sin <= 0;
+    // The sine of the angle from the point to the nearer side edge, scaled; this holds up to 360.
+    float inside =
+        vec3_dot(offset, v->forward) * side_sin - fabsf(vec3_dot(offset, v->right)) * side_cos;
+    if (!all_round && inside < -slack) return EXCLUDED_CONE_HORIZONTAL;
+
+    float top_sin = edges->vertical_sin * cosine + edges->vertical_cos * sine;
+    bool overhead = edges->vertical_cos * cosine <= edges->vertical_sin * sine;
+    float height = fabsf(vec3_dot(offset, v->up));
+    return !overhead && height > distance * top_sin + slack ? EXCLUDED_CONE_VERTICAL : EXCLUDED_NOT;
+}
+
+exclusion view_place_excludes(const view *v, const actor *other) {
+    exclusion excluded = view_range_excludes(v, other, other->pub.position);
+    return excluded ? excluded : view_cone_excludes(v, &v->cone, actor_body(other));
+}
+
+measurement view_measure(const view *v, exclusion excluded, const cone_edges *edges, capsule body) {
+    float distance = vec3_distance(body.centre, v->eye);
+    vec3 point = capsule_axis_nearest_ray(body, v->origin, v->forward);
+    float margin_deg = trig_asin(margin_sine(body.radius, vec3_distance(point, v->origin)));
     switch (excluded) {
     case EXCLUDED_TOO_NEAR:
         return (measurement){MEASURE_DISTANCE, distance, v->profile->range_min_m};
@@ -117,10 +131,12 @@ measurement view_measure(const view *v, exclusion excluded, const cone_edges *ed
     case EXCLUDED_FLYER_TOO_FAR:
         return (measurement){MEASURE_DISTANCE, distance, v->profile->flyer_range_m};
     case EXCLUDED_CONE_HORIZONTAL:
-        return (measurement){MEASURE_HORIZONTAL_ANGLE, fabsf(view_horizontal_deg(v, point)),
+        return (measurement){MEASURE_HORIZONTAL_ANGLE,
+                             fabsf(view_horizontal_deg(v, point)) - margin_deg,
                              edges->angles.horizontal_deg / 2};
     case EXCLUDED_CONE_VERTICAL:
-        return (measurement){MEASURE_VERTICAL_ANGLE, fabsf(view_vertical_deg(v, point)),
+        return (measurement){MEASURE_VERTICAL_ANGLE,
+                             fabsf(view_vertical_deg(v, point)) - margin_deg,
                              edges->angles.vertical_deg / 2};
     default: return (measurement){0};
     }
@@ -138,11 +154,38 @@ bool view_sees(const view *v, vec3 point) {
                             !capsule_blocked(v, point, v->blocking));
 }
 
-uint32_t view_blockers(const view *v, vec3 point) {
+static bool eye_counts(const targeting_profile *profile, const actor *other) {
+    return profile->sight_to == SIGHT_TO_BODY && other->pub.eye != 0;
+}
+
+static bool sees_eye(const view *v, const actor *other) {
+    return eye_counts(v->profile, other) && view_sees(v, actor_eye(other));
+}
+
+bool view_sees_actor(const view *v, const actor *other) {
+    return view_sees(v, other->pub.position) || sees_eye(v, other);
+}
+
+static uint32_t point_blockers(const view *v, vec3 point) {
     uint32_t blockers = map_crossed(v->world->map, v->origin, point, v->blocking);
     if (!capsule_blocked(v, point, v->blocking & ~blockers)) return blockers;
     for (uint32_t kind = MAP_WALL; kind <= MAP_SMOKE; kind <<= 1) {
         if (capsule_blocked(v, point, kind & v->blocking & ~blockers)) blockers |= kind;
     }
     return blockers;
+}
+
+uint32_t view_blockers(const view *v, const actor *other) {
+    uint32_t blockers = point_blockers(v, other->pub.position);
+    return blockers && sees_eye(v, other) ? 0 : blockers;
+}
+
+uint32_t socket_in_sight(const world *w, const actor *a, const actor *other, vec3 centre) {
+    const targeting_profile *profile = &w->settings.profiles[a->pub.profile];
+    // What a profile sees through still stops its shots.
+    uint32_t kinds = blocking_kinds(profile->sight) | MAP_SOLID;
+    vec3 from = actor_eye(a), eye = {centre.x, centre.y + other->pub.eye, centre.z};
+    bool only_eye = eye_counts(profile, other) && map_blocked(w->map, from, centre, kinds) &&
+                    !map_blocked(w->map, from, eye, kinds);
+    return only_eye ? SOCKET_EYE : 0;
 }

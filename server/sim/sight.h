@@ -7,7 +7,7 @@
 // A cone, ready to test points against without trigonometry.
 typedef struct cone_edges {
     cone angles;
-    float horizontal_sin, horizontal_cos, vertical_sin; // of the half angles
+    float horizontal_sin, horizontal_cos, vertical_sin, vertical_cos; // of the half angles
 } cone_edges;
 
 typedef struct view {
@@ -32,24 +32,31 @@ cone acquisition_cone(const actor *a, const targeting_profile *profile);
 // The cosine of the angle between the aim and the way to `point`.
 float view_alignment(const view *v, vec3 point);
 
-// To the right of the aim and above it, in the aim's own frame.
+// To the right of the aim, in the aim's own frame.
 float view_horizontal_deg(const view *v, vec3 point);
-float view_vertical_deg(const view *v, vec3 point);
 
 // Each of these gives the filter that fails, or EXCLUDED_NOT, which is 0.
 exclusion view_state_excludes(const view *v, const actor *other);
 exclusion view_range_excludes(const view *v, const actor *other, vec3 point);
-exclusion view_cone_excludes(const view *v, const cone_edges *edges, vec3 point);
+exclusion view_cone_excludes(const view *v, const cone_edges *edges, capsule body);
+exclusion view_place_excludes(const view *v, const actor *other); // its range, then the cone
 
 // What was measured for an exclusion by range, or by these edges.
-measurement view_measure(const view *v, exclusion excluded, const cone_edges *edges, vec3 point);
+measurement view_measure(const view *v, exclusion excluded, const cone_edges *edges, capsule body);
 
 bool profile_targets(const targeting_profile *profile, const actor *a, const actor *other);
 
 bool view_sees(const view *v, vec3 point);
 
-// The MAP_ kinds that hide `point`.
-uint32_t view_blockers(const view *v, vec3 point);
+// By its centre or, failing that, its eye.
+bool view_sees_actor(const view *v, const actor *other);
+
+// The MAP_ kinds that hide the centre of an actor that cannot be seen; otherwise 0.
+uint32_t view_blockers(const view *v, const actor *other);
+
+// What an attack by `a` goes for on a body centred at `centre`: SOCKET_EYE if only its eye shows,
+// and otherwise 0.
+uint32_t socket_in_sight(const world *w, const actor *a, const actor *other, vec3 centre);
 
 // ---- sockets.c
 

@@ -12,6 +12,7 @@ bool socket_is_intact(const world *w, const actor *a, uint32_t socket) {
 }
 
 vec3 socket_position(const world *w, const actor *a, uint32_t socket, vec3 centre) {
+    if (socket == SOCKET_EYE) return (vec3){centre.x, centre.y + a->pub.eye, centre.z};
     const weak_point *point = weak_point_of(w, a, socket);
     return point ? weak_point_position(point, centre, a->pub.facing) : centre;
 }
@@ -55,7 +56,7 @@ uint32_t socket_preferred(const view *v, const actor *other) {
         vec3 point = socket_position(v->world, other, socket, other->pub.position);
         float alignment = view_alignment(v, point);
         if (alignment > best_alignment && !view_range_excludes(v, other, point) &&
-            !view_cone_excludes(v, &v->cone, point) && view_sees(v, point)) {
+            !view_cone_excludes(v, &v->cone, (capsule){.centre = point}) && view_sees(v, point)) {
             best_alignment = alignment;
             best = socket;
         }

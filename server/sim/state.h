@@ -25,7 +25,9 @@ typedef struct rival {
 
 // The part of a lock that clients do not see. All zero with no lock.
 typedef struct lock_state {
-    int32_t held_ticks; // on this target
+    int32_t held_ticks, soft_ticks; // on this target: in all, and as a soft lock
+    bool soft_discounted;           // the weapon in hand has no soft locks of its own
+    bool on_trial;                  // begun under another weapon's profile, and not locked since
     int32_t occluded_ticks, smoke_ticks;
     uint32_t rival_count;
     rival rivals[LOCK_RIVALS];
@@ -50,8 +52,11 @@ typedef struct actor {
     int32_t hitstun_taken_ticks; // the longest since the last lock stage
     uint32_t loadout_count;
     uint8_t loadout[MAX_LOADOUT]; // pub.weapon is the one in hand, as an index into the settings
+    uint32_t weapon_profile;      // what that weapon brings, before `byState`
     lock_state lock;
-    uint64_t history_hash; // of every moment of this life, so that world_hash need not read them
+    bool has_claimed;
+    lockon_claim last_claim; // as it was judged; none may go back on its ticks
+    uint64_t history_hash;   // of every moment of this life, so that world_hash need not read them
     uint32_t aggro_count;
     aggro_entry aggro[AGGRO_ENTRIES];
     float weak_point_damage[MAX_WEAK_POINTS];
@@ -79,7 +84,7 @@ typedef struct moment {
     lockon_id target_id;
     uint32_t switch_seq;
     float progress;
-    uint8_t phase, socket;
+    uint8_t phase, socket, weapon_profile;
 } moment;
 
 typedef struct match_state {
@@ -208,6 +213,9 @@ actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet);
 
 // ---- sockets.c
 
+// An attack goes for this socket when nothing else of its target shows. No lock holds it.
+enum { SOCKET_EYE = UINT8_MAX };
+
 // Where a socket is, on a body centred at `centre`. 0, or one that it does not have, is the centre.
 vec3 socket_position(const world *w, const actor *a, uint32_t socket, vec3 centre);
 
@@ -245,13 +253,13 @@ vec3 assist_attack_direction(const world *w, const actor *a, vec3 direction, vec
 
 // A claim that was accepted.
 typedef struct judged_claim {
-    lockon_claim claim; // as made, or as filled in for claim_current
-    uint32_t socket;    // of the lock at its lock tick
+    lockon_claim claim; // with its ticks raised, and no lock if the attack is to go without
+    uint32_t socket;    // what the attack goes for
     measurement failed; // what refused it, for event_explain
 } judged_claim;
 
 // Judges the claim in a->input: every attack verdict from futureTick on. Always fills `out`.
-lockon_verdict claim_judge(const world *w, const actor *a, bool needs_lock, judged_claim *out);
+lockon_verdict claim_judge(const world *w, actor *a, bool needs_lock, judged_claim *out);
 
 // ---- history.c
 

@@ -21,6 +21,20 @@ static hit hit_from(const actor *a, hit_kind kind, vec3 from) {
     return (hit){kind, a->fighter.attack, actor_source(a), .from = from, .to = from};
 }
 
+// Aims `h` at its socket on a body centred at `centre`, and returns the distance that the weapon
+// has to reach: a ray's runs to that socket, and a blow's to the nearest point of the body.
+static float aim_hit(const world *w, const weapon_settings *weapon, const actor *victim,
+                     vec3 centre, hit *h) {
+    h->to = socket_position(w, victim, h->socket, centre);
+    float line_m = vec3_distance(h->from, h->to);
+    if (weapon->kind == WEAPON_HITSCAN) return line_m;
+    capsule body = {centre, victim->pub.radius, victim->pub.height};
+    // A weak point may stand out from the body.
+    float gap_m = float_clamp(capsule_distance(body, h->from), 0, line_m);
+    h->depth_m = line_m - gap_m;
+    return gap_m;
+}
+
 // Queues the hit even if the target is gone, so that the attack ends with a verdict.
 static bool strike_claimed(world *w, const actor *a, vec3 from, bool rewind) {
     const attack *at = actor_attack(w, a);
@@ -28,12 +42,13 @@ static bool strike_claimed(world *w, const actor *a, vec3 from, bool rewind) {
     h.victim_id = at->claim.lock_target_id;
     h.socket = at->socket;
     const actor *target = actor_find(w, h.victim_id);
+    const weapon_settings *weapon = attack_weapon(w, at);
+    bool met = false;
     if (target) {
         vec3 centre = target->pub.position;
         if (rewind) attack_seen_position(w, at, target, &centre);
-        h.to = socket_position(w, target, h.socket, centre);
+        met = aim_hit(w, weapon, target, centre, &h) <= weapon->reach_m && !actor_is_gone(target);
     }
-    bool met = !actor_is_gone(target) && vec3_distance(from, h.to) <= attack_weapon(w, at)->reach_m;
     damage_queue(w, &h);
     return met;
 }
@@ -48,6 +63,8 @@ bool strike_ray(world *w, actor *a) {
     map_hit wall;
     float nearest = map_sweep_sphere(w->map, from, ray, 0, MAP_SOLID, &wall) ? wall.fraction : 2;
     hit h = hit_from(a, HIT_STRIKE, from);
+    // Being turned to a head above a wall is no feat of aim.
+    vec3 own_aim = at->socket == SOCKET_EYE ? a->pub.aim : aim;
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         const actor *other = &w->actors[slot];
         capsule body = actor_body(other);
@@ -58,7 +75,7 @@ bool strike_ray(world *w, actor *a) {
             continue;
         nearest = fraction;
         h.victim_id = other->pub.id;
-        h.socket = socket_along(w, other, body.centre, from, aim, 0);
+        h.socket = socket_along(w, other, body.centre, from, own_aim, 0);
         h.to = vec3_add_scaled(from, ray, fraction);
     }
     if (h.victim_id) damage_queue(w, &h);
@@ -66,22 +83,24 @@ bool strike_ray(world *w, actor *a) {
 }
 
 // Completes `h` if a swing about `facing` covers `other`, walls aside.
-static bool swing_covers(const world *w, const attack *at, vec3 facing, const actor *other,
+static bool swing_covers(const world *w, const actor *a, vec3 facing, const actor *other,
                          bool rewind, hit *h) {
+    const attack *at = ledger_entry(w, h->attack);
     const weapon_settings *weapon = attack_weapon(w, at);
     vec3 centre = other->pub.position;
     if (!damage_affects(w, h->by, weapon, other)) return false;
     if (rewind && !attack_seen_position(w, at, other, &centre)) return false;
     h->victim_id = other->pub.id;
     h->socket = other->pub.id == at->claim.lock_target_id ? at->socket : 0;
-    h->to = socket_position(w, other, h->socket, centre);
-    vec3 line = vec3_sub(h->to, h->from);
-    return vec3_length(line) <= weapon->reach_m && arc_contains(facing, weapon->arc_deg, line);
+    if (aim_hit(w, weapon, other, centre, h) > weapon->reach_m) return false;
+    h->socket = attack_socket(w, a, at, other, centre); // its rays are only for those in reach
+    return aim_hit(w, weapon, other, centre, h) <= weapon->reach_m &&
+           arc_contains(facing, weapon->arc_deg, vec3_sub(h->to, h->from));
 }
 
 bool strike_reaches(const world *w, const actor *a, vec3 facing, const actor *other) {
     hit h = hit_from(a, HIT_STRIKE, actor_eye(a));
-    return swing_covers(w, actor_attack(w, a), facing, other, false, &h);
+    return swing_covers(w, a, facing, other, false, &h);
 }
 
 bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
@@ -92,7 +111,7 @@ bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
     // A hit that finds the queue full lands at once, and a parry of it can end this attack.
     ledger_hold(w, h.attack);
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
-        if (!swing_covers(w, at, facing, &w->actors[slot], rewind, &h)) continue;
+        if (!swing_covers(w, a, facing, &w->actors[slot], rewind, &h)) continue;
         bool clear = !map_blocked(w->map, h.from, h.to, MAP_SOLID);
         met |= clear;
         if (cleaves_all) {
@@ -100,7 +119,8 @@ bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
             continue;
         }
         // The lock target, else the nearest; one behind a wall only if there is no other.
-        float rank = h.victim_id == at->claim.lock_target_id ? -1 : vec3_distance(h.from, h.to);
+        float rank =
+            h.victim_id == at->claim.lock_target_id ? -1 : vec3_distance(h.from, h.to) - h.depth_m;
         if (!clear) rank += attack_weapon(w, at)->reach_m + 2;
         if (rank < best_rank) {
             best_rank = rank;

@@ -385,14 +385,14 @@ cases:
       - {type: attack, verdict: wrongTarget}
       - {type: attack, verdict: wrongTarget, lockTargetId: me}
 
-  - name: only maxRewind limits the age of a claim in a scenario
+  - name: a scenario grants its claims all of maxRewind
     scenario:
       duration: 2 s
       rules: {maxRewind: 1 s}
       weapons: {beam: *beam}
       actors: [*me, *foe]
-      timeline: [*lock, {<<: *zap, at: 1.1 s}, {<<: *zap, at: 1.2 s, claim: {<<: *old, age: 900 ms}}]
-    count: [{type: damage, amount: 10, times: 2}]
+      timeline: [*lock, {at: 0.4 s, actor: me, do: unlock}, {<<: *zap, at: 1.2 s, claim: {<<: *old, age: 900 ms}}]
+    count: [{type: damage, amount: 10, times: 1}]
 
   - name: a claim from before the start finds no lock
     scenario:

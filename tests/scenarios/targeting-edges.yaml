@@ -58,7 +58,7 @@ cases:
       timeline: [*lock]
     expect: [{type: lock, at: 3, lockBreakReason: outOfRange}]
 
-  - name: a claim exactly maxRewind old is honoured at 120 Hz, and one tick more is not
+  - name: a claim exactly maxRewind old is judged as it is at 120 Hz, and one tick more is not
     scenario:
       duration: 2 s
       tickRate: 120
@@ -67,8 +67,9 @@ cases:
       actors: [*me, *foe]
       timeline:
         - *lock
+        - {at: 0.758 s, actor: me, do: unlock}
         - {at: 1 s, actor: me, do: attack, weapon: beam, claim: {lockTargetId: foe, switchSeq: 1, age: 250 ms}}
-        - {at: 1.5 s, actor: me, do: attack, weapon: beam, claim: {lockTargetId: foe, switchSeq: 1, age: 258 ms}}
+        - {at: 1.008 s, actor: me, do: attack, weapon: beam, claim: {lockTargetId: foe, switchSeq: 1, age: 258 ms}}
     expect: [{type: attack, verdict: ok}, {type: damage, amount: 10}, {type: attack, verdict: tooOld}]
 
   - name: a cloak that has already ended still voids an earlier claim

@@ -21,12 +21,12 @@ cases:
       timeline: [*fire]
     count: [{type: damage, victimId: foe, times: 1}, {type: damage, times: 1}]
 
-  - name: reach runs from the eye to the centre
+  - name: reach runs from the eye to the nearest point of the body
     scenario:
       duration: 1 s
       weapons: {w: {kind: melee, damage: 10}}
-      actors: [{name: me, team: red, position: [0, 0, 0]}, {name: foe, team: blue, position: [1.9, 0, 0]}]
-      timeline: [*fire, {at: 0.5 s, actor: foe, set: {position: [1.85, 0, 0]}}, {<<: *fire, at: 0.5 s}]
+      actors: [{name: me, team: red, position: [0, 0, 0]}, {name: foe, team: blue, position: [2.41, 0, 0]}]
+      timeline: [*fire, {at: 0.5 s, actor: foe, set: {position: [2.38, 0, 0]}}, {<<: *fire, at: 0.5 s}]
     count: [{type: damage, times: 1}, {type: damage, at: 0.5, times: 1}]
 
   - name: a shot falls on the cap of a tall body, and passes its shoulder

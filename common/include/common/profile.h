@@ -8,6 +8,7 @@
 // clang-format off
 #define TARGET_MASKS(X) X(TARGETS_ENEMIES, "enemies") X(TARGETS_ALLIES, "allies") X(TARGETS_ALL, "all")
 #define SIGHT_RULES(X) X(SIGHT_HARD, "hard") X(SIGHT_SOFT, "soft") X(SIGHT_NONE, "none")
+#define SIGHT_POINTS(X) X(SIGHT_TO_BODY, "body") X(SIGHT_TO_CENTRE, "centre")
 #define TIER_RULES(X) X(TIERS_IGNORE, "ignore") X(TIERS_STRICT, "strict")
 #define SOFT_RULES(X) \
     X(SOFT_NEVER, "never") X(SOFT_ALWAYS, "always") X(SOFT_WHILE_ATTACKING, "whileAttacking")
@@ -21,14 +22,15 @@
 
 typedef enum target_mask { TARGET_MASKS(LOCKON_ENUMERATOR) } target_mask;
 typedef enum sight_rule { SIGHT_RULES(LOCKON_ENUMERATOR) } sight_rule;
+typedef enum sight_point { SIGHT_POINTS(LOCKON_ENUMERATOR) } sight_point;
 typedef enum tier_rule { TIER_RULES(LOCKON_ENUMERATOR) } tier_rule;
 typedef enum soft_rule { SOFT_RULES(LOCKON_ENUMERATOR) } soft_rule;
 typedef enum viewpoint { VIEWPOINTS(LOCKON_ENUMERATOR) } viewpoint;
 typedef enum game_mode { GAME_MODES(LOCKON_ENUMERATOR) GAME_MODE_COUNT } game_mode;
 // clang-format on
 
-extern const name_list target_mask_names, sight_rule_names, tier_rule_names, soft_rule_names,
-    viewpoint_names, game_mode_names;
+extern const name_list target_mask_names, sight_rule_names, sight_point_names, tier_rule_names,
+    soft_rule_names, viewpoint_names, game_mode_names;
 
 enum { DEVICE_COUNT = LOCKON_DEVICE_TOUCH + 1, MAX_WEAK_POINTS = 8 };
 
@@ -59,6 +61,7 @@ typedef struct targeting_profile {
     cone cone;
     cone precision_cone; // narrows `cone` while precision aim is held
     sight_rule sight;
+    sight_point sight_to;
     float sight_radius_m; // above 0, sight casts a capsule
     viewpoint viewpoint;
     float camera_distance_m; // the furthest that a camera viewpoint may be from the eye

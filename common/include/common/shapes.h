@@ -43,6 +43,9 @@ static inline vec3 bounds_nearest(bounds b, vec3 point) {
 // The point on the capsule's axis that is nearest to `point`.
 vec3 capsule_axis_nearest(capsule c, vec3 point);
 
+// The point on the capsule's axis that is nearest to a ray. Of several, the farthest along it.
+vec3 capsule_axis_nearest_ray(capsule c, vec3 from, vec3 direction);
+
 // From the surface; negative inside.
 float capsule_distance(capsule c, vec3 point);
 

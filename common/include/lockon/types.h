@@ -70,7 +70,8 @@ typedef struct lockon_error {
     X(LOCKON_BREAK_FREE_AIM, "freeAim") \
     X(LOCKON_BREAK_SWITCHED, "switched")
 
-// Of an attack (up to poolFull) and of a damage event (ok, targetGone, and from outOfReach on).
+// A damage event has ok, targetGone, or one from outOfReach to parried. An attack has none of
+// those last four.
 #define LOCKON_VERDICTS(X) \
     X(LOCKON_VERDICT_OK, "ok") \
     X(LOCKON_VERDICT_BUSY, "busy") \
@@ -86,7 +87,8 @@ typedef struct lockon_error {
     X(LOCKON_VERDICT_OUT_OF_REACH, "outOfReach") \
     X(LOCKON_VERDICT_OCCLUDED, "occluded") \
     X(LOCKON_VERDICT_INVULNERABLE, "invulnerable") \
-    X(LOCKON_VERDICT_PARRIED, "parried")
+    X(LOCKON_VERDICT_PARRIED, "parried") \
+    X(LOCKON_VERDICT_UNFIT_LOCK, "unfitLock")
 
 #define LOCKON_FLIGHT_PHASES(X) \
     X(LOCKON_FLIGHT_STRAIGHT, "straight") \

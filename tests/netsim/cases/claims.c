@@ -65,7 +65,9 @@ static lockon_claim forge(player *p) {
     case 2: claim.switch_seq += 1; break;
     case 3: claim.switch_seq -= 1; break;
     case 4: claim.lock_tick = claim.view_tick = claim.lock_tick + 120; break;
-    default: claim.lock_tick = claim.view_tick = claim.lock_tick - 60; break;
+    default: // being late excuses nothing
+        claim.lock_tick = claim.view_tick = claim.lock_tick - 60;
+        claim.switch_seq += 100;
     }
     if (claim.view_tick == claim.lock_tick) claim.view_fraction = 0;
     return claim;
@@ -91,6 +93,29 @@ static player *enter_on_own_clock(faults f, pilot flown_by, int64_t frame_us) {
     p->frame_us = frame_us;
     netsim_connect(net, p, &(client_plan){.own_input_clock = true});
     return p;
+}
+
+static const faults far_link = {
+    .round_trip_us = MS(420), .jitter_us = MS(20), .loss = 0.02f, .sequenced = true};
+
+Test(claims, at_420_ms_most_honest_claims_are_accepted_and_no_forged_one) {
+    start(YARD "match: {mode: freeForAll, respawn: 0.5 s}\n");
+    for (int i = 0; i < 6; i++) enter(far_link, pilot_fighter);
+    player *cheat = enter_on_own_clock(far_link, forger, 1000000 / 60);
+    run(SECONDS(120));
+    uint32_t sent = 0, accepted = 0;
+    for (const player *p = net->players; p < cheat; p++) {
+        sent += foreseeable(p);
+        accepted += player_judged(p, LOCKON_VERDICT_OK);
+        cr_assert_eq(player_judged(p, LOCKON_VERDICT_FUTURE_TICK) +
+                         player_judged(p, LOCKON_VERDICT_WRONG_TARGET) +
+                         player_judged(p, LOCKON_VERDICT_WRONG_SEQ),
+                     0);
+    }
+    cr_log_info("%u of %u honest claims were accepted", accepted, sent);
+    cr_assert(sent >= 400 && accepted >= 0.85 * sent, "%u of %u", accepted, sent);
+    cr_assert_gt(player_all_judged(cheat), 300);
+    cr_assert_eq(player_judged(cheat, LOCKON_VERDICT_OK), 0);
 }
 
 Test(claims, no_forged_claim_is_accepted_and_its_sender_hurts_nobody) {
@@ -191,4 +216,5 @@ Test(claims, a_long_frame_does_not_cost_the_shot_that_was_pressed_in_it) {
 
 Test(claims, a_link_that_leaves_no_rewind_for_the_view_delay_still_fires) {
     cr_expect_eq(count_too_old((faults){.round_trip_us = MS(300)}, MS(16), 0), 0);
+    cr_expect_eq(count_too_old((faults){.round_trip_us = MS(700)}, MS(16), 0), 0);
 }

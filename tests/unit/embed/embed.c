@@ -115,12 +115,15 @@ Test(embed, lists_end_with_null) {
 
 Test(embed, a_remote_claim_keeps_to_its_window_and_never_goes_backwards) {
     face_off();
-    step(19);
-    cr_assert_str_eq(attack(10, 9), "tooOld");
+    step(9);
+    lockon_input unlock = {.pressed = LOCKON_BUTTON_UNLOCK};
+    cr_assert(lockon_sim_input(sim, ANA, &unlock, sizeof unlock, NULL));
+    step(10);
+    cr_assert_str_eq(attack(5, 20), "ok");
     cr_assert_str_eq(attack(900, 20), "futureTick");
-    cr_assert_str_eq(attack(15, 20), "ok");
-    cr_assert_str_eq(attack(14, 20), "tooOld");
-    cr_assert_str_eq(attack(15, 20), "ok");
+    cr_assert_str_eq(attack(5, 20), "ok");
+    cr_assert_str_eq(attack(5, 9), "tooOld");
+    cr_assert_str_eq(attack(5, 20), "tooOld");
 }
 
 Test(embed, an_attack_from_a_client_needs_a_claim) {

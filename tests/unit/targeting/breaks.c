@@ -134,10 +134,10 @@ Test(breaks, a_hard_lock_answers_to_the_hold_cone_and_not_the_cone) {
     open_locked("targeting: {default: {holdCone: {horizontal: 200, vertical: 100}}}");
     place(FOE, polar(10, -99, 49));
     cr_assert_eq(ticks_until_change(5), -1);
-    place(FOE, polar(10, 0, -51));
+    place(FOE, polar(10, 0, -54));
     run(1);
     assert_lock(0, 2, OUT_OF_CONE);
-    assert_measured(LOCKON_EVENT_LOCK, MEASURE_VERTICAL_ANGLE, 51, 50);
+    assert_measured(LOCKON_EVENT_LOCK, MEASURE_VERTICAL_ANGLE, 54 - 2.866, 50); // to its edge
 }
 
 Test(breaks, a_lock_survives_its_grace_behind_a_wall_again_and_again_at_any_tick_rate) {

@@ -12,6 +12,7 @@ static const char arsenal[] =
     "weapons:\n"
     "  beam: {kind: hitscan, converge: true, reach: 25, damage: 1, needsLock: atLaunch}\n"
     "  rifle: {kind: hitscan, damage: 2, targeting: other}\n"
+    "  lance: {kind: hitscan, converge: true, damage: 1, needsLock: atLaunch, targeting: other}\n"
     "  club: {kind: melee, reach: 3, damage: 5, hitstun: 20 frames}\n"
     "  seeker: {kind: projectile, damage: 3, speed: 40, lifetime: 0.4 s, needsLock: throughout,\n"
     "           guidance: {law: pn, turnRate: 9 deg/frame}}\n"
@@ -115,7 +116,7 @@ static lockon_input random_input(rng *r, lockon_id id, lockon_tick tick) {
     lockon_input input = {.move = rng_direction(&habit)};
     if (!one_in(&habit, 8))
         input.aim = vec3_add(rng_direction(&habit), vec3_horizontal(input.move));
-    input.weapon = rng_below(&habit, 5);
+    input.weapon = one_in(r, 30) ? rng_below(r, 6) : rng_below(&habit, 6);
     input.held = one_in(&habit, 2) ? LOCK : one_in(&habit, 10) ? LOCKON_BUTTON_FREE_AIM : 0;
     input.look = one_in(r, 200);
     input.pressed = one_in(r, 16) ? 0 : ATTACK;

@@ -29,7 +29,9 @@ static lockon_verdict submit_within(uint32_t weapon, lockon_claim claim, int32_t
                     .input = {{.pressed = ATTACK, .weapon = weapon}, claim, false, window_ticks}});
     run(1);
     const lockon_event *e = nth_event(LOCKON_EVENT_ATTACK, before);
-    cr_assert(e->lock.target_id == claim.lock_target_id && e->lock.switch_seq == claim.switch_seq);
+    bool without_lock = e->verdict == LOCKON_VERDICT_OK && weapon != BEAM && !e->lock.target_id;
+    cr_assert(without_lock || (e->lock.target_id == claim.lock_target_id &&
+                               e->lock.switch_seq == claim.switch_seq));
     return e->verdict;
 }
 
@@ -64,19 +66,61 @@ Test(claims, the_ticks_must_be_in_order_even_with_no_target) {
     claim.view_tick--;
     cr_assert_str_eq(submit(BEAM, claim), "ok");
     claim.view_tick = INT64_MIN;
-    cr_assert_str_eq(submit(BEAM, claim), "tooOld");
+    cr_assert_str_eq(submit(BEAM, claim), "ok");
     claim.lock_tick = INT64_MAX;
     cr_assert_str_eq(submit(BEAM, claim), "futureTick");
 }
 
-Test(claims, the_window_is_the_sessions_and_at_most_max_rewind) {
+// The lock last stood that many ticks before the next.
+static void open_unlocked(int32_t age_ticks) {
     open_locked("");
-    cr_assert_eq(submit_within(BEAM, aged(FOE, 1, 6), 6), LOCKON_VERDICT_OK);
+    tap(UNLOCK);
+    run(age_ticks - 2);
+}
+
+Test(claims, the_window_is_the_sessions_and_at_most_max_rewind) {
+    open_unlocked(6);
+    cr_assert_eq(submit_within(BEAM, aged(FOE, 1, 9), 6), LOCKON_VERDICT_OK);
     cr_assert_eq(submit_within(BEAM, aged(FOE, 1, 7), 6), LOCKON_VERDICT_TOO_OLD);
     assert_measured(LOCKON_EVENT_ATTACK, MEASURE_CLAIM_AGE, 7 / 60.0, 0.1);
-    cr_assert_eq(submit_within(BEAM, aged(FOE, 1, 1), INT32_MIN), LOCKON_VERDICT_TOO_OLD);
-    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 21)), "ok");
-    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 22)), "tooOld");
+    open_unlocked(2);
+    cr_assert_eq(submit_within(BEAM, aged(FOE, 1, 2), INT32_MIN), LOCKON_VERDICT_TOO_OLD);
+    open_unlocked(21);
+    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 50)), "ok");
+    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 50)), "tooOld");
+}
+
+Test(claims, a_claim_that_goes_back_is_judged_where_the_one_before_it_was) {
+    open_unlocked(10);
+    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 10)), "ok");
+    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 20)), "ok");
+    cr_assert_str_eq(submit(RIFLE, aged(0, 0, 1)), "ok");
+    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 13)), "tooOld");
+}
+
+Test(claims, a_late_claim_leaves_a_weapon_that_needs_no_lock_to_fire_without) {
+    open_unlocked(30);
+    cr_assert_str_eq(submit(RIFLE, aged(FOE, 1, 30)), "ok");
+    cr_assert_eq(count_hits(FOE, LOCKON_VERDICT_OK), 1);
+    cr_assert_eq(nth_event(LOCKON_EVENT_DAMAGE, 0)->lock.target_id, 0);
+}
+
+Test(claims, an_old_view_does_not_excuse_a_false_lock) {
+    open_locked("");
+    lockon_claim claim = aged(FOE, 7, 1);
+    claim.view_tick -= 100;
+    cr_assert_str_eq(submit(RIFLE, claim), "wrongSeq");
+}
+
+Test(claims, a_far_player_hits_where_the_target_was_at_the_edge_of_the_window) {
+    for (int32_t lead_ticks = 0; lead_ticks <= 9; lead_ticks += 9) {
+        open_locked("");
+        place(FOE, V(20, 0, -10));
+        set_velocity(FOE, V(0, 0, 10));
+        run(60 + 29 - lead_ticks);
+        cr_assert_str_eq(submit(RIFLE, aged(FOE, 1, 30)), "ok");
+        cr_assert_eq(count_hits(FOE, LOCKON_VERDICT_OK), lead_ticks > 0);
+    }
 }
 
 Test(claims, the_history_is_exact_as_far_back_as_any_max_rewind) {
@@ -104,7 +148,7 @@ Test(claims, a_claim_that_differs_from_the_history_is_refused_with_what_the_serv
     cr_assert_str_eq(submit(RIFLE, aged(FOE, 1, 0)), "noLock");
     tap(LOCK);
     cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 0)), "wrongSeq");
-    cr_assert_str_eq(submit(BEAM, aged(FOE, 3, 3)), "noLock");
+    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 9)), "tooOld");
     cr_assert_eq(count_events(LOCKON_EVENT_DAMAGE), 0);
 }
 
@@ -117,10 +161,10 @@ Test(claims, a_refused_attack_spends_nothing) {
 
 Test(claims, a_lock_must_have_been_complete_at_the_claimed_tick_if_the_weapon_needs_one) {
     open_locked("targeting: {default: {lockTime: 55 frames}}");
-    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 6)), "ok");
+    cr_assert_str_eq(submit(RIFLE, aged(FOE, 1, 15)), "ok");
     cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 8)), "stillAcquiring");
     assert_measured(LOCKON_EVENT_ATTACK, MEASURE_LOCK_PROGRESS, 54 / 55.0, 1);
-    cr_assert_str_eq(submit(RIFLE, aged(FOE, 1, 15)), "ok");
+    cr_assert_str_eq(submit(BEAM, aged(FOE, 1, 8)), "ok");
 }
 
 Test(claims, a_target_that_has_since_died_left_or_cloaked_is_gone_even_if_it_is_back) {

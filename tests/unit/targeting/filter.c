@@ -89,9 +89,9 @@ Test(filter, the_cone_is_the_same_about_any_aim) {
     const struct {
         float right_deg, up_deg;
         bool inside;
-    } offsets[] = {{37, 0, true},  {-37, 0, true}, {38, 0, false}, {-38, 0, false},
-                   {0, 24, true},  {0, -24, true}, {0, 26, false}, {0, -26, false},
-                   {36, 20, true}, {180, 0, false}};
+    } offsets[] = {{39.3f, 0, true}, {-39.3f, 0, true}, {39.5f, 0, false}, {-39.5f, 0, false},
+                   {0, 26.8f, true}, {0, -26.8f, true}, {0, 27, false},    {0, -27, false},
+                   {39, 26, true},   {180, 0, false}}; // the ball's radius takes up 1.9 degrees
     range_open("{}");
     duel(AHEAD);
     for (int yaw = -180; yaw < 180; yaw += 45) {
@@ -123,7 +123,7 @@ Test(filter, a_cone_can_reach_behind_the_actor) {
     range_open("targeting: {default: {cone: {horizontal: 270, vertical: 180}}}");
     duel(AHEAD);
     cr_assert(is_candidate_at(V(-10, 0, 10)) && is_candidate_at(V(0, 10, 0)));
-    cr_assert_not(is_candidate_at(polar(10, -136, 0)));
+    cr_assert_not(is_candidate_at(polar(10, -138, 0)));
     cr_assert(retune("targeting: {default: {cone: {horizontal: 360}}}", NULL));
     cr_assert(is_candidate_at(V(-10, 0, 0)));
 }
@@ -176,6 +176,9 @@ Test(filter, a_camera_is_bounded_and_kept_out_of_walls) {
     cr_assert_not(camera_finds_foe(V(3, 0, 0)), "the camera passed through the wall");
     cr_assert(retune("targeting: {default: {viewpoint: camera, cameraDistance: 0.5}}", NULL));
     cr_assert_not(camera_finds_foe(V(0, 3, 0)));
+    cr_assert(
+        retune("{targeting: {default: {viewpoint: camera}}, rules: {cameraHeight: 1}}", NULL));
+    cr_assert_not(camera_finds_foe(V(0, 3, 0)));
 }
 
 Test(filter, a_failed_lock_names_the_nearest_misses) {
@@ -189,7 +192,7 @@ Test(filter, a_failed_lock_names_the_nearest_misses) {
     cr_assert_eq(why->candidate_count, 3);
     cr_assert(miss[0].actor_id == hidden && miss[0].excluded == EXCLUDED_COVER);
     cr_assert(miss[1].actor_id == wide && miss[1].excluded == EXCLUDED_CONE_HORIZONTAL);
-    assert_equal(miss[1].failed.value, 50);
+    assert_equal(miss[1].failed.value, 50 - 2.866); // to its edge
     assert_equal(miss[1].failed.limit, 37.5);
     cr_assert(miss[2].actor_id == FOE && miss[2].excluded == EXCLUDED_TOO_FAR);
     cr_assert_eq(count_events(LOCKON_EVENT_LOCK), 0);

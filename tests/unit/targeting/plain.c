@@ -16,8 +16,8 @@ bool plain_targets(const targeting_profile *profile, const lockon_actor *a,
 }
 
 double plain_distance_m(const lockon_actor *a, const lockon_actor *other) {
-    vec3 offset = vec3_sub(other->position, eye_of(a));
-    double x = offset.x, y = offset.y, z = offset.z;
+    vec3 o = vec3_sub(other->position, eye_of(a));
+    double x = o.x, y = o.y, z = o.z;
     return sqrt(x * x + y * y + z * z);
 }
 
@@ -25,6 +25,7 @@ uint32_t plain_blockers(const plain_scene *scene, const targeting_profile *profi
                         const lockon_actor *a, const lockon_actor *other) {
     if (profile->sight == SIGHT_NONE) return 0;
     uint32_t kinds = MAP_WALL | MAP_SMOKE | (profile->sight == SIGHT_HARD ? MAP_COVER : 0);
+    if (!map_crossed(scene->map, eye_of(a), eye_of(other), kinds)) return 0;
     return map_crossed(scene->map, eye_of(a), other->position, kinds);
 }
 
@@ -32,15 +33,50 @@ typedef struct bearing {
     double horizontal_deg, vertical_deg, cosine;
 } bearing;
 
-// Undoes the aim's yaw and then its pitch, which leaves the aim along +X.
-static bearing bearing_of(const lockon_actor *a, const lockon_actor *other) {
+typedef struct offset {
+    double x, y, z;
+} offset;
+
+static double length_of(offset o) {
+    return sqrt(o.x * o.x + o.y * o.y + o.z * o.z);
+}
+
+static offset offset_of(const lockon_actor *a, const lockon_actor *other) {
     vec3 o = vec3_sub(other->position, eye_of(a));
+    return (offset){o.x, o.y, o.z};
+}
+
+static double distance_from_aim(vec3 aim, offset o) {
+    double along = fmax(0, o.x * aim.x + o.y * aim.y + o.z * aim.z) /
+                   ((double)aim.x * aim.x + (double)aim.y * aim.y + (double)aim.z * aim.z);
+    return length_of((offset){o.x - aim.x * along, o.y - aim.y * along, o.z - aim.z * along});
+}
+
+// The point of the other's axis that is nearest to the aim, by narrowing down.
+static offset axis_point(const lockon_actor *a, const lockon_actor *other) {
+    offset low = offset_of(a, other), high = low;
+    low.y -= other->height / 2 - other->radius;
+    high.y += other->height / 2 - other->radius;
+    for (int i = 0; i < 36; i++) {
+        offset one = low, two = high;
+        one.y += (high.y - low.y) / 3;
+        two.y -= (high.y - low.y) / 3;
+        if (distance_from_aim(a->aim, one) < distance_from_aim(a->aim, two))
+            high = two;
+        else
+            low = one;
+    }
+    return low;
+}
+
+// Undoes the aim's yaw and then its pitch, which leaves the aim along +X.
+static bearing bearing_of(const lockon_actor *a, offset o) {
     double x = a->aim.x, y = a->aim.y, z = a->aim.z;
     double yaw = atan2(z, x), pitch = atan2(y, hypot(x, z));
     double level = o.x * cos(yaw) + o.z * sin(yaw), right = o.z * cos(yaw) - o.x * sin(yaw);
     double ahead = level * cos(pitch) + o.y * sin(pitch),
            up = o.y * cos(pitch) - level * sin(pitch);
-    double distance = plain_distance_m(a, other);
+    double distance = length_of(o);
     if (distance == 0) return (bearing){.cosine = 1};
     return (bearing){atan2(right, ahead) * 180 / M_PI, atan2(up, hypot(ahead, right)) * 180 / M_PI,
                      ahead / distance};
@@ -58,12 +94,14 @@ static double score(const plain_scene *scene, const lockon_actor *a, const locko
     if (distance < p->range_min_m - slack || distance > p->range_max_m + slack ||
         (other->flags & LOCKON_FLAG_FLYING && distance > p->flyer_range_m + slack))
         return NO_CANDIDATE;
-    bearing b = bearing_of(a, other);
-    if (fabs(b.horizontal_deg) > p->cone.horizontal_deg / 2 + slack ||
-        fabs(b.vertical_deg) > p->cone.vertical_deg / 2 + slack)
+    offset nearest = axis_point(a, other);
+    bearing b = bearing_of(a, nearest);
+    double margin_deg = asin(fmin(1, other->radius / length_of(nearest))) * 180 / M_PI;
+    if (fabs(b.horizontal_deg) - margin_deg > p->cone.horizontal_deg / 2 + slack ||
+        fabs(b.vertical_deg) - margin_deg > p->cone.vertical_deg / 2 + slack)
         return NO_CANDIDATE;
     return p->weights.distance * fmin(1, p->near_distance_m / distance) +
-           p->weights.facing * fmax(0, b.cosine) +
+           p->weights.facing * fmax(0, bearing_of(a, offset_of(a, other)).cosine) +
            p->weights.threat * fmin(1, scene->settings->classes[other->class_index].threat);
 }
 

@@ -9,7 +9,9 @@ static void forge(rng *r, const witness *w, command *c, lockon_tick now) {
     static const lockon_tick extremes[] = {INT64_MIN, -1, INT64_C(1) << 40, INT64_MAX};
     input_command *input = &c->input;
     uint32_t rewind = (uint32_t)w->chaos->settings->rules.max_rewind_ticks;
-    lockon_tick tick = now - rng_below(r, rewind + 2);
+    // Mostly at one lag, as a link has. Lags at random would pin every claim to the newest so far.
+    uint32_t lag = (c->player_id * 7 + (uint32_t)(now / 200)) % (rewind + 6);
+    lockon_tick tick = now - (rng_below(r, 30) ? lag : rng_below(r, rewind + 2));
     lockon_lock seen = witness_recall(w, c->player_id, tick - (tick == now));
     lockon_claim *claim = &input->claim;
     *claim = (lockon_claim){seen.target_id, seen.switch_seq, tick, tick - rng_below(r, 2), 0};
@@ -63,6 +65,10 @@ Test(properties, of_a_million_forged_claims_none_is_accepted_and_every_lock_is_l
         watch_world(seed, &t);
     }
     cr_assert(t.hits > 10000 && t.judged_picks > 10000, "%zu, %zu", t.hits, t.judged_picks);
+    cr_assert(t.raised_accepted > 1000 && t.swapped_accepted > 1000 && t.fired_without > 1000 &&
+                  t.trials_passed > 1000 && t.verdicts[LOCKON_VERDICT_UNFIT_LOCK] > 200,
+              "%zu, %zu, %zu, %zu, %zu", t.raised_accepted, t.swapped_accepted, t.fired_without,
+              t.trials_passed, t.verdicts[LOCKON_VERDICT_UNFIT_LOCK]);
     for (int reason = 0; reason <= LOCKON_BREAK_SWITCHED; reason++)
         cr_assert_gt(t.breaks[reason], 20, "%s is hardly tried", lockon_break_reason_name(reason));
     for (int verdict = LOCKON_VERDICT_FUTURE_TICK; verdict <= LOCKON_VERDICT_TARGET_GONE; verdict++)

@@ -12,6 +12,7 @@ typedef struct review {
     const input_command *inputs[CHAOS_PLAYERS + 1];
     lockon_actor actors[CHAOS_PLAYERS];
     plain_scene scene;
+    bool played; // it was no tick of a pause
 } review;
 
 #define require(r, condition) \
@@ -39,39 +40,88 @@ static lockon_actor *body_of(review *r, lockon_id id) {
     return NULL;
 }
 
-static lockon_verdict deserved_verdict(review *r, const lockon_event *e) {
+typedef struct ruling {
+    lockon_verdict verdict;
+    bool forged;       // it was not so, at the tick at which it is judged
+    bool without_lock; // the weapon fires all the same
+    bool raised, swapped;
+} ruling;
+
+static uint32_t profile_of(const review *r, uint32_t weapon) {
+    int32_t own = r->scene.settings->weapons[weapon].profile;
+    return own < 0 ? 0 : (uint32_t)own;
+}
+
+// The tick at which a claim's lock is judged. Every claim that is in order moves the floor.
+static lockon_tick judged_tick(review *r, life *owner, const input_command *input) {
+    const lockon_claim *c = &input->claim;
+    long double edge =
+        r->tick - fmaxl(0, fminl(input->window_ticks, r->scene.settings->rules.max_rewind_ticks));
+    long double lock = fmaxl(c->lock_tick, edge);
+    owner->lock_floor = owner->has_claimed ? fmaxl(lock, owner->lock_floor) : lock;
+    owner->has_claimed = true;
+    return (lockon_tick)owner->lock_floor;
+}
+
+static lockon_verdict falsehood(const lockon_claim *c, lockon_lock then) {
+    if (!then.target_id) return LOCKON_VERDICT_NO_LOCK;
+    if (c->lock_target_id != then.target_id) return LOCKON_VERDICT_WRONG_TARGET;
+    return c->switch_seq != then.switch_seq ? LOCKON_VERDICT_WRONG_SEQ : LOCKON_VERDICT_OK;
+}
+
+static ruling rule_on(review *r, const lockon_event *e) {
     const input_command *input = r->inputs[e->player_id];
     const lockon_claim *c = &input->claim;
-    const settings *s = r->scene.settings;
-    const life *owner = life_of(r, e->actor_id);
-    long double view = (long double)c->view_tick + c->view_fraction;
-    double window = fmax(0, fmin(input->window_ticks, s->rules.max_rewind_ticks));
-    bool needs_lock = s->weapons[e->weapon].needs_lock != NEEDS_LOCK_NEVER;
+    life *owner = life_of(r, e->actor_id);
+    bool needs_lock = r->scene.settings->weapons[e->weapon].needs_lock != NEEDS_LOCK_NEVER;
+    if (c->lock_tick > r->tick || (long double)c->view_tick + c->view_fraction > c->lock_tick)
+        return (ruling){LOCKON_VERDICT_FUTURE_TICK, .forged = true};
+    lockon_tick tick = judged_tick(r, owner, input);
+    ruling out = {.raised = tick != c->lock_tick};
+    if (!c->lock_target_id && !needs_lock) return out;
 
-    if (c->lock_tick > r->tick || view > c->lock_tick) return LOCKON_VERDICT_FUTURE_TICK;
-    if (r->tick - view > window) return LOCKON_VERDICT_TOO_OLD;
-    if (!c->lock_target_id && !needs_lock) return LOCKON_VERDICT_OK;
-    lockon_lock then = c->lock_tick == r->tick
-                           ? owner->lock
-                           : witness_recall(r->witness, e->player_id, c->lock_tick);
-    if (c->lock_tick < owner->born_tick || !then.target_id) return LOCKON_VERDICT_NO_LOCK;
-    if (c->lock_target_id != then.target_id) return LOCKON_VERDICT_WRONG_TARGET;
-    if (c->switch_seq != then.switch_seq) return LOCKON_VERDICT_WRONG_SEQ;
-    if (needs_lock && then.phase != LOCKON_PHASE_LOCKED) return LOCKON_VERDICT_STILL_ACQUIRING;
+    lockon_lock then =
+        tick == r->tick ? owner->lock : witness_recall(r->witness, e->player_id, tick);
+    out.verdict = falsehood(c, tick < owner->born_tick ? (lockon_lock){0} : then);
+    out.forged = out.verdict != LOCKON_VERDICT_OK;
+    if (out.forged && out.raised) {
+        out.without_lock = !needs_lock;
+        out.verdict = needs_lock ? LOCKON_VERDICT_TOO_OLD : LOCKON_VERDICT_OK;
+    }
+    if (out.forged) return out;
+
     const life *target = life_of(r, then.target_id);
-    return target->alive && target->cloaked_tick < c->lock_tick ? LOCKON_VERDICT_OK
-                                                                : LOCKON_VERDICT_TARGET_GONE;
+    lockon_tick row = tick - r->witness->chaos->plan.first_tick;
+    out.swapped =
+        tick < r->tick && r->witness->profiles[row][e->player_id] != profile_of(r, e->weapon);
+    if (needs_lock && then.phase != LOCKON_PHASE_LOCKED) {
+        out.verdict = LOCKON_VERDICT_STILL_ACQUIRING;
+    } else if (!target->alive || target->cloaked_tick >= tick) {
+        out.verdict = LOCKON_VERDICT_TARGET_GONE;
+    } else if (out.swapped && owner->lock.switch_seq != then.switch_seq) {
+        out.without_lock = !needs_lock;
+        out.verdict = needs_lock ? LOCKON_VERDICT_UNFIT_LOCK : LOCKON_VERDICT_OK;
+    } else if (out.swapped && needs_lock && owner->lock.phase != LOCKON_PHASE_LOCKED) {
+        out.verdict = LOCKON_VERDICT_STILL_ACQUIRING;
+    }
+    return out;
 }
 
 static void review_attack(review *r, const lockon_event *e) {
     tally *t = r->witness->tally;
     t->verdicts[e->verdict]++;
+    ruling deserved = rule_on(r, e);
     // These say nothing of the claim, so they do not count towards the forgeries refused.
     if (e->verdict == LOCKON_VERDICT_BUSY || e->verdict == LOCKON_VERDICT_POOL_FULL) return;
-    lockon_verdict deserved = deserved_verdict(r, e);
-    require(r, e->verdict == deserved);
-    t->forged += deserved >= LOCKON_VERDICT_FUTURE_TICK && deserved <= LOCKON_VERDICT_WRONG_SEQ;
-    if (deserved != LOCKON_VERDICT_OK) return;
+    require(r, e->verdict == deserved.verdict);
+    lockon_id claimed_id = r->inputs[e->player_id]->claim.lock_target_id;
+    require(r, e->lock.target_id == (deserved.without_lock ? 0 : claimed_id));
+    t->forged += deserved.forged;
+    if (e->verdict != LOCKON_VERDICT_OK) return;
+    require(r, !deserved.forged || !e->lock.target_id);
+    t->fired_without += deserved.without_lock;
+    t->raised_accepted += deserved.raised && e->lock.target_id;
+    t->swapped_accepted += deserved.swapped && e->lock.target_id;
     life *owner = life_of(r, e->actor_id);
     require(r, owner->alive);
     owner->attack =
@@ -171,6 +221,35 @@ static void review_held_lock(review *r, const lockon_actor *a) {
     require(r, !(blockers & MAP_SMOKE) && *hidden_ticks <= profile->occlusion_grace_ticks);
 }
 
+// A lock is complete only once the weapon in hand could have completed it.
+static void review_phase(review *r, const lockon_actor *a, lockon_lock before) {
+    life *l = life_of(r, a->id);
+    if (!r->played) return;
+    const targeting_profile *profile = &r->scene.settings->profiles[profile_of(r, a->weapon)];
+    bool swapped = l->profile != profile_of(r, a->weapon);
+    l->profile = profile_of(r, a->weapon);
+    if (!a->lock.target_id || a->lock.switch_seq != before.switch_seq) {
+        l->held_ticks = l->soft_ticks = 0;
+        l->on_trial = false;
+        l->soft_time_counts = true;
+    } else {
+        l->held_ticks++;
+        l->soft_ticks += before.mode == LOCKON_MODE_SOFT;
+        l->on_trial |= swapped;
+        if (swapped) l->soft_time_counts = profile->soft != SOFT_NEVER;
+    }
+    if (!a->lock.target_id) return;
+    bool due = l->held_ticks - (l->soft_time_counts ? 0 : l->soft_ticks) >= profile->lock_ticks;
+    bool locked = a->lock.phase == LOCKON_PHASE_LOCKED;
+    require(r, l->on_trial ? due || !locked : due == locked);
+    if (!l->on_trial || !locked) return;
+    l->on_trial = false;
+    lockon_actor target = *body_of(r, a->lock.target_id);
+    target.health = 1; // it may have been killed since
+    if (a->player_id % 2) require(r, plain_allows_switch(&r->scene, a, &target));
+    r->witness->tally->trials_passed++;
+}
+
 static void review_actor(review *r, const lockon_actor *a) {
     const life *l = life_of(r, a->id);
     require(r, vec3_is_finite(a->position) && vec3_is_finite(a->velocity));
@@ -179,14 +258,19 @@ static void review_actor(review *r, const lockon_actor *a) {
     require(r, a->health == (l->alive ? l->health : 0));
     require(r, a->lock.target_id == l->lock.target_id && a->lock.switch_seq == l->lock.switch_seq);
     require(r, a->lock.mode == l->lock.mode && a->lock.phase == l->lock.phase);
-    r->witness->locks[r->tick - r->witness->chaos->plan.first_tick][a->player_id] = l->lock;
+    lockon_tick row = r->tick - r->witness->chaos->plan.first_tick;
+    bool newborn = l->born_tick == r->tick;
+    review_phase(r, a, witness_recall(r->witness, a->player_id, newborn ? -1 : r->tick - 1));
+    r->witness->locks[row][a->player_id] = l->lock;
+    r->witness->profiles[row][a->player_id] = (uint8_t)l->profile;
     if (a->lock.target_id) review_held_lock(r, a);
 }
 
 void witness_tick(witness *w, const command *commands, size_t count) {
     const chaos *c = w->chaos;
     review r = {w, world_next_tick(c->world) - 1,
-                .scene = {c->settings, c->map, .actors = r.actors}};
+                .scene = {c->settings, c->map, .actors = r.actors},
+                .played = world_match(c->world)->phase != LOCKON_MATCH_PAUSED};
     for (size_t i = 0; i < count; i++)
         if (commands[i].type == COMMAND_INPUT) r.inputs[commands[i].player_id] = &commands[i].input;
     const lockon_actor *actors = world_actors(c->world, &r.scene.count);

@@ -20,12 +20,18 @@ typedef struct life {
     float health;
     lockon_lock lock;
     int32_t hidden_ticks;
+    int32_t held_ticks, soft_ticks; // on its target
+    uint32_t profile;               // in the tick before
+    bool on_trial, soft_time_counts;
+    bool has_claimed;
+    long double lock_floor; // the tick at which its last claim was judged
     accepted_attack attack; // the last
 } life;
 
 typedef struct tally {
-    size_t verdicts[LOCKON_VERDICT_PARRIED + 1], breaks[LOCKON_BREAK_SWITCHED + 1];
+    size_t verdicts[NAME_LIST_COUNT(LOCKON_VERDICTS)], breaks[LOCKON_BREAK_SWITCHED + 1];
     size_t forged, judged_picks, hits;
+    size_t raised_accepted, swapped_accepted, fired_without, trials_passed;
 } tally;
 
 typedef struct witness {
@@ -34,6 +40,7 @@ typedef struct witness {
     life lives[WITNESS_IDS];
     accepted_attack projectiles[WITNESS_IDS];
     lockon_lock locks[WITNESS_TICKS][CHAOS_PLAYERS + 1]; // of each player, once a tick had run
+    uint8_t profiles[WITNESS_TICKS][CHAOS_PLAYERS + 1];  // of its weapon in hand, likewise
 } witness;
 
 // The player's lock at that tick, whichever life had it; all zero outside the record.

@@ -154,7 +154,7 @@ Test(kinds, a_lunge_slides_to_its_target_under_the_cap_and_strikes_once) {
     assert_equal(status_of(ME).busy_ticks, 4);
     run(60);
     assert_equal(count_events(LOCKON_EVENT_DAMAGE), 1);
-    cr_assert_float_eq(vec3_distance(actor_of(ME)->position, actor_of(FOE)->position), 1.8, 0.15);
+    cr_assert_float_eq(vec3_distance(actor_of(ME)->position, actor_of(FOE)->position), 2.3, 0.1);
 }
 
 Test(kinds, a_lunge_that_is_sidestepped_pays_its_whiff_recovery) {

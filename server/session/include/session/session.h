@@ -26,7 +26,6 @@
     X(DROP_GAME_MESSAGE, "gameMessage") \
     X(DROP_SKIPPED_INPUT, "skippedInput") \
     X(DROP_EXPIRED_PRESS, "expiredPress") \
-    X(DROP_BACKWARD_CLAIM, "backwardClaim") \
     X(DROP_SHED_EVENT, "shedEvent") \
     X(DROP_NO_SPACE, "noSpace") \
     X(DROP_NO_SLOT, "noSlot")

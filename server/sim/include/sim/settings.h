@@ -10,6 +10,7 @@
 
 typedef struct rules_settings {
     int32_t max_rewind_ticks;
+    float camera_height_m;
     int32_t heavy_hitstun_ticks;
     bool device_profiles_in_pvp; // otherwise every device gets the same profile there
     float aggro_per_damage;      // of the aggro-table entry, for damage equal to full health
