@@ -9,7 +9,7 @@
 enum { BLOCK_BYTES = 12 << 10, ZSTD_LEVEL = 1 };
 
 typedef struct entry {
-    lockon_tick tick;
+    lockon_tick play_tick, tick;
     size_t size;
 } entry;
 
@@ -48,7 +48,8 @@ static void seal(delay_queue *q) {
     if (block) {
         entry first;
         memcpy(&first, q->newest.data, sizeof first);
-        *block = (delay_block){.first_tick = first.tick, .raw_size = q->newest.size, .size = size};
+        *block =
+            (delay_block){.first_tick = first.play_tick, .raw_size = q->newest.size, .size = size};
         memcpy(block->bytes, scratch, size);
         *(q->first ? &q->last->next : &q->first) = block;
         q->last = block;
@@ -58,11 +59,11 @@ static void seal(delay_queue *q) {
     free(scratch);
 }
 
-bool delay_push(delay_queue *q, lockon_tick tick, stream_bytes frames) {
-    entry header = {tick, frames.size};
-    if (!stream_buffer_reserve(&q->newest, sizeof header + frames.size)) return false;
+bool delay_push(delay_queue *q, delay_entry e) {
+    entry header = {e.play_tick, e.tick, e.frames.size};
+    if (!stream_buffer_reserve(&q->newest, sizeof header + e.frames.size)) return false;
     stream_buffer_append(&q->newest, &header, sizeof header);
-    stream_buffer_append(&q->newest, frames.data, frames.size);
+    stream_buffer_append(&q->newest, e.frames.data, e.frames.size);
     if (q->newest.size >= BLOCK_BYTES) seal(q);
     return true;
 }
@@ -90,15 +91,17 @@ static void refill(delay_queue *q, lockon_tick due) {
     free(block);
 }
 
-bool delay_pop(delay_queue *q, lockon_tick due, stream_bytes *frames) {
+bool delay_pop(delay_queue *q, lockon_tick due, delay_entry *e) {
     if (due < q->next_tick) return false;
     if (q->oldest_read == q->oldest.size) refill(q, due);
     if (q->oldest_read == q->oldest.size) return false;
     entry header;
     memcpy(&header, q->oldest.data + q->oldest_read, sizeof header);
-    q->next_tick = header.tick;
-    if (header.tick > due) return false;
-    *frames = (stream_bytes){q->oldest.data + q->oldest_read + sizeof header, header.size};
+    q->next_tick = header.play_tick;
+    if (header.play_tick > due) return false;
+    *e = (delay_entry){header.play_tick,
+                       header.tick,
+                       {q->oldest.data + q->oldest_read + sizeof header, header.size}};
     q->oldest_read += sizeof header + header.size;
     return true;
 }

@@ -13,11 +13,17 @@ typedef struct delay_queue {
     size_t block_bytes;
 } delay_queue;
 
-// Returns false without memory, and then holds none of the frames.
-bool delay_push(delay_queue *q, lockon_tick tick, stream_bytes frames);
+typedef struct delay_entry {
+    lockon_tick play_tick; // by which it falls due; never less than the one before
+    lockon_tick tick;      // that its frames carry
+    stream_bytes frames;
+} delay_entry;
 
-// Takes the oldest tick's frames, valid until the next call, unless they are newer than `due`.
-bool delay_pop(delay_queue *q, lockon_tick due, stream_bytes *frames);
+// Returns false without memory, and then holds none of the frames.
+bool delay_push(delay_queue *q, delay_entry e);
+
+// Takes the oldest entry, valid until the next call, unless its play tick is later than `due`.
+bool delay_pop(delay_queue *q, lockon_tick due, delay_entry *e);
 
 size_t delay_bytes(const delay_queue *q);
 

@@ -1,14 +1,21 @@
 #include "feed/feed.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "common/text.h"
 #include "delay.h"
+#include "play_clock.h"
 #include "proto/stream_frame.h"
+#include "still.h"
 
 enum { DEFAULT_STATE_RATE = 20, DEFAULT_BUFFER_BYTES = 16 << 20, INSPECTION_RATE = 5 };
 
 // Of an empty arena that nobody watches. Its states serve only to introduce a later viewer.
 enum { DESERTED_STATE_RATE = 2 };
+
+// Of the events of one pause, which the delayed view is shown all at once.
+enum { MAX_PAUSE_BYTES = 64 << 10 };
 
 enum { NARRATE_ALL = NARRATE_MAP | NARRATE_ARENA | NARRATE_MATCH | NARRATE_STATE };
 
@@ -25,11 +32,19 @@ struct feed {
     unsigned owed; // NARRATE_ parts that the next packed tick must have
     bool had_world, has_camera;
     stream_camera camera;
-    lockon_tick tick, last_world_tick;
+    lockon_tick tick;
+    char match_id[LOCKON_NAME_BYTES];
+    play_clock clock;
+    lockon_tick world_end; // the position after the last tick that had a world
     stream_buffer packed;
     audience audiences[FEED_VIEWS];
     delay_queue queue;
-    bool has_gap; // the queue has refused ticks since the last that it took
+    bool has_gap;              // the queue has refused ticks since the last that it took
+    size_t pause_bytes;        // that the present pause has put in the queue
+    bool pause_left_out;       // it had more to tell than that
+    stream_buffer shown_state; // the delayed view's latest
+    lockon_tick shown_tick;    // likewise
+    still still;               // while that view stands
     feed_counts counts;
 };
 
@@ -42,7 +57,9 @@ feed *feed_create(const feed_plan *plan) {
     f->plan = *plan;
     if (plan->state_rate == 0) f->plan.state_rate = DEFAULT_STATE_RATE;
     if (plan->buffer_bytes == 0) f->plan.buffer_bytes = DEFAULT_BUFFER_BYTES;
-    f->tick = f->last_world_tick = -1;
+    f->tick = -1;
+    f->clock.delay_ticks = plan->delay_ticks;
+    play_clock_advance(&f->clock, f->tick, false, false);
     return f;
 }
 
@@ -52,6 +69,8 @@ void feed_destroy(feed *f) {
         for (size_t kind = 0; kind < STREAM_STATE; kind++)
             stream_buffer_free(&f->audiences[view].latest[kind]);
     delay_free(&f->queue);
+    stream_buffer_free(&f->shown_state);
+    still_free(&f->still);
     stream_buffer_free(&f->packed);
     narrator_destroy(f->narrator);
     free(f);
@@ -118,7 +137,8 @@ static void introduce(const audience *a, feed_viewer *viewer, stream_bytes from_
     stream_buffer_free(&all);
 }
 
-static void show(audience *a, stream_bytes frames) {
+// Returns the frames from the state on, if there is one.
+static stream_bytes show(audience *a, stream_bytes frames) {
     stream_bytes from_state = remember(a, frames);
     for (feed_viewer *viewer = a->viewers, *next; viewer; viewer = next) {
         next = viewer->next;
@@ -127,48 +147,117 @@ static void show(audience *a, stream_bytes frames) {
         else if (from_state.size > 0)
             introduce(a, viewer, from_state);
     }
+    return from_state;
 }
 
 // When the buffer is full it is the newest ticks that go: to let old ones out early would shorten
 // the delay. Once half has drained, the stream starts afresh with a map and a full state.
-static void hold(feed *f, lockon_tick tick, stream_bytes frames, bool is_fresh_start) {
+static void hold(feed *f, stream_bytes frames, bool is_fresh_start) {
     size_t held = delay_bytes(&f->queue);
     bool fits = held == 0 || held + frames.size <= f->plan.buffer_bytes;
-    f->has_gap = (f->has_gap && !is_fresh_start) || !fits || !delay_push(&f->queue, tick, frames);
+    f->has_gap = (f->has_gap && !is_fresh_start) || !fits ||
+                 !delay_push(&f->queue, (delay_entry){f->clock.now, f->tick, frames});
     f->counts.skipped_ticks += f->has_gap;
     if (f->has_gap && held <= f->plan.buffer_bytes / 2) feed_start_afresh(f);
 }
 
-static void pass_on(feed *f, lockon_tick tick, stream_bytes frames, bool is_fresh_start) {
-    f->tick = tick;
-    if (frames.size > 0) show(&f->audiences[FEED_LIVE], frames);
-    if (f->plan.delay_ticks == 0) return;
-    if (frames.size > 0) hold(f, tick, frames, is_fresh_start);
-    while (delay_pop(&f->queue, tick - f->plan.delay_ticks, &frames))
-        show(&f->audiences[FEED_DELAYED], frames);
-}
-
-void feed_relay(feed *f, lockon_tick tick, stream_bytes frames) {
-    pass_on(f, tick, frames, true);
+// Nothing moves in a pause, so only its events wait for the delayed view, and only so many. A fresh
+// start at the resume makes up for the rest, and for a reload.
+static void hold_events(feed *f, stream_bytes frames) {
+    stream_bytes frame;
+    for (uint32_t kind; stream_split(&frames, &frame, &kind);) {
+        f->pause_left_out |= kind == STREAM_MAP;
+        if (kind != STREAM_EVENT) continue;
+        f->pause_left_out |= f->pause_bytes + frame.size > MAX_PAUSE_BYTES;
+        if (f->pause_left_out) return;
+        f->pause_bytes += frame.size;
+        hold(f, frame, false);
+    }
 }
 
 // Whether a multiple of 1 / rate seconds has passed since the last tick.
 static bool is_due(const feed *f, lockon_tick tick, uint32_t rate) {
-    return (tick + 1) * rate / f->plan.tick_rate != (f->tick + 1) * rate / f->plan.tick_rate;
+    return (tick + 1) * rate / f->plan.tick_rate != tick * rate / f->plan.tick_rate;
+}
+
+static stream_bytes bytes_of(const stream_buffer *b) {
+    return (stream_bytes){b->data, b->size};
+}
+
+// States go on, since they introduce newcomers and silence would look like a lost server.
+static void stand_still(feed *f) {
+    audience *a = &f->audiences[FEED_DELAYED];
+    if (f->still.state.size == 0) {
+        if (!still_take(&f->still, bytes_of(&a->latest[STREAM_MATCH]), bytes_of(&f->shown_state),
+                        f->shown_tick))
+            return;
+        show(a, bytes_of(&f->still.paused_match));
+    }
+    if (a->viewers && is_due(f, f->tick, f->plan.state_rate)) show(a, bytes_of(&f->still.state));
+}
+
+static void play_on(feed *f) {
+    audience *a = &f->audiences[FEED_DELAYED];
+    if (f->still.state.size > 0) {
+        show(a, bytes_of(&f->still.resumed_match));
+        still_free(&f->still);
+    }
+    for (delay_entry e; delay_pop(&f->queue, f->clock.shown, &e);) {
+        f->shown_tick = e.tick;
+        stream_bytes from_state = show(a, e.frames), state;
+        uint32_t kind;
+        if (!stream_split(&from_state, &state, &kind)) continue;
+        f->shown_state.size = 0;
+        stream_buffer_append(&f->shown_state, state.data, state.size);
+    }
+}
+
+static void pass_on(feed *f, stream_bytes frames, bool is_fresh_start, bool paused) {
+    if (frames.size > 0) show(&f->audiences[FEED_LIVE], frames);
+    if (f->plan.delay_ticks == 0) return;
+    if (paused)
+        hold_events(f, frames);
+    else if (frames.size > 0)
+        hold(f, frames, is_fresh_start);
+    if (f->clock.standing)
+        stand_still(f);
+    else
+        play_on(f);
+}
+
+void feed_relay(feed *f, lockon_tick tick, stream_bytes frames) {
+    f->tick = tick;
+    play_clock_advance(&f->clock, tick, false, false);
+    pass_on(f, frames, true, false);
 }
 
 static void pack_frame(void *buffer, const stream_frame *frame) {
     stream_pack(buffer, frame);
 }
 
-void feed_tick(feed *f, const world *w, lockon_tick tick) {
-    if (w) f->last_world_tick = tick;
+// Returns whether this tick is a paused one.
+static bool follow_world(feed *f, const world *w, lockon_tick tick) {
+    const lockon_match *match = w ? world_match(w) : NULL;
+    bool paused = match && match->phase == LOCKON_MATCH_PAUSED;
+    bool opens_match = match && (!f->had_world || strcmp(match->id, f->match_id) != 0);
+    if (opens_match) text_copy(f->match_id, sizeof f->match_id, match->id);
+    f->tick = tick;
+    play_clock_advance(&f->clock, tick, opens_match, paused);
+    if (w) f->world_end = feed_present(f);
     if (f->had_world != (w != NULL)) f->owed |= NARRATE_MATCH | NARRATE_STATE;
     f->had_world = w != NULL;
+    if (paused) return true;
+    if (f->pause_left_out) feed_start_afresh(f);
+    f->pause_left_out = false;
+    f->pause_bytes = 0;
+    return false;
+}
+
+void feed_tick(feed *f, const world *w, lockon_tick tick) {
+    bool paused = follow_world(f, w, tick);
     if (f->counts.viewers == 0 && f->plan.delay_ticks == 0) {
         f->owed = NARRATE_ALL;
         f->has_camera = false;
-        f->tick = tick;
         return;
     }
 
@@ -176,7 +265,7 @@ void feed_tick(feed *f, const world *w, lockon_tick tick) {
     bool resting = !w && f->counts.viewers == 0 && f->plan.state_rate > DESERTED_STATE_RATE;
     if (is_due(f, tick, resting ? DESERTED_STATE_RATE : f->plan.state_rate)) parts |= NARRATE_STATE;
     if (!w && parts == NARRATE_EVENTS) {
-        pass_on(f, tick, (stream_bytes){0}, false);
+        pass_on(f, (stream_bytes){0}, false, false);
         return;
     }
     if (f->plan.inspect && is_due(f, tick, INSPECTION_RATE)) parts |= NARRATE_INSPECTIONS;
@@ -190,12 +279,19 @@ void feed_tick(feed *f, const world *w, lockon_tick tick) {
     }
     whole = whole && !f->packed.failed;
     f->owed = whole ? 0 : NARRATE_ALL;
-    pass_on(f, tick, (stream_bytes){f->packed.data, whole ? f->packed.size : 0},
-            parts & NARRATE_MAP);
+    pass_on(f, whole ? bytes_of(&f->packed) : (stream_bytes){0}, parts & NARRATE_MAP, paused);
+}
+
+lockon_tick feed_present(const feed *f) {
+    return f->clock.now + 1;
+}
+
+lockon_tick feed_shown(const feed *f) {
+    return f->clock.shown + 1;
 }
 
 bool feed_drained(const feed *f) {
-    return f->last_world_tick < 0 || f->tick - f->last_world_tick >= f->plan.delay_ticks;
+    return f->world_end == 0 || feed_shown(f) >= f->world_end;
 }
 
 feed_counts feed_count(const feed *f) {

@@ -156,9 +156,11 @@ export class Overlay {
         const status = !this.game.state ? "waiting" : ageMs > STALE_MS ? "stale" : "live";
         const link = cause || (isOpen ? "waiting for the delayed feed" : "connecting");
         const title = this.game.state ? `No data for ${Math.floor(ageMs / 1000)} s` : "Standing by";
+        const isPaused = status === "live" && this.game.match?.phase === "paused";
         this.#stage.dataset.status = status;
         fill(byId("status", HTMLElement),
             status !== "live" && el("div", el("b", title), link),
+            isPaused && el("div", el("b", "Paused"), "waiting for play to resume"),
             ...this.#options.faults.map((fault) => el("div", el("b", "Address"), fault)));
     }
 }

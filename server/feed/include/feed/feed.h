@@ -1,7 +1,8 @@
 // One arena's spectator stream: packed once a tick, held back by the delay, handed to viewers.
 //
-// A feed has no clock, socket or lock, and counts its delay in ticks. With no viewer and no delay
-// it packs nothing.
+// A feed has no clock, socket or lock, and counts its delay in ticks of play: for as long as the
+// match is paused, the delayed view stands still and says so. With no viewer and no delay it packs
+// nothing.
 #ifndef FEED_FEED_H
 #define FEED_FEED_H
 
@@ -61,6 +62,11 @@ void feed_set_camera(feed *f, const stream_camera *camera);
 // The sink is first called from a later feed_tick, as soon as the delay has let something through.
 void feed_subscribe(feed *f, feed_viewer *viewer);
 void feed_unsubscribe(feed *f, feed_viewer *viewer); // harmless if it is not subscribed
+
+// Positions in the stream: the end of the last tick, and how far the delayed view has come. It has
+// shown all that was before a position once it has reached it.
+lockon_tick feed_present(const feed *f);
+lockon_tick feed_shown(const feed *f);
 
 // True once the delayed view has been given every tick that had a world.
 bool feed_drained(const feed *f);

@@ -1,0 +1,43 @@
+#include "still.h"
+
+#include "proto/stream_frame.h"
+
+typedef struct taking {
+    still *still;
+    lockon_tick tick;
+    float time_left_s;
+} taking;
+
+static void restate(void *context, const stream_frame *shown) {
+    taking *t = context;
+    stream_frame frame = *shown;
+    frame.tick = t->tick;
+    if (frame.kind == STREAM_STATE) {
+        t->time_left_s = frame.state.time_left_s;
+        stream_pack(&t->still->state, &frame);
+        return;
+    }
+    frame.match.time_left_s = t->time_left_s;
+    stream_pack(&t->still->resumed_match, &frame);
+    frame.match.match.phase = LOCKON_MATCH_PAUSED;
+    stream_pack(&t->still->paused_match, &frame);
+}
+
+static bool is_whole(const stream_buffer *b) {
+    return b->size > 0 && !b->failed;
+}
+
+bool still_take(still *s, stream_bytes match, stream_bytes state, lockon_tick tick) {
+    taking t = {.still = s, .tick = tick};
+    if (stream_unpack(state, restate, &t, NULL) && stream_unpack(match, restate, &t, NULL) &&
+        is_whole(&s->state) && is_whole(&s->paused_match) && is_whole(&s->resumed_match))
+        return true;
+    still_free(s);
+    return false;
+}
+
+void still_free(still *s) {
+    stream_buffer_free(&s->paused_match);
+    stream_buffer_free(&s->state);
+    stream_buffer_free(&s->resumed_match);
+}

@@ -1,0 +1,20 @@
+// What the delayed view shows while it stands still: its last picture, marked as paused. That is
+// how a pause looks in the live view too, so a viewer needs to know only one kind.
+#ifndef FEED_STILL_H
+#define FEED_STILL_H
+
+#include "proto/stream.h"
+
+// Packed frames. Starts zeroed.
+typedef struct still {
+    stream_buffer paused_match, state, resumed_match;
+} still;
+
+// Makes it from the last `match` and `state` frames that were shown. They are dated `tick`, the
+// newest that was, so that the stream never goes back. False without memory or without a state.
+bool still_take(still *s, stream_bytes match, stream_bytes state, lockon_tick tick);
+
+// Leaves it zeroed.
+void still_free(still *s);
+
+#endif
