@@ -76,6 +76,25 @@ static bool is_for(const ticket_verifier *verifier, const char *audience) {
            strcmp(audience + strlen(fleet_prefix), verifier->fleet) == 0;
 }
 
+// Not its id, which a new secret may be given too.
+static uint64_t fingerprint(const secret *s) {
+    uint8_t digest[crypto_generichash_BYTES_MIN];
+    crypto_generichash(digest, sizeof digest, (const uint8_t *)s->id, strlen(s->id), s->bytes,
+                       sizeof s->bytes);
+    uint64_t first;
+    memcpy(&first, digest, sizeof first);
+    return first;
+}
+
+bool ticket_stands(const ticket_verifier *verifier, const ticket_claims *claims,
+                   lockon_error *error) {
+    if (!is_for(verifier, claims->audience))
+        return error_fail(error, "the ticket is for another audience: %s", claims->audience);
+    for (size_t i = verifier->secrets->count; i-- > 0;)
+        if (fingerprint(&verifier->secrets->items[i]) == claims->signer) return true;
+    return error_fail(error, "the secret that signed the ticket has been removed");
+}
+
 #define refuse(result, ...) (error_set(error, __VA_ARGS__), result)
 
 ticket_result ticket_verify(const ticket_verifier *verifier, const char *ticket, size_t size,
@@ -101,6 +120,11 @@ ticket_result ticket_verify(const ticket_verifier *verifier, const char *ticket,
     if (verifier->now_s >= claims->expires_s)
         return refuse(TICKET_EXPIRED, "the ticket expired %lld s ago",
                       (long long)(verifier->now_s - claims->expires_s));
+    claims->signer = fingerprint(s);
     signing_mac(key, s->bytes, key_label, ticket, p.signed_size);
     return TICKET_OK;
+}
+
+unsigned ticket_spectator_rank(const ticket_claims *claims) {
+    return !claims ? 0 : claims->live || claims->observer ? 2 : 1;
 }

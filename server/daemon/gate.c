@@ -4,9 +4,9 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/queue.h>
 
 #include "common/error.h"
-#include "common/hash.h"
 #include "common/text.h"
 #include "program/clock.h"
 
@@ -15,9 +15,21 @@ typedef struct gate_arena {
     char match_id[LOCKON_NAME_BYTES], shown_match_id[LOCKON_NAME_BYTES];
 } gate_arena;
 
-// Only the tick thread writes, so it reads without the lock.
+// What a viewer was admitted on.
+typedef struct visitor {
+    LIST_ENTRY(visitor) link; // if it has a ticket
+    uint32_t arena, peer_ip, forwarded_ip;
+    unsigned policy_number; // of the last that it passed
+    ticket_claims *claims;  // NULL without a ticket
+    char kick_cause[MAX_CAUSE_BYTES];
+} visitor;
+
+// Only the tick thread writes the policy and the arenas, so it reads them without the lock.
 struct gate {
+    web *web;
     pthread_mutex_t mutex;
+    LIST_HEAD(, visitor) ticket_holders;
+    unsigned policy_number;
     secrets secrets;
     char name[LOCKON_NAME_BYTES], fleet[LOCKON_NAME_BYTES];
     bool private_feed;
@@ -25,24 +37,6 @@ struct gate {
     uint32_t arena_count;
     gate_arena arenas[];
 };
-
-// One half of a viewer's tag stands for its ticket's player, and the other for its match.
-typedef enum tag_kind { TAG_PLAYER = 1, TAG_LIVE_MATCH, TAG_DELAYED_MATCH } tag_kind;
-
-static uint64_t mask_of(tag_kind kind) {
-    return kind == TAG_PLAYER ? UINT32_MAX : ~(uint64_t)UINT32_MAX;
-}
-
-static uint64_t tag_of(tag_kind kind, const char *text) {
-    if (!*text) return 0;
-    uint64_t hash = kind;
-    for (; *text; text++) hash = hash_mix(hash << 8 ^ hash >> 56 ^ (uint8_t)*text);
-    return (hash | 1 | UINT64_C(1) << 32) & mask_of(kind);
-}
-
-static void dismiss(web *w, tag_kind kind, const char *text, const char *cause) {
-    web_dismiss(w, tag_of(kind, text), mask_of(kind), cause);
-}
 
 gate *gate_create(uint32_t arena_count) {
     gate *g = calloc(1, sizeof *g + arena_count * sizeof(gate_arena));
@@ -60,10 +54,132 @@ void gate_destroy(gate *g) {
     free(g);
 }
 
+// ---- The web thread's questions
+
+static ticket_verifier verifier_of(const gate *g) {
+    return (ticket_verifier){&g->secrets, g->name, g->fleet, clock_wall_us() / 1000000};
+}
+
+// A ticket alone crosses the game port in the clear, so the viewer must show its key too.
+static bool verify_pass(const gate *g, const char *pass, ticket_claims *claims,
+                        lockon_error *refusal) {
+    char ticket[TICKET_BYTES];
+    uint8_t shown_key[SEAL_KEY_BYTES], key[SEAL_KEY_BYTES];
+    ticket_verifier verifier = verifier_of(g);
+    if (!ticket_split(pass, ticket, shown_key, refusal) ||
+        ticket_verify(&verifier, ticket, strlen(ticket), claims, key, refusal) != TICKET_OK) {
+        return false;
+    }
+    if (sodium_memcmp(key, shown_key, sizeof key) != 0) {
+        return error_fail(refusal, "the key does not belong to this ticket");
+    }
+    return claims->spectator || error_fail(refusal, "this is a player's ticket, not a spectator's");
+}
+
+// Anyone can claim to be a proxy, but to name a banned client only harms the one who does.
+static bool is_banned(const gate *g, const visitor *v, int64_t now_s) {
+    return bans_find(&g->bans, v->claims ? v->claims->player : "", v->peer_ip, now_s) ||
+           (v->forwarded_ip && bans_find(&g->bans, "", v->forwarded_ip, now_s));
+}
+
+static bool passes_policy(const gate *g, visitor *v, lockon_error *refusal) {
+    ticket_verifier verifier = verifier_of(g);
+    if (!v->claims && g->private_feed) return error_fail(refusal, "this feed needs a ticket");
+    if (v->claims && !ticket_stands(&verifier, v->claims, refusal)) return false;
+    if (is_banned(g, v, verifier.now_s)) return error_fail(refusal, "banned from this server");
+    v->policy_number = g->policy_number;
+    return true;
+}
+
+static bool covers_arena(const gate *g, const visitor *v) {
+    const gate_arena *a = &g->arenas[v->arena - 1];
+    const ticket_claims *claims = v->claims;
+    if (!claims) return true;
+    if (claims->match[0]) {
+        return strcmp(claims->match, a->match_id) == 0 ||
+               (!claims->live && strcmp(claims->match, a->shown_match_id) == 0);
+    }
+    if (claims->arena_name[0]) return strcmp(claims->arena_name, a->name) == 0;
+    return claims->arena == 0 || claims->arena == v->arena;
+}
+
+static bool judge(const gate *g, visitor *v, const char *pass, lockon_error *refusal) {
+    if (pass && g->secrets.count > 0) {
+        v->claims = malloc(sizeof *v->claims);
+        if (!v->claims) return error_fail(refusal, "the server is out of memory");
+        if (!verify_pass(g, pass, v->claims, refusal)) return false;
+    }
+    return passes_policy(g, v, refusal) &&
+           (covers_arena(g, v) ||
+            error_fail(refusal, "this ticket is not for what arena %u is showing", v->arena));
+}
+
+static void free_visitor(visitor *v) {
+    free(v->claims);
+    free(v);
+}
+
+static bool admit(void *context, const web_request *request, web_grant *grant,
+                  lockon_error *refusal) {
+    gate *g = context;
+    visitor *v = malloc(sizeof *v);
+    if (!v) return error_fail(refusal, "the server is out of memory");
+    *v = (visitor){.arena = request->arena,
+                   .peer_ip = request->peer_ip,
+                   .forwarded_ip = request->forwarded_ip};
+    pthread_mutex_lock(&g->mutex);
+    bool admitted = judge(g, v, request->ticket, refusal);
+    if (admitted && v->claims) LIST_INSERT_HEAD(&g->ticket_holders, v, link);
+    pthread_mutex_unlock(&g->mutex);
+    if (!admitted) {
+        free_visitor(v);
+        return false;
+    }
+    *grant = (web_grant){.view = v->claims && v->claims->live ? FEED_LIVE : FEED_DELAYED,
+                         .rank = ticket_spectator_rank(v->claims),
+                         .holder = v};
+    return true;
+}
+
+static bool may_stay(const gate *g, visitor *v, lockon_error *refusal) {
+    if (v->kick_cause[0]) return error_fail(refusal, "%s", v->kick_cause);
+    if (v->policy_number != g->policy_number && !passes_policy(g, v, refusal)) return false;
+    return covers_arena(g, v) || error_fail(refusal, "the match is over");
+}
+
+static bool review(void *context, void *holder, lockon_error *refusal) {
+    gate *g = context;
+    pthread_mutex_lock(&g->mutex);
+    bool stays = may_stay(g, holder, refusal);
+    pthread_mutex_unlock(&g->mutex);
+    return stays;
+}
+
+static void release(void *context, void *holder) {
+    gate *g = context;
+    visitor *v = holder;
+    pthread_mutex_lock(&g->mutex);
+    if (v->claims) LIST_REMOVE(v, link);
+    pthread_mutex_unlock(&g->mutex);
+    free_visitor(v);
+}
+
+// ---- The tick thread
+
+web *gate_open_port(gate *g, web_plan plan, lockon_error *error) {
+    plan.context = g;
+    plan.admit = admit;
+    plan.review = review;
+    plan.release = release;
+    g->web = web_start(&plan, error);
+    return g->web;
+}
+
 void gate_set_policy(gate *g, const host_policy *policy) {
     ban_list bans;
     bool copied = bans_copy(&bans, policy->bans, NULL, 0);
     pthread_mutex_lock(&g->mutex);
+    g->policy_number++;
     g->secrets = policy->secrets ? *policy->secrets : (secrets){0};
     text_copy(g->name, sizeof g->name, policy->name);
     text_copy(g->fleet, sizeof g->fleet, policy->fleet);
@@ -73,18 +189,11 @@ void gate_set_policy(gate *g, const host_policy *policy) {
         g->bans = bans;
     }
     pthread_mutex_unlock(&g->mutex);
+    if (g->web) web_review(g->web);
 }
 
-static bool shows(const char *match_id, const char *running, const char *shown) {
-    return strcmp(match_id, running) == 0 || strcmp(match_id, shown) == 0;
-}
-
-static void dismiss_unless_shown(web *w, tag_kind kind, const char *match_id, const char *running,
-                                 const char *shown) {
-    if (!shows(match_id, running, shown)) dismiss(w, kind, match_id, "the match is over");
-}
-
-void gate_follow_matches(gate *g, const host *h, web *w) {
+void gate_follow_matches(gate *g, const host *h) {
+    bool changed = false;
     for (uint32_t i = 0; g->secrets.count > 0 && i < g->arena_count; i++) {
         arena_status now = host_arena_status(h, i + 1);
         gate_arena *a = &g->arenas[i];
@@ -92,80 +201,56 @@ void gate_follow_matches(gate *g, const host *h, web *w) {
             strcmp(a->shown_match_id, now.shown_match_id) == 0) {
             continue;
         }
-        gate_arena before = *a;
+        changed = true;
         pthread_mutex_lock(&g->mutex);
         text_copy(a->name, sizeof a->name, now.name);
         text_copy(a->match_id, sizeof a->match_id, now.match_id);
         text_copy(a->shown_match_id, sizeof a->shown_match_id, now.shown_match_id);
         pthread_mutex_unlock(&g->mutex);
-        dismiss_unless_shown(w, TAG_LIVE_MATCH, before.match_id, a->match_id, "");
-        dismiss_unless_shown(w, TAG_DELAYED_MATCH, before.match_id, a->match_id, a->shown_match_id);
-        dismiss_unless_shown(w, TAG_DELAYED_MATCH, before.shown_match_id, a->match_id,
-                             a->shown_match_id);
     }
+    if (changed) web_review(g->web);
 }
 
-void gate_expel(web *w, const ban_list *bans) {
-    int64_t now_s = clock_wall_us() / 1000000;
-    for (size_t i = 0; i < bans->count; i++) {
-        const ban *b = &bans->items[i];
-        if (!ban_expired(b, now_s)) dismiss(w, TAG_PLAYER, b->player, "banned from this server");
-    }
-}
-
-// A ticket alone crosses the game port in the clear, so the viewer must show its key too.
-static bool verify_pass(const gate *g, const char *pass, ticket_claims *claims,
-                        lockon_error *refusal) {
-    char ticket[TICKET_BYTES];
-    uint8_t shown_key[SEAL_KEY_BYTES], key[SEAL_KEY_BYTES];
-    ticket_verifier verifier = {&g->secrets, g->name, g->fleet, clock_wall_us() / 1000000};
-    if (!ticket_split(pass, ticket, shown_key, refusal) ||
-        ticket_verify(&verifier, ticket, strlen(ticket), claims, key, refusal) != TICKET_OK) {
-        return false;
-    }
-    if (sodium_memcmp(key, shown_key, sizeof key) != 0) {
-        return error_fail(refusal, "the key does not belong to this ticket");
-    }
-    for (size_t i = 0; i < g->bans.count; i++) {
-        const ban *b = &g->bans.items[i];
-        if (strcmp(b->player, claims->player) == 0 && !ban_expired(b, verifier.now_s)) {
-            return error_fail(refusal, "banned from this server");
+// An id goes before a name, and a name must be one player's alone.
+static admin_fault find_ticket_holder(const gate *g, const char *text, bool loose,
+                                      player_choice *out) {
+    const char *found = NULL;
+    bool ambiguous = false;
+    for (const visitor *v = LIST_FIRST(&g->ticket_holders); v; v = LIST_NEXT(v, link)) {
+        if (strcmp(v->claims->player, text) == 0) {
+            found = text;
+            ambiguous = false;
+            break;
         }
+        if (!loose || strcmp(v->claims->name, text) != 0) continue;
+        ambiguous |= found && strcmp(found, v->claims->player) != 0;
+        found = v->claims->player;
     }
-    return true;
+    if (!found) return ADMIN_UNKNOWN_PLAYER;
+    *out = (player_choice){0};
+    text_copy(out->identity, sizeof out->identity, found);
+    return ambiguous ? ADMIN_AMBIGUOUS : ADMIN_OK;
 }
 
-static bool covers_arena(const gate *g, uint32_t number, const ticket_claims *claims) {
-    if (number < 1 || number > g->arena_count) return false;
-    const gate_arena *a = &g->arenas[number - 1];
-    if (claims->match[0])
-        return shows(claims->match, a->match_id, claims->live ? "" : a->shown_match_id);
-    if (claims->arena_name[0]) return strcmp(claims->arena_name, a->name) == 0;
-    return claims->arena == 0 || claims->arena == number;
-}
-
-static bool judge(const gate *g, uint32_t arena, const char *pass, feed_view *view, uint64_t *tag,
-                  lockon_error *refusal) {
-    if (g->secrets.count == 0) return true;
-    if (!pass) return !g->private_feed || error_fail(refusal, "this feed needs a ticket");
-    ticket_claims claims;
-    if (!verify_pass(g, pass, &claims, refusal)) return false;
-    if (!claims.spectator)
-        return error_fail(refusal, "this is a player's ticket, not a spectator's");
-    if (!covers_arena(g, arena, &claims)) {
-        return error_fail(refusal, "this ticket is not for what arena %u is showing", arena);
-    }
-    if (claims.live) *view = FEED_LIVE;
-    *tag = tag_of(TAG_PLAYER, claims.player) |
-           tag_of(claims.live ? TAG_LIVE_MATCH : TAG_DELAYED_MATCH, claims.match);
-    return true;
-}
-
-bool gate_admit(void *context, uint32_t arena, const char *pass, feed_view *view, uint64_t *tag,
-                lockon_error *refusal) {
-    gate *g = context;
+admin_fault gate_find_player(gate *g, const host *h, const char *text, bool loose,
+                             player_choice *out, lockon_error *error) {
+    admin_fault fault = host_find_player(h, text, loose, out, error);
+    if (fault != ADMIN_UNKNOWN_PLAYER) return fault;
     pthread_mutex_lock(&g->mutex);
-    bool admitted = judge(g, arena, pass, view, tag, refusal);
+    fault = find_ticket_holder(g, text, loose, out);
     pthread_mutex_unlock(&g->mutex);
-    return admitted;
+    if (fault == ADMIN_AMBIGUOUS)
+        error_set(error, "several viewers are called \"%s\": give an id", text);
+    return fault;
+}
+
+void gate_kick(gate *g, const player_choice *who, const char *cause) {
+    if (who->player_id) return; // which names one seat
+    pthread_mutex_lock(&g->mutex);
+    for (visitor *v = LIST_FIRST(&g->ticket_holders); v; v = LIST_NEXT(v, link)) {
+        if (strcmp(v->claims->player, who->identity) == 0)
+            text_copy(v->kick_cause, sizeof v->kick_cause, cause);
+    }
+    pthread_mutex_unlock(&g->mutex);
+    web_review(g->web);
 }

@@ -1,5 +1,5 @@
-// Who may watch on the HTTP port. The web thread asks, so the gate keeps its own copy of all that
-// it needs from the tick thread.
+// Who may watch on the HTTP port, and who is watching. The web thread asks, so the gate keeps its
+// own copy of all that it needs from the tick thread.
 #ifndef DAEMON_GATE_H
 #define DAEMON_GATE_H
 
@@ -10,18 +10,22 @@ typedef struct gate gate;
 
 // NULL without memory.
 gate *gate_create(uint32_t arena_count);
-void gate_destroy(gate *g);
+void gate_destroy(gate *g); // once the port has stopped
 
+// Starts the HTTP port, with the gate as the judge of its viewers and as the plan's context.
+web *gate_open_port(gate *g, web_plan plan, lockon_error *error);
+
+// Viewers whom the new secrets, bans or privacy would not admit are dismissed.
 void gate_set_policy(gate *g, const host_policy *policy);
 
 // Call after each tick. Viewers whose tickets were for a match that is now over are dismissed.
-void gate_follow_matches(gate *g, const host *h, web *w);
+void gate_follow_matches(gate *g, const host *h);
 
-// Dismisses those who watch on the ticket of a player that these bans name.
-void gate_expel(web *w, const ban_list *bans);
+// As host_find_player, and failing that among the viewers who have shown a ticket here.
+admin_fault gate_find_player(gate *g, const host *h, const char *text, bool loose,
+                             player_choice *out, lockon_error *error);
 
-// web_plan.admit, with the gate as its context.
-bool gate_admit(void *context, uint32_t arena, const char *pass, feed_view *view, uint64_t *tag,
-                lockon_error *refusal);
+// Dismisses all who watch on that player's tickets.
+void gate_kick(gate *g, const player_choice *who, const char *cause);
 
 #endif

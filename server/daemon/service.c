@@ -102,7 +102,6 @@ void service_apply_policy(service *s) {
 
 void service_expel(service *s, const ban_list *bans) {
     host_expel(s->host, bans);
-    gate_expel(s->web, bans);
 }
 
 void service_drain(service *s, double timeout_s) {
@@ -206,14 +205,15 @@ static bool open_arenas(service *s, lockon_error *error) {
 
 static bool open_web(service *s, lockon_error *error) {
     const server_settings *server = &s->config->server;
-    s->web = web_start(&(web_plan){.address = server->http.bind,
-                                   .port = server->http.port,
-                                   .arena_count = s->arena_count,
-                                   .max_viewers = server->spectators.max_web,
-                                   .context = s->gate,
-                                   .admit = gate_admit,
-                                   .warn = log_web_warning},
-                       error);
+    // An operator who has chosen the delay, even as 0 s, has chosen what strangers may see.
+    bool live_by_default = s->delay_s == 0 && server->spectators.delay_s == SERVER_AUTO;
+    web_plan plan = {.address = server->http.bind,
+                     .port = server->http.port,
+                     .arena_count = s->arena_count,
+                     .max_viewers = server->spectators.max_web,
+                     .how_to_share = live_by_default ? "set --spectator-delay" : NULL,
+                     .warn = log_web_warning};
+    s->web = gate_open_port(s->gate, plan, error);
     for (uint32_t n = 1; s->web && n <= s->arena_count; n++) {
         web_attach(s->web, n, host_feed(s->host, n));
     }

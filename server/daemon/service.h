@@ -79,7 +79,7 @@ bool service_start(service *s, const config_source *source, config *c, lockon_er
 void service_stop(service *s);
 // Hands the settings and bans in force to all that use them.
 void service_apply_policy(service *s);
-// Throws out whoever these bans name, on both ports.
+// Throws out whoever these bans name on the game port. The HTTP port follows the policy by itself.
 void service_expel(service *s, const ban_list *bans);
 // `timeout_s` is negative for none.
 void service_drain(service *s, double timeout_s);

@@ -116,7 +116,7 @@ static void run_tick(service *s, int64_t began_us) {
     if (networked) receive(s, began_us);
     host_tick(s->host, began_us);
     if (networked) transport_flush(s->transport, began_us);
-    gate_follow_matches(s->gate, s->host, s->web);
+    gate_follow_matches(s->gate, s->host);
     web_pump(s->web);
 
     int64_t ended_us = clock_monotonic_us();

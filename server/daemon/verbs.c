@@ -64,13 +64,14 @@ static void verb_kick(service *s, control_call *call, json_t *object) {
     bool loose = request_flag(&r, "loose");
     if (!understood(call, &r)) return;
     player_choice who;
-    admin_fault fault = host_find_player(s->host, player, loose, &who, &r.error);
+    admin_fault fault = gate_find_player(s->gate, s->host, player, loose, &who, &r.error);
     if (fault) {
         control_refuse(call, fault, r.error.message);
         return;
     }
     snprintf(cause, sizeof cause, "kicked by the operator%s%s", *reason ? ": " : "", reason);
     host_kick(s->host, &who, cause);
+    gate_kick(s->gate, &who, cause);
     verbs_answer_after_tick(s, call, json_pack("{ss}", "player", who.identity));
 }
 

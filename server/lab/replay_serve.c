@@ -145,10 +145,12 @@ int replay_serve(int argc, char **argv) {
     const char *address = "127.0.0.1";
     int64_t port = 7780;
     double speed = 1, at_s = 0;
-    bool paused = false;
+    bool paused = false, shared = false;
     const flag flags[] = {
         {"bind", "ADDR", "where to listen; whoever reaches it can watch and steer [127.0.0.1]",
          .text = &address},
+        {"public", NULL, "on loopback too, serve proxies and the pages of other sites",
+         .on = &shared},
         {"http-port", "N", "0 picks a free one [7780]", .integer = &port, .max = 65535},
         {"at", "D", "start this far in", .seconds = &at_s, .max = 1e9},
         {"speed", "X", "times real time [1]", .number = &speed, .min = MIN_SPEED, .max = MAX_SPEED},
@@ -171,6 +173,7 @@ int replay_serve(int argc, char **argv) {
               (web_plan){.address = address,
                          .port = (uint16_t)port,
                          .arena_count = h->arena >= 1 && h->arena <= MAX_ARENAS ? h->arena : 1,
+                         .how_to_share = shared ? NULL : "pass --public",
                          .context = &s.controls,
                          .receive = receive});
     web_stop(s.web);

@@ -1,7 +1,8 @@
 if(NOT TARGET lockon_sim)
   return()
 endif()
-lockon_module(web POSIX SOURCES channel.c listener.c pages.c viewers.c web.c
+lockon_module(web POSIX
+              SOURCES channel.c door.c http.c listener.c pages.c provenance.c viewers.c web.c
               PUBLIC lockon_feed PRIVATE lockon_program PkgConfig::websockets Threads::Threads)
 
 set(overlay "${PROJECT_SOURCE_DIR}/client/overlay/page")

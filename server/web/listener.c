@@ -1,24 +1,37 @@
-// The listening socket. libwebsockets could open it, but does not report a busy port or a wrong
-// address; it only logs, and tries again later.
+// libwebsockets could open the socket, but does not report a busy port or a wrong address: it only
+// logs, and tries again later. And once it is full, it stops accepting.
+#include "listener.h"
+
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "common/error.h"
 #include "program/clock.h"
-#include "server.h"
 
-enum { ACCEPTS_AT_ONCE = 64, NO_DESCRIPTORS_PAUSE_US = 10000 };
+// Far fewer than a port holds, so that a newcomer's request is read long before its turn to go.
+enum { ACCEPTS_AT_ONCE = 8 };
+
+enum { NO_DESCRIPTORS_PAUSE_US = 10000 };
+
+// Accepted sockets inherit it. Left to itself it grows to megabytes, which would hide a stalled
+// viewer for a minute.
+enum { SEND_BUFFER_BYTES = 256 << 10 };
+
+// A connection's place in one of the lists, or in neither once it has been displaced.
+typedef struct place {
+    lws_dll2_t link;
+    int socket;
+} place;
 
 static bool bind_and_listen(int fd, const struct addrinfo *where, uint16_t *port) {
-    // Accepted sockets inherit the send buffer. Left to itself it grows to megabytes, which would
-    // hide a stalled viewer for a minute.
-    int on = 1, send_bytes = 2 * WRITE_BYTES;
+    int on = 1, send_bytes = SEND_BUFFER_BYTES;
     union {
         struct sockaddr any;
         struct sockaddr_in v4;
@@ -42,12 +55,12 @@ int listener_open(const char *address, uint16_t *port, lockon_error *error) {
     struct addrinfo hints = {.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV,
                              .ai_socktype = SOCK_STREAM};
     if (getaddrinfo(address, service, &hints, &where) != 0) {
-        error_set(error, "cannot listen for HTTP on '%s': not a numeric address", address);
+        error_set(error, "not a numeric address");
         return -1;
     }
     int fd = socket(where->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (fd < 0 || !bind_and_listen(fd, where, port)) {
-        error_set(error, "cannot listen for HTTP on %s:%s: %s", address, service, strerror(errno));
+        error_set(error, "%s", strerror(errno));
         if (fd >= 0) close(fd);
         fd = -1;
     }
@@ -55,26 +68,58 @@ int listener_open(const char *address, uint16_t *port, lockon_error *error) {
     return fd;
 }
 
-static int on_listener(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
-                       size_t size) {
-    (void)user, (void)in, (void)size;
-    if (reason == LWS_CALLBACK_ESTABLISHED) return -1; // a WebSocket that asked for it by name
-    if (reason != LWS_CALLBACK_RAW_RX_FILE) return 0;
-    for (int i = 0; i < ACCEPTS_AT_ONCE; i++) {
-        int fd = accept4(lws_get_socket_fd(wsi), NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-        if (fd < 0) {
-            // The connection stays queued, so polling again at once would spin.
-            if (errno == EMFILE || errno == ENFILE)
-                clock_sleep_until(clock_monotonic_us() + NO_DESCRIPTORS_PAUSE_US);
-            break;
-        }
-        // Past its limit on connections, the library closes the socket.
-        if (!lws_adopt_socket_vhost(lws_get_vhost(wsi), fd)) {
-            web *w = lws_context_user(lws_get_context(wsi));
-            w->refused++;
-        }
-    }
-    return 0;
+// Asked to close it, the library would first wait to send what it holds. Shown a dead socket, it
+// lets go at once.
+static bool displace_one(listener *l) {
+    lws_dll2_t *first = lws_dll2_get_head(&l->yielding);
+    if (!first) return false;
+    lws_dll2_remove(first);
+    shutdown(lws_container_of(first, place, link)->socket, SHUT_RDWR);
+    return true;
 }
 
-const struct lws_protocols listener_protocol = {.name = "listener", .callback = on_listener};
+static void adopt(listener *l, struct lws_vhost *host, int socket) {
+    place *p = calloc(1, sizeof *p);
+    if (!p) {
+        close(socket);
+        return;
+    }
+    struct lws *connection = lws_adopt_socket_vhost(host, socket); // closes it on failure
+    if (!connection) {
+        free(p);
+        return;
+    }
+    p->socket = socket;
+    lws_set_opaque_user_data(connection, p);
+    lws_dll2_add_tail(&p->link, &l->yielding);
+}
+
+void listener_accept(listener *l, struct lws *socket) {
+    for (int i = 0; i < ACCEPTS_AT_ONCE; i++) {
+        int fd = accept4(lws_get_socket_fd(socket), NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (fd < 0) {
+            // Without a descriptor the connection stays queued, so polling again would spin. Linux
+            // says the same when none is queued, which only the first try rules out.
+            if (i == 0 && (errno == EMFILE || errno == ENFILE) && !displace_one(l))
+                clock_sleep_until(clock_monotonic_us() + NO_DESCRIPTORS_PAUSE_US);
+            return;
+        }
+        if (l->yielding.count + l->kept.count >= l->capacity) displace_one(l);
+        adopt(l, lws_get_vhost(socket), fd);
+    }
+}
+
+void listener_place(listener *l, struct lws *connection, bool kept) {
+    place *p = lws_get_opaque_user_data(connection);
+    if (!p || !p->link.owner) return;
+    lws_dll2_remove(&p->link);
+    lws_dll2_add_tail(&p->link, kept ? &l->kept : &l->yielding);
+}
+
+void listener_forget(struct lws *connection) {
+    place *p = lws_get_opaque_user_data(connection);
+    if (!p) return;
+    lws_set_opaque_user_data(connection, NULL);
+    lws_dll2_remove(&p->link);
+    free(p);
+}

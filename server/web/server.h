@@ -2,16 +2,12 @@
 #ifndef WEB_SERVER_H
 #define WEB_SERVER_H
 
-#include <libwebsockets.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
 #include "channel.h"
+#include "http_socket.h"
 #include "web/web.h"
-
-enum { WRITE_BYTES = 128 << 10 }; // about the most that one write gives a socket
-
-enum { MAX_HEADER_BYTES = 8192 }; // of a request, with its address
 
 typedef struct viewer viewer;
 
@@ -33,18 +29,15 @@ typedef struct route {
     bool out_of_memory;
 } route;
 
-// In the inbox, each of these is followed by `size` bytes: frames, or with a tag the cause for
-// which its viewers are dismissed.
+// In the inbox, each of these is followed by `size` bytes of frames. With none, it asks for a
+// review.
 typedef struct parcel {
-    uint64_t tag, mask;
     uint32_t route, epoch, size;
 } parcel;
 
 struct web {
     web_plan plan;
-    uint16_t port;
-    struct lws_protocols protocols[4];
-    struct lws_context *context;
+    http_server *server;
     pthread_t thread;
 
     pthread_mutex_t inbox_lock; // held only to append or to swap
@@ -54,26 +47,20 @@ struct web {
     atomic_uint_fast64_t sent_bytes, refused, dropped_slow, overflows;
 
     // The feeds' thread.
-    bool has_news;
+    bool has_news, owes_review;
     unsigned pumps_since_wake;
 
     // The web thread.
     stream_buffer taken; // the inbox's other half
     unsigned last_epoch;
     unsigned socket_count; // the viewers, and those that are closing
+    lockon_error refusal;  // the body of the last page that was refused
 
     size_t route_count;
     route routes[]; // FEED_VIEWS for each arena
 };
 
-extern const struct lws_protocols listener_protocol, pages_protocol, viewer_protocol;
-
-// Returns a listening socket and its port, or -1.
-int listener_open(const char *address, uint16_t *port, lockon_error *error);
-
-// Only /feed upgrades, and only to a WebSocket: viewers' messages are framed for HTTP/1.1. The
-// question comes to the viewers' protocol on a new connection, and to the pages' on a reused one.
-int pages_confirm_upgrade(struct lws *wsi, const char *protocol);
+extern const struct lws_protocols viewer_protocol;
 
 // Turns the inbox into messages, offers them to the viewers and drops those that lag.
 void viewers_deliver(web *w);

@@ -1,13 +1,14 @@
-// The WebSockets: who is let in, what each is sent, and when one is dropped.
-#include <stdlib.h>
+// The WebSockets: what each is sent, and when one is dropped.
 #include <string.h>
 
 #include "common/error.h"
 #include "common/text.h"
+#include "door.h"
 #include "program/clock.h"
 #include "server.h"
 
 enum {
+    WRITE_BYTES = 128 << 10, // about the most that one write gives a socket
     MAX_MESSAGE_BYTES = 256,
     MAX_BACKLOG_BYTES = 8 << 20,
     MAX_BEHIND_US = 5000000,
@@ -15,16 +16,14 @@ enum {
     CLOSE_REASON_BYTES = 123,
 };
 
-// Close codes (docs/stream.md). Some clients reject 1013, the registered "try again later".
-enum { CLOSE_STOPPING = 1001, CLOSE_REFUSED = 4403, CLOSE_NO_ARENA = 4404, CLOSE_TRY_LATER = 4503 };
-
 struct viewer {
     struct lws *wsi;
     route *route; // NULL once it is closing
     viewer *next, **link;
-    uint64_t tag;
+    web_grant grant;
     bool started;
-    stream_buffer introduction; // until it has been sent
+    stream_buffer introduction;  // until it has been sent
+    stream_buffer last_messages; // which go before the close
     uint64_t offset;
     int64_t behind_since_us; // 0 while it has been sent everything
     int close_code;
@@ -32,7 +31,7 @@ struct viewer {
 };
 
 static web *web_of(struct lws *wsi) {
-    return lws_context_user(lws_get_context(wsi));
+    return http_context(wsi);
 }
 
 static void start_reading(viewer *v) {
@@ -56,10 +55,18 @@ static void join(viewer *v, route *r) {
     if (v->next) v->next->link = &v->next;
     r->viewers = v;
     w->viewer_count++;
+    http_keep(v->wsi, true);
     if (r->channel.has_state) start_reading(v);
 }
 
+static void release_grant(viewer *v) {
+    const web_plan *plan = &web_of(v->wsi)->plan;
+    if (v->grant.holder && plan->release) plan->release(plan->context, v->grant.holder);
+    v->grant.holder = NULL;
+}
+
 static void leave(viewer *v) {
+    release_grant(v);
     route *r = v->route;
     if (!r) return;
     v->route = NULL;
@@ -77,55 +84,43 @@ static void leave(viewer *v) {
 // Tells the viewer why, if its socket takes it in time.
 static void dismiss(viewer *v, int code, const char *reason) {
     leave(v);
+    http_keep(v->wsi, false);
     v->close_code = code;
     text_copy(v->close_reason, sizeof v->close_reason, reason);
     lws_callback_on_writable(v->wsi);
     lws_set_timeout(v->wsi, PENDING_TIMEOUT_CLOSE_SEND, CLOSE_WAIT_S);
 }
 
-// The value of `name=` in the query, held in `buffer`, or NULL.
-static const char *query_value(struct lws *wsi, const char *name, char *buffer) {
-    size_t length = strlen(name);
-    for (int i = 0;; i++) {
-        if (lws_hdr_copy_fragment(wsi, buffer, MAX_HEADER_BYTES, WSI_TOKEN_HTTP_URI_ARGS, i) < 0)
-            return NULL;
-        if (strncmp(buffer, name, length) == 0 && buffer[length] == '=') return buffer + length + 1;
+// Dismisses a viewer of the lowest rank, if that is below `rank`: the latest to have joined its
+// view.
+static void make_room(web *w, unsigned rank) {
+    viewer *lowest = NULL;
+    for (size_t i = 0; rank > 0 && i < w->route_count; i++) {
+        for (viewer *v = w->routes[i].viewers; v; v = v->next) {
+            if (v->grant.rank >= rank) continue;
+            lowest = v;
+            rank = v->grant.rank;
+        }
     }
-}
-
-// Returns 0 and the route, or a close code and the cause.
-static int admit(web *w, viewer *v, route **found, lockon_error *refusal) {
-    char buffer[MAX_HEADER_BYTES];
-    const char *text = query_value(v->wsi, "arena", buffer);
-    unsigned long arena = !text                              ? 1
-                          : text[strspn(text, "0123456789")] ? 0
-                                                             : strtoul(text, NULL, 10);
-    if (arena < 1 || arena > w->plan.arena_count) {
-        error_set(refusal, "no such arena: this server has 1 to %u", w->plan.arena_count);
-        return CLOSE_NO_ARENA;
-    }
-    feed_view view = FEED_DELAYED;
-    const char *ticket = query_value(v->wsi, "ticket", buffer);
-    if (w->plan.admit && !w->plan.admit(w->plan.context, arena, ticket && *ticket ? ticket : NULL,
-                                        &view, &v->tag, refusal))
-        return CLOSE_REFUSED;
-    if (w->viewer_count >= w->plan.max_viewers) {
-        error_set(refusal, "the limit of %u viewers is reached", w->plan.max_viewers);
-        return CLOSE_TRY_LATER;
-    }
-    *found = &w->routes[(arena - 1) * FEED_VIEWS + view];
-    return 0;
+    if (!lowest) return;
+    w->refused++;
+    dismiss(lowest, CLOSE_TRY_LATER, "the server is full, and a viewer's ticket goes first");
 }
 
 static void welcome(struct lws *wsi, viewer *v) {
     web *w = web_of(wsi);
     v->wsi = wsi;
     w->socket_count++;
-    route *r = NULL;
+    uint32_t arena = 0;
     lockon_error refusal = {"refused"};
-    int code = admit(w, v, &r, &refusal);
+    int code = door_admit(&w->plan, wsi, &arena, &v->grant, &refusal);
+    if (code == 0 && w->viewer_count >= w->plan.max_viewers) make_room(w, v->grant.rank);
+    if (code == 0 && w->viewer_count >= w->plan.max_viewers) {
+        error_set(&refusal, "the limit of %u viewers is reached", w->plan.max_viewers);
+        code = CLOSE_TRY_LATER;
+    }
     if (code == 0) {
-        join(v, r);
+        join(v, &w->routes[(arena - 1) * FEED_VIEWS + v->grant.view]);
         return;
     }
     w->refused++;
@@ -139,12 +134,21 @@ static bool send_raw(viewer *v, stream_bytes messages) {
            lws_write(v->wsi, (uint8_t *)messages.data, messages.size, LWS_WRITE_RAW) >= 0;
 }
 
-static bool send_next(viewer *v) {
-    if (v->close_code) {
+// False once it is time to close.
+static bool send_goodbye(viewer *v) {
+    if (v->last_messages.size == 0) {
         lws_close_reason(v->wsi, v->close_code, (uint8_t *)v->close_reason,
                          strlen(v->close_reason));
         return false;
     }
+    bool sent = send_raw(v, (stream_bytes){v->last_messages.data, v->last_messages.size});
+    stream_buffer_free(&v->last_messages);
+    lws_callback_on_writable(v->wsi);
+    return sent;
+}
+
+static bool send_next(viewer *v) {
+    if (v->close_code) return send_goodbye(v);
     if (!v->started) return true;
     if (v->introduction.failed) return false;
 
@@ -171,12 +175,13 @@ static int on_viewer(struct lws *wsi, enum lws_callback_reasons reason, void *us
                      size_t size) {
     viewer *v = user;
     switch (reason) {
-    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return pages_confirm_upgrade(wsi, in);
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return http_confirm_upgrade(wsi, in);
     case LWS_CALLBACK_ESTABLISHED: welcome(wsi, v); return 0;
     case LWS_CALLBACK_SERVER_WRITEABLE: return send_next(v) ? 0 : -1;
     case LWS_CALLBACK_CLOSED:
         if (!v || !v->wsi) return 0;
         leave(v);
+        stream_buffer_free(&v->last_messages);
         web_of(wsi)->socket_count--;
         return 0;
     case LWS_CALLBACK_RECEIVE: {
@@ -210,11 +215,22 @@ static void warn(const web *w, const char *text) {
     if (w->plan.warn) w->plan.warn(w->plan.context, text);
 }
 
-static void dismiss_tagged(web *w, uint64_t tag, uint64_t mask, const char *cause) {
-    for (size_t i = 0; i < w->route_count; i++) {
+// What was logged before the review is still its due: that may be how its match ended.
+static void review(const web_plan *plan, viewer *v) {
+    lockon_error refusal;
+    if (!v->grant.holder || plan->review(plan->context, v->grant.holder, &refusal)) return;
+    if (v->started && v->introduction.size == 0) {
+        stream_bytes owed = channel_read(&v->route->channel, v->offset, WRITE_BYTES);
+        stream_buffer_append(&v->last_messages, owed.data, owed.size);
+    }
+    dismiss(v, CLOSE_REFUSED, refusal.message);
+}
+
+static void review_all(web *w) {
+    for (size_t i = 0; w->plan.review && i < w->route_count; i++) {
         for (viewer *v = w->routes[i].viewers, *next; v; v = next) {
             next = v->next;
-            if ((v->tag & mask) == tag) dismiss(v, CLOSE_REFUSED, cause);
+            review(&w->plan, v);
         }
     }
 }
@@ -232,8 +248,8 @@ static void open_parcels(web *w) {
         at += sizeof p + p.size;
         route *r = &w->routes[p.route];
         lockon_error error;
-        if (p.tag)
-            dismiss_tagged(w, p.tag, p.mask, (const char *)frames.data);
+        if (p.size == 0)
+            review_all(w);
         else if (p.epoch == r->wanted_epoch && !stream_unpack(frames, log_frame, r, &error))
             warn(w, error.message);
     }

@@ -1,16 +1,19 @@
 // The web thread's life, and the side of it that the feeds' thread calls.
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/resource.h>
 
 #include "common/error.h"
+#include "door.h"
+#include "pages.h"
 #include "program/clock.h"
 #include "program/thread.h"
 #include "server.h"
 
 enum {
     DEFAULT_MAX_VIEWERS = 1000,
-    SPARE_CONNECTIONS = 64, // for pages, and for viewers that are being refused
+    SPARE_CONNECTIONS = 256,    // for pages, handshakes and viewers that are being refused
+    RESERVED_DESCRIPTORS = 256, // for the rest of the process
     MAX_INBOX_BYTES = 8 << 20,
     STOP_WAIT_US = 300000,
     // A write costs much the same whatever it holds, so a crowd gets several ticks in each.
@@ -20,7 +23,7 @@ enum {
 
 static bool post(web *w, parcel p, const void *contents) {
     pthread_mutex_lock(&w->inbox_lock);
-    bool fits = (p.tag || w->inbox.size + p.size <= MAX_INBOX_BYTES) &&
+    bool fits = (p.size == 0 || w->inbox.size + p.size <= MAX_INBOX_BYTES) &&
                 stream_buffer_reserve(&w->inbox, sizeof p + p.size);
     if (fits) {
         stream_buffer_append(&w->inbox, &p, sizeof p);
@@ -42,9 +45,9 @@ static void post_frames(void *context, stream_bytes frames) {
     w->overflows++;
 }
 
-void web_dismiss(web *w, uint64_t tag, uint64_t mask, const char *cause) {
-    if (tag)
-        post(w, (parcel){.tag = tag, .mask = mask, .size = (uint32_t)strlen(cause) + 1}, cause);
+// Without memory for the request, it is made again at each pump.
+void web_review(web *w) {
+    w->owes_review = !post(w, (parcel){0}, NULL);
 }
 
 static void follow_wants(web *w) {
@@ -59,6 +62,7 @@ static void follow_wants(web *w) {
 }
 
 void web_pump(web *w) {
+    if (w->owes_review) web_review(w);
     if (w->wants_changed && atomic_exchange(&w->wants_changed, false)) follow_wants(w);
     if (w->pumps_since_wake < CROWD_PUMPS) w->pumps_since_wake++;
     if (!w->has_news || (w->viewer_count > CROWD_VIEWERS && w->pumps_since_wake < CROWD_PUMPS))
@@ -66,7 +70,7 @@ void web_pump(web *w) {
     w->has_news = false;
     w->pumps_since_wake = 0;
     w->woken = true;
-    lws_cancel_service(w->context);
+    http_wake(w->server);
 }
 
 void web_attach(web *w, uint32_t arena, feed *f) {
@@ -78,61 +82,47 @@ void web_attach(web *w, uint32_t arena, feed *f) {
     w->wants_changed = true;
 }
 
-static void wake_up(lws_sorted_usec_list_t *timer) {
-    (void)timer;
-}
-
 static void *serve(void *argument) {
     web *w = argument;
-    while (!w->stopping && lws_service(w->context, 0) >= 0)
+    while (!w->stopping && http_serve(w->server))
         if (atomic_exchange(&w->woken, false)) viewers_deliver(w);
 
     viewers_deliver(w);
     viewers_dismiss(w);
     int64_t deadline_us = clock_monotonic_us() + STOP_WAIT_US;
-    lws_sorted_usec_list_t timer = {0};
-    while (w->socket_count > 0 && clock_monotonic_us() < deadline_us) {
-        lws_sul_schedule(w->context, 0, &timer, wake_up, STOP_WAIT_US / 10);
-        if (lws_service(w->context, 0) < 0) break;
-    }
-    lws_sul_schedule(w->context, 0, &timer, wake_up, LWS_SET_TIMER_USEC_CANCEL);
+    while (w->socket_count > 0 && clock_monotonic_us() < deadline_us)
+        if (!http_serve_briefly(w->server, STOP_WAIT_US / 10)) break;
     return NULL;
 }
 
-// Takes the listening socket, whatever comes of it.
-static bool create_context(web *w, int listener) {
-    // Requests go to the first protocol, and WebSockets that name none to the "default".
-    static const struct lws_protocol_vhost_options is_default = {.name = "default", .value = ""};
-    static const struct lws_protocol_vhost_options options = {
-        .options = &is_default, .name = "lockon", .value = ""};
-    w->protocols[0] = pages_protocol;
-    w->protocols[1] = viewer_protocol;
-    w->protocols[2] = listener_protocol;
-    struct lws_context_creation_info info = {
-        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
-        .protocols = w->protocols,
-        .pvo = &options,
-        .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
-        .gid = -1,
-        .uid = -1,
-        .user = w,
-        .fd_limit_per_thread = w->plan.max_viewers + SPARE_CONNECTIONS,
-        .max_http_header_data = MAX_HEADER_BYTES,
-    };
-    lws_set_log_level(0, NULL);
-    w->context = lws_create_context(&info);
-    struct lws_vhost *host = w->context ? lws_create_vhost(w->context, &info) : NULL;
-    if (!host) {
-        close(listener);
-        return false;
-    }
-    return lws_adopt_descriptor_vhost(host, LWS_ADOPT_RAW_FILE_DESC,
-                                      (lws_sock_file_fd_type){.filefd = listener},
-                                      listener_protocol.name, NULL) != NULL;
+static http_answer answer(void *context, struct lws *request, const char *path) {
+    web *w = context;
+    if (door_is_open_to(&w->plan, request, &w->refusal)) return pages_find(path);
+    return http_text(HTTP_STATUS_FORBIDDEN, w->refusal.message);
+}
+
+// Viewers that used up the process's descriptors would leave none to hear a ticket on. Returns how
+// many connections the port may hold, and lowers the limit on viewers to fit.
+static uint32_t fit_to_descriptors(web_plan *plan) {
+    uint32_t wanted = plan->max_viewers + SPARE_CONNECTIONS;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted + RESERVED_DESCRIPTORS)
+        return wanted;
+    uint32_t all = (uint32_t)limit.rlim_cur;
+    uint32_t capacity = all > 2 * RESERVED_DESCRIPTORS ? all - RESERVED_DESCRIPTORS : all / 2;
+    uint32_t viewers =
+        capacity - (capacity > 4 * SPARE_CONNECTIONS ? SPARE_CONNECTIONS : capacity / 4);
+    if (viewers >= plan->max_viewers) return capacity;
+    plan->max_viewers = viewers;
+    lockon_error note;
+    error_set(&note, "the limit of %u open files leaves room for only %u web viewers", all,
+              viewers);
+    if (plan->warn) plan->warn(plan->context, note.message);
+    return capacity;
 }
 
 static void release(web *w) {
-    if (w->context) lws_context_destroy(w->context);
+    http_close(w->server);
     pthread_mutex_destroy(&w->inbox_lock);
     stream_buffer_free(&w->inbox);
     stream_buffer_free(&w->taken);
@@ -148,16 +138,25 @@ web *web_start(const web_plan *plan, lockon_error *error) {
     }
     w->plan = *plan;
     if (w->plan.max_viewers == 0) w->plan.max_viewers = DEFAULT_MAX_VIEWERS;
-    w->port = plan->port;
+    if (!web_is_loopback(plan->address)) w->plan.how_to_share = NULL;
     w->route_count = route_count;
     for (size_t i = 0; i < route_count; i++) w->routes[i].web = w;
     pthread_mutex_init(&w->inbox_lock, NULL);
 
-    int listener = listener_open(plan->address, &w->port, error);
-    if (listener >= 0) {
-        if (create_context(w, listener) && thread_start(&w->thread, "web", serve, w)) return w;
-        error_set(error, "cannot start the web server: out of memory, threads or descriptors");
-    }
+    lockon_error cause = {"cannot start a thread"};
+    w->server = http_open(&(http_plan){.address = plan->address,
+                                       .port = plan->port,
+                                       .capacity = fit_to_descriptors(&w->plan),
+                                       .context = w,
+                                       .answer = answer,
+                                       .headers = page_headers,
+                                       .keeps_alive = true,
+                                       .socket_path = "/feed",
+                                       .socket_protocol = &viewer_protocol},
+                          &cause);
+    if (w->server && thread_start(&w->thread, "web", serve, w)) return w;
+    error_set(error, "cannot listen for HTTP on %s:%u: %s", plan->address, plan->port,
+              cause.message);
     release(w);
     return NULL;
 }
@@ -167,13 +166,13 @@ void web_stop(web *w) {
     for (size_t i = 0; i < w->route_count; i++)
         if (w->routes[i].feed) feed_unsubscribe(w->routes[i].feed, &w->routes[i].subscription);
     w->stopping = true;
-    lws_cancel_service(w->context);
+    http_wake(w->server);
     pthread_join(w->thread, NULL);
     release(w);
 }
 
 uint16_t web_port(const web *w) {
-    return w->port;
+    return http_port(w->server);
 }
 
 web_counts web_count(const web *w) {

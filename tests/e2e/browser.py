@@ -10,7 +10,8 @@ from harness import wait_for
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
-         "--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+         "--disable-dev-shm-usage",
+         "--host-resolver-rules=MAP foreign.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 # Without a GPU, 60 frames a second would take a core from the programs under test.
 FEWER_FRAMES = "requestAnimationFrame = (paint) => setTimeout(paint, 200);"

@@ -109,10 +109,10 @@ def test_a_stall_is_counted_and_fails_the_health_check_while_it_lasts(lockond):
 
 def test_idle_and_odd_visitors_do_not_keep_a_scraper_out(lockond):
     server = lockond()
-    idlers = [socket.create_connection(("127.0.0.1", server.metrics_port)) for _ in range(40)]
+    idlers = [socket.create_connection(("127.0.0.1", server.metrics_port)) for _ in range(300)]
     assert status_of(server, b"GET /metrics?x=1 HTTP/1.1\r\nHost: a\r\n\r\n") == 200
     assert status_of(server, b"GET /../status HTTP/1.1\r\n\r\n") == 404
     assert status_of(server, b"POST /metrics HTTP/1.1\r\n\r\n") == 405
-    assert status_of(server, b"\xff\xfe\n\n") == 405
+    assert status_of(server, b"\xff\xfe\n\n") == 403
     for idler in idlers:
         idler.close()

@@ -142,6 +142,50 @@ def test_an_observers_camera_places_outlines_and_directs_the_overlay(page, locko
              "an arrow on the left")
 
 
+# How the feed answers this page or, given a second argument, a sandboxed frame in it.
+TRY_FEED = """
+const [url, sandboxed, done] = arguments;
+const attempt = (url) => {
+    const socket = new WebSocket(url);
+    socket.onmessage = ({ data }) => parent.postMessage(JSON.parse(data).type, "*");
+    socket.onclose = ({ code }) => parent.postMessage(code, "*");
+};
+onmessage = ({ data }) => done(data);
+if (!sandboxed) attempt(url);
+else document.body.append(Object.assign(document.createElement("iframe"),
+    { sandbox: "allow-scripts", srcdoc: `<script>(${attempt})("${url}")</script>` }));
+"""
+
+
+def test_no_foreign_page_reads_the_default_feed(page, lockond):
+    daemon = lockond()
+    feed = f"ws://127.0.0.1:{daemon.http_port}/feed"
+
+    def answer(host, url, sandboxed=False):
+        page.open(f"http://{host}:{daemon.metrics_port}/healthz")  # any page with no policy
+        return page.driver.execute_async_script(TRY_FEED, url, sandboxed)
+
+    assert answer("127.0.0.1", feed) == "map"
+    assert answer("foreign.test", feed) == answer("foreign.test", feed, sandboxed=True) == 4403
+    assert answer("foreign.test", feed.replace("127.0.0.1", "foreign.test")) == 4403
+    page.open(f"http://foreign.test:{daemon.http_port}/")
+    assert "set --spectator-delay" in page.text("body")
+
+
+def test_a_delayed_overlay_says_that_the_match_is_paused(page, lockond, spawn):
+    daemon = lockond("--spectator-delay", "1s")
+    spawn("lockon", "bots", daemon.address, "--players", 2)
+    page.open(f"{daemon.http}/?panels=roster")
+    page.wait_for_text("#roster", "bot-2")
+    daemon.ctl("pause")
+    page.wait_for_text("#status", "Paused")
+    page.driver.refresh()
+    page.wait_for_text("#status", "Paused")
+    assert "bot-2" in page.text("#roster")
+    daemon.ctl("resume")
+    wait_for(lambda: page.text("#status") == "", "the notice to go")
+
+
 def test_an_offset_holds_the_overlay_back(page, lockond):
     daemon = lockond()
     page.open(f"{daemon.http}/?offset=1.5s&panels=score")

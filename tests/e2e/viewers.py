@@ -25,14 +25,18 @@ class Dismissed(Exception):
 class Viewer:
     """Reads /feed. `seen` holds every message so far."""
 
-    def __init__(self, port, receive_buffer=None, **query):
+    def __init__(self, port, receive_buffer=None, source=None, handshake=None, **query):
+        """`handshake` holds options of websocket-client, such as `origin`, `host` and `header`."""
         link = socket.socket()
+        if source:
+            link.bind((source, 0))
         if receive_buffer:
             link.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
         link.settimeout(PATIENCE_S)
         link.connect(("127.0.0.1", port))
         url = f"ws://127.0.0.1:{port}/feed?{urllib.parse.urlencode(query)}"
-        self.socket = websocket.create_connection(url, socket=link, skip_utf8_validation=True)
+        self.socket = websocket.create_connection(url, socket=link, skip_utf8_validation=True,
+                                                  **handshake or {})
         self.seen = []
 
     def next(self):

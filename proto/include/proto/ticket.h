@@ -39,6 +39,7 @@ typedef struct ticket_claims {
     uint32_t loadout_count;
     seal_suite suite;             // to ticket_issue, SEAL_OPEN means the default, SEAL_CHACHA
     char data[TICKET_DATA_BYTES]; // the game's own text, which the server passes on unread
+    uint64_t signer; // set by ticket_verify: tells the secret that signed it from any other
 } ticket_claims;
 
 // clang-format off
@@ -75,5 +76,14 @@ typedef struct ticket_verifier {
 ticket_result ticket_verify(const ticket_verifier *verifier, const char *ticket, size_t size,
                             ticket_claims *claims, uint8_t key[SEAL_KEY_BYTES],
                             lockon_error *error);
+
+// Whether a ticket that was verified earlier would still be, but for its expiry: its secret is
+// still there, and its audience is still this server. If not, `error` has the cause.
+bool ticket_stands(const ticket_verifier *verifier, const ticket_claims *claims,
+                   lockon_error *error);
+
+// A full server lets a spectator take the place of one of a lower rank. A broadcast's crew ranks
+// above its audience, whose tickets can be shared. `claims` is NULL without a ticket.
+unsigned ticket_spectator_rank(const ticket_claims *claims);
 
 #endif

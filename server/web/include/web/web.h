@@ -9,18 +9,36 @@
 
 typedef struct web web;
 
-// The callbacks run on the web thread, and any of them may be NULL.
+// A request for `/feed?arena=N&ticket=TEXT`.
+typedef struct web_request {
+    uint32_t arena;
+    const char *ticket; // NULL if there is none
+    // IPv4 in host byte order, or 0: who connected, and whom it says that it is a proxy for.
+    uint32_t peer_ip, forwarded_ip;
+} web_request;
+
+// What an admitted viewer gets. It starts zeroed, which is the delayed view and the lowest rank.
+typedef struct web_grant {
+    feed_view view;
+    unsigned rank; // when the port is full, a viewer takes the place of one of a lower rank
+    void *holder;  // the owner's record of this viewer
+} web_grant;
+
+// The callbacks run on the web thread, and any of them may be NULL. A viewer is shown each refusal.
 typedef struct web_plan {
     const char *address; // numeric
     uint16_t port;       // 0 picks a free one
     uint32_t arena_count;
     uint32_t max_viewers; // 0 for 1,000
+    // Unless this is NULL, a port on loopback serves only this machine's own pages and programs.
+    // All others are told what would let them in: "pass --public".
+    const char *how_to_share;
     void *context;
-    // Judges `/feed?arena=N&ticket=TEXT`; `ticket` is NULL if there is none. `*view` starts as
-    // FEED_DELAYED. A refused viewer is shown the cause. Without it, all get the delayed view.
-    // `*tag` starts as 0, and marks the viewer for web_dismiss.
-    bool (*admit)(void *context, uint32_t arena, const char *ticket, feed_view *view, uint64_t *tag,
+    bool (*admit)(void *context, const web_request *request, web_grant *grant,
                   lockon_error *refusal);
+    // Whether a viewer may stay, asked after a web_review. Only for a grant that has a holder.
+    bool (*review)(void *context, void *holder, lockon_error *refusal);
+    void (*release)(void *context, void *holder); // once for each holder that `admit` has granted
     // A viewer's text message, not terminated. Without it, they are ignored.
     void (*receive)(void *context, const char *text, size_t size);
     void (*warn)(void *context, const char *text);
@@ -48,8 +66,11 @@ void web_attach(web *w, uint32_t arena, feed *f);
 // subscribes to the feeds that viewers now want. Never blocks on a viewer.
 void web_pump(web *w);
 
-// Closes the viewers whose tags, under the mask, equal `tag`, which is not 0. Shows them the cause.
-void web_dismiss(web *w, uint64_t tag, uint64_t mask, const char *cause);
+// Has the plan's `review` judge every viewer. Those that it refuses get no later frame.
+void web_review(web *w);
+
+// Whether a numeric address or a name can only mean this machine.
+bool web_is_loopback(const char *host);
 
 web_counts web_count(const web *w); // from any thread
 

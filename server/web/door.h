@@ -1,0 +1,19 @@
+// Who is let in on the HTTP port, and for how long.
+#ifndef WEB_DOOR_H
+#define WEB_DOOR_H
+
+#include "web/web.h"
+
+struct lws;
+
+// Close codes (docs/stream.md). Some clients reject 1013, the registered "try again later".
+enum { CLOSE_STOPPING = 1001, CLOSE_REFUSED = 4403, CLOSE_NO_ARENA = 4404, CLOSE_TRY_LATER = 4503 };
+
+// False, with the cause, if the plan keeps to this machine and the request is from beyond it.
+bool door_is_open_to(const web_plan *plan, struct lws *request, lockon_error *refusal);
+
+// Judges a request for the feed. Returns 0 with its arena and grant, or a close code and the cause.
+int door_admit(const web_plan *plan, struct lws *request, uint32_t *arena, web_grant *grant,
+               lockon_error *refusal);
+
+#endif
