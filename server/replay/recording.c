@@ -16,6 +16,7 @@ struct recording {
     feed *feed;
     feed_viewer viewer;
     uint32_t chunk_ticks;
+    bool tentative;
 
     // The chunk so far. Commands and frames compress better apart than interleaved.
     lockon_tick first_tick;
@@ -94,10 +95,18 @@ recording *recording_begin(recorder *owner, const recording_plan *plan) {
         .feed = plan->feed,
         .viewer = {.view = FEED_LIVE, .sink = take_frames, .context = r, .from_start = true},
         .chunk_ticks = plan->world->settings->tick_rate / CHUNKS_A_SECOND,
+        .tentative = plan->tentative,
         .first_tick = plan->world->first_tick,
     };
     feed_subscribe(r->feed, &r->viewer);
+    if (!r->tentative) writer_start(file);
     return r;
+}
+
+void recording_commit(recording *r) {
+    if (!r) return;
+    r->tentative = false;
+    writer_start(r->file);
 }
 
 static void pack_chunk(pack_writer *w, const void *value) {
@@ -139,8 +148,8 @@ void recording_tick(recording *r, const world *w, const command *commands, size_
                        &(tick_entry){r, (uint32_t)world_hash(w), commands, count});
     r->framed_bytes = r->frames.size;
     r->reload.size = 0;
-    if (++r->tick_count >= r->chunk_ticks || r->ticks.size + r->frames.size >= FULL_CHUNK_BYTES)
-        flush(r);
+    bool due = ++r->tick_count >= r->chunk_ticks && !r->tentative;
+    if (due || r->ticks.size + r->frames.size >= FULL_CHUNK_BYTES) flush(r);
 }
 
 void recording_retune(recording *r, const char *settings_yaml) {
@@ -167,16 +176,26 @@ static void pack_end(pack_writer *w, const void *unused) {
     pack_int(w, CHUNK_END);
 }
 
+static void recording_free(recording *r) {
+    feed_unsubscribe(r->feed, &r->viewer);
+    stream_buffer_free(&r->ticks);
+    stream_buffer_free(&r->frames);
+    stream_buffer_free(&r->reload);
+    free(r);
+}
+
 void recording_end(recording *r) {
     if (!r) return;
-    feed_unsubscribe(r->feed, &r->viewer);
     flush(r);
     stream_buffer end = {0};
     stream_buffer_pack(&end, pack_end, NULL);
     writer_append(r->file, &end);
     writer_close(r->file);
-    stream_buffer_free(&r->ticks);
-    stream_buffer_free(&r->frames);
-    stream_buffer_free(&r->reload);
-    free(r);
+    recording_free(r);
+}
+
+void recording_discard(recording *r) {
+    if (!r) return;
+    writer_discard(r->file);
+    recording_free(r);
 }

@@ -30,7 +30,8 @@ struct replay_file {
     recorder *recorder;
     char *path;
     atomic_uint references, queued_chunks;
-    atomic_bool has_header, stopped;
+    atomic_bool has_header, stopped, discarded;
+    bool started;         // the opening has been queued; the tick thread's
     job opening, closing; // here, so that they cannot fail for want of memory
 
     // Until the opening has been written.
@@ -169,7 +170,10 @@ static void begin(recorder *r, replay_file *file) {
 }
 
 static void finish(recorder *r, replay_file *file) {
-    if (file->fd >= 0) {
+    if (file->discarded) {
+        if (file->has_header) unlink(file->path);
+        if (file->fd >= 0) close(file->fd);
+    } else if (file->fd >= 0) {
         if (fdatasync(file->fd) != 0) writer_abandon(file, strerror(errno));
         // Still locked, so the replay that a result has just named is not the one to go.
         enforce_retention(r);
@@ -247,8 +251,13 @@ replay_file *writer_open(recorder *r, const char *name, const replay_header *hea
         .map_owner = plan->map_owner,
         .fd = -1,
     };
-    enqueue(r, &file->opening);
     return file;
+}
+
+void writer_start(replay_file *file) {
+    if (file->started) return;
+    file->started = true;
+    enqueue(file->recorder, &file->opening);
 }
 
 const char *writer_path(const replay_file *file) {
@@ -275,6 +284,7 @@ void replay_file_release(replay_file *file) {
 }
 
 void writer_append(replay_file *file, stream_buffer *chunk) {
+    writer_start(file);
     job *j = chunk->failed || file->stopped ? NULL : malloc(sizeof *j);
     if (j) *j = (job){.file = file, .chunk = *chunk};
     if (j && enqueue(file->recorder, j)) {
@@ -287,7 +297,18 @@ void writer_append(replay_file *file, stream_buffer *chunk) {
 }
 
 void writer_close(replay_file *file) {
-    enqueue(file->recorder, &file->closing);
+    if (file->started) {
+        enqueue(file->recorder, &file->closing);
+        return;
+    }
+    if (file->release_map) file->release_map(file->map_owner);
+    free(file->settings_yaml);
+    replay_file_release(file);
+}
+
+void writer_discard(replay_file *file) {
+    file->discarded = true;
+    writer_close(file);
 }
 
 static void release(recorder *r) {

@@ -29,6 +29,8 @@ typedef struct recording_plan {
     // that outlives the recorder.
     void (*release_map)(void *map_owner);
     void *map_owner;
+
+    bool tentative; // up to a few megabytes wait in memory for recording_commit or recording_end
 } recording_plan;
 
 typedef struct recorder_counts {
@@ -49,6 +51,9 @@ recording *recording_begin(recorder *owner, const recording_plan *plan);
 
 // Call after each world_step and its feed_tick, with the commands that the step consumed.
 void recording_tick(recording *r, const world *w, const command *commands, size_t count);
+
+// Has a tentative recording go to the disk from now on.
+void recording_commit(recording *r);
 
 // Call after a world_retune that succeeded.
 void recording_retune(recording *r, const char *settings_yaml);
@@ -71,5 +76,8 @@ void replay_file_release(replay_file *file);
 
 // Closes the file in the background and frees `r`.
 void recording_end(recording *r);
+
+// As recording_end, but leaves no file.
+void recording_discard(recording *r);
 
 #endif
