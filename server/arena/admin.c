@@ -34,13 +34,30 @@ static bool is_free(const arena *a) {
     return a->used_seats == 0 && !a->match.id[0];
 }
 
-// Arenas that are kept for bookings go first, which leaves the others to walk-ins.
+// All who are left in it walked away on purpose.
+static bool yields_to_booking(const arena *a) {
+    for (const seat *s = a->seats; s < a->seats + a->size; s++) {
+        if (s->state != SEAT_FREE && !s->yields) return false;
+    }
+    return !a->match.booked;
+}
+
+// Arenas that are kept for bookings go first, which leaves the others to walk-ins, and those where
+// a seat has to yield go last. 0 for one that cannot be booked.
+static int fitness_for_booking(const arena *a, const booking *b) {
+    if ((b->arena && b->arena != a->number) || a->size < b->roster_count) return 0;
+    if (is_free(a)) return a->booked_only ? 3 : 2;
+    return yields_to_booking(a) ? 1 : 0;
+}
+
 static const arena *free_arena(const host *h, const booking *b) {
     const arena *found = NULL;
+    int best = 0;
     for (const arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
-        if ((b->arena && b->arena != a->number) || !is_free(a) || a->size < b->roster_count)
-            continue;
-        if (!found || (a->booked_only && !found->booked_only)) found = a;
+        int fitness = fitness_for_booking(a, b);
+        if (fitness <= best) continue;
+        found = a;
+        best = fitness;
     }
     return found;
 }
@@ -84,8 +101,9 @@ admin_fault host_book(host *h, const booking *b, stage *s, lockon_error *error) 
     admin_fault fault = host_place_booking(h, b, &number, error);
     if (fault) return fault;
     arena *a = &h->arenas[number - 1];
-    if (!s) s = a->tuning;
+    if (!s) s = a->rotation.stages[a->turn];
     if (!check_roster(b, &s->settings, error)) return ADMIN_INVALID;
+    if (!is_free(a)) match_close(a, ENDING_ABANDONED);
     if (!arena_set_stage(a, s, s)) return FAULT(ADMIN_FAILED, error, "out of memory");
     a->match = (match_state){.booked = true,
                              .has_roster = b->roster_count > 0,
@@ -106,13 +124,15 @@ admin_fault host_book(host *h, const booking *b, stage *s, lockon_error *error) 
 
 // ---- Steering
 
-static bool order_fits(match_command order, lockon_match_phase phase) {
+static bool order_fits(match_command order, const world *w) {
+    lockon_match_phase phase = world_match(w)->phase;
     switch (order) {
     case MATCH_START: return phase == LOCKON_MATCH_WAITING || phase == LOCKON_MATCH_WARMUP;
     case MATCH_PAUSE: return phase != LOCKON_MATCH_PAUSED && phase != LOCKON_MATCH_ENDED;
     case MATCH_RESUME: return phase == LOCKON_MATCH_PAUSED;
-    case MATCH_RESTART_ROUND: return phase == LOCKON_MATCH_PLAYING || phase == LOCKON_MATCH_PAUSED;
+    case MATCH_RESTART_ROUND: return world_phase_in_progress(w) == LOCKON_MATCH_PLAYING;
     case MATCH_END: return phase != LOCKON_MATCH_ENDED;
+    case MATCH_FORFEIT: break; // not the operator's to give
     }
     return false;
 }
@@ -127,10 +147,11 @@ admin_fault host_steer_match(host *h, uint32_t arena_number, match_command order
         return ADMIN_OK;
     }
     if (!m->world) return FAULT(ADMIN_WRONG_PHASE, error, "nobody has joined match %s", m->id);
-    lockon_match_phase phase = world_match(m->world)->phase;
-    if (!order_fits(order, phase)) {
-        return FAULT(ADMIN_WRONG_PHASE, error, "match %s is in the phase \"%s\"", m->id,
-                     name_of(&match_phase_names, phase));
+    if (!order_fits(order, m->world)) {
+        bool paused = world_match(m->world)->phase == LOCKON_MATCH_PAUSED;
+        return FAULT(ADMIN_WRONG_PHASE, error, "match %s is %sin the phase \"%s\"", m->id,
+                     paused ? "paused " : "",
+                     name_of(&match_phase_names, world_phase_in_progress(m->world)));
     }
     if (m->order_waits) return FAULT(ADMIN_BUSY, error, "another order for match %s waits", m->id);
     m->order_waits = true;
@@ -189,25 +210,39 @@ static bool is_chosen(const player_choice *who, const char *identity, lockon_id 
     return who->player_id ? who->player_id == player_id : strcmp(who->identity, identity) == 0;
 }
 
-void host_kick(host *h, const player_choice *who, const char *cause) {
+bool host_kick(host *h, const player_choice *who, const char *cause) {
+    bool any = false;
     for (uint32_t i = 0; i < h->live_count; i++) {
         guest *g = h->live[i];
         if (g->arena &&
             is_chosen(who, guest_identity(g), g->seat ? g->seat->record.player.id : 0)) {
             guest_dismiss(g, CLOSE_KICKED, cause);
+            any = true;
         }
     }
     for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
         for (seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
-            bool held = s->state == SEAT_KEPT && !s->rostered;
-            if (held && is_chosen(who, s->record.identity, s->record.player.id)) seat_free(a, s);
+            if (s->state == SEAT_KEPT && is_chosen(who, s->record.identity, s->record.player.id))
+                any |= seat_revoke(a, s, CLOSE_KICKED);
         }
     }
+    return any;
+}
+
+// One on a roster who has yet to come has no address.
+static bool is_banned(const host *h, const seat *s, const ban_list *bans) {
+    const ban *b = bans_find(bans, s->record.identity, s->last_ip, h->hub.verifier.now_s);
+    return b && (b->player[0] || s->last_ip);
 }
 
 void host_expel(host *h, const ban_list *bans) {
     for (uint32_t i = 0; i < h->live_count; i++) {
         if (h->live[i]->arena) guest_dismiss_if_banned(h, h->live[i], bans);
+    }
+    for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
+        for (seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
+            if (s->state == SEAT_KEPT && is_banned(h, s, bans)) seat_revoke(a, s, CLOSE_BANNED);
+        }
     }
 }
 

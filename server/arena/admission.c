@@ -196,6 +196,7 @@ static void offer_seat(arena *a, seat *s, guest *g) {
     if (name[0]) text_copy(player->name, sizeof player->name, name);
     s->state = SEAT_OFFERED;
     s->guest = g;
+    s->last_ip = g->ip;
     s->yields = false;
     g->admitted = true;
     g->admitted_tick = a->host->tick;

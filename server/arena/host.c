@@ -7,6 +7,9 @@
 // Guests take turns at the checks that need not run every tick.
 enum { CHECK_EVERY_TICKS = 8 };
 
+static const double SILENCE_S = 1;    // of a guest or of the host, from which the other may be gone
+static const double BACKLOG_S = 0.25; // ample for reading all that a socket can hold
+
 void host_note(const host *h, bool warning, const char *event, const char *format, ...) {
     if (!h->observer.note) return;
     char text[768];
@@ -30,7 +33,7 @@ static bool create_arenas(host *h, const host_plan *plan) {
         if (!arena_init(a, &plan->arenas[i], plan->feed)) return false;
         if (a->size > largest) largest = a->size;
     }
-    h->commands = calloc(COMMANDS_A_SEAT * largest + 1, sizeof *h->commands);
+    h->commands = calloc(COMMANDS_A_SEAT * largest + MATCH_COMMANDS, sizeof *h->commands);
     return h->commands != NULL;
 }
 
@@ -142,10 +145,22 @@ static void direct_overlay(const host *h, const guest *g, const stream_camera *c
     if (allowed && g->arena) feed_set_camera(g->arena->feed, camera);
 }
 
+// Ticks stand still in a stall, so what was heard before it would pass for recent.
+static void note_stall(host *h, int64_t now_us) {
+    bool stalled = h->last_tick_us && (double)(now_us - h->last_tick_us) > SILENCE_S * 1e6;
+    if (!stalled) return;
+    h->last_tick_us = now_us;
+    h->backlog_until_tick = h->tick + host_ticks_in(h, BACKLOG_S);
+    for (uint32_t i = 0; i < h->live_count; i++) h->live[i]->answers_until_tick = 0;
+}
+
 void host_received(host *h, uint32_t connection, uint8_t channel, const uint8_t *bytes, size_t size,
                    int64_t now_us) {
     guest *g = guest_on(h, connection);
     if (!g) return;
+    note_stall(h, now_us);
+    if (h->tick >= h->backlog_until_tick)
+        g->answers_until_tick = h->tick + host_ticks_in(h, SILENCE_S);
     session_request request = session_receive(g->session, channel, bytes, size, now_us);
     switch (request.type) {
     case SESSION_NOTHING: break;
@@ -191,6 +206,8 @@ static void check_guest(const host *h, guest *g, int64_t now_us) {
 }
 
 void host_tick(host *h, int64_t now_us) {
+    note_stall(h, now_us);
+    h->last_tick_us = now_us;
     for (uint32_t i = (uint32_t)(h->tick % CHECK_EVERY_TICKS); i < h->live_count;
          i += CHECK_EVERY_TICKS) {
         check_guest(h, h->live[i], now_us);

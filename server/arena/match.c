@@ -9,6 +9,10 @@
 
 const name_list match_ending_names = NAME_LIST(MATCH_ENDINGS);
 
+// A visit in which nothing happens leaves no replay. One that is over this soon never reaches the
+// disk.
+enum { BRIEF_VISIT_S = 2 };
+
 // One output alone would give away the generator's state, and so the world's seed.
 static uint64_t draw_public(host *h) {
     uint64_t first = rng_next(&h->random);
@@ -57,10 +61,11 @@ void match_begin_world(arena *a) {
                                                        .map_owner = stage_retain(a->terrain),
                                                        .feed = a->feed,
                                                        .arena = a->number,
+                                                       .tentative = !m->booked,
                                                        .started_unix_s = h->wall_us / 1000000});
 }
 
-static bool no_show_is_due(const arena *a) {
+static bool turnout_is_overdue(const arena *a) {
     const match_state *m = &a->match;
     return m->booked && !m->start_sent && !m->started && a->host->tick >= m->no_show_tick;
 }
@@ -73,18 +78,75 @@ static bool all_are_ready(const arena *a) {
     return true;
 }
 
-static bool booking_may_start(const arena *a) {
+static bool should_start(const arena *a) {
     const match_state *m = &a->match;
-    if (!m->booked || m->start_sent || m->started) return false;
+    // Without a roster the world begins its own warm-up, and would go back to waiting for ever
+    // if that lost a player.
+    if (m->start_sent) return world_match(m->world)->phase == LOCKON_MATCH_WAITING;
+    if (m->started) return false;
     uint32_t present = seats_count(a, SEAT_TAKEN);
     if (m->has_roster && present == a->used_seats && all_are_ready(a)) return true;
-    return m->start_short && present > 0 && no_show_is_due(a);
+    return m->start_short && present > 0 && turnout_is_overdue(a);
+}
+
+// Those on the roster who are not in the world, and could play against the one team that is.
+typedef struct absentees {
+    uint32_t count, banned;
+} absentees;
+
+static absentees count_absent_rivals(const arena *a, uint32_t team) {
+    absentees found = {0};
+    for (const seat *s = a->seats; s < a->seats + a->size; s++) {
+        bool is_ally = team != LOCKON_NO_TEAM && s->record.player.team == team;
+        if (!s->rostered || s->world_id || is_ally) continue;
+        found.count++;
+        found.banned += !s->guest && s->record.departure == CLOSE_BANNED;
+    }
+    return found;
+}
+
+static bool play_is_due(const arena *a, bool starting) {
+    const lockon_match *now = world_match(a->match.world);
+    if (now->phase == LOCKON_MATCH_WAITING)
+        return starting && a->tuning->settings.match.warmup_ticks == 0;
+    return now->phase != LOCKON_MATCH_WARMUP || now->ticks_left == 0;
+}
+
+// One who never came has until the no-show timeout, and then until the warm-up is over.
+static bool rivals_are_gone_for_good(const arena *a, uint32_t team, bool starting) {
+    const match_state *m = &a->match;
+    if (m->opposed) return true;
+    bool too_late = a->host->tick >= m->no_show_tick && play_is_due(a, starting);
+    if (!m->has_roster) return too_late && a->used_seats < world_players_needed(m->world);
+    absentees rivals = count_absent_rivals(a, team);
+    return rivals.count > 0 && (too_late || rivals.banned == rivals.count);
+}
+
+static bool should_forfeit(arena *a, bool starting) {
+    match_state *m = &a->match;
+    lockon_match_phase phase = world_match(m->world)->phase;
+    if (phase == LOCKON_MATCH_PAUSED || phase == LOCKON_MATCH_ENDED) return false;
+    if (!settings_is_pvp(&a->tuning->settings)) return false;
+    uint32_t team, sides = world_count_sides(m->world, &team);
+    m->opposed |= sides > 1 && (m->start_sent || m->started || starting);
+    return sides == 1 && rivals_are_gone_for_good(a, team, starting);
+}
+
+// The world ignores a forfeit if this tick brings a rival, or if the winner is not connected.
+static size_t turnout_command(arena *a, command *out) {
+    if (!a->match.booked) return 0;
+    command *end = out;
+    bool starting = should_start(a);
+    if (should_forfeit(a, starting)) *end++ = (command){COMMAND_MATCH, .match = MATCH_FORFEIT};
+    if (starting) *end++ = (command){COMMAND_MATCH, .match = MATCH_START};
+    a->match.start_sent |= starting;
+    return (size_t)(end - out);
 }
 
 size_t match_command_world(arena *a, command *out) {
     match_state *m = &a->match;
-    if (!m->order_waits && !booking_may_start(a)) return 0;
-    *out = (command){.type = COMMAND_MATCH, .match = m->order_waits ? m->order : MATCH_START};
+    if (!m->order_waits) return turnout_command(a, out);
+    *out = (command){.type = COMMAND_MATCH, .match = m->order};
     m->order_waits = false;
     m->start_sent |= out->match == MATCH_START;
     return 1;
@@ -103,6 +165,13 @@ static player_record *gather_players(const arena *a, size_t *count) {
     return records;
 }
 
+// Even with no shot fired, a match has an outcome if the rules or the operator ended it, or if it
+// was cut short under its players.
+static bool has_outcome(const arena *a, match_ending ending) {
+    if (ending == ENDING_SHUTDOWN) return seats_count(a, SEAT_TAKEN) > 0;
+    return ending != ENDING_ABANDONED;
+}
+
 static void report(arena *a, match_ending ending) {
     host *h = a->host;
     match_state *m = &a->match;
@@ -111,7 +180,8 @@ static void report(arena *a, match_ending ending) {
     h->counters.matches[ending]++;
     host_note(h, false, "matchEnded", "arena %u: match %s ended (%s)", a->number, m->id,
               name_of(&match_ending_names, ending));
-    if (!h->observer.result) return;
+    m->eventful |= m->booked || has_outcome(a, ending);
+    if (!m->eventful || !h->observer.result) return;
     match_result result = {.match_id = m->id,
                            .arena = a->number,
                            .arena_name = a->name,
@@ -164,14 +234,39 @@ static bool is_abandoned(const arena *a) {
     return true;
 }
 
+static bool a_player_fought(const world *w) {
+    size_t count;
+    const lockon_event *events = world_events(w, &count);
+    for (const lockon_event *e = events; e < events + count; e++) {
+        bool attacked = e->type == LOCKON_EVENT_ATTACK && e->verdict == LOCKON_VERDICT_OK;
+        if (!attacked && e->type != LOCKON_EVENT_DIED) continue;
+        const lockon_player *player = world_find_player(w, e->player_id);
+        if (!player || !player->npc) return true;
+    }
+    return false;
+}
+
+// A fight makes a match eventful, and so does more than a brief meeting.
+static void watch_for_play(arena *a) {
+    match_state *m = &a->match;
+    if (m->eventful) return;
+    uint32_t present = seats_count(a, SEAT_TAKEN);
+    m->attended_ticks += present > 0;
+    m->shared_ticks += present > 1;
+    lockon_tick brief_ticks = host_ticks_in(a->host, BRIEF_VISIT_S);
+    m->eventful = m->shared_ticks >= brief_ticks || a_player_fought(m->world);
+    if (m->eventful || m->attended_ticks >= brief_ticks) recording_commit(m->recording);
+}
+
 void match_advance(arena *a) {
     const lockon_match *now = a->match.world ? world_match(a->match.world) : NULL;
     if (now) keep_time(a, now);
+    if (now) watch_for_play(a);
     bool ended = now && now->phase == LOCKON_MATCH_ENDED;
     if (ended) report(a, (match_ending)now->end);
     if (ended && now->ticks_left == 0) {
         match_close(a, (match_ending)now->end);
-    } else if (!ended && no_show_is_due(a)) {
+    } else if (!ended && turnout_is_overdue(a)) {
         match_close(a, ENDING_NO_SHOW);
     } else if (is_abandoned(a)) {
         match_close(a, ENDING_ABANDONED);
@@ -225,7 +320,11 @@ void match_close(arena *a, match_ending ending) {
 }
 
 void match_free(match_state *m) {
-    recording_end(m->recording);
+    if (m->eventful || m->booked) {
+        recording_end(m->recording);
+    } else {
+        recording_discard(m->recording);
+    }
     if (m->world) world_destroy(m->world);
     free(m->leavers);
     *m = (match_state){0};

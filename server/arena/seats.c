@@ -107,8 +107,20 @@ void seat_vacate(arena *a, seat *s, close_reason reason) {
     }
 }
 
+bool seat_revoke(arena *a, seat *s, close_reason reason) {
+    bool held = !s->rostered || (s->world_id && !s->evicts);
+    if (held || reason == CLOSE_BANNED) s->record.departure = reason;
+    if (!s->rostered) {
+        seat_free(a, s);
+    } else if (held) {
+        s->evicts = true;
+    }
+    return held;
+}
+
 // ---- Commands
 
+// A ticket is the backend's word, so it may give a class that players cannot choose.
 static int32_t class_for(const settings *rules, const seat *s) {
     const ticket_claims *claims = session_identity(s->guest->session);
     if (claims->class_name[0]) return settings_find_class(rules, claims->class_name);
@@ -133,8 +145,21 @@ static command join_of(const settings *rules, const seat *s) {
     return c;
 }
 
-static command *command_departure(seat *s, command *out) {
+// When the server stalls or loses its network, all connections end, but not in one tick. Whoever
+// is noticed last must not win by that, so departures wait while only silent players remain.
+static bool only_silent_players_remain(const arena *a) {
+    bool any = false;
+    for (const seat *s = a->seats; s < a->seats + a->size; s++) {
+        if (!s->guest || !s->world_present) continue;
+        if (a->host->tick < s->guest->answers_until_tick) return false;
+        any = true;
+    }
+    return any;
+}
+
+static command *command_departure(arena *a, seat *s, command *out) {
     bool hold = s->state == SEAT_KEPT && s->world_present && !s->evicts;
+    if (hold && only_silent_players_remain(a)) return out;
     if (!hold && !s->evicts) return out;
     *out++ = (command){COMMAND_LEAVE, s->world_id, .leave.hold_seat = hold};
     if (!hold) s->world_id = 0;
@@ -144,8 +169,8 @@ static command *command_departure(seat *s, command *out) {
 
 static command *command_presence(const arena *a, seat *s, command *out) {
     const settings *rules = &a->tuning->settings;
-    if (s->state == SEAT_OFFERED && s->world_present) {
-        // Between two connections, its controls are let go.
+    if (s->state != SEAT_TAKEN && s->world_present) {
+        // While its actor has no connection, the controls are let go.
         *out++ = (command){.type = COMMAND_INPUT, .player_id = s->world_id};
     }
     if (s->state != SEAT_TAKEN) return out;
@@ -168,7 +193,7 @@ static command *command_presence(const arena *a, seat *s, command *out) {
 // Departures go first, to make room.
 size_t seats_command(arena *a, command *out) {
     command *end = out;
-    for (uint32_t i = 0; i < a->size; i++) end = command_departure(&a->seats[i], end);
+    for (uint32_t i = 0; i < a->size; i++) end = command_departure(a, &a->seats[i], end);
     for (uint32_t i = 0; i < a->size; i++) end = command_presence(a, &a->seats[i], end);
     return (size_t)(end - out);
 }

@@ -19,6 +19,7 @@ typedef struct guest {
     arena *arena; // from its admission until it is withdrawn
     seat *seat;   // NULL for a spectator
     lockon_tick admitted_tick;
+    lockon_tick answers_until_tick; // its last packet shows that it is still there until then
     feed_viewer viewer;
     lockon_tick last_tick; // of a spectator whose ticket's match is over; otherwise 0
 } guest;
@@ -34,6 +35,7 @@ typedef enum seat_state {
 struct seat {
     seat_state state;
     guest *guest;
+    uint32_t last_ip;   // of its guest, or of the one before
     lockon_id world_id; // whom the world has in it, or holds it for
     bool world_present;
     bool evicts; // that player is to be removed; the seat may have changed hands already
@@ -52,12 +54,15 @@ typedef struct match_state {
     world *world; // from the first player's arrival
     recording *recording;
     bool booked, has_roster, start_short, start_sent;
+    bool opposed; // two sides of a booking have had seats since it stopped waiting
     lockon_tick no_show_tick;
     bool started; // play has begun
     int64_t started_wall_us;
     lockon_tick played_ticks;
     lockon_tick resting_tick; // the last in which no round ran, and so nobody counted as idle
     bool reported;
+    bool eventful;                            // it is worth a result and a replay
+    lockon_tick attended_ticks, shared_ticks; // until then: with a player in, and with several
     bool order_waits;
     match_command order;
     player_record *leavers;
@@ -93,7 +98,8 @@ struct host {
     rng random;
     uint32_t tick_rate;
     lockon_tick tick, delay_ticks;
-    int64_t wall_us;
+    int64_t wall_us, last_tick_us;
+    lockon_tick backlog_until_tick; // packets read before this may have waited out a stall
     bool draining, holds_matches;
     lockon_id last_player_id;
     arena *arenas;
@@ -131,6 +137,8 @@ seat *seats_find_vacant(const arena *a);
 void seat_assign(arena *a, seat *s, const char *identity, bool ticketed);
 void seat_vacate(arena *a, seat *s, close_reason reason);
 void seat_free(arena *a, seat *s);
+// Stops holding the seat of a player who is away. False if nothing was held.
+bool seat_revoke(arena *a, seat *s, close_reason reason);
 player_record seat_record(const arena *a, const seat *s);
 uint32_t seats_count(const arena *a, seat_state state);
 size_t seats_command(arena *a, command *out);
@@ -148,6 +156,7 @@ void arena_dismiss_players(arena *a, close_reason reason, const char *cause);
 
 // ---- match.c
 void match_begin_world(arena *a);
+enum { MATCH_COMMANDS = 2 }; // a forfeit and a start
 size_t match_command_world(arena *a, command *out);
 void match_advance(arena *a);
 // Gives the result if it is still owed, and moves the arena on to its next stage.

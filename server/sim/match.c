@@ -21,8 +21,7 @@ void match_create(world *w, const world_plan *plan) {
     enter_phase(w, LOCKON_MATCH_WAITING, NEVER_TICKS);
 }
 
-// The phase that a pause, if there is one, has interrupted.
-static lockon_match_phase phase_in_progress(const world *w) {
+lockon_match_phase world_phase_in_progress(const world *w) {
     return match_is_paused(w) ? w->match.paused_phase : w->match.pub.phase;
 }
 
@@ -36,7 +35,7 @@ static bool eliminates(const world *w) {
 }
 
 bool match_admits_spawn(const world *w) {
-    lockon_match_phase phase = phase_in_progress(w);
+    lockon_match_phase phase = world_phase_in_progress(w);
     if (!eliminates(w) || phase == LOCKON_MATCH_WAITING || phase == LOCKON_MATCH_WARMUP)
         return true;
     return phase == LOCKON_MATCH_PLAYING && !w->match.fought;
@@ -104,9 +103,15 @@ static void restart_round(world *w) {
     if (paused) w->match.pub.phase = LOCKON_MATCH_PAUSED;
 }
 
+static void award_forfeit(world *w) {
+    side last;
+    if (standings_sides(w, SIDES_SEATED, &last) == 1 && standings_is_present(w, last))
+        end_match(w, LOCKON_ENDED_FORFEIT, last);
+}
+
 void match_control(world *w, match_command control) {
     match_state *m = &w->match;
-    lockon_match_phase phase = phase_in_progress(w);
+    lockon_match_phase phase = world_phase_in_progress(w);
     if (phase == LOCKON_MATCH_ENDED) return;
     switch (control) {
     case MATCH_START:
@@ -127,10 +132,11 @@ void match_control(world *w, match_command control) {
     case MATCH_END:
         end_match(w, LOCKON_ENDED_COMMAND, standings_leader(w, BY_ROUNDS_THEN_SCORE).side);
         break;
+    case MATCH_FORFEIT: award_forfeit(w); break;
     }
 }
 
-static uint32_t players_needed(const world *w) {
+uint32_t world_players_needed(const world *w) {
     return w->settings.match.mode == GAME_DUEL ? 2
            : is_training(w)                    ? 1
                                                : w->settings.match.min_players;
@@ -143,7 +149,8 @@ static bool may_begin(const world *w) {
         present += s->pub.present && !s->pub.npc;
         ready += s->pub.ready && !s->pub.npc;
     }
-    return present >= players_needed(w) && (!w->settings.match.ready_check || ready == present);
+    return present >= world_players_needed(w) &&
+           (!w->settings.match.ready_check || ready == present);
 }
 
 void match_begin_tick(world *w) {
@@ -159,7 +166,8 @@ void match_begin_tick(world *w) {
 
 // An arena that starts with its first player goes on when the others leave.
 static bool is_forfeited(world *w, side *winner) {
-    if (!settings_is_pvp(&w->settings) || (players_needed(w) < 2 && !w->match.booked)) return false;
+    if (!settings_is_pvp(&w->settings) || (world_players_needed(w) < 2 && !w->match.booked))
+        return false;
     uint32_t sides = standings_sides(w, SIDES_SEATED, winner);
     w->match.contested |= sides > 1;
     return w->match.contested && sides < 2;

@@ -67,10 +67,7 @@ void seat_choose(world *w, seat *s, const lockon_preferences *preferences, int32
     s->preferences.assist_reduction = float_clamp(preferences->assist_reduction, 0, 1);
     if ((uint32_t)preferences->device >= DEVICE_COUNT)
         s->preferences.device = LOCKON_DEVICE_GAMEPAD;
-    if ((uint32_t)class_index < w->settings.class_count &&
-        w->settings.classes[class_index].playable) {
-        s->class_index = (uint32_t)class_index;
-    }
+    if ((uint32_t)class_index < w->settings.class_count) s->class_index = (uint32_t)class_index;
 }
 
 static void seat_newcomer(world *w, seat *s, const join_command *join) {

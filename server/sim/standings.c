@@ -79,3 +79,17 @@ uint32_t standings_sides(const world *w, side_filter filter, side *only) {
     }
     return count;
 }
+
+bool standings_is_present(const world *w, side which) {
+    for (const seat *s = w->seats; s < w->seats + w->slot_count; s++) {
+        if (s->pub.present && !s->pub.npc && same_side(side_of(&s->pub), which)) return true;
+    }
+    return false;
+}
+
+uint32_t world_count_sides(const world *w, uint32_t *team) {
+    side only;
+    uint32_t count = standings_sides(w, SIDES_SEATED, &only);
+    *team = only.team;
+    return count;
+}

@@ -29,4 +29,7 @@ typedef enum side_filter { SIDES_SEATED, SIDES_ALIVE } side_filter;
 // How many sides there are: 0, 1, or 2 for more. `only` is nobody unless there is one.
 uint32_t standings_sides(const world *w, side_filter filter, side *only);
 
+// Whether a player of that side is connected.
+bool standings_is_present(const world *w, side which);
+
 #endif

@@ -196,9 +196,10 @@ def test_a_broken_replay_opens_up_to_its_last_good_chunk(tmp_path, fault):
     assert len(all_of_it) / 4 < len(stream) < len(all_of_it) and stream == all_of_it[:len(stream)]
 
 
-def test_verify_fails_a_damaged_replay(lockond, tmp_path):
+def test_verify_fails_a_damaged_replay(lockond, spawn, tmp_path):
     daemon = lockond("--record", tmp_path)
-    run("lockon", "bots", daemon.address, "--players", 2, "--duration", "500ms", code=None)
+    spawn("lockon", "bots", daemon.address, "--players", 2)
+    Viewer(daemon.http_port).until("attack")
     daemon.stop()
     [path] = tmp_path.glob("*.replay")
     path.write_bytes(path.read_bytes()[:-40] + bytes(40))

@@ -18,7 +18,7 @@ enum { COMMAND_ANY = -1 }; // for a team or class: let the rules decide
 
 typedef struct join_command {
     char name[LOCKON_NAME_BYTES];
-    int32_t team, class_index;
+    int32_t team, class_index; // any class: it is for the host to keep players to `playable` ones
     uint8_t loadout[MAX_LOADOUT]; // weapons, in place of the class's
     uint32_t loadout_count;
     lockon_preferences preferences;
@@ -70,6 +70,7 @@ typedef enum match_command {
     MATCH_RESUME,
     MATCH_RESTART_ROUND,
     MATCH_END,
+    MATCH_FORFEIT, // no rival will come: the only side with a seat wins, if it is connected
 } match_command;
 
 typedef struct command {

@@ -68,11 +68,13 @@ Test(booking, a_no_show_cancels_with_a_result_and_frees_the_arena) {
 
 Test(booking, a_booking_may_start_short_instead) {
     pair.start_short = true;
+    pair.roster[pair.roster_count++] = (roster_entry){"cy", "red"};
     start_booked((rig_plan){0});
     arrive("ana");
+    arrive("bo");
     run(2 * RATE + 2);
     cr_assert_eq(match_now()->phase, LOCKON_MATCH_PLAYING);
-    cr_assert_str_eq(fate(arrive("bo")), "");
+    cr_assert_str_eq(fate(arrive("cy")), "");
 }
 
 Test(booking, a_short_start_with_nobody_is_a_no_show) {
@@ -162,4 +164,134 @@ Test(booking, a_spectators_ticket_ends_with_its_match_as_the_delay_shows_it) {
     cr_assert_str_eq(fate(delayed), "");
     run(15);
     cr_assert_str_eq(fate(delayed), "matchOver");
+}
+
+enum { RED = 1, BLUE = 2 };
+
+static void ban_player(const char *player) {
+    static ban entry;
+    text_copy(entry.player, sizeof entry.player, player);
+    rig.bans = (ban_list){&entry, 1};
+    host_expel(rig.host, &rig.bans);
+    run(2);
+}
+
+static void assert_forfeit_before_play(void) {
+    cr_assert_eq(rig.result_count, 1);
+    cr_assert_eq(rig.result.ending, (match_ending)LOCKON_ENDED_FORFEIT);
+    cr_assert_not(rig.result.started);
+}
+
+Test(booking, an_opponent_who_is_banned_in_the_warm_up_forfeits) {
+    start_booked((rig_plan){.yaml = "match: {warmup: 30 s}"});
+    arrive("ana");
+    arrive("bo");
+    run(2);
+    ban_player("bo");
+    assert_forfeit_before_play();
+    cr_assert_eq(rig.result.winner_team, BLUE);
+}
+
+Test(booking, so_does_one_without_a_roster) {
+    pair.roster_count = 0;
+    start_booked((rig_plan){.yaml = "match: {mode: duel, warmup: 30 s}"});
+    lockon_client *ana = arrive("ana");
+    arrive("bo");
+    run(2);
+    ban_player("bo");
+    assert_forfeit_before_play();
+    cr_assert_eq(rig.result.winner_player_id, id_of(ana));
+}
+
+Test(booking, so_does_one_who_is_banned_before_it_comes) {
+    start_booked((rig_plan){0});
+    arrive("ana");
+    ban_player("bo");
+    assert_forfeit_before_play();
+}
+
+Test(booking, a_ban_ends_the_hold_on_a_seat) {
+    start_booked((rig_plan){.yaml = "match: {warmup: 30 s}"});
+    arrive("ana");
+    drop(arrive("bo"));
+    run(RATE);
+    cr_assert_eq(rig.result_count, 0);
+    ban_player("bo");
+    assert_forfeit_before_play();
+}
+
+Test(booking, a_warm_up_without_a_roster_goes_ahead_when_it_loses_one_of_three) {
+    pair.roster_count = 0;
+    start_booked((rig_plan){.yaml = "match: {mode: freeForAll, minPlayers: 3, warmup: 1 s}"});
+    arrive("ana");
+    arrive("bo");
+    arrive("cy");
+    run(2);
+    ban_player("cy");
+    RUN_UNTIL(match_now()->phase == LOCKON_MATCH_PLAYING);
+}
+
+Test(booking, a_side_that_never_comes_forfeits_a_short_start) {
+    pair.start_short = true;
+    start_booked((rig_plan){0});
+    arrive("ana");
+    run(2 * RATE + 2);
+    assert_forfeit_before_play();
+    cr_assert_eq(rig.result.winner_team, BLUE);
+}
+
+Test(booking, a_duel_without_a_roster_is_forfeited_when_its_warm_up_ends_short) {
+    pair.start_short = true;
+    pair.roster_count = 0;
+    start_booked((rig_plan){.yaml = "match: {mode: duel, warmup: 1 s}"});
+    arrive("ana");
+    run(2 * RATE + 2);
+    cr_assert_eq(match_now()->phase, LOCKON_MATCH_WARMUP);
+    run(RATE + 2);
+    assert_forfeit_before_play();
+}
+
+Test(booking, a_latecomer_to_a_short_start_has_until_the_warm_up_is_over) {
+    pair.start_short = true;
+    start_booked((rig_plan){.yaml = "match: {warmup: 1 s}"});
+    arrive("ana");
+    run(2 * RATE + 2);
+    arrive("bo");
+    run(2 * RATE);
+    cr_assert_eq(match_now()->phase, LOCKON_MATCH_PLAYING);
+}
+
+Test(booking, a_missing_ally_forfeits_nothing) {
+    pair.start_short = true;
+    pair.roster[1] = (roster_entry){"bo", "blue"};
+    start_booked((rig_plan){0});
+    arrive("ana");
+    run(4 * RATE);
+    cr_assert_eq(match_now()->phase, LOCKON_MATCH_PLAYING);
+}
+
+Test(booking, a_kick_ends_the_hold_on_a_rostered_seat_and_then_has_nobody_to_kick) {
+    start_booked((rig_plan){0});
+    arrive("ana");
+    player_choice bo = {.identity = "bo"};
+    cr_assert_not(host_kick(rig.host, &bo, ""));
+    drop(arrive("bo"));
+    cr_assert(host_kick(rig.host, &bo, ""));
+    run(2);
+    cr_assert_eq(rig.result.ending, (match_ending)LOCKON_ENDED_FORFEIT);
+    cr_assert_not(host_kick(rig.host, &bo, ""));
+}
+
+Test(booking, seats_that_were_left_on_purpose_yield_but_a_dropped_players_does_not) {
+    rig_start((rig_plan){.tickets = true, .arenas = 3});
+    drop(join_as((ticket_claims){.player = "di", .arena = 1}));
+    leave(join_as((ticket_claims){.player = "cy", .arena = 2}));
+    const uint32_t expected[] = {3, 2};
+    for (size_t i = 0; i < 2; i++) {
+        cr_assert_eq(book(), ADMIN_OK);
+        cr_assert_eq(host_find_match(rig.host, pair.match_id), expected[i]);
+        pair.match_id[1]++;
+    }
+    cr_assert_eq(book(), ADMIN_FULL);
+    cr_assert_str_eq(fate(join_as((ticket_claims){.player = "ana", .match = "m2"})), "");
 }

@@ -78,6 +78,11 @@ static void keep_result(void *context, const match_result *r) {
     rig.result_count++;
     rig.result = (kept_result){
         .ending = r->ending, .played_ticks = r->played_ticks, .player_count = r->player_count};
+    rig.result.started = r->started_wall_us != 0;
+    if (r->match && r->match->phase == LOCKON_MATCH_ENDED) {
+        rig.result.winner_team = r->match->winner_team;
+        rig.result.winner_player_id = r->match->winner_player_id;
+    }
     text_copy(rig.result.match_id, sizeof rig.result.match_id, r->match_id);
     memcpy(rig.result.players, r->players, r->player_count * sizeof *r->players);
 }
@@ -206,6 +211,18 @@ void drop(lockon_client *c) {
 
 void leave(lockon_client *c) {
     cut(c, CLOSE_LEFT);
+}
+
+void silence(lockon_client *c) {
+    for (uint32_t i = 0; i < line_count; i++) lines[i].cut |= lines[i].client == c;
+}
+
+void stall(int ticks) {
+    while (ticks-- > 0) {
+        now_us += 1000000 / RATE;
+        for (uint32_t i = 0; i < line_count; i++) lockon_client_update(lines[i].client, now_us);
+    }
+    deliver();
 }
 
 const char *fate(const lockon_client *c) {

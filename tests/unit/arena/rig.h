@@ -31,6 +31,9 @@ typedef struct rig_plan {
 typedef struct kept_result {
     char match_id[LOCKON_NAME_BYTES];
     match_ending ending;
+    uint32_t winner_team;
+    lockon_id winner_player_id;
+    bool started;
     lockon_tick played_ticks;
     player_record players[MAX_RIG_PLAYERS];
     size_t player_count;
@@ -58,6 +61,12 @@ lockon_client *watch_without_ticket(void);
 
 void drop(lockon_client *c);  // its network fails
 void leave(lockon_client *c); // on purpose
+
+// Nothing more passes between it and the host, which is not told.
+void silence(lockon_client *c);
+
+// The host stands still for that long, while its clients' packets pile up.
+void stall(int ticks);
 
 // Why it was sent away, or "" while it is here.
 const char *fate(const lockon_client *c);

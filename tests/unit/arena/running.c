@@ -194,3 +194,16 @@ Test(running, nothing_changes_at_2_to_the_31_or_when_the_wall_clock_jumps) {
 Test(running, nothing_changes_at_2_to_the_32_or_when_the_wall_clock_jumps) {
     fight_across((INT64_C(1) << 32) * 1000, INT64_C(1) << 32);
 }
+
+Test(running, a_restart_is_refused_in_a_paused_warm_up) {
+    rig_start((rig_plan){.yaml = "match: {warmup: 30 s}"});
+    join("ana");
+    steer(MATCH_PAUSE);
+    lockon_error error;
+    cr_assert_eq(host_steer_match(rig.host, 1, MATCH_RESTART_ROUND, &error), ADMIN_WRONG_PHASE);
+    cr_assert(strstr(error.message, "paused in the phase \"warmup\""), "%s", error.message);
+    steer(MATCH_RESUME);
+    steer(MATCH_START);
+    steer(MATCH_PAUSE);
+    steer(MATCH_RESTART_ROUND);
+}

@@ -53,8 +53,19 @@ Test(seating, an_empty_arena_has_no_world) {
     cr_assert_eq(match_now()->phase, LOCKON_MATCH_PLAYING);
     leave(ana);
     cr_assert_null(host_world(rig.host, 1));
-    cr_assert_eq(rig.result.ending, ENDING_ABANDONED);
     cr_assert_eq(host_take_census(rig.host).used_seats, 0);
+}
+
+Test(seating, an_abandoned_match_has_a_result_only_if_somebody_fought) {
+    rig_start((rig_plan){.yaml = RANGE});
+    leave(join("ana"));
+    cr_assert_eq(rig.result_count, 0);
+    lockon_client *ana = join("ana"), *bo = join("bo");
+    shoot_down(ana, bo);
+    leave(ana);
+    leave(bo);
+    cr_assert_eq(rig.result_count, 1);
+    cr_assert_eq(rig.result.ending, ENDING_ABANDONED);
 }
 
 Test(seating, a_dropped_player_gets_its_seat_and_score_back) {
@@ -172,4 +183,11 @@ Test(seating, a_network_ban_stops_at_its_mask) {
     rig.bans = (ban_list){&(ban){.ip = RIG_IP & ~3u, .mask = ~3u}, 1};
     for (int i = 1; i <= 3; i++) cr_assert_str_eq(fate(join("")), "banned");
     cr_assert_str_eq(fate(join("")), "");
+}
+
+Test(seating, a_ticket_may_give_a_class_that_players_cannot_choose) {
+    rig_start(
+        (rig_plan){.yaml = "classes: {boss: {playable: false, health: 2400}}", .tickets = true});
+    lockon_client *ana = join_as((ticket_claims){.player = "ana", .class_name = "boss"});
+    cr_assert_eq(actor_of(ana)->full_health, 2400);
 }

@@ -109,10 +109,10 @@ typedef struct player_choice {
 admin_fault host_find_player(const host *h, const char *text, bool loose, player_choice *out,
                              lockon_error *error);
 
-// Their seats are not held.
-void host_kick(host *h, const player_choice *who, const char *cause);
+// Their seats are not held. False if none of them was connected or had a seat held.
+bool host_kick(host *h, const player_choice *who, const char *cause);
 
-// Throws out whoever these bans name.
+// Throws out whoever these bans name, and holds no seat for them.
 void host_expel(host *h, const ban_list *bans);
 
 // The arena plays `next` from its next match on. A running match takes the settings of `tuning`

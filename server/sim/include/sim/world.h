@@ -47,6 +47,16 @@ lockon_tick world_next_tick(const world *w);
 
 const struct settings *world_settings(const world *w);
 
+// The phase of the match or, in a pause, the one that a resume returns to.
+lockon_match_phase world_phase_in_progress(const world *w);
+
+// How many players the mode waits for.
+uint32_t world_players_needed(const world *w);
+
+// How many sides have a player's seat, held ones included: 0, 1, or 2 for more. If it is one,
+// `team` is that side's team.
+uint32_t world_count_sides(const world *w, uint32_t *team);
+
 // What the last step gave. Actors include the dead, until they respawn; players include NPCs and
 // held seats. Modes without teams have none. A step keeps at least 24 events a seat and 3 a place
 // in the projectile pool. Past that, hits still land, but only deaths and the match are reported.
