@@ -6,7 +6,7 @@ include(CMakePackageConfigHelpers)
 
 install(PROGRAMS deploy/lockon-host TYPE BIN COMPONENT server)
 install(FILES deploy/lockond.yaml DESTINATION "${CMAKE_INSTALL_DATADIR}/lockon" COMPONENT server)
-install(FILES deploy/systemd/60-lockon.conf DESTINATION lib/sysctl.d COMPONENT server)
+install(FILES deploy/systemd/00-lockon.conf DESTINATION lib/sysctl.d COMPONENT server)
 # The unit names the programs by their full path, which only the install knows.
 install(CODE "
   set(bindir \"${CMAKE_INSTALL_BINDIR}\")
@@ -16,11 +16,6 @@ install(CODE "
                  \"${PROJECT_BINARY_DIR}/lockond@.service\" @ONLY)" COMPONENT server)
 install(FILES "${PROJECT_BINARY_DIR}/lockond@.service" DESTINATION lib/systemd/system
         COMPONENT server)
-# Only the package owns a file in /etc, since dpkg keeps an operator's changes to it.
-install(CODE "
-  if(CMAKE_INSTALL_PREFIX STREQUAL \"/usr\" AND \"\$ENV{DESTDIR}\" MATCHES _CPack_Packages)
-    file(INSTALL \"${PROJECT_SOURCE_DIR}/deploy/lockond.yaml\" DESTINATION /etc/lockon)
-  endif()" COMPONENT server)
 # Laid out as in the source tree, so that the manual's links hold.
 install(DIRECTORY docs TYPE DOC COMPONENT server)
 install(DIRECTORY deploy/agones deploy/monitoring DESTINATION "${CMAKE_INSTALL_DOCDIR}/deploy"

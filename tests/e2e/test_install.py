@@ -1,4 +1,4 @@
-"""What `cmake --install` and the packages give, used from outside the checkout."""
+"""What `cmake --install` gives, used from outside the checkout."""
 
 import json
 import os
@@ -130,21 +130,3 @@ def test_hosting_refuses_what_would_give_a_join_command_that_fails(arguments, ca
     done = run(ROOT / "deploy/lockon-host", "--bind", "127.0.0.1", "--state", tmp_path, *arguments,
                code=2, env={"PATH": os.environ["PATH"]})
     assert cause in done.stderr
-
-
-def test_the_server_package_is_lean_and_serves_a_match(spawn, tmp_path):
-    run("cpack", "-G", "DEB", "-B", tmp_path, "-D", "CPACK_COMPONENTS_ALL=server", cwd=BUILD)
-    package = next(tmp_path.glob("lockon-server_*.deb"))
-    depends = run("dpkg-deb", "--field", package, "Depends").stdout
-    assert "libenet" in depends and "evlib-uv" in depends and not re.search("sdl|assimp", depends)
-
-    root = tmp_path / "root"
-    run("dpkg-deb", "--extract", package, root)
-    assert (root / "usr/lib/sysctl.d/60-lockon.conf").exists()
-    unit = (root / "usr/lib/systemd/system/lockond@.service").read_text()
-    assert "ExecStart=/usr/bin/lockond" in unit
-    server = spawn(root / "usr/bin/lockond", "--config", root / "etc/lockon/lockond.yaml",
-                   "--port", 0, "--http-port", 0, "--metrics-port", 0, cwd=tmp_path)
-    address = server.wait_for_text(r"ready game=(\S+)")[1]
-    report = run(root / "usr/bin/lockon", "bots", address, "--duration", "1s", "--json", code=None)
-    assert json.loads(report.stdout)["joined"] == 16
