@@ -13,6 +13,8 @@ const name_list match_ending_names = NAME_LIST(MATCH_ENDINGS);
 // disk.
 enum { BRIEF_VISIT_S = 2 };
 
+enum { STANDING_EVERY_S = 30 };
+
 // One output alone would give away the generator's state, and so the world's seed.
 static uint64_t draw_public(host *h) {
     uint64_t first = rng_next(&h->random);
@@ -165,6 +167,36 @@ static player_record *gather_players(const arena *a, size_t *count) {
     return records;
 }
 
+static void lend_result(arena *a, match_ending ending,
+                        void (*use)(void *context, const match_result *result), void *context) {
+    host *h = a->host;
+    match_state *m = &a->match;
+    if (!m->serial) {
+        m->serial = ++h->last_match_serial;
+        m->opened_wall_us = h->wall_us;
+    }
+    match_result result = {.serial = m->serial,
+                           .opened_wall_us = m->opened_wall_us,
+                           .match_id = m->id,
+                           .arena = a->number,
+                           .arena_name = a->name,
+                           .stage = a->tuning,
+                           .booked = m->booked,
+                           .ending = ending,
+                           .match = m->world ? world_match(m->world) : NULL,
+                           .started_wall_us = m->started_wall_us,
+                           .ended_wall_us = h->wall_us,
+                           .played_ticks = m->played_ticks,
+                           .unlisted_leavers = m->unlisted_leavers,
+                           .replay_path = recording_path(m->recording),
+                           .recording = m->recording};
+    if (m->world) result.teams = world_teams(m->world, &result.team_count);
+    player_record *players = gather_players(a, &result.player_count);
+    result.players = players;
+    use(context, &result);
+    free(players);
+}
+
 // Even with no shot fired, a match has an outcome if the rules or the operator ended it, or if it
 // was cut short under its players.
 static bool has_outcome(const arena *a, match_ending ending) {
@@ -182,23 +214,39 @@ static void report(arena *a, match_ending ending) {
               name_of(&match_ending_names, ending));
     m->eventful |= m->booked || has_outcome(a, ending);
     if (!m->eventful || !h->observer.result) return;
-    match_result result = {.match_id = m->id,
-                           .arena = a->number,
-                           .arena_name = a->name,
-                           .stage = a->tuning,
-                           .booked = m->booked,
-                           .ending = ending,
-                           .match = m->world ? world_match(m->world) : NULL,
-                           .started_wall_us = m->started_wall_us,
-                           .ended_wall_us = h->wall_us,
-                           .played_ticks = m->played_ticks,
-                           .unlisted_leavers = m->unlisted_leavers,
-                           .replay_path = recording_path(m->recording)};
-    if (m->world) result.teams = world_teams(m->world, &result.team_count);
-    player_record *players = gather_players(a, &result.player_count);
-    result.players = players;
-    h->observer.result(h->observer.context, &result);
-    free(players);
+    lend_result(a, ending, h->observer.result, h->observer.context);
+}
+
+void host_lend_standing(host *h, uint32_t arena_number,
+                        void (*use)(void *context, const match_result *standing), void *context) {
+    lend_result(&h->arenas[arena_number - 1], ENDING_FAULT, use, context);
+}
+
+void host_unbook(host *h, uint32_t arena_number, uint64_t serial) {
+    arena *a = &h->arenas[arena_number - 1];
+    match_state *m = &a->match;
+    if (m->serial != serial || m->reported) return;
+    host_note(h, true, "unbooked", "arena %u: match %s is not booked after all", a->number, m->id);
+    m->booked = m->started = m->eventful = false;
+    match_close(a, ENDING_FAULT);
+}
+
+// A brief visit never reaches the disk.
+static void report_standing(arena *a) {
+    host *h = a->host;
+    match_state *m = &a->match;
+    bool matters = m->booked || m->eventful || m->attended_ticks >= host_ticks_in(h, BRIEF_VISIT_S);
+    if (!m->started || m->reported || !matters) return;
+    if (!h->observer.standing || (m->next_standing_tick && h->tick < m->next_standing_tick)) return;
+    m->next_standing_tick = h->tick + host_ticks_in(h, STANDING_EVERY_S);
+    lend_result(a, ENDING_FAULT, h->observer.standing, h->observer.context);
+}
+
+static void withdraw_standing(arena *a) {
+    const host_observer *observer = &a->host->observer;
+    const match_state *m = &a->match;
+    if (m->serial && !m->eventful && observer->withdrawn)
+        lend_result(a, ENDING_FAULT, observer->withdrawn, observer->context);
 }
 
 // The tick that decides a round was played too.
@@ -264,6 +312,7 @@ void match_advance(arena *a) {
     if (now) watch_for_play(a);
     bool ended = now && now->phase == LOCKON_MATCH_ENDED;
     if (ended) report(a, (match_ending)now->end);
+    report_standing(a);
     if (ended && now->ticks_left == 0) {
         match_close(a, (match_ending)now->end);
     } else if (!ended && turnout_is_overdue(a)) {
@@ -308,6 +357,7 @@ static void send_players_away(arena *a, match_ending ending) {
 
 void match_close(arena *a, match_ending ending) {
     report(a, ending);
+    withdraw_standing(a);
     send_players_away(a, ending);
     if (a->match.id[0]) end_bound_views(a);
     // A map that emptied before its match was decided is played again.

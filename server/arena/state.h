@@ -61,6 +61,9 @@ typedef struct match_state {
     lockon_tick played_ticks;
     lockon_tick resting_tick; // the last in which no round ran, and so nobody counted as idle
     bool reported;
+    uint64_t serial; // 0 until the observer first hears of the match
+    int64_t opened_wall_us;
+    lockon_tick next_standing_tick;
     bool eventful;                            // it is worth a result and a replay
     lockon_tick attended_ticks, shared_ticks; // until then: with a player in, and with several
     bool order_waits;
@@ -102,6 +105,7 @@ struct host {
     lockon_tick backlog_until_tick; // packets read before this may have waited out a stall
     bool draining, holds_matches;
     lockon_id last_player_id;
+    uint64_t last_match_serial;
     arena *arenas;
     uint32_t arena_count;
     guest *guests; // by connection

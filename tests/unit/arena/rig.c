@@ -83,8 +83,22 @@ static void keep_result(void *context, const match_result *r) {
         rig.result.winner_team = r->match->winner_team;
         rig.result.winner_player_id = r->match->winner_player_id;
     }
+    rig.result.serial = r->serial;
     text_copy(rig.result.match_id, sizeof rig.result.match_id, r->match_id);
     memcpy(rig.result.players, r->players, r->player_count * sizeof *r->players);
+}
+
+static void count_standing(void *context, const match_result *r) {
+    (void)context;
+    cr_assert_eq(r->ending, ENDING_FAULT);
+    rig.standing_count++;
+    rig.standing_serial = r->serial;
+}
+
+static void count_withdrawn(void *context, const match_result *r) {
+    (void)context;
+    cr_assert_eq(r->serial, rig.standing_serial);
+    rig.withdrawn_count++;
 }
 
 stage *stage_of(const char *yaml, const char *map_name) {
@@ -116,6 +130,8 @@ void rig_start(rig_plan plan) {
     rig.host = host_create(
         &(host_plan){.network = {NULL, host_sends, host_closes},
                      .observer.result = keep_result,
+                     .observer.standing = count_standing,
+                     .observer.withdrawn = count_withdrawn,
                      .policy = {.network = &defaults.network,
                                 .secrets = plan.tickets ? &signing : NULL,
                                 .bans = &rig.bans,

@@ -30,6 +30,7 @@ typedef struct rig_plan {
 // A copy of the newest result.
 typedef struct kept_result {
     char match_id[LOCKON_NAME_BYTES];
+    uint64_t serial;
     match_ending ending;
     uint32_t winner_team;
     lockon_id winner_player_id;
@@ -45,6 +46,8 @@ extern struct rig {
     int64_t wall_us;
     size_t result_count;
     kept_result result;
+    size_t standing_count, withdrawn_count;
+    uint64_t standing_serial;
 } rig;
 
 void rig_start(rig_plan plan);

@@ -93,6 +93,13 @@ admin_fault host_place_booking(const host *h, const booking *b, uint32_t *arena_
 // the arena's own next stage.
 admin_fault host_book(host *h, const booking *b, stage *s, lockon_error *error);
 
+// Shows `use` the result that the arena's match would have if the process died now.
+void host_lend_standing(host *h, uint32_t arena_number,
+                        void (*use)(void *context, const match_result *standing), void *context);
+
+// Takes back the booking with that serial, unless it has had its result, and gives it none.
+void host_unbook(host *h, uint32_t arena_number, uint64_t serial);
+
 // ---- Steering
 
 // Takes effect in the next tick.

@@ -23,13 +23,17 @@ typedef struct host_network {
     void (*close)(void *context, uint32_t connection);
 } host_network;
 
-// Either callback may be NULL.
+// Any callback may be NULL.
 typedef struct host_observer {
     void *context;
     // A line for the log. `event` is a string constant; the text can hold a client's own.
     void (*note)(void *context, bool warning, const char *event, const char *text);
     // Once for each match that was booked or in which play began, as soon as it is decided.
     void (*result)(void *context, const match_result *result);
+    // The result that a match is to have should the process die: once play is under way, and every
+    // 30 s from then on. Either `result` or `withdrawn` follows.
+    void (*standing)(void *context, const match_result *standing);
+    void (*withdrawn)(void *context, const match_result *standing); // it has no result after all
 } host_observer;
 
 // What can change while the host runs. The pointers are borrowed until the next host_set_policy.

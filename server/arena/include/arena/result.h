@@ -36,6 +36,8 @@ typedef struct player_record {
 
 // Lent for the length of a call.
 typedef struct match_result {
+    uint64_t serial;        // with the next, the same in all that is said of one match; from 1
+    int64_t opened_wall_us; // when the first of that was said
     const char *match_id;
     uint32_t arena;
     const char *arena_name;
@@ -49,8 +51,9 @@ typedef struct match_result {
     lockon_tick played_ticks;               // in rounds, without pauses
     const player_record *players;           // those with a seat, then those who left theirs
     size_t player_count;
-    uint32_t unlisted_leavers; // past MAX_LEAVERS
-    const char *replay_path;   // or NULL
+    uint32_t unlisted_leavers;   // past MAX_LEAVERS
+    const char *replay_path;     // or NULL
+    struct recording *recording; // or NULL
 } match_result;
 
 enum { MAX_LEAVERS = 1024 };
