@@ -7,10 +7,13 @@
 // How far below an airborne target a grenade looks for the ground.
 #define GROUND_SEARCH_M 100.0f
 
-// A volley fans out evenly, from left to right.
+// A volley fans out evenly, from left to right. Once the two ends of the fan would be nearer to
+// each other than neighbours are, it is an even ring.
 static vec3 fan_out(const weapon_settings *weapon, int32_t ordinal, vec3 direction) {
     if (weapon->count < 2 || weapon->spread_deg == 0) return direction;
-    float angle_deg = weapon->spread_deg * ((float)ordinal / (float)(weapon->count - 1) - 0.5f);
+    float ring_deg = 360 - 360 / (float)weapon->count;
+    float angle_deg = float_min(weapon->spread_deg, ring_deg) *
+                      ((float)ordinal / (float)(weapon->count - 1) - 0.5f);
     return vec3_add_scaled(vec3_scale(direction, trig_cos(angle_deg)), vec3_right_of(direction),
                            trig_sin(angle_deg));
 }
