@@ -1,6 +1,7 @@
 // A seated player's side of a room: its acknowledgements and its inputs.
 #include <stdlib.h>
 
+#include "backlog.h"
 #include "state.h"
 
 enum {
@@ -52,7 +53,7 @@ void viewer_prefetch_view(const viewer *v) {
     prefetch(v->slots, v->loadout_count * sizeof *v->slots);
     prefetch(v->own_rows[r->number % SNAPSHOT_HISTORY], sizeof *v->own_rows);
     prefetch(v->own_rows[(uint64_t)baseline % SNAPSHOT_HISTORY], sizeof *v->own_rows);
-    prefetch(v->events.bytes, v->events.capacity ? v->events.size + 1 : 0);
+    event_queue_prefetch(&v->events);
 }
 
 static void start_resending(viewer *v) {
@@ -99,8 +100,10 @@ void viewer_receive(viewer *v, const input_message *message, int64_t now_us) {
 bool viewer_check_resending(viewer *v) {
     const room *r = v->room;
     lockon_tick waited = event_queue_wait_ticks(&v->events, r->number * r->snapshot_ticks);
-    if (waited && waited > rewind_ticks(&v->rewind, 0, r->plan.tick_rate) + r->snapshot_ticks + 1)
+    if (waited && waited > rewind_ticks(&v->rewind, 0, r->plan.tick_rate) + r->snapshot_ticks + 1) {
         start_resending(v);
+        event_queue_rewind(&v->events);
+    }
     return r->number < v->resend_until;
 }
 
@@ -121,6 +124,10 @@ bool session_take_input(session *s, lockon_tick tick, command *out) {
     input_command input;
     if (!input_queue_take(&v->inputs, tick, press_life_ticks, &input, &waited_ticks)) return false;
 
+    if (input.input.pressed & LOCKON_BUTTON_ATTACK && backlog_holds_fire(v)) {
+        session_count_drop(s, DROP_HELD_ATTACK);
+        input.input.pressed &= ~(uint32_t)LOCKON_BUTTON_ATTACK;
+    }
     if (input.input.pressed & LOCKON_BUTTON_ATTACK) {
         // The newest snapshot may be a whole interval old, and an input waits for its tick.
         int32_t window =

@@ -28,7 +28,8 @@
     X(DROP_EXPIRED_PRESS, "expiredPress") \
     X(DROP_SHED_EVENT, "shedEvent") \
     X(DROP_NO_SPACE, "noSpace") \
-    X(DROP_NO_SLOT, "noSlot")
+    X(DROP_NO_SLOT, "noSlot") \
+    X(DROP_HELD_ATTACK, "heldAttack")
 typedef enum session_drop { SESSION_DROPS(LOCKON_ENUMERATOR) SESSION_DROP_COUNT } session_drop;
 // clang-format on
 extern const name_list session_drop_names;
