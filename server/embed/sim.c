@@ -6,7 +6,7 @@
 #include "common/text.h"
 #include "embed.h"
 
-enum { DEFAULT_PLAYERS = 16, DEFAULT_PROJECTILES = 1024, COMMANDS_A_PLAYER = 8 };
+enum { DEFAULT_PLAYERS = 16, DEFAULT_PROJECTILES = 1024 };
 
 // Ticks are compared and subtracted freely, and travel as doubles in evidence.
 static const lockon_tick LATEST_FIRST_TICK = INT64_C(1) << 52;
@@ -43,7 +43,7 @@ static lockon_sim *add_member(family *f, lockon_error *error) {
     }
     *sim = (lockon_sim){.family = f,
                         .world = w,
-                        .command_capacity = COMMANDS_A_PLAYER * (f->plan.player_capacity + 1)};
+                        .command_capacity = MAX_COMMANDS_A_SEAT * (f->plan.player_capacity + 1)};
     sim->roster.entries = malloc(f->plan.player_capacity * sizeof *sim->roster.entries);
     sim->commands = malloc(sim->command_capacity * sizeof *sim->commands);
     sim->projectiles = malloc(f->plan.projectile_capacity * sizeof *sim->projectiles);

@@ -1,5 +1,6 @@
 #include "attack.h"
 
+#include "damage.h"
 #include "homing.h"
 #include "projectiles.h"
 #include "sim/armoury.h"
@@ -46,7 +47,13 @@ static void launch_volley(world *w, actor *a, const weapon_settings *weapon) {
     if (!weapon->recovery_ticks || !actor_attack(w, a)->unlaunched) recover(w, a, weapon, true);
 }
 
+static bool weapon_cleaves_all(const weapon_settings *weapon) {
+    return weapon->cleave == CLEAVE_ALL &&
+           (weapon->kind == WEAPON_MELEE || weapon->kind == WEAPON_LUNGE);
+}
+
 static void act(world *w, actor *a, const weapon_settings *weapon) {
+    if (weapon_cleaves_all(weapon) && !damage_has_room_for_crowd(w)) return;
     bool met_somebody = false;
     switch (weapon->kind) {
     case WEAPON_PROJECTILE:

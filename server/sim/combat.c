@@ -5,6 +5,7 @@
 #include "damage.h"
 #include "homing.h"
 #include "npcs.h"
+#include "splash.h"
 
 bool combat_create(world *w, uint32_t projectile_capacity) {
     // An attack is held by an actor, a place in the pool or a hit, and only actors open new ones:
@@ -16,10 +17,12 @@ bool combat_create(world *w, uint32_t projectile_capacity) {
         .projectiles = projectiles_create(projectile_capacity),
         .collision = collision_create(slots),
         .clashes = clashes_create(projectile_capacity),
-        .hits = hit_queue_create(projectile_capacity + 8 * slots),
+        .bursts = bursts_create(projectile_capacity),
+        .hits = hit_queue_create(hits_a_tick(slots, projectile_capacity)),
         .npcs = npcs_create(&w->settings),
     };
-    return c->ledger && c->projectiles && c->collision && c->clashes && c->hits && c->npcs;
+    return c->ledger && c->projectiles && c->collision && c->clashes && c->bursts && c->hits &&
+           c->npcs;
 }
 
 void combat_destroy(world *w) {
@@ -28,6 +31,7 @@ void combat_destroy(world *w) {
     projectiles_destroy(c->projectiles);
     collision_destroy(c->collision);
     clashes_destroy(c->clashes);
+    bursts_destroy(c->bursts);
     hit_queue_destroy(c->hits);
     npcs_destroy(c->npcs);
 }
@@ -35,6 +39,7 @@ void combat_destroy(world *w) {
 void combat_copy(world *to, const world *from) {
     ledger_copy(to->combat.ledger, from->combat.ledger);
     projectiles_copy(to->combat.projectiles, from->combat.projectiles);
+    bursts_copy(to->combat.bursts, from->combat.bursts);
     npcs_copy(to->combat.npcs, from->combat.npcs);
 }
 
@@ -57,6 +62,7 @@ static uint64_t fighter_hash(uint64_t hash, const world *w, const actor *a) {
     hash = hash_u64(hash_u64(hash, f->parry_until_clock), f->parry_ready_clock);
     hash = hash_u64(hash_u64(hash, f->hazard_clock), f->blocking);
     hash = hash_u64(hash_float(hash, f->meter), f->last_hitter_id);
+    if (f->carried_damage != 0) hash = hash_float(hash, f->carried_damage);
     for (uint32_t slot = 0; slot < a->loadout_count; slot++) {
         const weapon_state *state = &f->weapons[slot];
         hash = hash_u64(hash_u64(hash, state->ready_clock), state->loaded_clock);
@@ -68,7 +74,7 @@ static uint64_t fighter_hash(uint64_t hash, const world *w, const actor *a) {
 uint64_t combat_hash(uint64_t hash, const world *w) {
     for (uint32_t slot = 0; slot < w->slot_count; slot++)
         if (w->actors[slot].pub.id) hash = fighter_hash(hash, w, &w->actors[slot]);
-    return npcs_hash(projectiles_hash(hash, w), w->combat.npcs);
+    return npcs_hash(bursts_hash(projectiles_hash(hash, w), w), w->combat.npcs);
 }
 
 bool combat_retune(world *w, const settings *next, lockon_error *error) {
@@ -85,6 +91,7 @@ bool combat_retune(world *w, const settings *next, lockon_error *error) {
 
 void combat_clear(world *w) {
     for (uint32_t slot = 0; slot < w->slot_count; slot++) fighter_retire(w, &w->actors[slot]);
+    bursts_clear(w);
     projectiles_clear(w);
     npcs_restart(w->combat.npcs);
 }

@@ -58,6 +58,7 @@ typedef struct fighter {
     lockon_tick hazard_clock; // when a hazard may next hurt it
     bool blocking;
     float meter;
+    float carried_damage; // that it has taken, and its health is too coarse to show yet
     lockon_id last_hitter_id;
     weapon_state weapons[MAX_LOADOUT];
 } fighter;
@@ -72,6 +73,7 @@ typedef struct combat {
     struct projectiles *projectiles;
     struct collision *collision;
     struct clashes *clashes;
+    struct bursts *bursts;
     struct hit_queue *hits;
     struct npcs *npcs;
 } combat;

@@ -1,5 +1,6 @@
 #include "damage.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "attack.h"
@@ -7,10 +8,24 @@
 // What a weapon found to be just in reach must not fail here by rounding.
 #define REACH_SLACK_M 1e-3f
 
+// Past this many hits in a tick, whatever could hit a crowd waits for the next.
+enum { CROWD_HITS_A_TICK = 8192 };
+
+// From here up a float's steps are coarser than a hundredth.
+#define VAST_HEALTH 131072.0f
+
 struct hit_queue {
     uint32_t count, capacity;
     hit hits[];
 };
+
+uint32_t hits_a_tick(uint32_t slot_capacity, uint32_t projectile_capacity) {
+    // An actor can end one attack in a tick and land another. A projectile can pass through a
+    // crowd and burst on it.
+    uint32_t sources = 2 * slot_capacity + projectile_capacity;
+    uint32_t most = 2 * sources * slot_capacity, allowed = CROWD_HITS_A_TICK + slot_capacity;
+    return (most < allowed ? most : allowed) + sources;
+}
 
 hit_queue *hit_queue_create(uint32_t capacity) {
     hit_queue *queue = malloc(sizeof *queue + capacity * sizeof(hit));
@@ -101,6 +116,15 @@ static float land(world *w, const hit *h, const weapon_settings *weapon, actor *
     return socket_strike(w, victim, h->socket, amount);
 }
 
+// A small hit would vanish in the rounding of vast health, so what rounding leaves over is carried
+// to the next.
+static void wound(actor *victim, float amount) {
+    float before = victim->pub.health, *carried = &victim->fighter.carried_damage;
+    float owed = before >= VAST_HEALTH ? amount + *carried : amount, after = before - owed;
+    victim->pub.health = float_clamp(after, 0, float_max(victim->pub.full_health, before));
+    *carried = after >= VAST_HEALTH && victim->pub.health == after ? owed - (before - after) : 0;
+}
+
 // The only place where a hit changes health.
 static void damage_apply(world *w, const hit *h) {
     const attack hazard = {.weapon = NO_WEAPON};
@@ -126,8 +150,7 @@ static void damage_apply(world *w, const hit *h) {
     float amount = at == &hazard ? w->settings.rules.combat.hazard_damage
                                  : land(w, h, attack_weapon(w, at), victim);
     event->amount = amount;
-    float ceiling = float_max(victim->pub.full_health, victim->pub.health);
-    victim->pub.health = float_clamp(victim->pub.health - amount, 0, ceiling);
+    wound(victim, amount);
     if (at != &hazard) aggro_note(w, victim, h->by.actor_id, amount);
     if (amount > 0 && at != &hazard) {
         earn_meter(w, attacker, amount, 0);
@@ -138,14 +161,13 @@ static void damage_apply(world *w, const hit *h) {
 
 void damage_queue(world *w, const hit *h) {
     hit_queue *queue = w->combat.hits;
+    assert(queue->count < queue->capacity);
     ledger_hold(w, h->attack);
-    if (queue->count < queue->capacity) {
-        queue->hits[queue->count++] = *h;
-        return;
-    }
-    // Only mass splash gets here. Landing early is better than not landing.
-    damage_apply(w, h);
-    ledger_release(w, h->attack);
+    queue->hits[queue->count++] = *h;
+}
+
+bool damage_has_room_for_crowd(const world *w) {
+    return w->combat.hits->count < CROWD_HITS_A_TICK;
 }
 
 static void apply_hazards(world *w) {

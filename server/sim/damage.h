@@ -27,6 +27,9 @@ typedef struct hit {
 
 typedef struct hit_queue hit_queue;
 
+// The most hits that one tick of such a world can have, those by hazards apart.
+uint32_t hits_a_tick(uint32_t slot_capacity, uint32_t projectile_capacity);
+
 hit_queue *hit_queue_create(uint32_t capacity);
 void hit_queue_destroy(hit_queue *queue);
 
@@ -37,6 +40,10 @@ static inline hit hit_by_touch(uint32_t attack_number, source by, const actor *v
 
 // Keeps a hit for the damage stage, so that two attacks in one tick both land.
 void damage_queue(world *w, const hit *h);
+
+// Whether this tick has room for something that may hit every actor. Whatever can do so asks first,
+// and otherwise waits for a later tick; so a tick's hits are bounded, and none is lost.
+bool damage_has_room_for_crowd(const world *w);
 
 // Whether the weapon meets this actor at all: harm passes through allies, healing through enemies,
 // and both through their owner and the dead.

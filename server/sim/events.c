@@ -1,18 +1,26 @@
 // What a step gives out: events, their evidence, and the actors and players as hosts see them.
 #include <stdlib.h>
 
+#include "damage.h"
 #include "stages.h"
 
-enum { SPARE_EVENTS = 64, EVENTS_A_SLOT = 24, EVENTS_A_PROJECTILE = 3, EVIDENCE_A_SLOT = 8 };
+// Room for the most that a tick can give. A page of it is resident only once a tick has needed it.
+enum {
+    EVENTS_A_PROJECTILE =
+        4,                // the end of one in a new round, and all three of the next in its place
+    EVENTS_A_SLOT = 16,   // its locks, attack, hazard, death and new lives
+    EVENTS_A_COMMAND = 4, // a join and its new life, and the lock and life that a restart changes
+    EVIDENCE_A_SLOT = 8,
+};
 
 struct output *output_create(uint32_t slot_capacity, uint32_t projectile_capacity) {
     struct output *out = calloc(1, sizeof *out);
     if (!out) return NULL;
-    out->combat_event_limit =
-        SPARE_EVENTS + EVENTS_A_SLOT * slot_capacity + EVENTS_A_PROJECTILE * projectile_capacity;
-    out->event_capacity = out->combat_event_limit + slot_capacity + 1;
-    out->evidence_capacity =
-        SPARE_EVENTS + EVIDENCE_A_SLOT * slot_capacity + projectile_capacity / 4;
+    size_t hits = hits_a_tick(slot_capacity, projectile_capacity);
+    size_t slots = slot_capacity + (size_t)1, commands = MAX_COMMANDS_A_SEAT * slots;
+    out->event_capacity = hits + EVENTS_A_PROJECTILE * (size_t)projectile_capacity +
+                          EVENTS_A_SLOT * slots + EVENTS_A_COMMAND * commands;
+    out->evidence_capacity = hits + EVIDENCE_A_SLOT * slots + commands;
     out->events = malloc((out->event_capacity + 1) * sizeof *out->events);
     out->evidence = malloc((out->evidence_capacity + 1) * sizeof *out->evidence);
     out->actors = malloc(slot_capacity * sizeof *out->actors);
@@ -35,14 +43,9 @@ void output_clear_events(struct output *out) {
     out->event_count = out->evidence_count = 0;
 }
 
-static size_t event_limit(const struct output *out, lockon_event_type type) {
-    bool last_in_tick = type == LOCKON_EVENT_DIED || type == LOCKON_EVENT_MATCH;
-    return last_in_tick ? out->event_capacity : out->combat_event_limit;
-}
-
 lockon_event *event_add(world *w, lockon_event_type type, const actor *a) {
     struct output *out = w->output;
-    out->dropped_last = out->event_count >= event_limit(out, type);
+    out->dropped_last = out->event_count >= out->event_capacity;
     lockon_event *event =
         &out->events[out->dropped_last ? out->event_capacity : out->event_count++];
     *event = (lockon_event){.type = type, .tick = w->tick};

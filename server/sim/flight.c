@@ -2,12 +2,13 @@
 #include "collision.h"
 #include "damage.h"
 #include "homing.h"
+#include "splash.h"
 
 // So that a sum of steps that rounds a little short of the range does not earn another tick.
 #define RANGE_SLACK_M 1e-4f
 
-// A burst starts this far back from what it struck, so that the surface does not hide it.
-#define BURST_STANDOFF_M 0.02f
+// Even with no range, no flight is longer. A snapshot has no positions much beyond it.
+#define LONGEST_FLIGHT_M 4e6f
 
 static void fall(const world *w, const weapon_settings *weapon, flight_block *block, uint32_t lane,
                  float speed_m_s) {
@@ -48,34 +49,13 @@ static void trace(world *w, uint32_t index) {
         .radius_m = weapon->radius_m,
         .fraction = 1,
     };
-    float range_left_m = weapon->max_range_m - p->travelled_m;
+    float range_left_m = float_min(weapon->max_range_m, LONGEST_FLIGHT_M) - p->travelled_m;
     if (range_left_m <= step_m + RANGE_SLACK_M) {
         c->obstacle = OBSTACLE_RANGE;
         c->fraction = float_clamp(range_left_m / step_m, 0, 1);
     }
     collision_trace(w, p, weapon, c);
     if (weapon->clashes) clashes_enter(w, index);
-}
-
-// Splash spares a body that ended the course, which has had the whole damage already.
-static void burst(world *w, const projectile *p, const weapon_settings *weapon, const course *c) {
-    vec3 back = vec3_unit_or(c->motion, (vec3){0});
-    vec3 centre = vec3_add_scaled(course_point(c, c->fraction), back, -BURST_STANDOFF_M);
-    for (uint32_t slot = 0; slot < w->slot_count; slot++) {
-        const actor *a = &w->actors[slot];
-        bool struck = c->obstacle == OBSTACLE_BODY && c->slot == slot;
-        if (struck || !damage_affects(w, p->owner, weapon, a)) continue;
-        float distance_m = vec3_distance(centre, a->pub.position);
-        if (distance_m > weapon->splash_radius_m) continue;
-        hit h = {.kind = HIT_SPLASH,
-                 .attack = p->attack,
-                 .by = p->owner,
-                 .victim_id = a->pub.id,
-                 .projectile_id = p->id,
-                 .from = centre,
-                 .to = a->pub.position};
-        damage_queue(w, &h);
-    }
 }
 
 static void reflect(world *w, uint32_t index, const weapon_settings *weapon, const actor *parrier) {
@@ -119,7 +99,11 @@ static bool strike(world *w, uint32_t index, const weapon_settings *weapon, cons
 static bool move(world *w, uint32_t index) {
     projectiles *pool = w->combat.projectiles;
     projectile *p = &pool->details[index];
-    const course *c = &pool->courses[index];
+    course *c = &pool->courses[index];
+    if (c->passes && !damage_has_room_for_crowd(w)) {
+        if (c->obstacle != OBSTACLE_CLASH) return true; // it waits where it is
+        c->passes = false;                              // it is destroyed, and harmed nobody
+    }
     flight_block *block = &pool->flights[index / LANES];
     vec3 end = course_point(c, c->fraction);
     flight_set_position(block, index % LANES, end);
@@ -141,8 +125,10 @@ static bool move(world *w, uint32_t index) {
     else if (p->life_ticks > 0)
         return true;
 
-    if (weapon->splash_radius_m > 0 && cause != LOCKON_END_CLASH) burst(w, p, weapon, c);
-    projectile_end(w, p, end, cause);
+    if (weapon->splash_radius_m > 0 && cause != LOCKON_END_CLASH)
+        burst_begin(w, p, c, cause);
+    else
+        projectile_end(w, p, end, cause);
     return false;
 }
 
@@ -158,6 +144,7 @@ static void shift(projectiles *pool, uint32_t to, uint32_t from) {
 void projectiles_stage(world *w) {
     projectiles *pool = w->combat.projectiles;
     uint32_t count = pool->count, kept = 0;
+    bursts_resume(w);
     if (!count) return;
     for (uint32_t first = 0; first < count; first += RUN_LANES)
         steer_run(w, first, count - first < RUN_LANES ? count - first : RUN_LANES);

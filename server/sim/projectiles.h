@@ -43,7 +43,7 @@ typedef struct course {
 
 typedef struct projectiles {
     uint32_t count, capacity;
-    uint32_t reserved; // for accepted attacks that have yet to launch
+    uint32_t reserved; // for shots that have yet to launch, and bursts that wait
     lockon_id last_id;
     flight_block *flights; // projectile i is lane i % LANES of block i / LANES
     projectile *details;

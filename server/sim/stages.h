@@ -9,10 +9,10 @@
 
 struct output {
     size_t event_count, event_capacity;
-    size_t combat_event_limit; // leaves room for the deaths and the match event that follow
     size_t evidence_count, evidence_capacity;
     bool dropped_last;
-    lockon_event *events; // these two have a spare at the end, which takes what does not fit
+    lockon_event
+        *events; // these two have a spare at the end, for a host that sends too many commands
     evidence *evidence;
     size_t actor_count, player_count;
     lockon_actor *actors;

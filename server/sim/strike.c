@@ -108,8 +108,6 @@ bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
     bool cleaves_all = attack_weapon(w, at)->cleave == CLEAVE_ALL, met = false;
     hit h = hit_from(a, HIT_STRIKE, actor_eye(a)), best = h;
     float best_rank = INFINITY;
-    // A hit that finds the queue full lands at once, and a parry of it can end this attack.
-    ledger_hold(w, h.attack);
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         if (!swing_covers(w, a, facing, &w->actors[slot], rewind, &h)) continue;
         bool clear = !map_blocked(w->map, h.from, h.to, MAP_SOLID);
@@ -128,7 +126,6 @@ bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
         }
     }
     if (best.victim_id) damage_queue(w, &best);
-    ledger_release(w, h.attack);
     return met;
 }
 

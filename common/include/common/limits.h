@@ -11,6 +11,7 @@ enum {
     MAX_PLAYERS = 256,
     MAX_ACTORS = 1024,
     MAX_PROJECTILES = 16384,
+    MAX_COMMANDS_A_SEAT = 8, // in one step, on average
     MAX_TEAMS = 64,
     MAX_WEAPONS = 64,
     MAX_PROFILES = 32,

@@ -289,7 +289,7 @@ Test(attacks, leaving_gives_back_the_room_of_every_volley_under_way) {
     assert_equal(count_events(LOCKON_EVENT_LAUNCHED), 8);
 }
 
-Test(attacks, a_parry_may_end_a_lunge_whose_hits_overflow_the_queue) {
+Test(attacks, a_parry_does_not_spare_the_others_that_a_lunge_has_hit) {
     range_open_with_pool(1, "classes: {fencer: {health: 1000, parry: {stun: 1 s}}}\n"
                             "weapons: {w: {kind: lunge, damage: 1, speed: 1, lifetime: 1 frames,"
                             " arc: 360, cleave: all, reach: 9}}\n");
