@@ -41,7 +41,7 @@ static arena *arena_of_match(host *h, const ticket_claims *claims) {
     if (number) return &h->arenas[number - 1];
     if (!claims->spectator || claims->live) return NULL;
     for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
-        bool still_shown = h->tick < a->last_match_shown_tick;
+        bool still_shown = feed_shown(a->feed) < a->last_match_end;
         if (still_shown && strcmp(a->last_match_id, claims->match) == 0) return a;
     }
     return NULL;
@@ -67,26 +67,35 @@ static arena *named_arena(host *h, guest *g) {
 
 static void pass_frames(void *context, stream_bytes frames) {
     const guest *g = context;
+    // It is dismissed only at its next check.
+    if (g->view_end && feed_shown(g->arena->feed) > g->view_end) return;
     session_send_stream(g->session, frames.data, frames.size);
 }
 
-// Strangers must not be able to keep a broadcast's own crew out.
-static void displace_stranger(const host *h) {
-    for (uint32_t i = h->live_count; i-- > 0;) {
+static unsigned rank_of(const guest *g) {
+    return ticket_spectator_rank(session_has_ticket(g->session) ? session_identity(g->session)
+                                                                : NULL);
+}
+
+// Neither strangers nor an audience must be able to keep a broadcast's own crew out.
+static void displace_spectator_below(const host *h, unsigned rank) {
+    guest *lowest = NULL;
+    for (uint32_t i = h->live_count; rank > 0 && i-- > 0;) {
         guest *g = h->live[i];
-        if (!g->arena || g->seat || session_has_ticket(g->session)) continue;
-        guest_dismiss(g, CLOSE_FULL, "the server is full, and spectators with tickets go first");
-        return;
+        if (!g->arena || g->seat || rank_of(g) >= rank) continue;
+        lowest = g;
+        rank = rank_of(g);
     }
+    if (lowest)
+        guest_dismiss(lowest, CLOSE_FULL,
+                      "the server is full, and a spectator's ticket goes first");
 }
 
 static void admit_spectator(host *h, guest *g) {
     const ticket_claims *claims = session_identity(g->session);
     arena *a = names_arena(claims) ? named_arena(h, g) : h->arenas;
     if (!a) return;
-    if (h->spectators >= h->spectator_capacity && session_has_ticket(g->session)) {
-        displace_stranger(h);
-    }
+    if (h->spectators >= h->spectator_capacity) displace_spectator_below(h, rank_of(g));
     if (h->spectators >= h->spectator_capacity) {
         refuse(g, CLOSE_FULL, "the server is full: it takes %u spectators", h->spectator_capacity);
         return;
@@ -96,7 +105,7 @@ static void admit_spectator(host *h, guest *g) {
     h->spectators++;
     a->spectators++;
     bool match_over = claims->match[0] && strcmp(claims->match, a->match.id) != 0;
-    if (match_over) g->last_tick = a->last_match_shown_tick;
+    if (match_over) g->view_end = a->last_match_end;
     g->viewer = (feed_viewer){
         .view = claims->live ? FEED_LIVE : FEED_DELAYED, .sink = pass_frames, .context = g};
     room_admit(a->room, g->session, 0);

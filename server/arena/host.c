@@ -44,7 +44,6 @@ static bool set_up(host *h, const host_plan *plan) {
     h->random = (rng){plan->seed};
     h->tick_rate = plan->arenas[0].rotation.stages[0]->settings.tick_rate;
     h->tick = plan->first_tick;
-    h->delay_ticks = plan->feed.delay_ticks;
     h->guest_capacity = plan->connection_capacity;
     h->spectator_capacity = plan->spectator_capacity;
     h->guests = calloc(h->guest_capacity, sizeof *h->guests);
@@ -80,6 +79,21 @@ void host_destroy(host *h) {
     free(h);
 }
 
+// Whether what its hello was admitted on has since been taken away.
+static bool dismiss_if_revoked(const host *h, guest *g) {
+    lockon_error cause;
+    if (session_has_ticket(g->session)) {
+        if (!h->policy.secrets ||
+            ticket_stands(&h->hub.verifier, session_identity(g->session), &cause))
+            return false;
+        guest_dismiss(g, CLOSE_BAD_TICKET, cause.message);
+        return true;
+    }
+    if (!h->policy.secrets || !h->policy.private_feed) return false;
+    guest_dismiss(g, CLOSE_TICKET_NEEDED, "this feed needs a ticket");
+    return true;
+}
+
 void host_set_policy(host *h, const host_policy *policy) {
     h->policy = *policy;
     h->hub.settings = *policy->network;
@@ -87,6 +101,10 @@ void host_set_policy(host *h, const host_policy *policy) {
     h->hub.verifier.server = policy->name ? policy->name : TICKET_DEFAULT_AUDIENCE;
     h->hub.verifier.fleet = policy->fleet;
     h->hub.open_spectators = !policy->private_feed;
+    // Players stay, so that rotating a secret spoils no match.
+    for (uint32_t i = 0; i < h->live_count; i++) {
+        if (h->live[i]->arena && !h->live[i]->seat) dismiss_if_revoked(h, h->live[i]);
+    }
 }
 
 void host_set_wall_time(host *h, int64_t wall_us) {
@@ -164,7 +182,9 @@ void host_received(host *h, uint32_t connection, uint8_t channel, const uint8_t 
     session_request request = session_receive(g->session, channel, bytes, size, now_us);
     switch (request.type) {
     case SESSION_NOTHING: break;
-    case SESSION_ADMIT: guest_admit(h, g); break;
+    case SESSION_ADMIT:
+        if (!dismiss_if_revoked(h, g)) guest_admit(h, g);
+        break;
     case SESSION_JOIN: guest_join(g, &request.choice); break;
     case SESSION_CAMERA: direct_overlay(h, g, &request.camera); break;
     }
@@ -193,7 +213,7 @@ static void check_guest(const host *h, guest *g, int64_t now_us) {
     session_check(g->session, now_us);
     if (!g->arena) return;
     if (!g->seat) {
-        if (g->last_tick && h->tick > g->last_tick) {
+        if (g->view_end && feed_shown(g->arena->feed) >= g->view_end) {
             guest_dismiss(g, CLOSE_MATCH_OVER, "the match is over");
         }
     } else if (g->seat->state == SEAT_OFFERED) {

@@ -326,15 +326,15 @@ void match_advance(arena *a) {
 static void end_bound_views(arena *a) {
     host *h = a->host;
     text_copy(a->last_match_id, sizeof a->last_match_id, a->match.id);
-    a->last_match_shown_tick = h->tick + h->delay_ticks;
+    a->last_match_end = feed_present(a->feed);
     for (uint32_t i = 0; a->spectators > 0 && i < h->live_count; i++) {
         guest *g = h->live[i];
-        if (g->arena != a || g->seat || g->last_tick) continue;
+        if (g->arena != a || g->seat || g->view_end) continue;
         const ticket_claims *claims = session_identity(g->session);
         if (claims->match[0] && claims->live) {
             guest_dismiss(g, CLOSE_MATCH_OVER, "the match is over");
         } else if (claims->match[0]) {
-            g->last_tick = a->last_match_shown_tick;
+            g->view_end = a->last_match_end;
         }
     }
 }

@@ -21,7 +21,7 @@ typedef struct guest {
     lockon_tick admitted_tick;
     lockon_tick answers_until_tick; // its last packet shows that it is still there until then
     feed_viewer viewer;
-    lockon_tick last_tick; // of a spectator whose ticket's match is over; otherwise 0
+    lockon_tick view_end; // where in the feed its ticket's match ended; otherwise 0
 } guest;
 
 typedef enum seat_state {
@@ -87,9 +87,9 @@ struct arena {
     seat *seats;
     uint32_t used_seats, spectators;
     match_state match;
-    // The match that the delayed feed is still showing, and until when.
+    // The match that the delayed view may still be showing, and where in the feed it ends.
     char last_match_id[LOCKON_NAME_BYTES];
-    lockon_tick last_match_shown_tick;
+    lockon_tick last_match_end;
 };
 
 struct host {
@@ -100,7 +100,7 @@ struct host {
     recorder *recorder;
     rng random;
     uint32_t tick_rate;
-    lockon_tick tick, delay_ticks;
+    lockon_tick tick;
     int64_t wall_us, last_tick_us;
     lockon_tick backlog_until_tick; // packets read before this may have waited out a stall
     bool draining, holds_matches;

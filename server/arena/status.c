@@ -22,7 +22,7 @@ arena_status host_arena_status(const host *h, uint32_t arena_number) {
     return (arena_status){.name = a->name,
                           .match_id = a->match.id,
                           .shown_match_id =
-                              h->tick < a->last_match_shown_tick ? a->last_match_id : "",
+                              feed_shown(a->feed) < a->last_match_end ? a->last_match_id : "",
                           .tick = h->tick,
                           .size = a->size,
                           .spectators = a->spectators,

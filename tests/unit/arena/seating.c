@@ -150,6 +150,15 @@ Test(seating, strangers_cannot_keep_a_ticketed_spectator_out) {
     cr_assert_str_eq(fate(join_as((ticket_claims){.player = "other", .spectator = true})), "full");
 }
 
+Test(seating, an_audiences_tickets_cannot_keep_a_live_one_out) {
+    rig_start((rig_plan){.tickets = true, .spectator_capacity = 1});
+    lockon_client *fan = join_as((ticket_claims){.player = "fan", .spectator = true});
+    ticket_claims crew = {.player = "caster", .spectator = true, .live = true};
+    cr_assert_str_eq(fate(join_as(crew)), "");
+    cr_assert_str_eq(fate(fan), "full");
+    cr_assert_str_eq(fate(join_as(crew)), "full");
+}
+
 Test(seating, a_kick_holds_no_seat_and_never_guesses_between_namesakes) {
     rig_start((rig_plan){.tickets = true});
     lockon_client *one = join_as((ticket_claims){.player = "u1", .name = "ana"});
