@@ -61,6 +61,9 @@ static void seal(delay_queue *q) {
 
 bool delay_push(delay_queue *q, delay_entry e) {
     entry header = {e.play_tick, e.tick, e.frames.size};
+    // A map gets a block of its own, so that it is unpacked when it is due. Otherwise every arena
+    // would unpack its map in the same tick, for the sake of the states ahead of it.
+    if (e.frames.size >= BLOCK_BYTES && q->newest.size > 0) seal(q);
     if (!stream_buffer_reserve(&q->newest, sizeof header + e.frames.size)) return false;
     stream_buffer_append(&q->newest, &header, sizeof header);
     stream_buffer_append(&q->newest, e.frames.data, e.frames.size);

@@ -29,7 +29,9 @@ typedef struct audience {
 struct feed {
     feed_plan plan;
     narrator *narrator;
-    unsigned owed; // NARRATE_ parts that the next packed tick must have
+    unsigned owed;                // NARRATE_ parts that the next packed tick must have
+    bool has_opened, scene_waits; // the stream has had a map; a newer one waits its turn
+    uint32_t scene_wait_ticks;
     bool had_world, has_camera;
     stream_camera camera;
     lockon_tick tick;
@@ -77,12 +79,27 @@ void feed_destroy(feed *f) {
 }
 
 void feed_start_afresh(feed *f) {
+    f->has_opened = true;
+    f->scene_waits = false;
     f->owed = NARRATE_ALL;
 }
 
+// Packing a large map takes milliseconds, and a start or a reload gives one to every arena at once.
+// So the deserted ones take turns.
 void feed_set_scene(feed *f, const scene *s) {
     narrator_set_scene(f->narrator, s);
-    feed_start_afresh(f);
+    f->scene_waits = true;
+    f->scene_wait_ticks = s->arena;
+}
+
+static void follow_scene(feed *f, const world *w) {
+    if (!f->scene_waits) return;
+    if (w || f->counts.viewers > 0 || f->scene_wait_ticks-- <= 1) feed_start_afresh(f);
+}
+
+void feed_retune(feed *f, const scene *s) {
+    narrator_set_scene(f->narrator, s);
+    if (!f->scene_waits) f->owed |= NARRATE_ARENA | NARRATE_MATCH | NARRATE_STATE;
 }
 
 void feed_set_camera(feed *f, const stream_camera *camera) {
@@ -166,7 +183,7 @@ static void hold(feed *f, stream_bytes frames, bool is_fresh_start) {
 static void hold_events(feed *f, stream_bytes frames) {
     stream_bytes frame;
     for (uint32_t kind; stream_split(&frames, &frame, &kind);) {
-        f->pause_left_out |= kind == STREAM_MAP;
+        f->pause_left_out |= kind == STREAM_ARENA;
         if (kind != STREAM_EVENT) continue;
         f->pause_left_out |= f->pause_bytes + frame.size > MAX_PAUSE_BYTES;
         if (f->pause_left_out) return;
@@ -255,6 +272,7 @@ static bool follow_world(feed *f, const world *w, lockon_tick tick) {
 
 void feed_tick(feed *f, const world *w, lockon_tick tick) {
     bool paused = follow_world(f, w, tick);
+    follow_scene(f, w);
     if (f->counts.viewers == 0 && f->plan.delay_ticks == 0) {
         f->owed = NARRATE_ALL;
         f->has_camera = false;
@@ -264,7 +282,7 @@ void feed_tick(feed *f, const world *w, lockon_tick tick) {
     unsigned parts = f->owed | NARRATE_EVENTS;
     bool resting = !w && f->counts.viewers == 0 && f->plan.state_rate > DESERTED_STATE_RATE;
     if (is_due(f, tick, resting ? DESERTED_STATE_RATE : f->plan.state_rate)) parts |= NARRATE_STATE;
-    if (!w && parts == NARRATE_EVENTS) {
+    if (!w && (parts == NARRATE_EVENTS || !f->has_opened)) {
         pass_on(f, (stream_bytes){0}, false, false);
         return;
     }

@@ -44,8 +44,12 @@ typedef struct feed_counts {
 feed *feed_create(const feed_plan *plan);
 void feed_destroy(feed *f);
 
-// Call before the first tick, and whenever the map or the settings change.
+// Call before the first tick, and whenever the map changes. While the arena is empty and unwatched,
+// the stream takes it up after as many ticks as there are arenas before this one.
 void feed_set_scene(feed *f, const scene *s);
+
+// In place of that, for other settings on the same map.
+void feed_retune(feed *f, const scene *s);
 
 // Call for each new match, whose ids owe nothing to the last: the next tick opens with the map.
 void feed_start_afresh(feed *f);
