@@ -262,8 +262,10 @@ static bool find_turn(const arena *a, const rotation *next, uint32_t *turn) {
 static bool retune(arena *a, stage *tuning, lockon_error *deferred) {
     world *w = a->match.world;
     if (!w) return arena_set_stage(a, tuning, tuning) || error_fail(deferred, "out of memory");
-    if (!world_retune(w, &tuning->settings, deferred)) return false;
-    recording_retune(a->match.recording, tuning->settings_yaml);
+    if (tuning != a->tuning) {
+        if (!world_retune(w, &tuning->settings, deferred)) return false;
+        recording_retune(a->match.recording, tuning->settings_yaml);
+    }
     if (!arena_set_stage(a, a->terrain, tuning)) return error_fail(deferred, "out of memory");
     return map_hash(a->terrain->map) == map_hash(tuning->map) ||
            error_fail(deferred, "the new map");

@@ -5,6 +5,7 @@
 #include "state.h"
 
 enum { PROJECTILES_A_SEAT = 32, LEAST_PROJECTILES = 512 };
+_Static_assert(PROJECTILES_A_SEAT *MAX_PLAYERS <= MAX_PROJECTILES, "every size must be playable");
 
 bool arena_init(arena *a, const arena_plan *plan, feed_plan feed_base) {
     text_copy(a->name, sizeof a->name, plan->name ? plan->name : "");
@@ -39,8 +40,15 @@ void arena_free(arena *a) {
 }
 
 bool arena_set_stage(arena *a, stage *terrain, stage *tuning) {
-    if (!room_set_stage(a->room, &tuning->settings, terrain->map, &terrain->package)) return false;
-    feed_set_scene(a->feed, &(scene){a->number, a->name, &tuning->settings, &terrain->sketch});
+    const served_map *served = terrain->served;
+    // Even for the same stages, since a welcome has some of the network's settings too.
+    if (!room_set_stage(a->room, &tuning->settings, served->map, &served->package)) return false;
+    scene shown = {a->number, a->name, &tuning->settings, &served->sketch};
+    if (!a->terrain || a->terrain->served != served) {
+        feed_set_scene(a->feed, &shown);
+    } else if (a->tuning != tuning) {
+        feed_retune(a->feed, &shown);
+    }
     stage_retain(terrain);
     stage_retain(tuning);
     stage_release(a->terrain);

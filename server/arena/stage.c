@@ -1,23 +1,39 @@
 #include "arena/stage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/error.h"
 
-stage *stage_create(const settings *s, map *m, lockon_error *error) {
+stage *stage_create_on(const settings *s, served_map *served, lockon_error *error) {
     stage *made = calloc(1, sizeof *made);
-    bool sketched = made && sketch_map(m, &made->sketch);
-    if (!sketched) error_set(error, "out of memory");
-    if (!sketched || !map_package_create(&made->package, m, error)) {
-        if (made) sketch_free(&made->sketch);
-        map_destroy(m);
-        free(made);
+    if (!made) {
+        error_set(error, "out of memory");
         return NULL;
     }
     made->references = 1;
-    made->map = m;
-    made->settings = *s;
+    made->served = served_map_retain(served);
+    made->map = served->map;
+    memcpy(&made->settings, s, sizeof *s);
     return made;
+}
+
+stage *stage_create(const settings *s, map *m, lockon_error *error) {
+    served_map *served = served_map_create(m, error);
+    stage *made = served ? stage_create_on(s, served, error) : NULL;
+    served_map_release(served);
+    return made;
+}
+
+stage *stage_keep_if_same(stage *old, stage *fresh) {
+    // Settings are read into zeroed memory, padding and all.
+    bool same = old && fresh && old->served == fresh->served &&
+                strcmp(old->mode_name, fresh->mode_name) == 0 &&
+                strcmp(old->map_name, fresh->map_name) == 0 &&
+                memcmp((char *)&old->settings, (char *)&fresh->settings, sizeof old->settings) == 0;
+    if (!same) return fresh;
+    stage_release(fresh);
+    return stage_retain(old);
 }
 
 stage *stage_retain(stage *s) {
@@ -27,9 +43,7 @@ stage *stage_retain(stage *s) {
 
 void stage_release(stage *s) {
     if (!s || --s->references > 0) return;
-    map_package_destroy(&s->package);
-    sketch_free(&s->sketch);
-    map_destroy(s->map);
+    served_map_release(s->served);
     free(s->settings_yaml);
     free(s);
 }

@@ -47,13 +47,26 @@ static bool read_settings(document *d, settings *out, lockon_error *error) {
     return read_table(d, &settings_keys, out, error);
 }
 
-bool content_arena(document *d, settings *out, map **out_map, lockon_error *error) {
+bool content_rules(document *d, settings *out, lockon_error *error) {
+    document_mark mark = document_save(d);
+    bool ok = read_settings(d, out, error);
+    document_restore(d, mark);
+    return ok;
+}
+
+bool content_map(document *d, map_filter *wanted, void *context, map **out, lockon_error *error) {
     document_mark mark = document_save(d);
     level l = {0};
-    bool ok = (!out || read_settings(d, out, error)) && read_table(d, &level_keys, &l, error);
-    if (out_map) *out_map = ok ? level_build(&l, d->root, error) : NULL;
+    if (out) *out = NULL;
+    bool ok = read_table(d, &level_keys, &l, error) &&
+              (!out || level_build(&l, d->root, wanted, context, out, error));
     document_restore(d, mark);
-    return ok && (!out_map || *out_map);
+    return ok;
+}
+
+bool content_arena(document *d, settings *out, map **out_map, lockon_error *error) {
+    if (out_map) *out_map = NULL;
+    return (!out || content_rules(d, out, error)) && content_map(d, NULL, NULL, out_map, error);
 }
 
 bool content_server(document *d, struct server_settings *server, lockon_error *error) {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/hash.h"
 #include "common/limits.h"
 #include "common/text.h"
 #include "content/quantity.h"
@@ -160,6 +161,14 @@ bool document_states(const document *d, const char *key) {
     bool reached;
     const node *value = node_follow(d->root, key, &reached);
     return reached && value->kind != NODE_NULL;
+}
+
+uint64_t document_hash(const document *d, const char *key) {
+    return node_hash(HASH_START, node_get(d->root, key));
+}
+
+uint64_t overlay_hash(const node *overlay) {
+    return node_hash(HASH_START, overlay);
 }
 
 document_mark document_save(const document *d) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/hash.h"
 #include "common/limits.h"
 #include "document.h"
 #include "tables.h"
@@ -52,23 +53,29 @@ const key_table level_keys = {KEY_ROWS(KEY_GROUP(
                        "Spawn points.")))};
 #undef KEY_OWNER
 
-static map *read_map_file(const char *path, lockon_error *error) {
-    size_t size;
-    char *bytes = document_read_file(path, MAX_MAP_BYTES, &size, error);
-    map *m = bytes ? map_decode(bytes, size, error) : NULL;
-    if (!m) error_set(error, "%s: %s", path, error->message);
-    free(bytes);
-    return m;
-}
-
-static map *fail_at(const node *root, const char *key, const lockon_error *cause,
+static bool fail_at(const node *root, const char *key, const lockon_error *cause,
                     lockon_error *error) {
     bool reached;
-    node_fail(error, node_follow(root, key, &reached), key, "%s", cause->message);
-    return NULL;
+    return node_fail(error, node_follow(root, key, &reached), key, "%s", cause->message);
 }
 
-map *level_build(const level *l, const node *root, lockon_error *error) {
+static bool fail_at_file(const level *l, const node *root, lockon_error *cause,
+                         lockon_error *error) {
+    error_set(cause, "%s: %s", l->file, cause->message);
+    return fail_at(root, "map.file", cause, error);
+}
+
+static uint64_t hash_parts(const level *l, const node *root) {
+    const node *stated = node_get(root, "map");
+    uint64_t hash = hash_u64(HASH_START, *l->file ? UINT64_MAX : l->built_in);
+    hash = node_hash(hash_u64(hash, l->box_count), node_get(stated, "boxes"));
+    hash = node_hash(hash_u64(hash, l->triangle_count), node_get(stated, "triangles"));
+    return node_hash(hash_u64(hash, l->spawn_count), node_get(stated, "spawns"));
+}
+
+// `file` holds the bytes of the level's file, if it has one.
+static bool build(const level *l, const node *root, const char *file, size_t size, map **out,
+                  lockon_error *error) {
     const map_parts parts = {.triangles = l->triangles,
                              .boxes = l->boxes,
                              .spawns = l->spawns,
@@ -76,16 +83,26 @@ map *level_build(const level *l, const node *root, lockon_error *error) {
                              .box_count = l->box_count,
                              .spawn_count = l->spawn_count};
     lockon_error cause;
-    map *built;
     bool empty = parts.triangle_count + parts.box_count == 0;
-    if (*l->file || l->built_in == BUILT_IN_ALWAYS || (l->built_in == BUILT_IN_IF_EMPTY && empty)) {
-        map *base = *l->file ? read_map_file(l->file, &cause) : map_create_builtin(&cause);
-        if (!base) return fail_at(root, *l->file ? "map.file" : "map", &cause, error);
-        if (empty && !parts.spawn_count) return base;
-        built = map_extend(base, &parts, &cause);
-        map_destroy(base);
+    if (file || l->built_in == BUILT_IN_ALWAYS || (l->built_in == BUILT_IN_IF_EMPTY && empty)) {
+        map *base = file ? map_decode(file, size, &cause) : map_create_builtin(&cause);
+        if (!base && file) return fail_at_file(l, root, &cause, error);
+        *out = !base || (empty && !parts.spawn_count) ? base : map_extend(base, &parts, &cause);
+        if (*out != base) map_destroy(base);
     } else {
-        built = map_create(&parts, &cause);
+        *out = map_create(&parts, &cause);
     }
-    return built ? built : fail_at(root, "map", &cause, error);
+    return *out || fail_at(root, "map", &cause, error);
+}
+
+bool level_build(const level *l, const node *root, map_filter *wanted, void *context, map **out,
+                 lockon_error *error) {
+    size_t size = 0;
+    lockon_error cause;
+    char *file = *l->file ? document_read_file(l->file, MAX_MAP_BYTES, &size, &cause) : NULL;
+    if (*l->file && !file) return fail_at_file(l, root, &cause, error);
+    bool skipped = wanted && !wanted(context, hash_bytes(hash_parts(l, root), file, size));
+    bool ok = skipped || build(l, root, file, size, out, error);
+    free(file);
+    return ok;
 }

@@ -3,6 +3,7 @@
 #define CONTENT_LEVEL_H
 
 #include "common/map.h"
+#include "content/content.h"
 #include "node.h"
 
 typedef enum built_in_rule { BUILT_IN_NEVER, BUILT_IN_IF_EMPTY, BUILT_IN_ALWAYS } built_in_rule;
@@ -16,7 +17,9 @@ typedef struct level {
     size_t box_count, triangle_count, spawn_count;
 } level;
 
-// `root` is the tree that the level came from, which gives an error its line.
-map *level_build(const level *l, const node *root, lockon_error *error);
+// `root` is the tree that the level came from, which gives an error its line. `wanted` is as for
+// content_map, or NULL.
+bool level_build(const level *l, const node *root, map_filter *wanted, void *context, map **out,
+                 lockon_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/hash.h"
 #include "common/text.h"
 
 const node_pair *node_find(const node *map, const char *key) {
@@ -83,6 +84,20 @@ const node *node_without(pool *p, const node *map, bool (*drop)(const char *, co
     for (uint32_t i = 0; rest && i < map->count; i++)
         if (!drop(map->pairs[i].key->text, context)) pairs[rest->count++] = map->pairs[i];
     return rest;
+}
+
+uint64_t node_hash(uint64_t hash, const node *n) {
+    if (!n) return hash;
+    hash = hash_u64(hash_u64(hash, n->kind), n->count);
+    if (n->kind == NODE_SCALAR) {
+        const char *directory = n->source->directory;
+        return hash_text(directory ? hash_text(hash, directory) : hash, n->text);
+    }
+    for (uint32_t i = 0; n->kind == NODE_LIST && i < n->count; i++)
+        hash = node_hash(hash, n->items[i]);
+    for (uint32_t i = 0; n->kind == NODE_MAP && i < n->count; i++)
+        hash = node_hash(hash_text(hash, n->pairs[i].key->text), n->pairs[i].value);
+    return hash;
 }
 
 const char *node_describe(const node *n, char *out, size_t capacity) {

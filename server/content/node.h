@@ -56,6 +56,10 @@ const node *node_merge(pool *p, const node *lower, const node *upper);
 const node *node_without(pool *p, const node *map, bool (*drop)(const char *, const void *),
                          const void *context);
 
+// Over all that the tree says and the directories that its paths start from, but not its lines.
+// NULL is a tree too.
+uint64_t node_hash(uint64_t hash, const node *n);
+
 // "a list", "\"text\"" and so on, for messages. Returns `out`.
 const char *node_describe(const node *n, char *out, size_t capacity);
 

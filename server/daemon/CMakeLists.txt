@@ -11,6 +11,7 @@ lockon_module(daemon POSIX
     gate.c
     http_client.c
     log.c
+    map_library.c
     metrics.c
     monitor.c
     pacer.c
@@ -18,8 +19,10 @@ lockon_module(daemon POSIX
     reload.c
     request.c
     result_json.c
+    secret_watch.c
     service.c
     spool.c
+    stage_maker.c
     status_json.c
     systemd.c
     ticking.c

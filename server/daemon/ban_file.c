@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include "common/text.h"
 #include "program/file.h"
@@ -63,15 +63,30 @@ static bool read_ban(json_t *object, ban *b, lockon_error *error) {
     return !r.failed;
 }
 
-static bool read_bans(ban_list *out, json_t *root, lockon_error *error) {
-    json_int_t version = json_integer_value(json_object_get(root, "version"));
-    json_t *array = json_object_get(root, "bans");
-    if (version > BAN_FILE_VERSION) {
-        return error_fail(error, "version %lld is from a newer release", (long long)version);
+static bool check_version(json_t *version, lockon_error *error) {
+    json_int_t number = json_integer_value(version);
+    if (number == BAN_FILE_VERSION) return true;
+    if (number > BAN_FILE_VERSION) {
+        return error_fail(error, "version %lld is from a newer release", (long long)number);
     }
+    if (!version) return error_fail(error, "it has no version; add \"version\": 1");
+    char *found = json_dumps(version, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(6));
+    error_set(error, "version must be the whole number 1%s, not %.40s",
+              json_is_string(version) ? ", without quotes" : "", found ? found : "this");
+    free(found);
+    return false;
+}
+
+static bool read_bans(ban_list *out, json_t *root, lockon_error *error) {
+    if (!json_is_object(root)) {
+        return error_fail(error, "it is a list, and must be {\"version\": 1, \"bans\": [...]}");
+    }
+    if (!check_version(json_object_get(root, "version"), error)) return false;
+    json_t *array = json_object_get(root, "bans");
+    if (!json_is_array(array)) return error_fail(error, "it needs a list under \"bans\"");
     size_t count = json_array_size(array);
-    if (version < 1 || !json_is_array(array) || count > MAX_BANS) {
-        return error_fail(error, "it needs a version and a list of at most %d bans", MAX_BANS);
+    if (count > MAX_BANS) {
+        return error_fail(error, "it has %zu bans, and the limit is %d", count, MAX_BANS);
     }
     out->items = calloc(count + 1, sizeof *out->items);
     if (!out->items) return error_fail(error, "out of memory");
@@ -83,31 +98,53 @@ static bool read_bans(ban_list *out, json_t *root, lockon_error *error) {
     return true;
 }
 
-bool ban_file_parse(ban_list *out, const char *text, size_t size, lockon_error *error) {
+static json_t *parse(ban_list *out, const char *text, size_t size, lockon_error *error) {
     *out = (ban_list){0};
+    if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0)) {
+        error_set(error, "it is in UTF-16; save it as UTF-8");
+        return NULL;
+    }
     size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; // some editors add it
     json_error_t fault;
     json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault);
-    if (!root) return error_fail(error, "line %d: %s", fault.line, fault.text);
-    bool read = read_bans(out, root, error);
+    if (!root) error_set(error, "line %d: %s", fault.line, fault.text);
+    if (!root || read_bans(out, root, error)) return root;
     json_decref(root);
-    if (!read) bans_free(out);
-    return read;
+    bans_free(out);
+    return NULL;
 }
 
-bool ban_file_read(ban_list *out, const char *path, lockon_error *error) {
+bool ban_file_parse(ban_list *out, const char *text, size_t size, lockon_error *error) {
+    json_t *root = parse(out, text, size, error);
+    json_decref(root);
+    return root != NULL;
+}
+
+bool ban_file_open(ban_list *out, json_t **whole, const char *path, lockon_error *error) {
     *out = (ban_list){0};
-    if (access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR)) return true;
+    *whole = NULL;
+    struct stat status;
+    bool found = stat(path, &status) == 0;
+    if (!found && (errno == ENOENT || errno == ENOTDIR)) return true;
+    if (found && !S_ISREG(status.st_mode)) return error_fail(error, "%s is not a file", path);
     size_t size;
     char *text = file_read(path, MAX_BAN_FILE_BYTES, &size, error);
     if (!text) return false;
-    bool read = ban_file_parse(out, text, size, error);
+    *whole = parse(out, text, size, error);
     free(text);
-    return read || error_fail(error, "%s: %s", path, error->message);
+    return *whole || error_fail(error, "%s: %s", path, error->message);
 }
 
-bool ban_file_write(const ban_list *list, const char *path, lockon_error *error) {
+bool ban_file_read(ban_list *out, const char *path, lockon_error *error) {
+    json_t *whole;
+    bool read = ban_file_open(out, &whole, path, error);
+    json_decref(whole);
+    return read;
+}
+
+bool ban_file_write(const ban_list *list, json_t *whole, const char *path, lockon_error *error) {
     json_t *root = json_pack("{si so}", "version", BAN_FILE_VERSION, "bans", bans_json(list, 0));
+    json_object_update_missing(root, whole);
     char *text = json_dumps(root, JSON_INDENT(2));
     json_decref(root);
     if (!text) return error_fail(error, "out of memory");

@@ -17,7 +17,10 @@ json_t *bans_json(const ban_list *list, int64_t now_s);
 bool ban_file_read(ban_list *out, const char *path, lockon_error *error);
 bool ban_file_parse(ban_list *out, const char *text, size_t size, lockon_error *error);
 
-// Atomic. Creates the directory if need be.
-bool ban_file_write(const ban_list *list, const char *path, lockon_error *error);
+// As ban_file_read, and gives the caller the whole file too, or NULL if there is none.
+bool ban_file_open(ban_list *out, json_t **whole, const char *path, lockon_error *error);
+
+// Atomic. Keeps what else `whole` holds, such as a note. Creates the directory if need be.
+bool ban_file_write(const ban_list *list, json_t *whole, const char *path, lockon_error *error);
 
 #endif

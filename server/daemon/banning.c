@@ -1,4 +1,7 @@
-// Banning and unbanning. The new list takes effect only once it is safely on disk.
+// Banning and unbanning. The file is the truth, since people edit it: each change starts from it,
+// and takes effect only once it is safely back on disk.
+#include "banning.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +9,6 @@
 #include "ban_file.h"
 #include "common/text.h"
 #include "program/clock.h"
-#include "service.h"
 
 enum { MAX_BAN_S = 2000000000 };
 
@@ -16,10 +18,51 @@ typedef struct ban_chore {
     control_call *call;
     ban ban;
     bool lifts;
-    ban_list next;
+    ban_update update;
     admin_fault fault;
     lockon_error error;
 } ban_chore;
+
+bool ban_update_begin(ban_update *u, const service *s) {
+    u->edition = s->bans_edition;
+    return bans_copy(&u->before, &s->bans, NULL, clock_wall_us() / 1000000);
+}
+
+static int compare_subjects(const void *first, const void *second) {
+    const ban *a = first, *b = second;
+    if (a->ip != b->ip) return a->ip < b->ip ? -1 : 1;
+    if (a->mask != b->mask) return a->mask < b->mask ? -1 : 1;
+    return strcmp(a->player, b->player);
+}
+
+bool ban_update_compare(ban_update *u, lockon_error *error) {
+    u->added.items = malloc((u->next.count + 1) * sizeof(ban));
+    if (!u->before.items || !u->added.items) return error_fail(error, "out of memory");
+    qsort(u->before.items, u->before.count, sizeof(ban), compare_subjects);
+    for (size_t i = 0; i < u->next.count; i++) {
+        const ban *b = &u->next.items[i];
+        const ban *old = bsearch(b, u->before.items, u->before.count, sizeof *b, compare_subjects);
+        if (!old || old->expires_s != b->expires_s) u->added.items[u->added.count++] = *b;
+    }
+    return true;
+}
+
+void ban_update_apply(ban_update *u, service *s) {
+    // A reload that came in between may have lifted some that `before` had.
+    bool overtaken = u->edition != s->bans_edition;
+    bans_free(&s->bans);
+    s->bans = u->next;
+    u->next = (ban_list){0};
+    s->bans_edition++;
+    service_apply_policy(s);
+    service_expel(s, overtaken ? &s->bans : &u->added);
+}
+
+void ban_update_free(ban_update *u) {
+    bans_free(&u->before);
+    bans_free(&u->next);
+    bans_free(&u->added);
+}
 
 static bool fail(ban_chore *c, admin_fault fault, const char *cause) {
     c->fault = fault;
@@ -33,43 +76,58 @@ static bool is_listed(const ban_list *list, const ban *b, int64_t now_s) {
     return false;
 }
 
-static bool make_list(chore *base) {
+static bool note_list(chore *base) {
     ban_chore *c = (ban_chore *)base;
-    const ban_list *now = &c->service->bans;
-    int64_t now_s = clock_wall_us() / 1000000;
     if (c->fault) return false;
-    if (c->lifts && !is_listed(now, &c->ban, now_s)) {
+    return ban_update_begin(&c->update, c->service) || fail(c, ADMIN_FAILED, "out of memory");
+}
+
+static bool make_list(ban_chore *c, const ban_list *stored) {
+    ban_list *next = &c->update.next;
+    int64_t now_s = clock_wall_us() / 1000000;
+    if (c->lifts && !is_listed(stored, &c->ban, now_s) &&
+        !is_listed(&c->update.before, &c->ban, now_s)) {
         return fail(c, ADMIN_UNKNOWN_BAN, "there is no such ban");
     }
-    if (!bans_copy(&c->next, now, &c->ban, now_s)) return fail(c, ADMIN_FAILED, "out of memory");
+    if (!bans_copy(next, stored, &c->ban, now_s)) return fail(c, ADMIN_FAILED, "out of memory");
     if (c->lifts) return true;
-    if (c->next.count == MAX_BANS) return fail(c, ADMIN_FULL, "the list is limited to 10,000 bans");
-    c->next.items[c->next.count++] = c->ban;
+    if (next->count == MAX_BANS) return fail(c, ADMIN_FULL, "the list is limited to 10,000 bans");
+    next->items[next->count++] = c->ban;
     return true;
 }
 
-static void write_list(chore *base) {
+static void rewrite_file(chore *base) {
     ban_chore *c = (ban_chore *)base;
-    if (!ban_file_write(&c->next, c->service->ban_path, &c->error)) c->fault = ADMIN_FAILED;
+    const char *path = c->service->ban_path;
+    ban_list stored;
+    json_t *whole;
+    if (!ban_file_open(&stored, &whole, path, &c->error)) {
+        c->fault = ADMIN_BAD_SETTINGS;
+        error_set(&c->error, "cannot write over bans that cannot be read: %s", c->error.message);
+        return;
+    }
+    if (make_list(c, &stored) && !(ban_update_compare(&c->update, &c->error) &&
+                                   ban_file_write(&c->update.next, whole, path, &c->error))) {
+        c->fault = ADMIN_FAILED;
+    }
+    json_decref(whole);
+    bans_free(&stored);
 }
 
 static void enforce_list(chore *base) {
     ban_chore *c = (ban_chore *)base;
     service *s = c->service;
     if (c->fault) {
-        bans_free(&c->next);
         control_refuse(c->call, c->fault, c->error.message);
     } else {
         json_t *fields = ban_json(&c->ban);
         log_write(
             LOG_INFO, "control", "%s \"%s\"", c->lifts ? "unbanned" : "banned",
             json_string_value(json_object_get(fields, *c->ban.player ? "player" : "address")));
-        bans_free(&s->bans);
-        s->bans = c->next;
-        service_apply_policy(s);
-        if (!c->lifts) service_expel(s, &(ban_list){&c->ban, 1});
+        ban_update_apply(&c->update, s);
         verbs_answer_after_tick(s, c->call, fields);
     }
+    ban_update_free(&c->update);
     free(c);
 }
 
@@ -88,7 +146,7 @@ static void begin(service *s, control_call *call, json_t *object, bool lifts) {
         control_refuse(call, ADMIN_FAILED, "out of memory");
         return;
     }
-    *c = (ban_chore){{make_list, write_list, enforce_list, NULL}, s, call, .lifts = lifts};
+    *c = (ban_chore){{note_list, rewrite_file, enforce_list, NULL}, s, call, .lifts = lifts};
     request r = request_open(object);
     ban_read_subject(&r, &c->ban);
     double seconds;
@@ -102,7 +160,7 @@ static void begin(service *s, control_call *call, json_t *object, bool lifts) {
     } else if (loose) {
         resolve_player(c);
     }
-    chores_add(&s->chores, &c->chore);
+    chores_add(&s->ban_chores, &c->chore);
 }
 
 void ban_begin(service *s, control_call *call, json_t *object) {

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 static void start_next(chore_queue *q);
+static void on_done(uv_work_t *request, int status);
 
 static void on_work(uv_work_t *request) {
     // libuv's thread would take a signal that the main one holds back while it stops.
@@ -10,13 +11,18 @@ static void on_work(uv_work_t *request) {
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, NULL);
     chore *c = ((chore_queue *)request->data)->current;
-    c->work(c);
+    if (c->work) c->work(c);
 }
 
 // While `current` is set, a chore that `finish` adds only joins the line.
 static void finish_current(chore_queue *q) {
     q->current->finish(q->current);
-    q->current = NULL;
+    if (q->continues) {
+        q->continues = false;
+        uv_queue_work(q->loop, &q->request, on_work, on_done);
+    } else {
+        q->current = NULL;
+    }
 }
 
 static void on_done(uv_work_t *request, int status) {
@@ -36,6 +42,12 @@ static void start_next(chore_queue *q) {
             finish_current(q);
         }
     }
+}
+
+void chores_continue(chore_queue *q, void (*work)(chore *), void (*finish)(chore *)) {
+    q->current->work = work;
+    q->current->finish = finish;
+    q->continues = true;
 }
 
 void chores_add(chore_queue *q, chore *c) {

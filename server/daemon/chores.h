@@ -1,4 +1,5 @@
 // Work that would block a tick, done on another thread, one piece at a time and in order.
+// Each queue needs a thread in libuv's pool, or it waits for the others.
 #ifndef DAEMON_CHORES_H
 #define DAEMON_CHORES_H
 
@@ -19,8 +20,13 @@ typedef struct chore_queue {
     uv_loop_t *loop;
     uv_work_t request;
     chore *current, *waiting;
+    bool continues;
 } chore_queue;
 
 void chores_add(chore_queue *q, chore *c);
+
+// From a chore's `finish`: it goes on with these steps, ahead of all that wait, after the loop has
+// had a turn. `work` may be NULL.
+void chores_continue(chore_queue *q, void (*work)(chore *), void (*finish)(chore *));
 
 #endif

@@ -130,73 +130,46 @@ static bool choose_state_directory(config *c, lockon_error *error) {
 
 // ---- Stages
 
-const named_overlay *config_find_overlay(const named_overlay *all, uint32_t count,
-                                         const char *name) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(all[i].name, name) == 0) return &all[i];
-    }
-    return NULL;
-}
-
-static bool add_layers(config *c, const arena_entry *entry, const char *mode_name,
-                       const char *map_name, lockon_error *error) {
-    const server_settings *s = &c->server;
-    const named_overlay *mode = config_find_overlay(s->modes, s->mode_count, mode_name);
-    const named_overlay *chosen_map = config_find_overlay(s->maps, s->map_count, map_name);
-    if (*map_name && !chosen_map) return error_fail(error, "there is no map \"%s\"", map_name);
-    document *d = c->document;
-    return document_add_overlay(d, entry ? entry->overlay : NULL, error) &&
-           (mode || !*mode_name || document_set_text(d, "mode", "match.mode", mode_name, error)) &&
-           document_add_overlay(d, mode ? mode->overlay : NULL, error) &&
-           document_add_overlay(d, chosen_map ? chosen_map->overlay : NULL, error);
-}
-
-static stage *read_stage(config *c, lockon_error *error) {
-    settings *rules = malloc(sizeof *rules);
-    if (!rules) error_set(error, "out of memory");
-    map *m = NULL;
-    bool read = rules && content_arena(c->document, rules, &m, error);
-    stage *s = read ? stage_create(rules, m, error) : NULL;
-    free(rules);
-    if (!s) return NULL;
-    s->settings_yaml = content_print(&s->settings);
-    if (!s->settings_yaml) {
-        error_set(error, "out of memory");
-    } else if (s->settings.tick_rate != c->tick_rate) {
-        content_fail(c->document, "tickRate", error,
-                     "all arenas tick together, so set it only at the top");
-    } else {
-        return s;
-    }
-    stage_release(s);
-    return NULL;
-}
-
-static stage *make_stage(config *c, const arena_entry *entry, const char *mode_name,
-                         const char *map_name, lockon_error *error) {
-    document_mark mark = document_save(c->document);
-    stage *s = add_layers(c, entry, mode_name, map_name, error) ? read_stage(c, error) : NULL;
-    document_restore(c->document, mark);
-    if (!s) return NULL;
-    text_copy(s->mode_name, sizeof s->mode_name, mode_name);
-    text_copy(s->map_name, sizeof s->map_name, map_name);
-    return s;
+static stage_request request_for(const config *c, uint32_t index, const char *mode_name,
+                                 const char *map_name) {
+    const struct arena_origin *origin = &c->origins[index];
+    return (stage_request){origin->entry, index + 1, origin->seats, mode_name, map_name};
 }
 
 stage *config_make_stage(config *c, uint32_t arena_number, const char *mode_name,
                          const char *map_name, lockon_error *error) {
-    return make_stage(c, c->origins[arena_number - 1].entry, mode_name, map_name, error);
+    stage_request request = request_for(c, arena_number - 1, mode_name, map_name);
+    return stage_maker_make(&c->stages, &request, error);
 }
 
-// A mistake in what only a booking would choose shows now, rather than to the matchmaker.
-static bool try_overlays(config *c, lockon_error *error) {
+static bool has_rotation(const config *c, uint32_t index) {
+    return c->arenas[index].rotation.stages[0]->map_name[0];
+}
+
+// Whether another arena can be booked with all that this one can, and is at least as hard to fit.
+static bool is_covered(const config *c, uint32_t index) {
+    const struct arena_origin *own = &c->origins[index];
+    for (uint32_t i = 0; i < c->planned_count; i++) {
+        const struct arena_origin *other = &c->origins[i];
+        if (other->keys != own->keys || has_rotation(c, i) != has_rotation(c, index)) continue;
+        if (other->seats > own->seats || (other->seats == own->seats && i < index)) return true;
+    }
+    return false;
+}
+
+// A mistake in what only a booking would choose shows now, rather than to the matchmaker. Any
+// arena may be given any mode and any map.
+static bool try_bookings(config *c, lockon_error *error) {
     const server_settings *s = &c->server;
-    for (uint32_t i = 0; i < s->mode_count + s->map_count; i++) {
-        stage *tried = i < s->mode_count
-                           ? make_stage(c, NULL, s->modes[i].name, "", error)
-                           : make_stage(c, NULL, "", s->maps[i - s->mode_count].name, error);
-        if (!tried) return false;
-        stage_release(tried);
+    for (uint32_t i = 0; i < c->planned_count; i++) {
+        if (is_covered(c, i)) continue;
+        for (uint32_t mode = 0; mode <= s->mode_count; mode++) {
+            for (uint32_t place = has_rotation(c, i); place <= s->map_count; place++) {
+                stage_request request = request_for(c, i, mode ? s->modes[mode - 1].name : "",
+                                                    place ? s->maps[place - 1].name : "");
+                if (!stage_maker_check(&c->stages, &request, error)) return false;
+            }
+        }
     }
     return true;
 }
@@ -217,13 +190,15 @@ static bool read_tick_rate(config *c, const config_constraints *running, lockon_
 
 // ---- Arenas
 
-static bool make_rotation(config *c, const arena_entry *entry, rotation *out, lockon_error *error) {
+static bool make_rotation(config *c, uint32_t index, rotation *out, lockon_error *error) {
     const server_settings *s = &c->server;
+    const arena_entry *entry = c->origins[index].entry;
     const rotation_settings *maps =
         entry && entry->rotation.count ? &entry->rotation : &s->rotation;
     do {
         const char *map_name = maps->count ? s->maps[maps->maps[out->count]].name : "";
-        out->stages[out->count] = make_stage(c, entry, "", map_name, error);
+        stage_request request = request_for(c, index, "", map_name);
+        out->stages[out->count] = stage_maker_share(&c->stages, &request, error);
         if (!out->stages[out->count]) return false;
     } while (++out->count < maps->count);
     return true;
@@ -233,17 +208,16 @@ static bool decide(switch_rule rule, bool otherwise) {
     return rule == SWITCH_AUTO ? otherwise : rule == SWITCH_ON;
 }
 
-static bool plan_arena(config *c, uint32_t index, lockon_error *error) {
+static bool plan_arena(config *c, uint32_t index, uint32_t running_size, lockon_error *error) {
     const server_settings *s = &c->server;
-    const arena_entry *entry = c->origins[index].entry;
+    struct arena_origin *origin = &c->origins[index];
+    const arena_entry *entry = origin->entry;
     arena_plan *plan = &c->arenas[index];
-    if (index > 0 && c->origins[index - 1].entry == entry) {
-        rotation_assign(&plan->rotation, &plan[-1].rotation);
-    } else if (!make_rotation(c, entry, &plan->rotation, error)) {
-        return false;
-    }
-    plan->name = c->origins[index].name;
+    plan->name = origin->name;
     plan->size = entry && entry->size > 0 ? (uint32_t)entry->size : s->arena_size;
+    origin->seats = plan->size > running_size ? plan->size : running_size;
+    origin->keys = overlay_hash(entry ? entry->overlay : NULL);
+    if (!make_rotation(c, index, &plan->rotation, error)) return false;
     plan->projectile_capacity = s->max_projectiles;
     plan->booked_only = decide(entry ? entry->booked_only : SWITCH_AUTO, s->booked_only);
     plan->inspect = decide(s->spectators.inspect,
@@ -284,10 +258,16 @@ static bool plan_arenas(config *c, const config_constraints *running, lockon_err
     if (c->server.arena_count > 0) c->arena_count = (uint32_t)c->server.arena_count;
     uint32_t needed = c->arena_count;
     if (running && running->arena_count > needed) needed = running->arena_count;
+    c->stages =
+        (stage_maker){.document = c->document, .server = &c->server, .tick_rate = c->tick_rate};
+    if (running) stage_maker_inherit(&c->stages, &running->in_force->stages);
     while (c->planned_count < needed) {
-        if (!plan_arena(c, c->planned_count++, error)) return false;
+        uint32_t index = c->planned_count++;
+        if (!plan_arena(c, index, running ? running->sizes[index] : 0, error)) return false;
     }
-    return true;
+    bool sound = try_bookings(c, error);
+    stage_maker_inherit(&c->stages, NULL);
+    return sound;
 }
 
 config *config_load(const config_source *source, const config_constraints *running,
@@ -301,7 +281,7 @@ config *config_load(const config_source *source, const config_constraints *runni
     if (c->document && content_server(c->document, &c->server, error) &&
         read_tick_rate(c, running, error) && read_listeners(c, error) && read_limits(c, error) &&
         read_secrets(c, error) && check_control(c, error) && choose_state_directory(c, error) &&
-        plan_arenas(c, running, error) && try_overlays(c, error)) {
+        plan_arenas(c, running, error)) {
         return c;
     }
     config_destroy(c);
@@ -311,6 +291,7 @@ config *config_load(const config_source *source, const config_constraints *runni
 void config_destroy(config *c) {
     if (!c) return;
     for (uint32_t i = 0; i < c->planned_count; i++) rotation_clear(&c->arenas[i].rotation);
+    stage_maker_free(&c->stages);
     if (c->document) document_destroy(c->document);
     seal_wipe(&c->ticket_secrets, sizeof c->ticket_secrets);
     seal_wipe(&c->result_secrets, sizeof c->result_secrets);

@@ -6,6 +6,7 @@
 #include "content/content.h"
 #include "content/server.h"
 #include "program/flags.h"
+#include "stage_maker.h"
 #include "transport/transport.h"
 
 // A key that the command line sets over the file.
@@ -41,12 +42,17 @@ typedef struct config {
     struct arena_origin {
         char name[LOCKON_NAME_BYTES];
         const arena_entry *entry; // NULL for a plain arena
+        uint64_t keys;            // the hash of the entry's overlay
+        uint32_t seats;           // as stated or, if that is more, as running
     } * origins;
+    stage_maker stages;
 } config;
 
 // What a running daemon cannot change, and a reload must therefore plan for.
 typedef struct config_constraints {
     uint32_t tick_rate, arena_count;
+    uint32_t sizes[MAX_ARENAS];
+    const config *in_force; // lends the maps and stages that have not changed
 } config_constraints;
 
 // `running` is NULL at start.
@@ -58,9 +64,5 @@ void config_destroy(config *c);
 // the document, so only one thread at a time may call it.
 stage *config_make_stage(config *c, uint32_t arena_number, const char *mode_name,
                          const char *map_name, lockon_error *error);
-
-// NULL if `maps` or `modes` has no such entry.
-const named_overlay *config_find_overlay(const named_overlay *all, uint32_t count,
-                                         const char *name);
 
 #endif

@@ -46,6 +46,12 @@ static void book_from_annotation(service *s, const char *text) {
     json_decref(request);
 }
 
+// Such as a booking whose map is still being built.
+static bool has_work(const service *s) {
+    const chore_queue *q = &s->chores;
+    return q->waiting || (q->current && q->current != &s->secret_watch.chore);
+}
+
 void fleet_keep_up(service *s, int64_t now_us) {
     if (!s->agones) return;
     const host_census *census = &s->figures.census;
@@ -57,10 +63,11 @@ void fleet_keep_up(service *s, int64_t now_us) {
         s->agones, &(agones_facts){census->players, census->seats, in_use, finished});
     s->figures.failed_agones_calls = news.failed_calls;
     if (news.booking) book_from_annotation(s, news.booking);
-    if (!news.allocated || in_use || news.booking || s->chores.current) {
+    if (!news.allocated || in_use || news.booking || has_work(s)) {
         s->agones_idle_since_us = now_us;
     } else if ((double)(now_us - s->agones_idle_since_us) > s->config->server.agones_idle_s * 1e6) {
         service_drain(s, -1);
     }
     free(news.booking);
+    secret_watch_keep_up(&s->secret_watch, s, now_us);
 }

@@ -97,7 +97,7 @@ bool process_run(const config_source *source, config *c, lockon_error *error) {
     mask_signals(SIG_BLOCK);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a limit on file size then fails the write, as a full disk does
-    setenv("UV_THREADPOOL_SIZE", "1", true); // chores run one at a time
+    setenv("UV_THREADPOOL_SIZE", "2", true); // one for each queue of chores
     if (!secure_descriptors(c, error)) {
         config_destroy(c);
         return false;

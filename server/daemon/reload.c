@@ -1,16 +1,17 @@
-// Reloading: all is read and checked off the tick thread, then swapped in between two ticks.
+// Reloading: all is read and checked off the tick thread, then swapped in between ticks, a few
+// arenas at a time. What it replaces is freed off the tick thread again.
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "ban_file.h"
-#include "common/text.h"
-#include "service.h"
+#include "banning.h"
+#include "program/clock.h"
+
+enum { SLICE_US = 1000 };
 
 // A booked match is not on its arena's rotation, so its stage is made anew.
 typedef struct booked_stage {
-    bool wanted;
-    char mode_name[LOCKON_NAME_BYTES], map_name[LOCKON_NAME_BYTES];
-    stage *stage;
+    stage *before, *next; // NULL for an arena that is not booked
 } booked_stage;
 
 typedef struct reload_chore {
@@ -20,7 +21,10 @@ typedef struct reload_chore {
     config_constraints running;
     bool ticketed;
     config *next; // NULL if it was refused
-    ban_list bans;
+    config *replaced;
+    ban_update bans;
+    uint32_t restaged; // arenas
+    json_t *deferred;
     lockon_error error;
     booked_stage booked[];
 } reload_chore;
@@ -72,25 +76,23 @@ static bool note_bookings(chore *base) {
     reload_chore *c = (reload_chore *)base;
     service *s = c->service;
     if (!c->call) s->reload_waits = false;
-    c->running = (config_constraints){s->config->tick_rate, s->arena_count};
+    c->running = (config_constraints){s->config->tick_rate, s->arena_count, .in_force = s->config};
     c->ticketed = s->config->ticket_secrets.count > 0;
     for (uint32_t i = 0; i < s->arena_count; i++) {
         arena_status arena = host_arena_status(s->host, i + 1);
-        booked_stage *b = &c->booked[i];
-        b->wanted = arena.booked;
-        text_copy(b->mode_name, sizeof b->mode_name, arena.stage->mode_name);
-        text_copy(b->map_name, sizeof b->map_name, arena.stage->map_name);
+        c->running.sizes[i] = arena.size;
+        if (arena.booked) c->booked[i].before = stage_retain((stage *)arena.stage);
     }
-    return true;
+    return ban_update_begin(&c->bans, s) || error_fail(&c->error, "out of memory");
 }
 
-// Bans are read again too, or the next one would write over what was edited by hand.
 static bool complete_reading(reload_chore *c) {
     if (c->ticketed != (c->next->ticket_secrets.count > 0)) {
         return error_fail(&c->error, "secretFile: switching tickets on or off needs a restart");
     }
     const char *ban_path = c->service->ban_path;
-    return !ban_path || ban_file_read(&c->bans, ban_path, &c->error);
+    return (!ban_path || ban_file_read(&c->bans.next, ban_path, &c->error)) &&
+           ban_update_compare(&c->bans, &c->error);
 }
 
 // A pipe has been emptied, and opening a named one could block every chore, and the stop, for good.
@@ -117,26 +119,11 @@ static void read_settings(chore *base) {
     for (uint32_t i = 0; c->next && i < c->running.arena_count; i++) {
         booked_stage *b = &c->booked[i];
         lockon_error unused; // the match keeps its settings, and the answer says so
-        if (b->wanted)
-            b->stage = config_make_stage(c->next, i + 1, b->mode_name, b->map_name, &unused);
+        if (!b->before) continue;
+        b->next =
+            stage_keep_if_same(b->before, config_make_stage(c->next, i + 1, b->before->mode_name,
+                                                            b->before->map_name, &unused));
     }
-}
-
-static json_t *restage_arenas(reload_chore *c) {
-    service *s = c->service;
-    json_t *deferred = json_array();
-    for (uint32_t i = 0; i < s->arena_count; i++) {
-        lockon_error what;
-        if (!host_restage(s->host, i + 1, &c->next->arenas[i].rotation, c->booked[i].stage,
-                          &what)) {
-            log_write(LOG_INFO, "reload", "arena %u: waits for the next match: %s", i + 1,
-                      what.message);
-            json_array_append_new(deferred,
-                                  json_pack("{si ss}", "arena", (int)i + 1, "what", what.message));
-        }
-        stage_release(c->booked[i].stage);
-    }
-    return deferred;
 }
 
 static json_t *list_needing_restart(const service *s) {
@@ -151,40 +138,81 @@ static json_t *list_needing_restart(const service *s) {
     return keys;
 }
 
-static void apply(reload_chore *c) {
+static void free_leftovers(chore *base) {
+    reload_chore *c = (reload_chore *)base;
+    for (uint32_t i = 0; i < c->running.arena_count; i++) {
+        stage_release(c->booked[i].before);
+        stage_release(c->booked[i].next);
+    }
+    config_destroy(c->replaced);
+    ban_update_free(&c->bans);
+}
+
+static void report_success(chore *base) {
+    reload_chore *c = (reload_chore *)base;
     service *s = c->service;
-    config *before = s->config;
-    s->config = c->next;
-    bool new_bans = !bans_same(&s->bans, &c->bans);
-    bans_free(&s->bans);
-    s->bans = c->bans;
-    service_apply_policy(s);
-    if (new_bans) service_expel(s, &s->bans);
-    json_t *deferred = restage_arenas(c);
-    config_destroy(before);
     json_t *fields =
-        json_pack("{so so}", "needsRestart", list_needing_restart(s), "nextMatch", deferred);
+        json_pack("{so so}", "needsRestart", list_needing_restart(s), "nextMatch", c->deferred);
     s->figures.reloads++;
+    s->figures.last_reload_failed = false;
     log_write(LOG_INFO, "reload", "reloaded");
     if (c->call) {
         verbs_answer_after_tick(s, c->call, fields);
     } else {
         json_decref(fields);
     }
+    free(c);
+}
+
+static void report_failure(chore *base) {
+    reload_chore *c = (reload_chore *)base;
+    c->service->figures.failed_reloads++;
+    c->service->figures.last_reload_failed = true;
+    log_write(LOG_ERROR, "reloadFailed", "the reload failed, and the old settings stay: %s",
+              c->error.message);
+    if (c->call) control_refuse(c->call, ADMIN_BAD_SETTINGS, c->error.message);
+    free(c);
+}
+
+static void restage_arena(reload_chore *c, uint32_t i) {
+    lockon_error what;
+    const rotation *next = &c->next->arenas[i].rotation;
+    if (host_restage(c->service->host, i + 1, next, c->booked[i].next, &what)) return;
+    log_write(LOG_INFO, "reload", "arena %u: waits for the next match: %s", i + 1, what.message);
+    json_array_append_new(c->deferred,
+                          json_pack("{si ss}", "arena", (int)i + 1, "what", what.message));
+}
+
+// No booking comes between two slices, since it waits in the same line.
+static void restage_some(chore *base) {
+    reload_chore *c = (reload_chore *)base;
+    int64_t until_us = clock_monotonic_us() + SLICE_US;
+    do {
+        restage_arena(c, c->restaged++);
+    } while (c->restaged < c->running.arena_count && clock_monotonic_us() < until_us);
+    if (c->restaged < c->running.arena_count) {
+        chores_continue(&c->service->chores, NULL, restage_some);
+    } else {
+        chores_continue(&c->service->chores, free_leftovers, report_success);
+    }
 }
 
 static void finish(chore *base) {
     reload_chore *c = (reload_chore *)base;
-    c->service->figures.last_reload_failed = !c->next;
-    if (c->next) {
-        apply(c);
-    } else {
-        c->service->figures.failed_reloads++;
-        log_write(LOG_ERROR, "reloadFailed", "the reload failed, and the old settings stay: %s",
-                  c->error.message);
-        if (c->call) control_refuse(c->call, ADMIN_BAD_SETTINGS, c->error.message);
+    service *s = c->service;
+    if (!c->next) {
+        chores_continue(&s->chores, free_leftovers, report_failure);
+        return;
     }
-    free(c);
+    c->replaced = s->config;
+    s->config = c->next;
+    if (c->bans.edition == s->bans_edition) {
+        ban_update_apply(&c->bans, s);
+    } else {
+        service_apply_policy(s); // a ban has read the file meanwhile, perhaps later than this did
+    }
+    c->deferred = json_array();
+    chores_continue(&s->chores, NULL, restage_some);
 }
 
 void reload_begin(service *s, control_call *call) {

@@ -245,6 +245,7 @@ bool service_start(service *s, const config_source *source, config *c, lockon_er
                    .timer = -1,
                    .state_lock = -1,
                    .chores.loop = &s->loop,
+                   .ban_chores.loop = &s->loop,
                    .published_mutex = PTHREAD_MUTEX_INITIALIZER};
     int fault = uv_loop_init(&s->loop);
     if (fault) {
@@ -285,7 +286,7 @@ void service_stop(service *s) {
     ticking_stop(s);
     if (s->host) say_goodbye(s);
     verbs_release_answers(s);
-    while (s->chores.current) uv_run(&s->loop, UV_RUN_ONCE);
+    while (s->chores.current || s->ban_chores.current) uv_run(&s->loop, UV_RUN_ONCE);
     monitor_stop(s->monitor);
     agones_stop(s->agones);
     if (s->web) web_stop(s->web);

@@ -15,6 +15,7 @@
 #include "daemon/pacer.h"
 #include "gate.h"
 #include "replay/recorder.h"
+#include "secret_watch.h"
 #include "spool.h"
 #include "systemd.h"
 #include "web/web.h"
@@ -41,7 +42,8 @@ typedef struct service {
     int32_t napped_ticks; // slept through on purpose, and run on waking
     int64_t awake_until_us, next_deserted_read_us;
     chore_queue chores;
-    bool reload_waits; // one that a signal asked for
+    chore_queue ban_chores; // apart, so that a ban never waits for a map
+    bool reload_waits;      // one that a signal asked for
     bool stopping;
 
     transport *transport;
@@ -56,10 +58,12 @@ typedef struct service {
     held_answer held[MAX_CONTROL_CALLERS];
     size_t held_count;
     ban_list bans;
+    uint64_t bans_edition; // rises whenever they are replaced
     int state_lock;
     char *ban_path; // NULL without a state directory
     systemd_link systemd;
     agones *agones;
+    secret_watch secret_watch;
     int64_t agones_idle_since_us;
     int64_t drain_deadline_us; // 0 for none
     bool drained;

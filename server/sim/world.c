@@ -12,7 +12,8 @@ static uint32_t power_of_two_from(uint32_t least) {
     return size;
 }
 
-static bool check_plan(const world_plan *plan, uint32_t slot_count, lockon_error *error) {
+bool world_check_plan(const world_plan *plan, lockon_error *error) {
+    uint32_t slot_count = plan->player_capacity + npcs_seats_needed(plan->settings);
     if (plan->player_capacity > MAX_ACTORS || slot_count > MAX_ACTORS) {
         return error_fail(error, "%u players and %u enemies are more than the limit of %d actors",
                           plan->player_capacity, slot_count - plan->player_capacity, MAX_ACTORS);
@@ -41,7 +42,7 @@ static bool allocate_parts(world *w, uint32_t projectile_capacity) {
 world *world_create(const world_plan *plan, lockon_error *error) {
     const settings *s = plan->settings;
     uint32_t slot_count = plan->player_capacity + npcs_seats_needed(s);
-    if (!check_plan(plan, slot_count, error)) return NULL;
+    if (!world_check_plan(plan, error)) return NULL;
 
     world *w = malloc(sizeof *w);
     if (w) {

@@ -118,3 +118,33 @@ def test_the_manifests_agree_with_each_other_and_with_the_daemon(start, secret):
     with Caller(server.control) as caller:
         booking = json.loads(allocation["metadata"]["annotations"][BOOKING])
         assert caller.ask({"verb": "book", **booking})["ok"]
+
+
+def test_a_rotated_secret_reaches_a_server_that_is_already_ready(start, sidecar, tmp_path):
+    def mount(name, text=None):
+        """As the kubelet does it: a new directory, and a link that is renamed into place."""
+        (tmp_path / name).mkdir()
+        run("lockon", "ticket", "--new-secret", tmp_path / name / "secret")
+        if text:
+            (tmp_path / name / "secret").write_text(text)
+        (tmp_path / "..new").symlink_to(name)
+        (tmp_path / "..new").rename(tmp_path / "..data")
+        return tmp_path / name / "secret"
+
+    def admits(secret):
+        done = run("lockon", "bots", server.address, "--players", 1, "--duration", "10ms", "--json",
+                   "--secret-file", secret, code=None)
+        return json.loads(done.stdout)["joined"] == 1
+
+    first = mount("first")
+    (tmp_path / "secret").symlink_to("..data/secret")
+    sidecar.listen()
+    server = start("--secret-file", tmp_path / "secret", settings="name: lockon")
+    sidecar.wait_for_call("/ready")
+    server.settings.write_text("a mistake in the settings holds no secret up")
+    second = mount("second")
+    server.wait_for_text("secrets have changed")
+    assert admits(second) and not admits(first)
+    mount("third", "no secret")
+    server.wait_for_text("the old secrets stay")
+    assert admits(second)

@@ -1,11 +1,8 @@
-// What a match is played with: settings and a map, in every form that the server needs of them.
+// What a match is played with: settings and a map.
 #ifndef ARENA_STAGE_H
 #define ARENA_STAGE_H
 
-#include <stdatomic.h>
-
-#include "feed/sketch.h"
-#include "proto/map_package.h"
+#include "arena/served_map.h"
 #include "sim/settings.h"
 
 // Shared by counting references, and never changed once it is shared. Any thread may make one and
@@ -13,15 +10,21 @@
 typedef struct stage {
     atomic_uint references; // the recorder's thread releases some
     char mode_name[LOCKON_NAME_BYTES], map_name[LOCKON_NAME_BYTES]; // "" where none was chosen
-    map *map;
-    map_package package;
-    stream_map sketch;
+    served_map *served;
+    const map *map;      // that of `served`
     char *settings_yaml; // from malloc; only a host that records needs it
     settings settings;
 } stage;
 
-// Copies the settings. Takes the map, even if it fails. The caller holds the one reference.
+// Copies the settings and retains the map. The caller holds the one reference.
+stage *stage_create_on(const settings *s, served_map *served, lockon_error *error);
+
+// The same with a map of its own, which it takes even if it fails.
 stage *stage_create(const settings *s, map *m, lockon_error *error);
+
+// Takes `fresh`, and returns it or, if that is just the same, `old`; so that equal stages can be
+// told by their address. Either may be NULL.
+stage *stage_keep_if_same(stage *old, stage *fresh);
 
 stage *stage_retain(stage *s);
 void stage_release(stage *s); // NULL is harmless

@@ -48,6 +48,10 @@ bool document_set_text(document *d, const char *origin, const char *key, const c
 // Whether any layer states this dotted key.
 bool document_states(const document *d, const char *key);
 
+// These are equal wherever a top-level key, or an overlay, is written alike. No file is read.
+uint64_t document_hash(const document *d, const char *key);
+uint64_t overlay_hash(const struct node *overlay);
+
 // Takes back the layers added, and frees the memory taken, since the mark.
 typedef struct document_mark {
     const struct node *root;
@@ -58,6 +62,13 @@ void document_restore(document *d, document_mark mark);
 
 // One arena's settings and map; either may be NULL. The caller destroys the map.
 bool content_arena(document *d, struct settings *settings, struct map **map, lockon_error *error);
+
+// The two halves of content_arena, for a caller that shares maps. `wanted` is given a hash of all
+// that the map is made of, its file's bytes included; if it says no, `*map` is NULL.
+typedef bool map_filter(void *context, uint64_t made_of);
+bool content_rules(document *d, struct settings *settings, lockon_error *error);
+bool content_map(document *d, map_filter *wanted, void *context, struct map **map,
+                 lockon_error *error);
 
 // The daemon's own keys. Pointers in the result belong to the document.
 bool content_server(document *d, struct server_settings *server, lockon_error *error);

@@ -28,6 +28,9 @@ typedef struct world_plan {
     bool wait_for_start; // play begins with MATCH_START alone, as in a booked match
 } world_plan;
 
+// Whether world_create would take the plan, given the memory. It needs no map.
+bool world_check_plan(const world_plan *plan, lockon_error *error);
+
 world *world_create(const world_plan *plan, lockon_error *error);
 void world_destroy(world *w);
 
