@@ -135,7 +135,8 @@ static void enforce_list(chore *base) {
 static void resolve_player(ban_chore *c) {
     if (!c->ban.player[0]) return;
     player_choice who;
-    admin_fault fault = host_find_player(c->service->host, c->ban.player, true, &who, &c->error);
+    admin_fault fault =
+        gate_find_player(c->service->gate, c->service->host, c->ban.player, true, &who, &c->error);
     if (fault == ADMIN_OK) text_copy(c->ban.player, sizeof c->ban.player, who.identity);
     if (fault == ADMIN_AMBIGUOUS) c->fault = fault;
 }

@@ -13,7 +13,7 @@
 static const int caught[] = {SIGINT, SIGTERM, SIGHUP};
 enum { CAUGHT_SIGNALS = sizeof caught / sizeof *caught };
 
-// Its own, and the metrics port's visitors: poll fails outright for more than the limit.
+// Its own, and a few for visitors to its ports.
 enum { LEAST_DESCRIPTORS = 64 };
 
 // Signals wait while the service starts and stops, so that neither is ever cut short.

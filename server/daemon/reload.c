@@ -53,7 +53,9 @@ json_t *reload_fixed_settings(const config *c) {
         {"stateDirectory", json_string_nocheck(c->state_directory)},
         {"arenas", arenas_json(c)},
         {"maxProjectiles", json_integer(s->max_projectiles)},
-        {"spectators.delay", json_real(c->delay_s)},
+        // To choose 0 s also shares the feed.
+        {"spectators.delay",
+         json_pack("[fb]", c->delay_s, c->delay_s == 0 && s->spectators.delay_s == SERVER_AUTO)},
         {"spectators.stateRate", json_integer(s->spectators.state_rate)},
         {"spectators.bufferMiB", json_integer(s->spectators.buffer_mib)},
         {"spectators.max", json_integer(s->spectators.max_game)},
