@@ -3,7 +3,9 @@ lockon_module(transport
     address.c
     admission.c
     datagram.c
+    engine.c
     express.c
     transport.c
+    udp.c
   PUBLIC lockon_common
   PRIVATE PkgConfig::enet)

@@ -1,11 +1,13 @@
 // Which datagrams reach ENet: who may connect, and how much a peer may send.
+#include <assert.h>
 #include <string.h>
 
 #include "datagram.h"
 #include "state.h"
 
 enum {
-    CONNECTS_PER_S = 64,   // for each share of the addresses; a connect costs a scan of every slot
+    CONNECTS_PER_S = 64, // from one address; a connect costs a scan of every slot
+    ALL_CONNECTS_PER_S = 4096,
     ANSWERED_PATIENCE = 4, // times half_open_ms, for a connect whose last step is being lost
     SESSION_NUMBERS = 4,   // two bits of ENet's header
     STEPS_A_BYTE = 8,      // of ENet's searches, as they count against a peer's bytes
@@ -42,9 +44,9 @@ static bool allowance_take(allowance *a, uint32_t per_s, size_t amount, int64_t 
     return true;
 }
 
-static bool drop(transport *t, transport_drop why) {
+static admission drop(transport *t, transport_drop why) {
     t->counters.dropped[why]++;
-    return false;
+    return (admission){0};
 }
 
 static bool is_exempt(const transport_limits *limits, transport_address address) {
@@ -55,7 +57,7 @@ static bool is_exempt(const transport_limits *limits, transport_address address)
 }
 
 // A disconnect that holds no slot. It is a fifth of the size of a connect, so it amplifies nothing.
-static void turn_away(transport *t, const ENetAddress *to, unsigned header, transport_cause cause) {
+static void turn_away(transport *t, udp_route to, unsigned header, transport_cause cause) {
     uint8_t bytes[2 + sizeof(ENetProtocolDisconnect)] = {(uint8_t)(header >> 8), (uint8_t)header};
     ENetProtocolDisconnect command = {
         .header.command = ENET_PROTOCOL_COMMAND_DISCONNECT | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED,
@@ -64,9 +66,7 @@ static void turn_away(transport *t, const ENetAddress *to, unsigned header, tran
     };
     memcpy(bytes + 2, &command, sizeof command);
     ENetBuffer buffer = {.data = bytes, .dataLength = sizeof bytes};
-    if (enet_socket_send(t->host->socket, to, &buffer, 1) <= 0) return;
-    t->counters.datagrams_out++;
-    t->counters.bytes_out += sizeof bytes;
+    udp_send(&t->udp, &(udp_departure){to, &buffer, 1}, 1);
 }
 
 static bool is_half_open(const ENetPeer *peer) {
@@ -85,11 +85,23 @@ void admission_expire(transport *t, ENetPeer *peer) {
     drop(t, TRANSPORT_DROP_HALF_OPEN);
 }
 
+// Connected, but either it has yet to earn its slot, or it has been closed.
+static bool is_unproven(transport *t, const ENetPeer *peer) {
+    const slot *s = slot_of(t, peer);
+    return s->state == SLOT_CLOSING || (s->state == SLOT_OPEN && !s->vouched);
+}
+
+// From the product's high bits, which alone depend on the whole address.
+static size_t bucket_of(const transport *t, uint32_t ip) {
+    uint32_t product = (ip ^ t->salt) * 0x9e3779b1U;
+    return product / (UINT32_MAX / ADDRESS_BUCKETS + 1);
+}
+
 typedef struct census {
     bool repeated;     // this very connect already has a slot
     unsigned sessions; // a bit for each session number that is being sent to this very port
-    uint32_t half_open, same_address, same_address_half_open;
-    ENetPeer *first_free, *oldest_half_open;
+    uint32_t half_open, unproven, same_address, same_address_half_open;
+    ENetPeer *first_free;
 } census;
 
 static census take_census(transport *t, const ENetAddress *from, uint32_t connect_id) {
@@ -107,30 +119,58 @@ static census take_census(transport *t, const ENetAddress *from, uint32_t connec
             c.same_address++;
             c.same_address_half_open += is_half_open(peer);
         }
-        if (!is_half_open(peer)) continue;
-        c.half_open++;
-        if (!c.oldest_half_open ||
-            slot_of(t, peer)->since_us < slot_of(t, c.oldest_half_open)->since_us)
-            c.oldest_half_open = peer;
+        c.half_open += is_half_open(peer);
+        c.unproven += is_unproven(t, peer);
     }
     return c;
 }
 
-// Under a flood the oldest gives way, so a real client gets in if it answers faster than the flood
-// turns the slots over.
-static void evict_oldest(transport *t, census *c) {
-    ENetPeer *peer = c->oldest_half_open;
+// Of the half-open peers or of the unproven, the oldest from the address that has most. So a few
+// addresses displace only each other, and among many a real client gets in if it answers faster
+// than they turn the slots over.
+static ENetPeer *choose_to_displace(transport *t, bool half_open) {
+    uint16_t crowds[ADDRESS_BUCKETS] = {0}, largest = 0;
+    ENetPeer *chosen = NULL;
+    for (int pass = 0; pass < 2; pass++) { // the first counts, and the second chooses
+        for (ENetPeer *peer = t->host->peers; peer < t->host->peers + t->host->peerCount; peer++) {
+            if (half_open ? !is_half_open(peer) : !is_unproven(t, peer)) continue;
+            uint16_t *crowd = &crowds[bucket_of(t, peer->address.host)];
+            if (pass == 0 && ++*crowd > largest) largest = *crowd;
+            if (pass == 0 || *crowd < largest) continue;
+            if (!chosen || slot_of(t, peer)->began_us < slot_of(t, chosen)->began_us) chosen = peer;
+        }
+    }
+    assert(chosen);
+    return chosen;
+}
+
+static void displace(transport *t, census *c, bool half_open, transport_drop why) {
+    ENetPeer *peer = choose_to_displace(t, half_open);
+    const slot *s = slot_of(t, peer);
     unsigned session = (unsigned)peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
-    turn_away(t, &peer->address, peer->outgoingPeerID | session, TRANSPORT_FULL);
+    turn_away(t, (udp_route){peer->address, s->local_host}, peer->outgoingPeerID | session,
+              TRANSPORT_FULL);
     enet_peer_reset(peer);
-    drop(t, TRANSPORT_DROP_HALF_OPEN);
+    if (s->state != SLOT_CLOSING) drop(t, why); // or it has had its answer already
     if (!c->first_free || peer < c->first_free) c->first_free = peer;
 }
 
-// Addresses share a few allowances, so that a flood from one leaves most of the others alone and a
-// flood from many is bounded too.
-static allowance *connect_allowance(transport *t, uint32_t ip) {
-    return &t->connects[((ip ^ t->salt) * 0x9e3779b1U >> 16) % CONNECT_SHARES];
+// Anyone can forge a connect, so those displace each other once they are the greater number. Until
+// then they are likely to be real, and the connections that sit and prove nothing go first.
+static void make_room(transport *t, census *c, bool exempt) {
+    bool too_many = !exempt && c->half_open > 0 && c->half_open >= t->limits.half_open;
+    if (!c->first_free && c->half_open + c->unproven > 0) {
+        bool half_open = c->half_open > c->unproven || too_many;
+        displace(t, c, half_open, TRANSPORT_DROP_FULL);
+    } else if (too_many) {
+        displace(t, c, true, TRANSPORT_DROP_HALF_OPEN);
+    }
+}
+
+// A flood from one address leaves the others alone, and a flood from many is bounded too.
+static bool may_connect(transport *t, uint32_t ip) {
+    return allowance_take(&t->connects[bucket_of(t, ip)], CONNECTS_PER_S, 1, t->now_us) &&
+           allowance_take(&t->all_connects, ALL_CONNECTS_PER_S, 1, t->now_us);
 }
 
 // A client that crashed may come back on the same port while its old connection is still being sent
@@ -144,49 +184,53 @@ static void choose_session(ENetPeer *peer, unsigned taken) {
     }
 }
 
-static bool judge_connect(transport *t, const datagram *d) {
-    const ENetAddress *from = &t->host->receivedAddress;
+static admission judge_connect(transport *t, const datagram *d) {
+    udp_route route = t->arrival.route;
+    const ENetAddress *from = &route.remote;
     if (!t->listening || from->port == 0) return drop(t, TRANSPORT_DROP_GARBAGE);
     bool exempt = is_exempt(&t->limits, address_from_enet(*from));
-    if (!exempt && !allowance_take(connect_allowance(t, from->host), CONNECTS_PER_S, 1, t->now_us))
-        return drop(t, TRANSPORT_DROP_RATE);
+    if (!exempt && !may_connect(t, from->host)) return drop(t, TRANSPORT_DROP_RATE);
 
     census c = take_census(t, from, d->word);
-    if (c.repeated) return false;
+    if (c.repeated) return drop(t, TRANSPORT_DROP_REPEATED);
     if (!exempt && c.same_address_half_open >= t->limits.half_open_per_address)
         return drop(t, TRANSPORT_DROP_HALF_OPEN); // a real client tries again
     if (!exempt && c.same_address >= t->limits.per_address) {
-        turn_away(t, from, d->peer, TRANSPORT_CROWDED);
+        turn_away(t, route, d->peer, TRANSPORT_CROWDED);
         return drop(t, TRANSPORT_DROP_PER_ADDRESS);
     }
-    if (c.oldest_half_open && (!c.first_free || (!exempt && c.half_open >= t->limits.half_open)))
-        evict_oldest(t, &c);
+    make_room(t, &c, exempt);
     if (!c.first_free) {
-        turn_away(t, from, d->peer, TRANSPORT_FULL);
+        turn_away(t, route, d->peer, TRANSPORT_FULL);
         return drop(t, TRANSPORT_DROP_FULL);
     }
     // ENet takes the first free slot too.
     choose_session(c.first_free, c.sessions);
     allowance full = {t->now_us * 1000};
-    *slot_of(t, c.first_free) = (slot){.since_us = t->now_us, .datagrams = full, .bytes = full};
-    return true;
+    slot *s = slot_of(t, c.first_free);
+    admission admitted = {.peer = c.first_free, .displaced = s->state == SLOT_OPEN};
+    *s = (slot){.local_host = route.local_host,
+                .began_us = t->now_us,
+                .since_us = t->now_us,
+                .datagrams = full,
+                .bytes = full};
+    return admitted;
 }
 
 // The peer that ENet would give the datagram to, or NULL.
-static ENetPeer *find_sender(const ENetHost *host, const datagram *d) {
+static ENetPeer *find_sender(const ENetHost *host, ENetAddress from, const datagram *d) {
     if (d->peer >= host->peerCount) return NULL;
     ENetPeer *peer = &host->peers[d->peer];
     bool known =
-        peer->state != ENET_PEER_STATE_DISCONNECTED &&
-        peer->address.host == host->receivedAddress.host &&
-        peer->address.port == host->receivedAddress.port &&
+        peer->state != ENET_PEER_STATE_DISCONNECTED && peer->address.host == from.host &&
+        peer->address.port == from.port &&
         (peer->state == ENET_PEER_STATE_CONNECTING || peer->incomingSessionID == d->session);
     return known ? peer : NULL;
 }
 
 // For each command, ENet may search all the messages that wait for an earlier one or for their
 // acknowledgement. A peer can make those thousands, and so hold up the tick with few bytes.
-static void charge_for_searches(transport *t, ENetPeer *peer, uint32_t commands) {
+void admission_charge_for_searches(transport *t, ENetPeer *peer, uint32_t commands) {
     size_t waiting = enet_list_size(&peer->sentReliableCommands);
     for (size_t i = 0; i < peer->channelCount; i++)
         waiting += enet_list_size(&peer->channels[i].incomingReliableCommands) +
@@ -196,28 +240,26 @@ static void charge_for_searches(transport *t, ENetPeer *peer, uint32_t commands)
                               t->now_us);
 }
 
-bool admission_judge(transport *t) {
-    const ENetHost *host = t->host;
-    size_t size = host->receivedDataLength;
-    datagram d = datagram_read(host->receivedData, size, host->maximumPacketSize);
+admission admission_judge(transport *t) {
+    assert(t->doomed == 0);
+    const udp_arrival *a = &t->arrival;
+    if (a->size > UDP_MAX_BYTES) return drop(t, TRANSPORT_DROP_OVERSIZED);
+    datagram d = datagram_read(a->bytes, a->size, t->host->maximumPacketSize);
     if (d.kind == DATAGRAM_CONNECT) return judge_connect(t, &d);
-    ENetPeer *peer = d.kind == DATAGRAM_GARBAGE ? NULL : find_sender(host, &d);
+    ENetPeer *peer = d.kind == DATAGRAM_GARBAGE ? NULL : find_sender(t->host, a->route.remote, &d);
     if (!peer) return drop(t, TRANSPORT_DROP_GARBAGE);
     if (d.kind == DATAGRAM_OVERSIZED) return drop(t, TRANSPORT_DROP_OVERSIZED);
 
     slot *s = slot_of(t, peer);
-    if (d.kind == DATAGRAM_DISCONNECT && (s->state == SLOT_OPEN || s->state == SLOT_DOOMED)) {
+    if (d.kind == DATAGRAM_DISCONNECT && s->state == SLOT_OPEN) {
         // ENet would throw away the messages that came just before, and those say why.
         transport_doom(t, s, admission_word_cause(d.word));
-        return false;
+        return (admission){0};
     }
     if (t->listening && !(allowance_take(&s->datagrams, t->limits.datagrams_per_s, 1, t->now_us) &&
-                          allowance_take(&s->bytes, t->limits.bytes_per_s, size, t->now_us)))
+                          allowance_take(&s->bytes, t->limits.bytes_per_s, a->size, t->now_us)))
         return drop(t, TRANSPORT_DROP_RATE);
     if (s->state == SLOT_OPEN) s->since_us = t->now_us;
     s->answered = true;
-    if (!t->listening) return true;
-    if (s->state == SLOT_OPEN && express_take(t->express, peer)) return false;
-    charge_for_searches(t, peer, d.commands);
-    return true;
+    return (admission){.peer = peer, .commands = d.commands};
 }

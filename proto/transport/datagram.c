@@ -70,6 +70,8 @@ datagram datagram_read(const uint8_t *bytes, size_t size, size_t message_limit) 
     if (d.peer == ENET_PROTOCOL_MAXIMUM_PEER_ID) {
         if (!is_alone(&command, command_size, size - at, ENET_PROTOCOL_COMMAND_CONNECT))
             return garbage;
+        uint32_t channels = ENET_NET_TO_HOST_32(command.connect.channelCount);
+        if (channels == 0 || channels > ENET_PROTOCOL_MAXIMUM_CHANNEL_COUNT) return garbage;
         d.kind = DATAGRAM_CONNECT;
         d.peer = ENET_NET_TO_HOST_16(command.connect.outgoingPeerID);
         d.word = command.connect.connectID;

@@ -5,23 +5,19 @@
 #ifndef EXPRESS_H
 #define EXPRESS_H
 
-#include <enet/enet.h>
-
-#include "transport/transport.h"
+#include "udp.h"
 
 typedef struct express express;
 
-express *express_create(ENetHost *host, transport_counters *counters); // NULL without memory
+express *express_create(udp *u); // NULL without memory
 void express_destroy(express *e);
 
-// Takes the datagram that the host has just read, which passed admission, from that peer.
-bool express_take(express *e, ENetPeer *peer);
-
-// The messages that were taken, oldest first. Their bytes last until the next express_take.
-bool express_next(express *e, transport_event *event);
+// Takes a datagram from that peer, which passed admission. The event's bytes are the arrival's.
+bool express_take(ENetPeer *peer, udp_arrival *arrival, transport_event *event);
 
 // The message must fit the peer's MTU, and ENet must have no earlier one waiting for that peer.
-bool express_send(express *e, ENetPeer *peer, unsigned channel, const void *bytes, size_t size);
+bool express_send(express *e, ENetPeer *peer, enet_uint32 local_host, unsigned channel,
+                  const void *bytes, size_t size);
 void express_flush(express *e);
 
 #endif

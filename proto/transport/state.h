@@ -4,6 +4,7 @@
 
 #include <enet/enet.h>
 
+#include "engine.h"
 #include "express.h"
 
 typedef enum slot_state {
@@ -21,31 +22,38 @@ typedef struct allowance {
 // What the transport keeps beside the ENet peer of the same index.
 typedef struct slot {
     slot_state state;
-    transport_cause cause; // SLOT_DOOMED
-    bool answered;         // half-open, and heard from since its connect
-    int64_t since_us;      // when it began to connect or to close; when open, when it last spoke
+    transport_cause cause;  // SLOT_DOOMED
+    bool answered;          // half-open, and heard from since its connect
+    bool vouched;           // open, and not to be displaced
+    bool busy;              // open, and ENet may have something to send to it
+    enet_uint32 local_host; // the address that it called
+    int64_t began_us;       // when it began to connect
+    int64_t since_us;       // when it began to connect or to close; when open, when it last spoke
     size_t queued_bytes;
     uint64_t round; // the last in which it was sent a message
     allowance datagrams, bytes;
 } slot;
 
-enum { CONNECT_SHARES = 64 };
+enum { ADDRESS_BUCKETS = 4096 };
 
 struct transport {
     ENetHost *host; // its `peers` run parallel to `slots`
+    udp udp;
+    engine engine;
     bool listening;
     express *express; // of a listener
     uint64_t round;   // from 1; each flush starts another
     transport_limits limits;
     transport_counters counters;
     int64_t now_us, sweep_due_us;
-    allowance connects[CONNECT_SHARES];
+    allowance all_connects, *connects; // of a listener, which has one for each bucket
     uint32_t salt;
 
-    bool drained;     // the socket is empty, or this drain's budget is spent
-    uint32_t spent;   // of this drain's budget, in datagrams
-    uint32_t doomed;  // how many slots are
-    ENetPacket *lent; // behind the last event's bytes
+    bool drained;        // the socket is empty, or this drain has read all that it may
+    uint32_t read;       // datagrams, in this drain
+    uint32_t doomed;     // how many slots are
+    ENetPacket *lent;    // behind the last event's bytes
+    udp_arrival arrival; // the datagram in hand
     slot slots[];
 };
 
@@ -55,9 +63,17 @@ ENetAddress address_to_enet(transport_address address);
 // Has the next poll report an open peer as closed, after the messages that it has already sent.
 void transport_doom(transport *t, slot *s, transport_cause cause);
 
-// Judges the datagram that the host has just read. False keeps it from ENet: it was dropped, or
-// has been dealt with.
-bool admission_judge(transport *t);
+typedef struct admission {
+    ENetPeer *peer; // whose datagram it is; NULL if it was dropped, or has been dealt with
+    bool displaced; // it is a connect, and has taken the slot of a peer that the caller knew
+    uint32_t commands;
+} admission;
+
+// Judges the datagram in hand. No slot may be doomed.
+admission admission_judge(transport *t);
+
+// Counts against the peer's rate what ENet will spend on a datagram of that many commands.
+void admission_charge_for_searches(transport *t, ENetPeer *peer, uint32_t commands);
 
 // Resets the peer if it is half-open and out of time.
 void admission_expire(transport *t, ENetPeer *peer);

@@ -20,19 +20,13 @@ enum {
     SERVER_MESSAGE_BYTES = 4 << 20,
     QUEUED_OVERHEAD_BYTES = 256, // what ENet allocates beside each message
 
-    SERVICE_DATAGRAMS = 256, // the most that ENet reads in one call
-    SERVICE_COST = 8,        // of a call, in datagrams: it scans every slot
     MIN_DRAIN_DATAGRAMS = 2048,
-    MAX_FLUSH_ERRORS = 64,
 
     SWEEP_US = 100000,
     CLOSING_US = 2000000,
     SILENCE_MS = 120000, // a backstop: sealed traffic decides much sooner whether a peer is alive
     MAX_RESEND_WAIT_MS = 400,
 };
-
-// ENet's intercept callback has no context argument.
-static _Thread_local transport *serviced;
 
 const char *transport_cause_text(transport_cause cause) {
     switch (cause) {
@@ -45,18 +39,6 @@ const char *transport_cause_text(transport_cause cause) {
     return "unknown";
 }
 
-// ENet's own clock is the wall clock. Its comparisons survive the wrap at 2^32 ms.
-static void set_time(transport *t, int64_t now_us) {
-    t->now_us = now_us;
-    enet_time_set((enet_uint32)(now_us / 1000));
-}
-
-static int intercept(ENetHost *host, ENetEvent *event) {
-    (void)host, (void)event;
-    serviced->spent++;
-    return admission_judge(serviced) ? 0 : 1;
-}
-
 static transport *create(const ENetAddress *address, uint32_t capacity) {
     transport *t = calloc(1, sizeof *t + capacity * sizeof(slot));
     if (!t) return NULL;
@@ -67,12 +49,13 @@ static transport *create(const ENetAddress *address, uint32_t capacity) {
         errno = cause;
         return NULL;
     }
-    t->host->intercept = intercept;
+    t->udp = udp_adopt(t->host->socket, address && address->host == ENET_HOST_ANY, &t->counters);
+    engine_start(&t->engine, t->host, &t->udp);
     t->limits = transport_default_limits();
     t->sweep_due_us = INT64_MIN;
     t->round = 1;
     t->salt = t->host->randomSeed;
-    enet_socket_set_option(t->host->socket, ENET_SOCKOPT_BROADCAST, 0);
+    enet_socket_set_option(t->udp.socket, ENET_SOCKOPT_BROADCAST, 0);
     return t;
 }
 
@@ -88,8 +71,9 @@ transport *transport_listen(transport_address address, uint32_t capacity,
                   cause);
         return NULL;
     }
-    t->express = express_create(t->host, &t->counters);
-    if (!t->express) {
+    t->express = express_create(&t->udp);
+    t->connects = calloc(ADDRESS_BUCKETS, sizeof *t->connects);
+    if (!t->express || !t->connects) {
         transport_destroy(t);
         error_set(error, "out of memory");
         return NULL;
@@ -98,8 +82,8 @@ transport *transport_listen(transport_address address, uint32_t capacity,
     t->limits = *limits;
     t->host->maximumPacketSize = LISTENER_MESSAGE_BYTES;
     t->host->maximumWaitingData = LISTENER_WAITING_BYTES;
-    enet_socket_set_option(t->host->socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
-    enet_socket_set_option(t->host->socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(t->udp.socket, ENET_SOCKOPT_RCVBUF, SOCKET_BUFFER_BYTES);
+    enet_socket_set_option(t->udp.socket, ENET_SOCKOPT_SNDBUF, SOCKET_BUFFER_BYTES);
     return t;
 }
 
@@ -128,19 +112,28 @@ transport *transport_connect(transport_address server, int64_t now_us, lockon_er
     return t;
 }
 
+static void disconnect(transport *t, size_t peer, transport_cause cause) {
+    engine_disconnect(&t->engine, &t->host->peers[peer], t->slots[peer].local_host, cause);
+}
+
 void transport_destroy(transport *t) {
     if (!t) return;
     enet_packet_destroy(t->lent);
     transport_flush(t, t->now_us);
-    for (size_t i = 0; i < t->host->peerCount; i++)
-        enet_peer_disconnect_now(&t->host->peers[i], TRANSPORT_PEER_LEFT);
+    for (size_t i = 0; i < t->host->peerCount; i++) disconnect(t, i, TRANSPORT_PEER_LEFT);
+    enet_socket_destroy(t->udp.socket);
     enet_host_destroy(t->host);
     express_destroy(t->express);
+    free(t->connects);
     free(t);
 }
 
 void transport_set_limits(transport *t, const transport_limits *limits) {
     t->limits = *limits;
+}
+
+void transport_vouch(transport *t, uint32_t peer) {
+    t->slots[peer].vouched = true;
 }
 
 void transport_doom(transport *t, slot *s, transport_cause cause) {
@@ -171,7 +164,6 @@ static void limit_backoff(ENetPeer *peer) {
 
 static void sweep(transport *t) {
     t->sweep_due_us = t->now_us + SWEEP_US;
-    transport_read_counters(t); // before ENet's 32 bits wrap
     for (size_t i = 0; i < t->host->peerCount; i++) {
         ENetPeer *peer = &t->host->peers[i];
         slot *s = &t->slots[i];
@@ -179,7 +171,7 @@ static void sweep(transport *t) {
         if (s->state == SLOT_FREE && t->listening) {
             admission_expire(t, peer);
         } else if (s->state == SLOT_CLOSING && age_us >= CLOSING_US) {
-            enet_peer_disconnect_now(peer, TRANSPORT_PEER_LEFT);
+            disconnect(t, i, TRANSPORT_PEER_LEFT);
             set_state(t, s, SLOT_FREE);
         } else if (s->state == SLOT_OPEN && age_us >= SILENCE_MS * 1000LL) {
             transport_doom(t, s, TRANSPORT_TIMED_OUT);
@@ -195,6 +187,7 @@ static void open_peer(transport *t, ENetPeer *peer, slot *s) {
     enet_peer_ping_interval(peer,
                             UINT32_MAX); // a ping proves nothing, and its answer is a datagram
     set_state(t, s, SLOT_OPEN);
+    s->busy = true;
 }
 
 static bool is_known(const slot *s) {
@@ -233,7 +226,7 @@ static void close_doomed(transport *t, transport_event *event) {
     while (t->slots[peer].state != SLOT_DOOMED) peer++;
     slot *s = &t->slots[peer];
     *event = (transport_event){.type = TRANSPORT_CLOSED, .peer = peer, .cause = s->cause};
-    enet_peer_disconnect_now(&t->host->peers[peer], s->cause);
+    disconnect(t, peer, s->cause);
     set_state(t, s, SLOT_FREE);
 }
 
@@ -245,49 +238,71 @@ static void prefetch_channels(const transport *t) {
     }
 }
 
-// Reads one batch of datagrams, and notes whether more may be waiting.
-static int service(transport *t, ENetEvent *event) {
-    uint32_t before = t->spent;
-    // There are no bandwidth limits, yet ENet would tell every peer so after each join and leave.
-    t->host->recalculateBandwidthLimits = 0;
+// Most open peers have only express traffic, and ENet need not look at those.
+static void send_queued(transport *t) {
     if (t->express) express_flush(t->express); // before ENet sends what came after it
-    if (t->listening && before == 0) prefetch_channels(t);
-    serviced = t;
-    errno = 0;
-    int result = enet_host_service(t->host, event, 0);
-    // ENet fails on a datagram that is too long for its buffer, with no system error.
-    if (result < 0)
-        t->counters.dropped[errno ? TRANSPORT_DROP_SOCKET_ERROR : TRANSPORT_DROP_OVERSIZED]++;
-    bool stopped_early = result < 0 || t->spent - before >= SERVICE_DATAGRAMS ||
-                         (result > 0 && event->type != ENET_EVENT_TYPE_RECEIVE);
-    t->spent += SERVICE_COST;
-    t->drained = !stopped_early || t->spent >= MIN_DRAIN_DATAGRAMS + 2 * t->host->peerCount;
-    return result;
+    for (size_t i = 0; i < t->host->peerCount; i++) {
+        ENetPeer *peer = &t->host->peers[i];
+        slot *s = &t->slots[i];
+        if (s->state == SLOT_OPEN ? !s->busy : peer->state == ENET_PEER_STATE_DISCONNECTED)
+            continue;
+        engine_send(&t->engine, peer, s->local_host, t->now_us);
+        s->busy = !enet_list_empty(&peer->sentReliableCommands);
+    }
+}
+
+// Takes the datagram in hand out of the socket. True if that gave an event.
+static bool take_arrival(transport *t, transport_event *event) {
+    admission admitted = admission_judge(t);
+    ENetPeer *peer = admitted.peer;
+    slot *s = peer ? &t->slots[peer->incomingPeerID] : NULL;
+    if (!peer ||
+        (t->listening && s->state == SLOT_OPEN && express_take(peer, &t->arrival, event))) {
+        udp_discard(&t->udp);
+        return peer != NULL;
+    }
+    if (t->listening) admission_charge_for_searches(t, peer, admitted.commands);
+    s->busy = true;
+    ENetEvent from;
+    if (engine_receive(&t->engine, t->now_us, &from)) return translate(t, &from, event);
+    *event = (transport_event){
+        .type = TRANSPORT_CLOSED, .peer = peer->incomingPeerID, .cause = TRANSPORT_FULL};
+    return admitted.displaced;
+}
+
+// Reads one datagram, or else ends the drain. True if that gave an event.
+static bool read_next(transport *t, transport_event *event) {
+    if (t->read == 0) {
+        if (t->now_us >= t->sweep_due_us) sweep(t);
+        if (t->listening) prefetch_channels(t);
+    }
+    if (t->doomed) return false;
+    if (t->read++ < MIN_DRAIN_DATAGRAMS + 2 * t->host->peerCount && udp_peek(&t->udp, &t->arrival))
+        return take_arrival(t, event);
+    send_queued(t);
+    t->drained = true;
+    return false;
 }
 
 bool transport_poll(transport *t, int64_t now_us, transport_event *event) {
     enet_packet_destroy(t->lent);
     t->lent = NULL;
+    t->now_us = now_us;
     for (;;) {
-        while (t->express && express_next(t->express, event))
-            if (is_known(&t->slots[event->peer])) return true;
         ENetEvent from;
-        int result = enet_host_check_events(t->host, &from);
-        if (result <= 0 && t->doomed) {
-            set_time(t, now_us);
+        if (enet_host_check_events(t->host, &from) > 0) {
+            if (translate(t, &from, event)) return true;
+        } else if (t->doomed) {
             close_doomed(t, event);
             return true;
+        } else if (t->drained) {
+            break;
+        } else if (read_next(t, event)) {
+            return true;
         }
-        if (result <= 0 && t->drained) break;
-        if (result <= 0) {
-            set_time(t, now_us);
-            if (now_us >= t->sweep_due_us) sweep(t);
-            result = service(t, &from);
-        }
-        if (result > 0 && translate(t, &from, event)) return true;
     }
     t->drained = false;
-    t->spent = 0;
+    t->read = 0;
     return false;
 }
 
@@ -310,7 +325,7 @@ bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *b
     bool first = s->round != t->round;
     s->round = t->round;
     if (first && !reliable && t->express &&
-        express_send(t->express, &t->host->peers[peer], channel, bytes, size))
+        express_send(t->express, &t->host->peers[peer], s->local_host, channel, bytes, size))
         return true;
     ENetPacket *packet = enet_packet_create(bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : 0);
     if (!packet) return false;
@@ -324,30 +339,25 @@ bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *b
     t->host->maximumPacketSize = SERVER_MESSAGE_BYTES;
     bool queued = enet_peer_send(&t->host->peers[peer], (enet_uint8)channel, packet) == 0;
     t->host->maximumPacketSize = receive_limit;
+    s->busy = true;
     if (!queued) enet_packet_destroy(packet);
     return queued;
 }
 
 void transport_flush(transport *t, int64_t now_us) {
-    set_time(t, now_us);
+    t->now_us = now_us;
     t->round++;
-    if (t->express) express_flush(t->express);
-    // A failed send ends ENet's pass without a word, and later peers would wait a whole tick.
-    for (int attempt = 0; attempt < MAX_FLUSH_ERRORS; attempt++) {
-        errno = 0;
-        enet_host_flush(t->host);
-        if (errno == 0) return;
-        t->counters.dropped[TRANSPORT_DROP_SOCKET_ERROR]++;
-    }
+    send_queued(t);
 }
 
 void transport_close(transport *t, uint32_t peer) {
     slot *s = &t->slots[peer];
     if (!is_known(s)) return;
     if (t->express) express_flush(t->express);
-    set_time(t, t->now_us);
     if (s->state == SLOT_DOOMED) {
-        enet_peer_disconnect_now(&t->host->peers[peer], s->cause);
+        disconnect(t, peer, s->cause);
+    } else if (t->host->peers[peer].state != ENET_PEER_STATE_CONNECTED) {
+        disconnect(t, peer, TRANSPORT_PEER_LEFT); // it is leaving already
     } else {
         enet_peer_disconnect_later(&t->host->peers[peer], TRANSPORT_PEER_LEFT);
     }
@@ -377,38 +387,29 @@ transport_address transport_peer_address(const transport *t, uint32_t peer) {
 
 transport_address transport_local_address(const transport *t) {
     ENetAddress address = {0};
-    enet_socket_get_address(t->host->socket, &address);
+    enet_socket_get_address(t->udp.socket, &address);
     return address_from_enet(address);
 }
 
 intptr_t transport_socket(const transport *t) {
-    return (intptr_t)t->host->socket;
+    return (intptr_t)t->udp.socket;
 }
 
 void transport_wait(transport *t, uint32_t timeout_ms) {
     enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
-    enet_socket_wait(t->host->socket, &condition, timeout_ms);
+    enet_socket_wait(t->udp.socket, &condition, timeout_ms);
 }
 
 size_t transport_receive_buffer_bytes(const transport *t) {
     int bytes = 0;
     socklen_t size = sizeof bytes;
-    getsockopt(t->host->socket, SOL_SOCKET, SO_RCVBUF, (char *)&bytes, &size);
+    getsockopt(t->udp.socket, SOL_SOCKET, SO_RCVBUF, (char *)&bytes, &size);
 #if defined(__linux__)
     bytes /= 2; // it reports twice what it granted, the rest being for its own records
 #endif
     return (size_t)bytes;
 }
 
-static void collect(uint64_t *total, enet_uint32 *since) {
-    *total += *since;
-    *since = 0;
-}
-
 const transport_counters *transport_read_counters(transport *t) {
-    collect(&t->counters.datagrams_in, &t->host->totalReceivedPackets);
-    collect(&t->counters.datagrams_out, &t->host->totalSentPackets);
-    collect(&t->counters.bytes_in, &t->host->totalReceivedData);
-    collect(&t->counters.bytes_out, &t->host->totalSentData);
     return &t->counters;
 }

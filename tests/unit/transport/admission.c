@@ -54,7 +54,7 @@ Test(admission, a_flood_of_half_open_connects_keeps_nobody_out) {
     end *playing = rig_connect();
     for (uint32_t id = 0; id < 100; id++) rig_send_connect(2, id, 1400);
     rig_run(STEP_US);
-    cr_assert_eq(rig_dropped(TRANSPORT_DROP_HALF_OPEN), 100 - 7);
+    cr_assert_eq(rig_dropped(TRANSPORT_DROP_FULL), 100 - 7);
     cr_assert(rig_connect()->connected && server.connected == 2 && !playing->closed);
 }
 
@@ -141,7 +141,7 @@ Test(admission, messages_that_come_too_early_use_up_the_rate_by_the_work_that_th
             memcpy(at, (uint8_t[]){7, 1, 0, 1, (uint8_t)(number >> 8), (uint8_t)number, 0, 4}, 8);
         }
         ENetBuffer buffer = {.data = bytes, .dataLength = sizeof bytes};
-        enet_socket_send(host->socket, &host->peers->address, &buffer, 1);
+        enet_socket_send(client->t->udp.socket, &host->peers->address, &buffer, 1);
         rig_run(STEP_US);
     }
     ENetChannel *channel = &server.t->host->peers->channels[1];

@@ -47,7 +47,7 @@ Test(express, messages_keep_their_order_among_reliable_ones_on_the_same_channel)
     cr_assert_eq(received, sent);
 }
 
-Test(express, more_than_its_inbox_holds_all_arrives) {
+Test(express, a_burst_of_long_messages_all_arrives) {
     end *client = rig_connect();
     for (uint32_t number = 0; number < 60; number++) {
         send_number(client, 0, number, false, 1000);

@@ -14,13 +14,18 @@ void rig_listen(uint32_t capacity, transport_limits limits) {
     cr_assert(server.t, "%s", error.message);
 }
 
-end *rig_connect(void) {
+end *rig_connect_to(uint8_t host) {
     end *client = &clients[client_count++];
-    client->t = transport_connect(transport_local_address(server.t), now_us, NULL);
+    transport_address to = {0x7f000000U | host, transport_local_address(server.t).port};
+    client->t = transport_connect(to, now_us, NULL);
     cr_assert(client->t);
     for (int i = 0; i < 200 && !client->connected && !client->closed; i++) rig_run(STEP_US);
     rig_run(3 * STEP_US);
     return client;
+}
+
+end *rig_connect(void) {
+    return rig_connect_to(1);
 }
 
 static void serve(end *e) {
@@ -29,6 +34,7 @@ static void serve(end *e) {
     while (transport_poll(e->t, now_us, &event)) {
         e->peer = event.peer;
         e->connected += event.type == TRANSPORT_CONNECTED;
+        if (event.type == TRANSPORT_CONNECTED && !e->wary) transport_vouch(e->t, event.peer);
         e->messages += event.type == TRANSPORT_MESSAGE;
         if (event.type == TRANSPORT_MESSAGE) e->size = event.size;
         if (event.type != TRANSPORT_CLOSED) continue;
@@ -63,15 +69,19 @@ static struct sockaddr_in loopback(uint8_t host, uint16_t port) {
                                 .sin_addr.s_addr = htonl(0x7f000000U | host)};
 }
 
-void rig_send_raw(uint8_t host, const void *bytes, size_t size) {
+void rig_send_raw_to(const end *e, uint8_t host, const void *bytes, size_t size) {
     struct sockaddr_in from = loopback(host, 0);
-    struct sockaddr_in to = loopback(1, transport_local_address(server.t).port);
+    struct sockaddr_in to = loopback(1, transport_local_address(e->t).port);
     if (!raw_sockets[host]) {
         raw_sockets[host] = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
         cr_assert_eq(bind(raw_sockets[host], (struct sockaddr *)&from, sizeof from), 0);
     }
     cr_assert_eq(sendto(raw_sockets[host], bytes, size, 0, (struct sockaddr *)&to, sizeof to),
                  (ssize_t)size);
+}
+
+void rig_send_raw(uint8_t host, const void *bytes, size_t size) {
+    rig_send_raw_to(&server, host, bytes, size);
 }
 
 void rig_send_connect(uint8_t host, uint32_t id, uint16_t mtu) {

@@ -53,7 +53,8 @@ typedef struct transport_limits {
 transport_limits transport_default_limits(void);
 
 // Port 0 picks a free one. `capacity` counts every connection, so leave some beyond the seats:
-// a client must connect before it can be told that the server is full.
+// a client must connect before it can prove itself, or be told that the server is full. On
+// 0.0.0.0, each peer is answered from the address that it called.
 transport *transport_listen(transport_address address, uint32_t capacity,
                             const transport_limits *limits, lockon_error *error);
 
@@ -76,7 +77,7 @@ typedef enum transport_cause {
     TRANSPORT_TIMED_OUT,
     TRANSPORT_BACKLOG, // it stopped reading, and queued_bytes ran out
     TRANSPORT_CROWDED, // to a client: the server has too many connections from its address
-    TRANSPORT_FULL,    // to a client: the server has no connection left
+    TRANSPORT_FULL,    // the listener has no connection left, or gave this one to a newcomer
 } transport_cause;
 
 // The cause as part of a sentence.
@@ -92,8 +93,12 @@ typedef struct transport_event {
 } transport_event;
 
 // Call until it returns false, on a timer and just before a tick. Each such drain reads a bounded
-// number of datagrams, so a flood cannot hold the caller.
+// number of datagrams, so a flood cannot hold the caller, and no datagram ends it early.
 bool transport_poll(transport *t, int64_t now_us, transport_event *event);
+
+// Says that a listener's peer has earned its connection. Until then it may have to give way to a
+// newcomer, when no connection is left.
+void transport_vouch(transport *t, uint32_t peer);
 
 // Copies and queues a message. False if it was dropped: the peer is gone or past queued_bytes
 // (a poll then reports it), or an unreliable message is above transport_message_limit.
@@ -135,7 +140,9 @@ size_t transport_receive_buffer_bytes(const transport *t);
     X(TRANSPORT_DROP_PER_ADDRESS, "perAddress") \
     X(TRANSPORT_DROP_FULL, "full") \
     X(TRANSPORT_DROP_BACKLOG, "backlog") \
-    X(TRANSPORT_DROP_SOCKET_ERROR, "socketError")
+    X(TRANSPORT_DROP_SOCKET_ERROR, "socketError") \
+    X(TRANSPORT_DROP_OVERFLOW, "overflow") \
+    X(TRANSPORT_DROP_REPEATED, "repeated")
 typedef enum transport_drop { TRANSPORT_DROPS(LOCKON_ENUMERATOR) TRANSPORT_DROP_COUNT } transport_drop;
 // clang-format on
 extern const name_list transport_drop_names;
