@@ -91,6 +91,21 @@ static void displace_spectator_below(const host *h, unsigned rank) {
                       "the server is full, and a spectator's ticket goes first");
 }
 
+static bool has_connection_left(const host *h) {
+    if (h->live_count <= MAX_CONNECTIONS) return true; // the newcomer's among them
+    uint32_t in_arenas = 0;
+    for (uint32_t i = 0; i < h->live_count; i++) in_arenas += h->live[i]->arena != NULL;
+    return in_arenas < MAX_CONNECTIONS;
+}
+
+// A process can have more seats than connections. Refuses the guest if it returns false.
+static bool find_connection(host *h, guest *g, unsigned rank) {
+    if (!has_connection_left(h)) displace_spectator_below(h, rank);
+    if (has_connection_left(h)) return true;
+    refuse(g, CLOSE_FULL, "the server is full: all %d connections are taken", MAX_CONNECTIONS);
+    return false;
+}
+
 static void admit_spectator(host *h, guest *g) {
     const ticket_claims *claims = session_identity(g->session);
     arena *a = names_arena(claims) ? named_arena(h, g) : h->arenas;
@@ -100,6 +115,7 @@ static void admit_spectator(host *h, guest *g) {
         refuse(g, CLOSE_FULL, "the server is full: it takes %u spectators", h->spectator_capacity);
         return;
     }
+    if (!find_connection(h, g, rank_of(g))) return;
     g->admitted = true;
     g->arena = a;
     h->spectators++;
@@ -225,7 +241,8 @@ static void admit_player(host *h, guest *g) {
         return;
     }
     replace_earlier_session(h, g, s);
-    offer_seat(a, s, g);
+    unsigned above_strangers = ticket_spectator_rank(NULL) + 1;
+    if (find_connection(h, g, above_strangers)) offer_seat(a, s, g);
 }
 
 void guest_admit(host *h, guest *g) {

@@ -17,6 +17,10 @@ host_census host_take_census(const host *h) {
     return census;
 }
 
+bool host_is_admitted(const host *h, uint32_t connection) {
+    return connection < h->guest_capacity && h->guests[connection].admitted;
+}
+
 arena_status host_arena_status(const host *h, uint32_t arena_number) {
     const arena *a = &h->arenas[arena_number - 1];
     return (arena_status){.name = a->name,

@@ -25,6 +25,7 @@ bool ticking_is_healthy(void *context) {
 
 static close_reason reason_for(transport_cause cause) {
     if (cause == TRANSPORT_PEER_LEFT) return CLOSE_LEFT;
+    if (cause == TRANSPORT_FULL) return CLOSE_FULL;
     return cause == TRANSPORT_BACKLOG ? CLOSE_BACKLOG : CLOSE_TIMED_OUT;
 }
 
@@ -38,6 +39,9 @@ static void receive(service *s, int64_t now_us) {
             break;
         case TRANSPORT_MESSAGE:
             host_received(s->host, e.peer, (uint8_t)e.channel, e.bytes, e.size, now_us);
+            if (e.channel == CHANNEL_CONTROL && host_is_admitted(s->host, e.peer)) {
+                transport_vouch(t, e.peer);
+            }
             break;
         case TRANSPORT_CLOSED:
             host_disconnected(s->host, e.peer, reason_for(e.cause), transport_cause_text(e.cause));

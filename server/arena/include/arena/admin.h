@@ -42,6 +42,9 @@ typedef struct host_census {
 
 host_census host_take_census(const host *h);
 
+// Whether the connection has been given a seat or a spectator's place.
+bool host_is_admitted(const host *h, uint32_t connection);
+
 typedef struct arena_status {
     const char *name;
     const char *match_id;       // "" if there is none
