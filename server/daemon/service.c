@@ -115,9 +115,9 @@ void service_drain(service *s, double timeout_s) {
 // ---- Starting
 
 static uint32_t connection_capacity(const config *c) {
-    uint32_t wanted = SPARE_CONNECTIONS + c->server.spectators.max_game;
+    uint32_t wanted = c->server.spectators.max_game;
     for (uint32_t i = 0; i < c->arena_count; i++) wanted += c->arenas[i].size;
-    return wanted < MAX_CONNECTIONS ? wanted : MAX_CONNECTIONS;
+    return (wanted < MAX_CONNECTIONS ? wanted : MAX_CONNECTIONS) + SPARE_CONNECTIONS;
 }
 
 static bool open_game_port(service *s, lockon_error *error) {

@@ -117,7 +117,7 @@ def test_garbage_oversized_and_half_open_traffic_drops_no_bot_and_grows_no_memor
     # The first rounds touch memory that was set aside at the start. ASan holds on to what is freed.
     if "asan" not in Path(f"/proc/{server.pid}/maps").read_text():
         assert resident[-1] - resident[1] <= 256 << 10, resident
-    for cause, least in ("garbage", 3000), ("oversized", 80), ("halfOpen", 4000):
+    for cause, least in ("garbage", 3000), ("oversized", 80), ("full", 4000):
         assert server.metric("lockon_transport_drops_total", cause=cause) >= least, cause
     assert len(server.stderr.splitlines()) < 60
 
