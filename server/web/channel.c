@@ -1,5 +1,6 @@
 #include "channel.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "proto/stream_frame.h"
@@ -7,6 +8,8 @@
 // RFC 6455, section 5.2. A server's frames are not masked, so they are the same for every viewer,
 // and many go out in one write where lws_write would make a system call for each.
 enum { FINAL_TEXT = 0x81, LENGTH_16 = 126, LENGTH_64 = 127 };
+
+enum { KEPT_LOG_BYTES = 1 << 20 };
 
 static void append_message(stream_buffer *out, const char *text) {
     uint64_t size = strlen(text);
@@ -65,6 +68,15 @@ stream_bytes channel_read(const channel *c, uint64_t offset, size_t enough_bytes
     return (stream_bytes){first, size};
 }
 
+// Gives back the room that a burst of events needed.
+static void shrink(stream_buffer *log) {
+    if (log->capacity <= KEPT_LOG_BYTES || log->size > log->capacity / 8) return;
+    uint8_t *data = realloc(log->data, log->capacity / 2);
+    if (!data) return;
+    log->data = data;
+    log->capacity /= 2;
+}
+
 void channel_trim(channel *c, uint64_t offset) {
     if (c->has_state && c->state_offset < offset) offset = c->state_offset;
     size_t unwanted = offset - c->log_start;
@@ -73,4 +85,5 @@ void channel_trim(channel *c, uint64_t offset) {
     memmove(c->log.data, c->log.data + unwanted, c->log.size - unwanted);
     c->log.size -= unwanted;
     c->log_start = offset;
+    shrink(&c->log);
 }

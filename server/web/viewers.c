@@ -10,8 +10,9 @@
 enum {
     WRITE_BYTES = 128 << 10, // about the most that one write gives a socket
     MAX_MESSAGE_BYTES = 256,
-    MAX_BACKLOG_BYTES = 8 << 20,
+    MAX_BACKLOG_BYTES = 32 << 20, // twice the JSON of 256 shells on 256 players
     MAX_BEHIND_US = 5000000,
+    EARNED_US_A_BYTE = 1, // so one that is working through a burst at 1 MB/s has the time for it
     CLOSE_WAIT_S = 2,
     CLOSE_REASON_BYTES = 123,
 };
@@ -25,7 +26,7 @@ struct viewer {
     stream_buffer introduction;  // until it has been sent
     stream_buffer last_messages; // which go before the close
     uint64_t offset;
-    int64_t behind_since_us; // 0 while it has been sent everything
+    int64_t behind_since_us; // less the time it has earned; 0 while it has been sent everything
     int close_code;
     char close_reason[CLOSE_REASON_BYTES + 1];
 };
@@ -161,6 +162,7 @@ static bool send_next(viewer *v) {
         stream_bytes messages = channel_read(c, v->offset, WRITE_BYTES);
         sent = send_raw(v, messages);
         v->offset += messages.size;
+        if (v->behind_since_us) v->behind_since_us += (int64_t)messages.size * EARNED_US_A_BYTE;
     }
     if (v->offset < channel_end(c))
         lws_callback_on_writable(v->wsi);
