@@ -11,7 +11,8 @@ const key_table network_keys = {KEY_ROWS(
     KEY_INTEGER("snapshotBytes", snapshot_bytes, "1200", 548, MAX_SNAPSHOT_BYTES,
         "The largest snapshot, seal included. A peer's MTU may lower it."),
     KEY_INTEGER("eventBacklogBytes", event_backlog_bytes, "65536", 4096, 1 << 22,
-        "A player with more unacknowledged events than this is dropped."),
+        "Of unacknowledged events. A player with more draws on its arena's reserve, and is dropped "
+        "once it stops acknowledging or the reserve runs out."),
     KEY_DURATION("maxInterpolation", max_interpolation_s, "100 ms", 0, 1,
         "How far behind its newest snapshot a client may draw, and still have its claims honoured."),
     KEY_DURATION("handshakeTimeout", handshake_timeout_s, "5 s", 0.1, 60,
