@@ -73,7 +73,8 @@ static void read_as_ban_file(const uint8_t *bytes, size_t size) {
     ban_list list, again;
     lockon_error error;
     if (!ban_file_parse(&list, (const char *)bytes, size, &error)) return;
-    require(ban_file_write(&list, ban_path, &error) && ban_file_read(&again, ban_path, &error));
+    require(ban_file_write(&list, NULL, ban_path, &error) &&
+            ban_file_read(&again, ban_path, &error));
     require(bans_same(&list, &again));
     bans_free(&list);
     bans_free(&again);
