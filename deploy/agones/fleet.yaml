@@ -34,7 +34,7 @@ spec:
         initialDelaySeconds: 10
         periodSeconds: 5
         failureThreshold: 3
-      counters:
+      counters: # Agones refuses these two lines without its CountsAndLists feature
         players: {count: 0, capacity: 16}
       template:
         metadata:
