@@ -46,7 +46,7 @@ spec:
             fsGroup: 10001
           containers:
             - name: lockond
-              image: registry.example/lockon:0.1.0 # built from deploy/container/Containerfile
+              image: registry.example/lockon:0.2.0 # built from deploy/container/Containerfile
               args:
                 - --config
                 - /etc/lockon/lockond.yaml
