@@ -29,8 +29,8 @@ typedef struct slot {
     enet_uint32 local_host; // the address that it called
     int64_t began_us;       // when it began to connect
     int64_t since_us;       // when it began to connect or to close; when open, when it last spoke
-    size_t queued_bytes;
-    uint64_t round; // the last in which it was sent a message
+    size_t queued_bytes, queued_burst_bytes; // of ordinary messages, and of very large ones
+    uint64_t round;                          // the last in which it was sent a message
     allowance datagrams, bytes;
 } slot;
 

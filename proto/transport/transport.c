@@ -20,6 +20,11 @@ enum {
     SERVER_MESSAGE_BYTES = 4 << 20,
     QUEUED_OVERHEAD_BYTES = 256, // what ENet allocates beside each message
 
+    // A message this large is a spectator's tick of mass splash. Several come in a row, faster than
+    // any link takes them, so they have room of their own: this many times the limit.
+    BURST_MESSAGE_BYTES = 128 << 10,
+    BURST_LIMITS = 4,
+
     MIN_DRAIN_DATAGRAMS = 2048,
 
     SWEEP_US = 100000,
@@ -306,9 +311,18 @@ bool transport_poll(transport *t, int64_t now_us, transport_event *event) {
     return false;
 }
 
+static size_t *queue_for(slot *s, size_t size) {
+    return size < BURST_MESSAGE_BYTES ? &s->queued_bytes : &s->queued_burst_bytes;
+}
+
+static bool has_room(const transport *t, slot *s, size_t size) {
+    size_t limits = size < BURST_MESSAGE_BYTES ? 1 : BURST_LIMITS;
+    return *queue_for(s, size) + size <= limits * t->limits.queued_bytes;
+}
+
 static void on_delivered(ENetPacket *packet) {
     slot *s = packet->userData;
-    s->queued_bytes -= packet->dataLength + QUEUED_OVERHEAD_BYTES;
+    *queue_for(s, packet->dataLength) -= packet->dataLength + QUEUED_OVERHEAD_BYTES;
 }
 
 bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *bytes, size_t size,
@@ -316,7 +330,7 @@ bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *b
     slot *s = &t->slots[peer];
     if (s->state != SLOT_OPEN || (!reliable && size > transport_message_limit(t, peer)))
         return false;
-    if (reliable && s->queued_bytes + size > t->limits.queued_bytes) {
+    if (reliable && !has_room(t, s, size)) {
         t->counters.dropped[TRANSPORT_DROP_BACKLOG]++;
         transport_doom(t, s, TRANSPORT_BACKLOG);
         return false;
@@ -330,7 +344,7 @@ bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *b
     ENetPacket *packet = enet_packet_create(bytes, size, reliable ? ENET_PACKET_FLAG_RELIABLE : 0);
     if (!packet) return false;
     if (reliable) {
-        s->queued_bytes += size + QUEUED_OVERHEAD_BYTES;
+        *queue_for(s, size) += size + QUEUED_OVERHEAD_BYTES;
         packet->userData = s;
         packet->freeCallback = on_delivered;
     }
@@ -378,7 +392,7 @@ size_t transport_message_limit(const transport *t, uint32_t peer) {
 }
 
 size_t transport_queued_bytes(const transport *t, uint32_t peer) {
-    return t->slots[peer].queued_bytes;
+    return t->slots[peer].queued_bytes + t->slots[peer].queued_burst_bytes;
 }
 
 transport_address transport_peer_address(const transport *t, uint32_t peer) {

@@ -57,6 +57,20 @@ Test(delivery, a_closed_peer_gets_its_messages_and_frees_its_slot_even_if_deaf) 
     cr_assert(deaf->closed == 1 && deaf->messages_at_close == 1);
 }
 
+Test(delivery, a_burst_of_large_messages_has_room_of_its_own_and_a_limit) {
+    end *deaf = rig_connect(), *awake = rig_connect();
+    deaf->deaf = true;
+    for (int i = 0; i < 8; i++) {
+        cr_assert(transport_send(server.t, 1, 0, payload, sizeof payload, true));
+        cr_assert(transport_send(server.t, 1, 0, payload, 1000, true));
+    }
+    size_t taken = 0;
+    while (transport_send(server.t, 0, 0, payload, sizeof payload, true)) taken++;
+    cr_assert_eq(taken, 4 * transport_default_limits().queued_bytes / sizeof payload);
+    for (int i = 0; i < 5000 && awake->messages < 16; i++) rig_run(STEP_US);
+    cr_assert(awake->messages == 16 && !awake->closed);
+}
+
 Test(delivery, a_peer_that_stops_reading_is_dropped_at_the_cap_and_nobody_else_notices) {
     end *deaf = rig_connect(), *awake = rig_connect();
     deaf->deaf = true;

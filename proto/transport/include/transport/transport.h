@@ -44,8 +44,10 @@ typedef struct transport_limits {
     uint32_t half_open_per_address;        // further connects from it wait their turn
     uint32_t half_open_ms;                 // how long a connect may take
     uint32_t datagrams_per_s, bytes_per_s; // from one peer, with a second's burst
-    uint32_t queued_bytes;                 // unacknowledged, to one peer; past this it is dropped
-    bool limit_loopback;                   // otherwise loopback counts as allowed
+    // Unacknowledged, to one peer; past this it is dropped. Messages of 128 KiB or more are counted
+    // apart, against four times as much.
+    uint32_t queued_bytes;
+    bool limit_loopback;                              // otherwise loopback counts as allowed
     transport_network allowed[TRANSPORT_MAX_ALLOWED]; // exempt from the limits by address
     uint32_t allowed_count;
 } transport_limits;
