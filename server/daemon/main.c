@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #include "ban_file.h"
 #include "common/text.h"
@@ -139,9 +140,16 @@ static void return_large_blocks_when_freed(void) {
 #endif
 }
 
+// A world reserves room for its largest tick, and touches little of it. Where the kernel hands out
+// huge pages unasked, each first touch would make 2 MiB resident.
+static void keep_untouched_memory_free(void) {
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+}
+
 int main(int argc, char **argv) {
     static options o;
     return_large_blocks_when_freed();
+    keep_untouched_memory_free();
     if (!read_options(&o, argc, argv)) return EXIT_USAGE;
     if (o.print_schema) return print_and_free(manual_schema(NULL));
     if (!o.check && !o.print_settings) process_prepare();

@@ -36,6 +36,9 @@ def test_every_hit_is_told_everywhere(lockond, spawn, tmp_path, shells, victims)
     viewer.until("state")
     spectator = spawn("lockon", "spectate", server.address, "--json")
     spectator.wait_for_text('"state"')
+    library = spawn("lockon", "bots", server.address, "--players", 1, "--mix", "spectator",
+                    "--json")
+    wait_for(lambda: server.metric("lockon_spectators") == 2, "both spectators")
     shooter = spawn("lockon", "bots", server.address, "--players", 1, "--class", "gunner", "--json")
 
     for _ in range(hits):
@@ -56,8 +59,19 @@ def test_every_hit_is_told_everywhere(lockond, spawn, tmp_path, shells, victims)
     report = json.loads(shooter.stdout)
     assert (report["damageEvents"], report["dropped"]) == (hits, 0)
 
+    library.stop(code=None)
+    assert json.loads(library.stdout)["spectatorEvents"] > hits + 2 * shells
+
     server.stop()
     [replay] = tmp_path.glob("*.replay")
     events = json_lines(run("lockon-lab", "replay", "events", replay, "--json").stdout)
     assert count_hits(events) == hits
     run("lockon-lab", "replay", "verify", replay)
+
+
+def test_the_room_for_a_volley_is_not_resident_until_it_is_used(lockond, spawn):
+    server = lockond("--arenas", 16, "--arena-size", 2, settings="maxProjectiles: 16384")
+    before = server.resident_bytes
+    spawn("lockon", "bots", server.address, "--players", 32)
+    server.wait_for_players(32)
+    assert server.resident_bytes - before < 16 * 2**21  # each world reserves over 15 MiB
