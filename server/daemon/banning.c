@@ -55,7 +55,7 @@ void ban_update_apply(ban_update *u, service *s) {
     u->next = (ban_list){0};
     s->bans_edition++;
     service_apply_policy(s);
-    service_expel(s, overtaken ? &s->bans : &u->added);
+    host_expel(s->host, overtaken ? &s->bans : &u->added);
 }
 
 void ban_update_free(ban_update *u) {

@@ -100,10 +100,6 @@ void service_apply_policy(service *s) {
     log_configure(c->server.log_least, c->server.log_form);
 }
 
-void service_expel(service *s, const ban_list *bans) {
-    host_expel(s->host, bans);
-}
-
 void service_drain(service *s, double timeout_s) {
     if (timeout_s >= 0) s->drain_deadline_us = clock_monotonic_us() + (int64_t)(timeout_s * 1e6);
     if (host_is_draining(s->host)) return;

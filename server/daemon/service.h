@@ -81,10 +81,9 @@ typedef struct service {
 bool service_start(service *s, const config_source *source, config *c, lockon_error *error);
 // Ends the matches, tells the clients why, and returns once all is on disk.
 void service_stop(service *s);
-// Hands the settings and bans in force to all that use them.
+// Hands the settings and bans in force to all that use them. Spectators whom they no longer admit
+// are dismissed, but for those on the game port that a ban names: host_expel deals with them.
 void service_apply_policy(service *s);
-// Throws out whoever these bans name on the game port. The HTTP port follows the policy by itself.
-void service_expel(service *s, const ban_list *bans);
 // `timeout_s` is negative for none.
 void service_drain(service *s, double timeout_s);
 

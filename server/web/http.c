@@ -49,58 +49,54 @@ static bool send_headers(struct lws *wsi, const http_answer *answer) {
     const char *type = answer->type ? answer->type : "text/plain; charset=utf-8";
     bool fits = lws_add_http_common_headers(wsi, answer->status, type, answer->size, &at, end) == 0;
     fits = fits && add_header(wsi, (http_header){"allow:", "GET, HEAD"}, &at, end);
-    if (!plan->keeps_alive)
-        fits = fits && add_header(wsi, (http_header){"connection:", "close"}, &at, end);
+    fits = fits && add_header(wsi, (http_header){"connection:", "close"}, &at, end);
     for (const http_header *h = plan->headers; h && h->name; h++)
         fits = fits && add_header(wsi, *h, &at, end);
     return fits && lws_finalize_write_http_header(wsi, start, &at, end) == 0;
 }
 
-// The library keeps what the socket does not take, and reads no further request until it has gone.
-static bool send_body(struct lws *wsi, const http_answer *answer) {
+// The library keeps what the socket does not take, and tries to send it before it closes.
+static void send_body(struct lws *wsi, const http_answer *answer) {
     uint8_t *buffer = malloc(LWS_PRE + answer->size);
-    if (!buffer) return false;
+    if (!buffer) return;
     memcpy(buffer + LWS_PRE, answer->body, answer->size);
-    bool sent = lws_write(wsi, buffer + LWS_PRE, answer->size, LWS_WRITE_HTTP_FINAL) >= 0;
+    lws_write(wsi, buffer + LWS_PRE, answer->size, LWS_WRITE_HTTP_FINAL);
     free(buffer);
-    return sent;
 }
 
-// False if the connection is to be closed.
-static bool respond(struct lws *wsi, const char *path) {
+// The caller then hangs up. Otherwise a client could queue requests and read none of the answers.
+static void respond(struct lws *wsi, const char *path) {
     const http_plan *plan = &server_of(wsi)->plan;
-    http_keep(wsi, false);
     bool head = lws_hdr_total_length(wsi, WSI_TOKEN_HEAD_URI) > 0;
     bool allowed = head || lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI) > 0;
     http_answer answer =
         allowed ? plan->answer(plan->context, wsi, path)
                 : http_text(HTTP_STATUS_METHOD_NOT_ALLOWED, "only GET and HEAD are served\n");
-    bool sent = send_headers(wsi, &answer) && (head || send_body(wsi, &answer));
-    return sent && allowed && plan->keeps_alive; // another method's body is never read
+    if (send_headers(wsi, &answer) && !head) send_body(wsi, &answer);
 }
 
 // Only a WebSocket is granted, since viewers' messages are framed for HTTP/1.1.
 int http_confirm_upgrade(struct lws *connection, const char *protocol) {
-    enum { HANG_UP = -1, UPGRADE = 0, ANSWERED = 1 };
     const http_plan *plan = &server_of(connection)->plan;
     char path[HTTP_MAX_HEADER_BYTES] = "";
     if (lws_hdr_copy(connection, path, sizeof path, WSI_TOKEN_GET_URI) <= 0)
         lws_hdr_copy(connection, path, sizeof path, WSI_TOKEN_HEAD_URI);
-    if (strcasecmp(protocol, "websocket") == 0) {
-        if (plan->socket_protocol && strcmp(path, plan->socket_path) == 0) return UPGRADE;
-        return lws_return_http_status(connection, HTTP_STATUS_NOT_FOUND, NULL) ? HANG_UP : ANSWERED;
-    }
     // Some clients offer HTTP/2 with every request. The library can only be declined by answering
     // here and now.
-    return respond(connection, path) ? ANSWERED : HANG_UP;
+    if (strcasecmp(protocol, "websocket") != 0)
+        respond(connection, path);
+    else if (plan->socket_protocol && strcmp(path, plan->socket_path) == 0)
+        return 0;
+    else
+        lws_return_http_status(connection, HTTP_STATUS_NOT_FOUND, NULL);
+    return -1;
 }
 
 static int on_request(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                       size_t size) {
     (void)user, (void)size;
     switch (reason) {
-    case LWS_CALLBACK_HTTP:
-        return respond(wsi, in) && !lws_http_transaction_completed(wsi) ? 0 : -1;
+    case LWS_CALLBACK_HTTP: respond(wsi, in); return -1;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: return http_confirm_upgrade(wsi, in);
     case LWS_CALLBACK_ESTABLISHED: return -1; // a WebSocket that asked for this protocol by name
     case LWS_CALLBACK_WSI_DESTROY: listener_forget(wsi); return 0;

@@ -15,8 +15,7 @@
 #include "common/error.h"
 #include "program/clock.h"
 
-// Far fewer than a port holds, so that a newcomer's request is read long before its turn to go.
-enum { ACCEPTS_AT_ONCE = 8 };
+enum { MOST_ACCEPTS_AT_ONCE = LISTENER_OVERSHOOT / 3 };
 
 enum { NO_DESCRIPTORS_PAUSE_US = 10000 };
 
@@ -95,7 +94,9 @@ static void adopt(listener *l, struct lws_vhost *host, int socket) {
 }
 
 void listener_accept(listener *l, struct lws *socket) {
-    for (int i = 0; i < ACCEPTS_AT_ONCE; i++) {
+    // Far fewer than may wait, so that a newcomer's request is read long before its turn to go.
+    uint32_t most = 1 + (l->capacity - l->kept.count) / 8;
+    for (uint32_t i = 0; i < most && i < MOST_ACCEPTS_AT_ONCE; i++) {
         int fd = accept4(lws_get_socket_fd(socket), NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (fd < 0) {
             // Without a descriptor the connection stays queued, so polling again would spin. Linux

@@ -7,7 +7,7 @@
 #include "lockon/types.h"
 
 // A displaced connection lingers until the library's next turn, so this many more can be open.
-enum { LISTENER_OVERSHOOT = 64 };
+enum { LISTENER_OVERSHOOT = 96 };
 
 // Starts zeroed but for its capacity.
 typedef struct listener {

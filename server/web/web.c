@@ -150,7 +150,6 @@ web *web_start(const web_plan *plan, lockon_error *error) {
                                        .context = w,
                                        .answer = answer,
                                        .headers = page_headers,
-                                       .keeps_alive = true,
                                        .socket_path = "/feed",
                                        .socket_protocol = &viewer_protocol},
                           &cause);

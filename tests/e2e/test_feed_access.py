@@ -215,7 +215,7 @@ def test_no_crowd_of_strangers_keeps_a_live_ticket_out(open_files, lockond, secr
     wait_for(lambda: daemon.metric("lockon_web_viewers") == most, "a full house")
     assert Viewer(daemon.http_port).dismissal().code == 4503
     casters = []
-    for request in b"", UPGRADE[:40], b"GET / HTTP/1.1\r\n\r\n", UPGRADE:
+    for request in b"", UPGRADE[:40], b"GET / HTTP/1.1\r\n\r\n" * 50, UPGRADE:
         crowd(daemon.http_port, 400, request)
         crowd(daemon.metrics_port, 150, request[:10])
         assert fetch(daemon.http_port, "/", {})[0] == 200

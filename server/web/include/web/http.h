@@ -1,5 +1,6 @@
-// An HTTP port on libwebsockets, which answers GET and HEAD. When it is full, a newcomer displaces
-// the connection that has gone longest without a request, so idle ones can keep nobody out.
+// An HTTP port on libwebsockets, which answers one GET or HEAD for each connection. When it is
+// full, a newcomer displaces the connection that has waited longest, so idle ones can keep nobody
+// out.
 //
 // It has no thread: its owner calls http_serve from one, and the callbacks run inside that call.
 #ifndef WEB_HTTP_H
@@ -30,7 +31,6 @@ typedef struct http_plan {
     void *context;
     http_answer (*answer)(void *context, struct lws *request, const char *path);
     const http_header *headers; // of every answer, up to one with no name; may be NULL
-    bool keeps_alive;           // a connection may carry further requests
     // If there is a protocol, WebSockets at this path go to it.
     const char *socket_path;
     const struct lws_protocols *socket_protocol;
