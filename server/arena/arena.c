@@ -11,6 +11,7 @@ bool arena_init(arena *a, const arena_plan *plan, feed_plan feed_base) {
     text_copy(a->name, sizeof a->name, plan->name ? plan->name : "");
     a->size = plan->size;
     a->booked_only = plan->booked_only;
+    a->last_ids = plan->last_ids;
     a->projectile_capacity = plan->projectile_capacity;
     if (a->projectile_capacity == 0) {
         uint32_t by_size = PROJECTILES_A_SEAT * a->size;

@@ -157,10 +157,30 @@ static bool only_silent_players_remain(const arena *a) {
     return any;
 }
 
+// The seat may have changed hands already.
+static player_record *find_record(const arena *a, lockon_id player_id) {
+    for (seat *s = a->seats; s < a->seats + a->size; s++) {
+        if (s->record.player.id == player_id) return &s->record;
+    }
+    for (uint32_t i = 0; i < a->match.leaver_count; i++) {
+        if (a->match.leavers[i].player.id == player_id) return &a->match.leavers[i];
+    }
+    return NULL;
+}
+
+// The world counts this death too, but forgets it at once unless it holds the seat.
+static void record_parting_death(const arena *a, lockon_id player_id) {
+    if (!world_leaving_costs_a_death(a->match.world, player_id)) return;
+    player_record *record = find_record(a, player_id);
+    if (record) record->player.deaths++;
+}
+
 static command *command_departure(arena *a, seat *s, command *out) {
     bool hold = s->state == SEAT_KEPT && s->world_present && !s->evicts;
     if (hold && only_silent_players_remain(a)) return out;
     if (!hold && !s->evicts) return out;
+    if (hold) s->record = seat_record(a, s);
+    record_parting_death(a, s->world_id);
     *out++ = (command){COMMAND_LEAVE, s->world_id, .leave.hold_seat = hold};
     if (!hold) s->world_id = 0;
     s->world_present = s->evicts = false;

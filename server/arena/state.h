@@ -87,6 +87,7 @@ struct arena {
     seat *seats;
     uint32_t used_seats, spectators;
     match_state match;
+    last_ids last_ids; // of its earlier matches
     // The match that the delayed view may still be showing, and where in the feed it ends.
     char last_match_id[LOCKON_NAME_BYTES];
     lockon_tick last_match_end;

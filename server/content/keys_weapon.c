@@ -262,6 +262,9 @@ const key_table defence_keys = {
 #define KEY_OWNER combat_rules
 const key_table combat_rules_keys = {KEY_ROWS(
     KEY_BOOL("friendlyFire", friendly_fire, "false", "Otherwise attacks pass through allies."),
+    KEY_DURATION("creditFor", credit_ticks, "5 s", 0, 3600,
+                 "For this long after its hit, an enemy gets the kill if the victim falls, dies of "
+                 "a hazard or leaves."),
     KEY_GROUP(
         "hazard", "What touching a `hazard` surface does.",
         KEY_NUMBER("damage", hazard_damage, "10", 0, MOST, "At once, and after each interval."),

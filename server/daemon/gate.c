@@ -244,13 +244,16 @@ admin_fault gate_find_player(gate *g, const host *h, const char *text, bool loos
     return fault;
 }
 
-void gate_kick(gate *g, const player_choice *who, const char *cause) {
-    if (who->player_id) return; // which names one seat
+bool gate_kick(gate *g, const player_choice *who, const char *cause) {
+    if (who->player_id) return false; // which names one seat
+    bool any = false;
     pthread_mutex_lock(&g->mutex);
     for (visitor *v = LIST_FIRST(&g->ticket_holders); v; v = LIST_NEXT(v, link)) {
-        if (strcmp(v->claims->player, who->identity) == 0)
-            text_copy(v->kick_cause, sizeof v->kick_cause, cause);
+        if (strcmp(v->claims->player, who->identity) != 0) continue;
+        text_copy(v->kick_cause, sizeof v->kick_cause, cause);
+        any = true;
     }
     pthread_mutex_unlock(&g->mutex);
     web_review(g->web);
+    return any;
 }

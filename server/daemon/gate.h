@@ -26,6 +26,7 @@ admin_fault gate_find_player(gate *g, const host *h, const char *text, bool loos
                              player_choice *out, lockon_error *error);
 
 // Dismisses all who watch on that player's tickets.
-void gate_kick(gate *g, const player_choice *who, const char *cause);
+// False if there was none.
+bool gate_kick(gate *g, const player_choice *who, const char *cause);
 
 #endif

@@ -70,8 +70,13 @@ static void verb_kick(service *s, control_call *call, json_t *object) {
         return;
     }
     snprintf(cause, sizeof cause, "kicked by the operator%s%s", *reason ? ": " : "", reason);
-    host_kick(s->host, &who, cause);
-    gate_kick(s->gate, &who, cause);
+    bool on_game_port = host_kick(s->host, &who, cause);
+    bool on_web = gate_kick(s->gate, &who, cause);
+    if (!on_game_port && !on_web) {
+        error_set(&r.error, "\"%s\" is on a roster, but is not here", who.identity);
+        control_refuse(call, ADMIN_UNKNOWN_PLAYER, r.error.message);
+        return;
+    }
     verbs_answer_after_tick(s, call, json_pack("{ss}", "player", who.identity));
 }
 

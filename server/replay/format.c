@@ -27,6 +27,8 @@ static const record_field header_fields[] = {
     {FIELD("players", U32, player_capacity), .max = MAX_PLAYERS},
     {FIELD("projectiles", U32, projectile_capacity), .max = MAX_PROJECTILES},
     {FIELD("waitForStart", BOOL, wait_for_start)},
+    {FIELD("lastActorId", U32, last_actor_id)},
+    {FIELD("lastProjectileId", U32, last_projectile_id)},
 };
 static const record_type header_type = RECORD_TYPE(header_fields);
 

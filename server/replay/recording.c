@@ -64,6 +64,8 @@ static replay_file *open_file(recorder *owner, const recording_plan *plan) {
         .player_capacity = start->player_capacity,
         .projectile_capacity = start->projectile_capacity,
         .wait_for_start = start->wait_for_start,
+        .last_actor_id = start->last_ids.actor_id,
+        .last_projectile_id = start->last_ids.projectile_id,
     };
     if (start->match_id) text_copy(header.match_id, sizeof header.match_id, start->match_id);
     char name[FILE_NAME_BYTES];

@@ -56,6 +56,7 @@ static bool begin(rerun *run, const replay_header *h, lockon_error *error) {
         .player_capacity = h->player_capacity,
         .projectile_capacity = h->projectile_capacity,
         .wait_for_start = h->wait_for_start,
+        .last_ids = {h->last_actor_id, h->last_projectile_id},
     };
     return (run->world = world_create(&plan, error)) != NULL;
 }

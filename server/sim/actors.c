@@ -1,4 +1,5 @@
 // Bodies: how they move, what the host may set on them, and how they die.
+#include "credit.h"
 #include "stages.h"
 
 // A driven actor this far below everything in the map has fallen out of it.
@@ -77,6 +78,11 @@ void actor_stun(actor *a, int32_t ticks) {
 void actor_kill(world *w, actor *victim, lockon_id killer_id, lockon_id killer_player_id,
                 uint32_t weapon) {
     if (!victim->alive) return;
+    if (!killer_id) {
+        assailant credited = credit_find(w, victim);
+        killer_id = credited.actor_id;
+        killer_player_id = credited.player_id;
+    }
     fighter_retire(w, victim);
     victim->alive = false;
     victim->pub.health = 0;
@@ -152,8 +158,8 @@ static void move(world *w, actor *a) {
 }
 
 static bool has_fallen_out(const world *w, const actor *a) {
-    // A map without spawn points is a test rig, where a fall may be what is studied.
-    return !a->posed && a->pub.velocity.y < 0 && map_get_parts(w->map)->spawn_count &&
+    // An empty map has no bottom.
+    return !a->posed && map_kinds(w->map) &&
            a->pub.position.y < map_bounds(w->map).min.y - FALL_LIMIT_M;
 }
 

@@ -7,7 +7,7 @@
 #include "npcs.h"
 #include "splash.h"
 
-bool combat_create(world *w, uint32_t projectile_capacity) {
+bool combat_create(world *w, uint32_t projectile_capacity, lockon_id last_projectile_id) {
     // An attack is held by an actor, a place in the pool or a hit, and only actors open new ones:
     // at most one each in a tick, beside the one that they end in it.
     uint32_t slots = w->slot_capacity;
@@ -21,6 +21,7 @@ bool combat_create(world *w, uint32_t projectile_capacity) {
         .hits = hit_queue_create(hits_a_tick(slots, projectile_capacity)),
         .npcs = npcs_create(&w->settings),
     };
+    if (c->projectiles) c->projectiles->last_id = last_projectile_id;
     return c->ledger && c->projectiles && c->collision && c->clashes && c->bursts && c->hits &&
            c->npcs;
 }
@@ -62,6 +63,8 @@ static uint64_t fighter_hash(uint64_t hash, const world *w, const actor *a) {
     hash = hash_u64(hash_u64(hash, f->parry_until_clock), f->parry_ready_clock);
     hash = hash_u64(hash_u64(hash, f->hazard_clock), f->blocking);
     hash = hash_u64(hash_float(hash, f->meter), f->last_hitter_id);
+    hash = hash_u64(hash_u64(hash, f->assailant.actor_id), f->assailant.player_id);
+    hash = hash_u64(hash, f->assailant.clock);
     if (f->carried_damage != 0) hash = hash_float(hash, f->carried_damage);
     for (uint32_t slot = 0; slot < a->loadout_count; slot++) {
         const weapon_state *state = &f->weapons[slot];

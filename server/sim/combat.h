@@ -43,6 +43,12 @@ typedef struct rush {
     float travelled_m;
 } rush;
 
+// An enemy who hit or attacked, and when. Its ids outlive it.
+typedef struct assailant {
+    lockon_id actor_id, player_id;
+    lockon_tick clock;
+} assailant;
+
 // An actor's part in combat.
 typedef struct fighter {
     attack_phase phase;
@@ -60,6 +66,7 @@ typedef struct fighter {
     float meter;
     float carried_damage; // that it has taken, and its health is too coarse to show yet
     lockon_id last_hitter_id;
+    assailant assailant; // the last enemy whose hit landed
     weapon_state weapons[MAX_LOADOUT];
 } fighter;
 
@@ -83,7 +90,7 @@ uint32_t npcs_seats_needed(const struct settings *s);
 
 // The world's settings, map and slot_capacity must be set. False without memory; combat_destroy
 // then frees what was made.
-bool combat_create(struct world *w, uint32_t projectile_capacity);
+bool combat_create(struct world *w, uint32_t projectile_capacity, lockon_id last_projectile_id);
 void combat_destroy(struct world *w);
 void combat_copy(struct world *to, const struct world *from);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "attack.h"
+#include "credit.h"
 
 // What a weapon found to be just in reach must not fail here by rounding.
 #define REACH_SLACK_M 1e-3f
@@ -102,6 +103,7 @@ static float land(world *w, const hit *h, const weapon_settings *weapon, actor *
 
     fighter *f = &victim->fighter;
     f->last_hitter_id = h->by.actor_id;
+    credit_note_hit(w, victim, h->by);
     if (guard_blocks(w, victim, vec3_sub(h->from, h->to))) {
         if (weapon->blockstun_ticks) movement_stun(&victim->movement, weapon->blockstun_ticks);
         return amount * actor_class(w, victim)->defence.block_damage_scale;

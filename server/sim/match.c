@@ -61,6 +61,7 @@ static void start_round(world *w, uint32_t round) {
     // Every lock ends while its target is still there, so that the reason is the new round.
     for (uint32_t slot = 0; slot < w->slot_count; slot++) lock_retire(w, &w->actors[slot]);
     combat_clear(w);
+    w->absentee_count = 0;
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         seat *s = &w->seats[slot];
         s->pub.score = 0;
@@ -165,12 +166,22 @@ void match_begin_tick(world *w) {
 }
 
 // An arena that starts with its first player goes on when the others leave.
-static bool is_forfeited(world *w, side *winner) {
-    if (!settings_is_pvp(&w->settings) || (world_players_needed(w) < 2 && !w->match.booked))
-        return false;
-    uint32_t sides = standings_sides(w, SIDES_SEATED, winner);
+static void judge_turnout(world *w) {
+    if (!settings_is_pvp(&w->settings) || (world_players_needed(w) < 2 && !w->match.booked)) return;
+    side last;
+    uint32_t sides = standings_sides(w, SIDES_SEATED, &last);
     w->match.contested |= sides > 1;
-    return w->match.contested && sides < 2;
+    if (!w->match.contested) return;
+    if (sides == 0) end_match(w, LOCKON_ENDED_ABANDONED, last);
+    if (sides == 1) award_forfeit(w);
+}
+
+// A server that has lost all its players may be the cause, so nothing is decided until one returns.
+static bool is_deserted(const world *w) {
+    for (const seat *s = w->seats; s < w->seats + w->slot_count; s++) {
+        if (s->pub.present && !s->pub.npc) return false;
+    }
+    return w->match.attended;
 }
 
 static bool is_eliminated(world *w, side *winner) {
@@ -202,13 +213,9 @@ void match_end_tick(world *w) {
     match_state *m = &w->match;
     if (!match_is_paused(w) && m->pub.ticks_left > 0) m->pub.ticks_left--;
 
-    bool playing = m->pub.phase == LOCKON_MATCH_PLAYING;
-    side winner;
-    if ((playing || m->pub.phase == LOCKON_MATCH_ROUND_OVER) && is_forfeited(w, &winner)) {
-        end_match(w, LOCKON_ENDED_FORFEIT, winner);
-    } else if (playing && !is_training(w)) {
-        judge_round(w);
-    }
+    if (m->pub.phase == LOCKON_MATCH_PLAYING || m->pub.phase == LOCKON_MATCH_ROUND_OVER)
+        judge_turnout(w);
+    if (m->pub.phase == LOCKON_MATCH_PLAYING && !is_training(w) && !is_deserted(w)) judge_round(w);
     if (m->changed) event_add(w, LOCKON_EVENT_MATCH, NULL);
     m->changed = false;
 }

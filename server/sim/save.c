@@ -21,6 +21,8 @@ static void copy_slots(world *to, const world *from) {
     COPY_ROWS(to, from, slot_by_id, (size_t)from->id_mask + 1);
     to->slot_count = from->slot_count;
     to->last_actor_id = from->last_actor_id;
+    COPY_ROWS(to, from, absentees, from->absentee_count);
+    to->absentee_count = from->absentee_count;
 }
 
 void world_copy(world *to, const world *from) {
@@ -56,7 +58,7 @@ static uint64_t hash_floats(uint64_t h, const float *values, size_t count) {
 static uint64_t hash_match(uint64_t h, const match_state *m) {
     h = HASH_INTEGERS(h, m->pub.phase, m->pub.round, m->pub.ticks_left, m->pub.end,
                       m->pub.winner_team, m->pub.winner_player_id, m->paused_phase, m->booked,
-                      m->started, m->contested, m->fought, m->changed);
+                      m->started, m->attended, m->contested, m->fought, m->changed);
     for (uint32_t i = 0; i < m->team_count; i++) {
         h = HASH_INTEGERS(h, m->teams[i].score, m->teams[i].rounds_won);
     }
@@ -121,5 +123,7 @@ uint64_t world_hash(const world *w) {
         h = hash_held_input(hash_body(h, a), &a->input.input);
         h = hash_u64(hash_targeting(h, a), a->history_hash);
     }
+    for (const absentee *a = w->absentees; a < w->absentees + w->absentee_count; a++)
+        h = HASH_INTEGERS(h, a->player_id, a->due_clock);
     return hash_mix(combat_hash(h, w));
 }

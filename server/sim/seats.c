@@ -1,6 +1,7 @@
 // Players coming and going, and each new life of theirs.
 #include "common/text.h"
 #include "common/trig.h"
+#include "credit.h"
 #include "stages.h"
 
 int seat_find(const world *w, lockon_id player_id, uint32_t hint) {
@@ -70,12 +71,34 @@ void seat_choose(world *w, seat *s, const lockon_preferences *preferences, int32
     if ((uint32_t)class_index < w->settings.class_count) s->class_index = (uint32_t)class_index;
 }
 
+// Giving up a seat must not cut the wait for a respawn short. With no room, the oldest is let off.
+static void remember_wait(world *w, const seat *s) {
+    if (s->respawn_ticks == 0) return;
+    uint32_t kept = 0;
+    for (const absentee *a = w->absentees; a < w->absentees + w->absentee_count; a++) {
+        if (a->due_clock > w->clock && a->player_id != s->pub.id) w->absentees[kept++] = *a;
+    }
+    if (kept == MAX_ABSENTEES)
+        memmove(w->absentees, w->absentees + 1, --kept * sizeof *w->absentees);
+    bool never = s->respawn_ticks == NEVER_TICKS;
+    w->absentees[kept] = (absentee){s->pub.id, never ? INT64_MAX : w->clock + s->respawn_ticks};
+    w->absentee_count = kept + 1;
+}
+
+static int32_t remaining_wait_ticks(const world *w, lockon_id player_id) {
+    for (const absentee *a = w->absentees; a < w->absentees + w->absentee_count; a++) {
+        if (a->player_id != player_id || a->due_clock <= w->clock) continue;
+        return a->due_clock == INT64_MAX ? NEVER_TICKS : (int32_t)(a->due_clock - w->clock);
+    }
+    return 0;
+}
+
 static void seat_newcomer(world *w, seat *s, const join_command *join) {
     s->pub.team = team_for_newcomer(w, join->team);
     s->team_chosen = join->team == (int32_t)s->pub.team;
     s->posed = join->posed;
     s->class_index = default_class(&w->settings);
-    s->respawn_ticks = 0;
+    s->respawn_ticks = remaining_wait_ticks(w, s->pub.id);
     for (uint32_t i = 0; i < join->loadout_count && i < MAX_LOADOUT; i++) {
         if (join->loadout[i] < w->settings.weapon_count)
             s->loadout[s->loadout_count++] = join->loadout[i];
@@ -97,14 +120,26 @@ void seat_join(world *w, lockon_id player_id, const join_command *join) {
     }
     seat *s = &w->seats[slot];
     seat_choose(w, s, &join->preferences, join->class_index);
+    w->match.attended = true;
     arrive(w, s);
     if (s->respawn_ticks == 0 && match_admits_spawn(w)) seat_spawn(w, (uint32_t)slot, NULL);
 }
 
 static void free_seat(world *w, uint32_t slot) {
+    remember_wait(w, &w->seats[slot]);
     w->seats[slot] = (seat){0};
     while (w->slot_count && !w->seats[w->slot_count - 1].pub.id) w->slot_count--;
     w->match.changed = true;
+}
+
+static bool is_under_fire(const world *w, const actor *a) {
+    return a->alive && credit_find(w, a).actor_id;
+}
+
+bool world_leaving_costs_a_death(const world *w, lockon_id player_id) {
+    int slot = seat_find(w, player_id, 0);
+    return slot >= 0 && world_phase_in_progress(w) == LOCKON_MATCH_PLAYING &&
+           is_under_fire(w, &w->actors[slot]);
 }
 
 void seat_leave(world *w, uint32_t slot, bool hold) {
@@ -112,10 +147,10 @@ void seat_leave(world *w, uint32_t slot, bool hold) {
     seat *s = &w->seats[slot];
     actor *a = &w->actors[slot];
     if (s->pub.present) {
+        if (is_under_fire(w, a)) actor_kill(w, a, 0, 0, NO_WEAPON);
         announce(w, LOCKON_EVENT_LEFT, s, NULL)->actor_id = a->pub.id;
         // Dropping out and coming back must not be a faster way to full health than dying.
-        if (a->alive)
-            s->respawn_ticks = match->respawn_ticks == NEVER_TICKS ? 0 : match->respawn_ticks;
+        if (a->alive) s->respawn_ticks = match->respawn_ticks;
         if (a->pub.id) fighter_retire(w, a);
         *a = (actor){0};
         s->pub.present = s->pub.ready = false;

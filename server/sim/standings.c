@@ -15,7 +15,7 @@ static bool same_side(side a, side b) {
 }
 
 void match_score_kill(world *w, const actor *victim, lockon_id killer_player_id) {
-    if (w->match.pub.phase != LOCKON_MATCH_PLAYING) return;
+    if (world_phase_in_progress(w) != LOCKON_MATCH_PLAYING) return;
     w->seats[victim->slot].pub.deaths++;
     w->match.changed = true;
 

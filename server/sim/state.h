@@ -77,6 +77,14 @@ typedef struct seat {
     uint32_t kills_before_round, deaths_before_round;
 } seat;
 
+// A player who gave up its seat while it had a respawn to wait for.
+typedef struct absentee {
+    lockon_id player_id;
+    lockon_tick due_clock; // of its next life; INT64_MAX if that is in the next round
+} absentee;
+
+enum { MAX_ABSENTEES = 256 };
+
 // An actor once a tick had run. Those from before its born_tick are another's.
 typedef struct moment {
     vec3 position;
@@ -92,6 +100,7 @@ typedef struct match_state {
     lockon_match_phase paused_phase; // what a resume returns to
     bool booked;                     // waits for MATCH_START
     bool started;                    // by MATCH_START, whoever is missing
+    bool attended;                   // a player has joined
     bool contested;                  // two sides have been seated during play
     bool fought;                     // two sides have been alive in this round
     bool changed;                    // owes a match event
@@ -117,6 +126,9 @@ struct world {
     uint16_t *slot_by_id; // at id & id_mask; ids are handed out so that no two in use collide
     uint32_t history_mask;
     moment *history; // history_mask + 1 a slot
+
+    uint32_t absentee_count;
+    absentee absentees[MAX_ABSENTEES]; // oldest first
 
     // What a step gives out, and room to work in. None of it affects a later tick.
     struct output *output;
@@ -196,7 +208,8 @@ void actor_teleport(world *w, actor *a, vec3 position);
 // Hitstun: stops its movement, and ends a hard lock if it is heavy. Blockstun is movement_stun.
 void actor_stun(actor *a, int32_t ticks);
 
-// Sends `died`, scores it and starts the wait for a respawn. The killer may be 0, or long gone.
+// Sends `died`, scores it and starts the wait for a respawn. The killer may be long gone.
+// With a killer of 0, the kill goes to whoever has the victim under fire.
 void actor_kill(world *w, actor *victim, lockon_id killer_id, lockon_id killer_player_id,
                 uint32_t weapon);
 

@@ -4,6 +4,7 @@
 #include "acquire.h"
 #include "common/error.h"
 #include "common/prefetch.h"
+#include "projectiles.h"
 #include "stages.h"
 
 static uint32_t power_of_two_from(uint32_t least) {
@@ -28,15 +29,15 @@ bool world_check_plan(const world_plan *plan, lockon_error *error) {
     return true;
 }
 
-static bool allocate_parts(world *w, uint32_t projectile_capacity) {
+static bool allocate_parts(world *w, const world_plan *plan) {
     w->seats = calloc(w->slot_capacity, sizeof *w->seats);
     w->actors = calloc(w->slot_capacity, sizeof *w->actors);
     w->slot_by_id = calloc(w->id_mask + 1, sizeof *w->slot_by_id);
     w->history = calloc((size_t)w->slot_capacity * (w->history_mask + 1), sizeof *w->history);
-    w->output = output_create(w->slot_capacity, projectile_capacity);
+    w->output = output_create(w->slot_capacity, plan->projectile_capacity);
     w->acquisition = acquisition_create(w->slot_capacity);
     return w->seats && w->actors && w->slot_by_id && w->history && w->output && w->acquisition &&
-           combat_create(w, projectile_capacity);
+           combat_create(w, plan->projectile_capacity, plan->last_ids.projectile_id);
 }
 
 world *world_create(const world_plan *plan, lockon_error *error) {
@@ -60,7 +61,8 @@ world *world_create(const world_plan *plan, lockon_error *error) {
         if (rewind_ticks < s->rules.max_rewind_ticks) rewind_ticks = s->rules.max_rewind_ticks;
         w->history_mask = power_of_two_from((uint32_t)rewind_ticks + 1) - 1;
         match_create(w, plan);
-        if (allocate_parts(w, plan->projectile_capacity)) return w;
+        w->last_actor_id = plan->last_ids.actor_id;
+        if (allocate_parts(w, plan)) return w;
     }
     world_destroy(w);
     error_set(error, "out of memory for a world of %u actors", slot_count);
@@ -122,6 +124,10 @@ void world_step(world *w, const command *commands, size_t count) {
 
 lockon_tick world_next_tick(const world *w) {
     return w->tick;
+}
+
+last_ids world_last_ids(const world *w) {
+    return (last_ids){w->last_actor_id, w->combat.projectiles->last_id};
 }
 
 const settings *world_settings(const world *w) {

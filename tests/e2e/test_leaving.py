@@ -4,7 +4,8 @@ import json
 import sys
 import time
 
-from harness import ROOT, run, wait_for
+from harness import ROOT, json_lines, run, wait_for
+from viewers import Viewer
 
 sys.path.insert(0, str(ROOT / "client/examples/python"))
 from connection import Connection  # noqa: E402
@@ -53,3 +54,27 @@ def test_a_ticket_that_has_visited_every_arena_keeps_no_booking_out(lockond, sec
     server.stop()
     assert sorted(json.loads(path.read_text())["matchId"]
                   for path in files_in(tmp_path)) == ["first", "second"]
+
+
+def test_a_second_match_has_new_ids_and_its_replay_verifies(lockond, spawn, tmp_path):
+    server = lockond("--record", tmp_path, settings="match: {results: 0 s}")
+    spawn("lockon", "bots", server.address, "--players", 4)
+    Viewer(server.http_port).until("launched")
+    server.ctl("end")
+    Viewer(server.http_port).until("launched")
+    server.stop()
+
+    ids = []
+    for path in tmp_path.glob("*.replay"):
+        run("lockon-lab", "replay", "verify", path)
+        events = json_lines(run("lockon-lab", "replay", "events", path, "--json").stdout)
+        ids.append({("actor", e["actorId"]) for e in events if e["type"] == "spawned"}
+                   | {("shot", e["projectileId"]) for e in events if e["type"] == "launched"})
+    first, second = ids
+    assert first and second and not first & second
+
+
+def test_a_kick_of_one_who_has_not_come_is_refused(lockond, secret):
+    server = lockond("--secret-file", secret)
+    server.ctl("book", "m", "--player", "ana")
+    assert "is not here" in server.ctl("kick", "ana", code=1).stderr

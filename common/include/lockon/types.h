@@ -28,7 +28,8 @@ enum {
 
 typedef int64_t lockon_tick;
 
-// Names a player, one life of a player (an actor) or a projectile. Never reused; 0 means none.
+// Names a player, one life of a player (an actor) or a projectile; 0 means none. An arena does not
+// reuse an actor's or a projectile's id, even in a later match, until all 2^32 of them are spent.
 typedef uint32_t lockon_id;
 
 typedef struct lockon_vec3 {
@@ -143,7 +144,8 @@ typedef struct lockon_error {
     X(LOCKON_ENDED_TIME_LIMIT, "timeLimit") \
     X(LOCKON_ENDED_ELIMINATION, "elimination") \
     X(LOCKON_ENDED_FORFEIT, "forfeit") \
-    X(LOCKON_ENDED_COMMAND, "command")
+    X(LOCKON_ENDED_COMMAND, "command") \
+    X(LOCKON_ENDED_ABANDONED, "abandoned")
 
 #define LOCKON_EVENT_TYPES(X) \
     X(LOCKON_EVENT_MATCH, "match") \

@@ -123,6 +123,7 @@ void rig_start(rig_plan plan) {
     for (uint32_t i = 0; i < count; i++) {
         arenas[i].size = plan.size ? plan.size : MAX_RIG_PLAYERS;
         arenas[i].rotation = turns;
+        arenas[i].last_ids = plan.last_ids;
     }
     arenas[count - 1].booked_only = plan.last_is_booked_only;
     if (plan.tickets) signing = (secrets){{secret_generate()}, 1};

@@ -24,6 +24,7 @@ typedef struct rig_plan {
     bool tickets, last_is_booked_only;
     lockon_tick delay_ticks, first_tick;
     int64_t first_us;
+    last_ids last_ids;
     double idle_timeout_s;
 } rig_plan;
 

@@ -207,3 +207,24 @@ Test(running, a_restart_is_refused_in_a_paused_warm_up) {
     steer(MATCH_PAUSE);
     steer(MATCH_RESTART_ROUND);
 }
+
+// The second actor and the first missile are two past `last_id`.
+static void fight_with_ids_after(lockon_id last_id) {
+    rig_start((rig_plan){.yaml = RANGE, .last_ids = {last_id, last_id + 1}});
+    lockon_client *ana = join("ana"), *bo = join("bo");
+    cr_assert_eq(actor_of(ana)->id, last_id + 1);
+    shoot_down(ana, bo);
+    cr_assert_eq(record_of("ana").refused_claims, 0);
+    cr_assert(!*fate(ana) && !*fate(bo));
+    RUN_UNTIL(actor_of(bo)->health > 0);
+    run(10);
+    shoot_down(bo, ana);
+}
+
+Test(running, ids_cross_2_to_the_31) {
+    fight_with_ids_after(INT32_MAX - 1);
+}
+
+Test(running, ids_cross_2_to_the_32) {
+    fight_with_ids_after(UINT32_MAX - 1);
+}

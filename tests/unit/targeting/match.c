@@ -295,3 +295,57 @@ Test(match, an_event_is_sent_on_a_change_and_not_for_the_clock) {
     direct(MATCH_RESUME);
     cr_assert_eq(count_events(LOCKON_EVENT_MATCH), 2);
 }
+
+Test(match, a_side_that_is_away_wins_no_forfeit_until_it_is_back) {
+    open_duel("minPlayers: 2, holdSeat: 1 s");
+    drop(ME);
+    leave(FOE);
+    run(30);
+    assert_phase("playing");
+    rejoin(ME);
+    run(1);
+    cr_assert(match()->end == LOCKON_ENDED_FORFEIT && match()->winner_team == RED);
+}
+
+Test(match, no_limit_decides_a_match_that_all_have_left) {
+    const char *limits[] = {"timeLimit: 1 s", "elimination: true", "scoreLimit: 1"};
+    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+        range_open("weapons: {gun: {kind: hitscan, damage: 60}}\n"
+                   "match: {minPlayers: 2, holdSeat: 2 s, %s}",
+                   limits[i]);
+        duel(AHEAD);
+        attempt(ME, 0);
+        drop(ME);
+        drop(FOE);
+        run(180);
+        cr_assert_eq(team(RED).score, 1);
+        cr_assert(match()->end == LOCKON_ENDED_ABANDONED && !match()->winner_team, "%s", limits[i]);
+    }
+}
+
+Test(match, one_who_gave_up_its_seat_waits_as_after_a_death) {
+    open_duel("respawn: 1 s");
+    leave(FOE);
+    run(30);
+    rejoin(FOE);
+    run(29);
+    cr_assert_null(actor_of(FOE));
+    run(1);
+    cr_assert_not_null(actor_of(FOE));
+}
+
+Test(match, with_no_respawn_one_who_left_waits_for_the_next_round) {
+    for (int away_ticks = 1; away_ticks < 120; away_ticks += 100) {
+        open_duel("respawn: never, holdSeat: 1 s");
+        drop(FOE);
+        run(away_ticks);
+        rejoin(FOE);
+        run(300);
+        cr_assert_null(actor_of(FOE));
+        leave(FOE);
+        direct(MATCH_RESTART_ROUND);
+        rejoin(FOE);
+        run(1);
+        cr_assert_not_null(actor_of(FOE));
+    }
+}

@@ -55,6 +55,7 @@ typedef struct arena_plan {
     bool booked_only;
     bool inspect;      // as in feed_plan
     rotation rotation; // at least one stage, which the host retains; one tick rate throughout
+    last_ids last_ids; // its own follow on from these
 } arena_plan;
 
 typedef struct host_plan {

@@ -8,12 +8,12 @@
 // The ends that the rules know, with the same values, and then those that only a host sees.
 // clang-format off
 #define HOST_ENDINGS(X) \
-    X(ENDING_ABANDONED, "abandoned") \
     X(ENDING_NO_SHOW, "noShow") \
     X(ENDING_SHUTDOWN, "shutdown") \
     X(ENDING_FAULT, "serverFault")
 #define MATCH_ENDINGS(X) LOCKON_MATCH_ENDS(X) HOST_ENDINGS(X)
 typedef enum match_ending {
+    ENDING_ABANDONED = LOCKON_ENDED_ABANDONED,
     ENDING_LAST_OF_THE_RULES = NAME_LIST_COUNT(LOCKON_MATCH_ENDS) - 1,
     HOST_ENDINGS(LOCKON_ENUMERATOR)
     MATCH_ENDING_COUNT

@@ -19,6 +19,7 @@ typedef struct replay_header {
     uint32_t seed_high, seed_low;
     uint32_t player_capacity, projectile_capacity;
     bool wait_for_start;
+    lockon_id last_actor_id, last_projectile_id; // before the match; 0 in a replay of 0.1
     byte_span settings_yaml, map;
 } replay_header;
 

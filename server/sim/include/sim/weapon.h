@@ -115,6 +115,7 @@ typedef struct defence_settings {
 // Part of an arena's `rules`.
 typedef struct combat_rules {
     bool friendly_fire;
+    int32_t credit_ticks; // for which a hit leaves its victim under fire
     float hazard_damage;
     int32_t hazard_interval_ticks;
 } combat_rules;

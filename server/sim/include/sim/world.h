@@ -17,6 +17,11 @@ typedef struct world world;
 struct settings;
 struct map;
 
+// The newest ids that have been handed out. A world's own follow on from those in its plan.
+typedef struct last_ids {
+    lockon_id actor_id, projectile_id;
+} last_ids;
+
 typedef struct world_plan {
     const struct settings *settings; // copied
     const struct map *map;           // borrowed for the life of the world
@@ -26,6 +31,7 @@ typedef struct world_plan {
     uint32_t player_capacity; // seats; the world adds room for its own NPCs
     uint32_t projectile_capacity;
     bool wait_for_start; // play begins with MATCH_START alone, as in a booked match
+    last_ids last_ids;   // of the match before, so that its ids are not used again
 } world_plan;
 
 // Whether world_create would take the plan, given the memory. It needs no map.
@@ -52,6 +58,11 @@ const struct settings *world_settings(const world *w);
 
 // The phase of the match or, in a pause, the one that a resume returns to.
 lockon_match_phase world_phase_in_progress(const world *w);
+
+last_ids world_last_ids(const world *w);
+
+// Whether the player would add a death to its record by leaving in the next tick.
+bool world_leaving_costs_a_death(const world *w, lockon_id player_id);
 
 // How many players the mode waits for.
 uint32_t world_players_needed(const world *w);
