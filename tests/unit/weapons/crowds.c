@@ -181,5 +181,5 @@ Test(crowds, the_fastest_shot_ends_before_a_snapshot_could_not_say_where_it_is) 
     attempt(ball(RED, V(0, 0, 0)), 0);
     while (world_projectile_count(range_world)) run(1);
     const lockon_event *end = nth_event(LOCKON_EVENT_PROJECTILE_ENDED, 0);
-    cr_assert(end->cause == LOCKON_END_RANGE && end->position.x < (1 << 30) / 128);
+    cr_assert(end->cause == LOCKON_END_RANGE && end->position.x < 0x1p30f / 128);
 }
