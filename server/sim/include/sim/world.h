@@ -72,8 +72,8 @@ uint32_t world_players_needed(const world *w);
 uint32_t world_count_sides(const world *w, uint32_t *team);
 
 // What the last step gave. Actors include the dead, until they respawn; players include NPCs and
-// held seats. Modes without teams have none. A step keeps at least 24 events a seat and 3 a place
-// in the projectile pool. Past that, hits still land, but only deaths and the match are reported.
+// held seats. Modes without teams have none. No event is left out, provided that the step was given
+// at most MAX_COMMANDS_A_SEAT commands for each seat.
 const lockon_event *world_events(const world *w, size_t *count);
 const lockon_actor *world_actors(const world *w, size_t *count);
 const lockon_player *world_players(const world *w, size_t *count);
