@@ -183,22 +183,39 @@ static int report(const ctl_options *o, json_t *answer) {
                         message, code);
 }
 
-// The daemon hangs up as the last thing it does. It speaks first only to turn this connection away.
-static int wait_for_exit(FILE *stream) {
+// False if the daemon is too old to say how its stop went. Any other fault shows in the next
+// answer.
+static bool watch_exit(FILE *stream) {
+    json_t *request = json_pack("{ss}", "verb", "watchExit"), *answer = ask(stream, request, NULL);
+    bool watching = json_is_true(json_object_get(answer, "ok"));
+    json_decref(request);
+    json_decref(answer);
+    return watching;
+}
+
+// The daemon hangs up as the last thing it does, unless it is turning this connection away.
+static int wait_for_exit(FILE *stream, bool watching) {
     set_patience(fileno(stream), 0);
-    fgetc(stream); // the end of the answer's line
-    if (fgetc(stream) == EOF) return EXIT_OK;
-    return program_fail(PROGRAM, EXIT_FAILED, "the daemon has not stopped: too many wait for it");
+    json_t *last = json_loadf(stream, 0, NULL);
+    const char *cause = "the daemon died before it had stopped in good order";
+    json_unpack(last, "{s{ss}}", "error", "message", &cause);
+    if (last && !json_object_get(last, "exited"))
+        cause = "the daemon has not stopped: too many wait for it";
+    bool ok = last ? json_is_true(json_object_get(last, "ok")) : !watching;
+    int code = ok ? EXIT_OK : program_fail(PROGRAM, EXIT_FAILED, "%s", cause);
+    json_decref(last);
+    return code;
 }
 
 static int converse(const ctl_options *o, json_t *request) {
     lockon_error error;
     FILE *stream = connect_to(o->socket_path, &error);
+    bool watching = stream && o->wait && watch_exit(stream);
     json_t *answer = stream ? ask(stream, request, &error) : NULL;
     int code = answer ? report(o, answer) : program_fail(PROGRAM, EXIT_FAILED, "%s", error.message);
     json_decref(answer);
     if (!stream) return code;
-    if (code == EXIT_OK && o->wait) code = wait_for_exit(stream);
+    if (code == EXIT_OK && o->wait) code = wait_for_exit(stream, watching);
     fclose(stream);
     return code;
 }

@@ -50,19 +50,26 @@ static const key_table record_keys = {KEY_ROWS(
 #undef KEY_OWNER
 
 static bool check_results(void *owner, key_fault *fault) {
-    const char *url = ((const result_settings *)owner)->url;
+    const result_settings *results = owner;
+    const char *url = results->url;
+    if (results->ca_file[0] && strncmp(url, "http://", 7) == 0) {
+        return key_fail(fault, "caFile", "has no effect unless the url starts with https://");
+    }
     if (!*url || strncmp(url, "http://", 7) == 0 || strncmp(url, "https://", 8) == 0) return true;
     return key_fail(fault, "url", "must start with http:// or https://");
 }
 
 #define KEY_OWNER result_settings
 static const key_table result_keys = {
-    KEY_ROWS(KEY_TEXT("url", url, KEY_UNSET, "Where each result is posted until it is taken."),
-             KEY_PATH("secretFile", secret_file, KEY_UNSET,
-                      "Signs the posts, in place of the ticket secret."),
-             KEY_INTEGER("keep", keep, "10000", 1, 1e6,
-                         "How many results stay on disk. Past it, with a URL no new match starts, "
-                         "and without one the oldest are deleted.")),
+    KEY_ROWS(
+        KEY_TEXT("url", url, KEY_UNSET, "Where each result is posted until it is taken."),
+        KEY_PATH("secretFile", secret_file, KEY_UNSET,
+                 "Signs the posts, in place of the ticket secret."),
+        KEY_PATH("caFile", ca_file, KEY_UNSET,
+                 "The authorities that vouch for an https URL, as PEM, in place of the system's."),
+        KEY_INTEGER("keep", keep, "10000", 1, 1e6,
+                    "How many results stay on disk. Past it no new match starts, but without a URL "
+                    "those of walk-in matches are deleted to make room.")),
     .check = check_results};
 #undef KEY_OWNER
 

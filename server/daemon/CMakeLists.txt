@@ -7,9 +7,11 @@ lockon_module(daemon POSIX
     chores.c
     config.c
     control_socket.c
+    courier.c
     fleet.c
     gate.c
     http_client.c
+    leftovers.c
     log.c
     map_library.c
     metrics.c
@@ -17,8 +19,11 @@ lockon_module(daemon POSIX
     pacer.c
     process.c
     reload.c
+    reporting.c
     request.c
     result_json.c
+    result_store.c
+    rollover.c
     secret_watch.c
     service.c
     spool.c

@@ -1,8 +1,14 @@
-// Booking a match. A chosen mode or map may have to be read from disk, so that part is a chore.
+// Booking a match. A chosen mode or map may have to be read from disk, so that part is a chore. The
+// answer then waits until the spool has made sure of a result for the match.
+#include "book.h"
+
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "common/text.h"
+#include "reporting.h"
 #include "request.h"
+#include "result_json.h"
 #include "service.h"
 
 enum { DEFAULT_NO_SHOW_S = 60, MAX_NO_SHOW_S = 86400 };
@@ -17,6 +23,12 @@ typedef struct booking_chore {
     stage *stage;
     admin_fault fault;
     lockon_error error;
+
+    // Once the arena is booked.
+    struct booking_chore *next_unconfirmed;
+    uint64_t serial;
+    char result_id[RESULT_ID_BYTES];
+    spool_receipt receipt;
 } booking_chore;
 
 static void read_roster_entry(request *r, json_t *value, size_t index, roster_entry *entry) {
@@ -84,11 +96,20 @@ static admin_fault check_names(booking_chore *c) {
     return ADMIN_OK;
 }
 
+static admin_fault find_place(booking_chore *c) {
+    reporting_follow_spool(c->service);
+    admin_fault fault = host_place_booking(c->service->host, &c->booking, &c->arena, &c->error);
+    if (fault || spool_count(c->service->spool).stuck == 0) return fault;
+    error_set(&c->error,
+              "the server books no match until its disk has taken the results that wait");
+    return ADMIN_SPOOL_FULL;
+}
+
 static bool place(chore *base) {
     booking_chore *c = (booking_chore *)base;
     const host *h = c->service->host;
     if (!c->fault) c->fault = check_names(c);
-    if (!c->fault) c->fault = host_place_booking(h, &c->booking, &c->arena, &c->error);
+    if (!c->fault) c->fault = find_place(c);
     if (c->fault || (!c->mode_name[0] && !c->map_name[0])) return false;
     if (!c->map_name[0]) {
         text_copy(c->map_name, sizeof c->map_name, host_arena_status(h, c->arena).stage->map_name);
@@ -109,17 +130,50 @@ static void answer(booking_chore *c) {
     } else if (c->fault) {
         control_refuse(c->call, c->fault, c->error.message);
     } else {
-        json_t *fields =
-            json_pack("{ss si}", "matchId", c->booking.match_id, "arena", (int)c->arena);
+        json_t *fields = json_pack("{ss si ss}", "matchId", c->booking.match_id, "arena",
+                                   (int)c->arena, "resultId", c->result_id);
         verbs_answer_after_tick(c->service, c->call, fields);
     }
+    free(c);
+}
+
+static void save(void *context, const match_result *standing) {
+    booking_chore *c = context;
+    service *s = c->service;
+    c->serial = standing->serial;
+    spool_result_id(s->spool, standing, c->result_id);
+    spool_open_match(s->spool, standing, s->config->server.name, &c->receipt);
+}
+
+static void await_receipt(booking_chore *c) {
+    host_lend_standing(c->service->host, c->arena, save, c);
+    booking_chore **last = &c->service->unconfirmed_bookings;
+    while (*last) last = &(*last)->next_unconfirmed;
+    *last = c;
+}
+
+void book_confirm(service *s) {
+    for (booking_chore *c; (c = s->unconfirmed_bookings) && c->receipt.state != RECEIPT_PENDING;) {
+        s->unconfirmed_bookings = c->next_unconfirmed;
+        if (c->receipt.state == RECEIPT_REFUSED) {
+            host_unbook(s->host, c->arena, c->serial);
+            c->fault = ADMIN_SPOOL_FULL;
+            error_set(&c->error, "the match's result could not be kept: %s",
+                      c->receipt.error.message);
+        }
+        answer(c);
+    }
+}
+
+void book_confirm_all(service *s) {
+    for (book_confirm(s); s->unconfirmed_bookings; book_confirm(s)) usleep(1000);
 }
 
 static void book(chore *base) {
     booking_chore *c = (booking_chore *)base;
     service *s = c->service;
     uint32_t planned = c->arena;
-    if (!c->fault) c->fault = host_place_booking(s->host, &c->booking, &c->arena, &c->error);
+    if (!c->fault) c->fault = find_place(c);
     // A walk-in may have taken the arena meanwhile, and the next free one may have other settings.
     bool again = !c->fault &&
                  s->config->origins[c->arena - 1].entry != s->config->origins[planned - 1].entry;
@@ -128,10 +182,11 @@ static void book(chore *base) {
     c->stage = NULL;
     if (again) {
         chores_add(&s->chores, base);
-        return;
+    } else if (c->fault) {
+        answer(c);
+    } else {
+        await_receipt(c);
     }
-    answer(c);
-    free(c);
 }
 
 void book_begin(service *s, control_call *call, json_t *object) {

@@ -4,9 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 
 #include "common/text.h"
+#include "program/file.h"
 
 enum { PUBLIC_DELAY_S = 30 };
 
@@ -100,6 +102,24 @@ static bool read_secrets(config *c, lockon_error *error) {
         return content_fail(c->document, "spectators.private", error, "tickets need a secretFile");
     }
     return true;
+}
+
+// libcurl reads the file for each post, and would report a mistake only after the first match.
+static bool check_ca_file(const config *c, lockon_error *error) {
+    enum { MAX_CA_FILE_BYTES = 16 << 20 };
+    const char *path = c->server.results.ca_file;
+    if (!*path) return true;
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        return content_fail(c->document, "results.caFile", error, "%s is not a file", path);
+    }
+    lockon_error cause;
+    char *text = file_read(path, MAX_CA_FILE_BYTES, NULL, &cause);
+    if (!text) return content_fail(c->document, "results.caFile", error, "%s", cause.message);
+    bool found = strstr(text, " CERTIFICATE-----") != NULL;
+    free(text);
+    return found || content_fail(c->document, "results.caFile", error,
+                                 "%s holds no certificate in PEM form, as UTF-8 text", path);
 }
 
 static bool check_control(const config *c, lockon_error *error) {
@@ -280,8 +300,8 @@ config *config_load(const config_source *source, const config_constraints *runni
     c->document = open_document(source, error);
     if (c->document && content_server(c->document, &c->server, error) &&
         read_tick_rate(c, running, error) && read_listeners(c, error) && read_limits(c, error) &&
-        read_secrets(c, error) && check_control(c, error) && choose_state_directory(c, error) &&
-        plan_arenas(c, running, error)) {
+        read_secrets(c, error) && check_ca_file(c, error) && check_control(c, error) &&
+        choose_state_directory(c, error) && plan_arenas(c, running, error)) {
         return c;
     }
     config_destroy(c);

@@ -32,6 +32,7 @@ struct control_call {
     char *answer;
     bool awaited;  // the handler has yet to answer
     bool finished; // nothing more will be read
+    bool watches_exit;
     standing standing;
     uint64_t last_turn; // when it connected or was last answered
     size_t size;
@@ -127,6 +128,11 @@ void control_refuse(control_call *call, admin_fault fault, const char *message) 
 
 void control_await_exit(control_call *call) {
     call->standing = STANDING_AWAITS_EXIT;
+}
+
+void control_watch_exit(control_call *call) {
+    call->watches_exit = true;
+    control_await_exit(call);
 }
 
 const uint64_t *control_socket_outcomes(const control_socket *s) {
@@ -305,12 +311,25 @@ static void on_listener_closed(uv_handle_t *handle) {
     release_handle(handle->data);
 }
 
-void control_socket_close(control_socket *s) {
+// Nothing is sent to a caller that has stopped reading.
+static void tell_exit(control_call *call, const char *failure) {
+    json_t *outcome = control_outcome(failure ? ADMIN_FAILED : ADMIN_OK, failure);
+    json_object_set_new(outcome, "exited", json_true());
+    char *text = json_dumps(outcome, JSON_COMPACT);
+    json_decref(outcome);
+    if (!text) return;
+    uv_buf_t parts[] = {{.base = text, .len = strlen(text)}, {.base = "\n", .len = 1}};
+    uv_try_write((uv_stream_t *)&call->pipe, parts, 2);
+    free(text);
+}
+
+void control_socket_close(control_socket *s, const char *failure) {
     if (!s) return;
     s->closing = true;
     unlink(s->address.sun_path);
     uv_close((uv_handle_t *)&s->listener, on_listener_closed);
     for (control_call *call = s->calls; call; call = call->next) {
+        if (call->watches_exit && is_open(call)) tell_exit(call, failure);
         if (!call->awaited) hang_up(call);
     }
 }

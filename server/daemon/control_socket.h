@@ -23,8 +23,9 @@ typedef void control_handler(void *context, control_call *call, json_t *request)
 control_socket *control_socket_open(uv_loop_t *loop, const char *path, control_handler *handler,
                                     void *context, lockon_error *error);
 
-// Removes the socket. The memory goes once the loop has run and every call is answered.
-void control_socket_close(control_socket *s);
+// Removes the socket. The memory goes once the loop has run and every call is answered. `failure`
+// says what the stop could not do, or is NULL.
+void control_socket_close(control_socket *s, const char *failure);
 
 // {"ok": true} for ADMIN_OK, and otherwise {"ok": false, "error": {"code", "message"}}.
 json_t *control_outcome(admin_fault fault, const char *message);
@@ -36,6 +37,9 @@ void control_refuse(control_call *call, admin_fault fault, const char *message);
 // Its caller may stay connected, and silent, to learn when the daemon has stopped. Until its next
 // request, it is the last to be closed as idle.
 void control_await_exit(control_call *call);
+
+// Its connection will be sent one more line, when the socket closes, to say how the stop went.
+void control_watch_exit(control_call *call);
 
 // How many answers there have been with each admin_fault.
 const uint64_t *control_socket_outcomes(const control_socket *s);

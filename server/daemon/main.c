@@ -164,6 +164,7 @@ int main(int argc, char **argv) {
         config_destroy(c);
         return code;
     }
-    if (process_run(&o.source, c, &error)) return EXIT_OK;
+    process_end end = process_run(&o.source, c, &error);
+    if (end != PROCESS_NOT_STARTED) return end == PROCESS_STOPPED ? EXIT_OK : EXIT_FAILED;
     return program_fail(PROGRAM, EXIT_FAILED, "%s", error.message);
 }

@@ -137,6 +137,14 @@ static void print_background(FILE *out, const background_figures *b) {
              PAIR(b->results_delivered, b->failed_result_deliveries), 0, "Posts of results.");
     single(out, "lockon_results_pending", b->results_pending, "Results not yet written or posted.");
     single(out, "lockon_results_lost_total", b->lost_results, "Results that found no memory.");
+    single(out, "lockon_results_recovered_total", b->recovered_results,
+           "Matches that the last run left open.");
+    single(out, "lockon_results_rolled_over_total", b->rolled_over_results,
+           "Results of walk-in matches deleted to keep within results.keep.");
+    single(out, "lockon_results_uncollected", b->uncollected_results,
+           "Results of booked matches in a spool that has no URL.");
+    single(out, "lockon_state_disk_failing", b->disk_failing,
+           "1 while the state directory refuses writes.");
     LABELLED(out, "lockon_log_lines_omitted_total", "cause", WORDS("rate", "unread"),
              PAIR(b->suppressed_log_lines, b->dropped_log_lines), 0, "Log lines left out.");
 }
@@ -173,7 +181,7 @@ void metrics_print(FILE *out, const tick_thread_figures *f, const background_fig
     describe(out, "lockon_build_info", "gauge", "The release, as a label.");
     fputs("lockon_build_info{version=\"" LOCKON_VERSION "\"} 1\n", out);
     single(out, "lockon_healthy", b->healthy, "0 while ticks are stalled.");
-    single(out, "lockon_spool_full", f->spool_full, "1 while waiting results hold new matches up.");
+    single(out, "lockon_spool_full", f->spool_full, "1 while bookings are refused as spoolFull.");
     single(out, "lockon_draining", f->draining, "1 once a drain has begun.");
     LABELLED(out, "lockon_reloads_total", "result", WORDS("ok", "failed"),
              PAIR(f->reloads, f->failed_reloads), 0, "Reloads.");

@@ -93,24 +93,27 @@ void process_prepare(void) {
     pthread_sigmask(SIG_BLOCK, &reload, NULL);
 }
 
-bool process_run(const config_source *source, config *c, lockon_error *error) {
+process_end process_run(const config_source *source, config *c, lockon_error *error) {
     mask_signals(SIG_BLOCK);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a limit on file size then fails the write, as a full disk does
     setenv("UV_THREADPOOL_SIZE", "2", true); // one for each queue of chores
     if (!secure_descriptors(c, error)) {
         config_destroy(c);
-        return false;
+        return PROCESS_NOT_STARTED;
     }
     log_configure(c->server.log_least, c->server.log_form);
     service s;
-    if (!service_start(&s, source, c, error)) return false;
+    if (!service_start(&s, source, c, error)) return PROCESS_NOT_STARTED;
     // Only now, so that a start that fails prints nothing but its cause.
     bool logging = log_start(STDERR_FILENO, error);
     uv_signal_t signals[CAUGHT_SIGNALS];
     if (logging) serve(&s, signals);
-    service_stop(&s);
+    lockon_error failure;
+    bool kept = service_stop(&s, &failure);
+    if (!kept) log_write(LOG_ERROR, "stop", "%s", failure.message);
     log_write(LOG_INFO, "stop", "stopped");
     log_stop();
-    return logging;
+    if (!logging) return PROCESS_NOT_STARTED;
+    return kept ? PROCESS_STOPPED : PROCESS_LEFT_RESULTS;
 }

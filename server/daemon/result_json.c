@@ -5,6 +5,8 @@
 #include <string.h>
 #include <time.h>
 
+#include "common/hash.h"
+
 enum { RESULT_VERSION = 1 };
 
 static const char *format_time(int64_t wall_us, const char *format, char out[32]) {
@@ -19,13 +21,11 @@ static json_t *time_json(int64_t wall_us) {
     return wall_us ? json_string(format_time(wall_us, "%Y-%m-%dT%H:%M:%SZ", text)) : json_null();
 }
 
-void result_make_id(const match_result *result, char id[RESULT_ID_BYTES]) {
-    uint64_t random;
-    seal_random(&random, sizeof random);
+void result_make_id(const match_result *result, uint64_t salt, char id[RESULT_ID_BYTES]) {
     char time[32];
     snprintf(id, RESULT_ID_BYTES, "%s%03dZ-%016" PRIx64,
-             format_time(result->ended_wall_us, "%Y%m%dT%H%M%S", time),
-             (int)(result->ended_wall_us / 1000 % 1000), random);
+             format_time(result->opened_wall_us, "%Y%m%dT%H%M%S", time),
+             (int)(result->opened_wall_us / 1000 % 1000), hash_mix(salt + result->serial));
 }
 
 const char *stage_mode_name(const stage *s) {
@@ -86,9 +86,9 @@ static void add_players(json_t *root, const match_result *r) {
     json_object_set_new(root, "unlistedLeavers", json_integer(r->unlisted_leavers));
 }
 
-char *result_json(const match_result *r, const char *id, const char *server_name) {
+json_t *result_json(const match_result *r, const char *id, const char *server_name) {
     json_t *root = json_pack(
-        "{si ss ss ss si ss? sb ss ss? ss so so sf si so so so?}",                  //
+        "{si ss ss ss si ss? sb ss ss? ss so so sf si so so sn}",                   //
         "version", RESULT_VERSION, "resultId", id, "matchId", r->match_id,          //
         "server", server_name, "arena", (int)r->arena,                              //
         "arenaName", text_or_null(r->arena_name), "booked", r->booked,              //
@@ -98,10 +98,22 @@ char *result_json(const match_result *r, const char *id, const char *server_name
         "playedSeconds", (double)r->played_ticks / r->stage->settings.tick_rate, //
         "rounds", r->match && r->started_wall_us ? (int)r->match->round : 0,     //
         "winner", winner_json(r), "teams", teams_json(r->teams, r->team_count),  //
-        "replay", json_string(r->replay_path));
+        "replay");
     add_players(root, r);
-    char *text = json_dumps(root, JSON_COMPACT | JSON_REAL_PRECISION(8)), *line = NULL;
-    json_decref(root);
+    return root;
+}
+
+json_t *standing_json(const match_result *r, const char *id, const char *server_name) {
+    json_t *root = result_json(r, id, server_name);
+    json_array_clear(json_object_get(root, "leavers"));
+    json_array_clear(json_object_get(root, "noShows"));
+    json_object_set_new(root, "unlistedLeavers", json_integer(0));
+    return root;
+}
+
+char *result_line(json_t *result, const char *replay_path) {
+    json_object_set_new(result, "replay", json_string(replay_path)); // NULL leaves it as it is
+    char *text = json_dumps(result, JSON_COMPACT | JSON_REAL_PRECISION(8)), *line = NULL;
     if (text && asprintf(&line, "%s\n", text) < 0) line = NULL;
     free(text);
     return line;

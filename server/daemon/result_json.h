@@ -8,11 +8,17 @@
 
 enum { RESULT_ID_BYTES = 48 };
 
-// Unique, safe as a file name, and sorted by time. A match's own id is none of these.
-void result_make_id(const match_result *result, char id[RESULT_ID_BYTES]);
+// Unique, safe as a file name, sorted by time, and the same throughout a match. A match's own id is
+// none of these. `salt` is random, and tells this run of the daemon from all others.
+void result_make_id(const match_result *result, uint64_t salt, char id[RESULT_ID_BYTES]);
 
-// One line, for the caller to free; NULL without memory.
-char *result_json(const match_result *result, const char *id, const char *server_name);
+// These two leave `replay` null, and return NULL without memory.
+json_t *result_json(const match_result *result, const char *id, const char *server_name);
+// For a match that is still open. It will be out of date when it is used, so it blames nobody.
+json_t *standing_json(const match_result *standing, const char *id, const char *server_name);
+
+// One line, for the caller to free; NULL without memory. `replay_path` may be NULL.
+char *result_line(json_t *result, const char *replay_path);
 
 json_t *player_record_json(const player_record *record, const settings *rules);
 json_t *teams_json(const lockon_team *teams, size_t count);

@@ -10,9 +10,10 @@
 #include <unistd.h>
 
 #include "ban_file.h"
+#include "leftovers.h"
 #include "program/clock.h"
 #include "program/file.h"
-#include "result_json.h"
+#include "reporting.h"
 
 enum {
     SPARE_CONNECTIONS = 64, // for handshakes, and to tell a latecomer that the server is full
@@ -44,14 +45,6 @@ static void log_replay_warning(void *context, const char *text) {
     log_note(context, true, "replay", text);
 }
 
-static void spool_result(void *context, const match_result *result) {
-    service *s = context;
-    if (!s->spool) return;
-    char id[RESULT_ID_BYTES];
-    result_make_id(result, id);
-    spool_add(s->spool, id, result_json(result, id, s->config->server.name));
-}
-
 static void print_metrics(void *context, FILE *out) {
     service *s = context;
     pthread_mutex_lock(&s->published_mutex);
@@ -77,6 +70,10 @@ static void print_metrics(void *context, FILE *out) {
                                         .failed_result_writes = results.failed_writes,
                                         .failed_result_deliveries = results.failed_deliveries,
                                         .lost_results = results.lost,
+                                        .recovered_results = results.recovered,
+                                        .rolled_over_results = results.rolled_over,
+                                        .uncollected_results = results.uncollected,
+                                        .disk_failing = results.disk_refuses,
                                         .suppressed_log_lines = lines.suppressed,
                                         .dropped_log_lines = lines.dropped});
 }
@@ -96,7 +93,7 @@ void service_apply_policy(service *s) {
     host_set_policy(s->host, &policy);
     gate_set_policy(s->gate, &policy);
     transport_set_limits(s->transport, &c->limits);
-    spool_set_secrets(s->spool, &c->result_secrets);
+    reporting_apply_settings(s);
     log_configure(c->server.log_least, c->server.log_form);
 }
 
@@ -156,13 +153,8 @@ static bool open_state(service *s, lockon_error *error) {
     if (!lock_state(s, error)) return false;
     s->ban_path = strdup(c->ban_path);
     if (!s->ban_path) return error_fail(error, "out of memory");
-    if (!ban_file_read(&s->bans, s->ban_path, error)) return false;
-    char path[sizeof c->state_directory + 16];
-    snprintf(path, sizeof path, "%s/results", c->state_directory);
-    const result_settings *results = &c->server.results;
-    s->spool =
-        spool_start(&(spool_plan){path, results->url, results->keep, &c->result_secrets}, error);
-    return s->spool != NULL;
+    leftovers_remove_beside(s->ban_path);
+    return ban_file_read(&s->bans, s->ban_path, error);
 }
 
 static bool open_recorder(service *s, lockon_error *error) {
@@ -179,7 +171,8 @@ static bool open_arenas(service *s, lockon_error *error) {
     const config *c = s->config;
     const spectator_settings *spectators = &c->server.spectators;
     host_plan plan = {.network = {s->transport, send_message, close_connection},
-                      .observer = {s, log_note, spool_result},
+                      .observer = {s, log_note, reporting_take_result, reporting_take_standing,
+                                   reporting_withdraw},
                       .policy.network = &c->server.network,
                       .connection_capacity = connection_capacity(c),
                       .spectator_capacity = spectators->max_game,
@@ -226,8 +219,9 @@ static bool open_monitor(service *s, lockon_error *error) {
 // The control socket comes first: a second daemon must not touch the state of the first.
 static bool open_parts(service *s, lockon_error *error) {
     return open_control(s, error) && open_game_port(s, error) && open_state(s, error) &&
-           open_recorder(s, error) && open_arenas(s, error) && open_web(s, error) &&
-           ticking_start(s, error) && open_monitor(s, error) && fleet_start(s, error);
+           reporting_start(s, error) && open_recorder(s, error) && open_arenas(s, error) &&
+           open_web(s, error) && ticking_start(s, error) && open_monitor(s, error) &&
+           fleet_start(s, error);
 }
 
 bool service_start(service *s, const config_source *source, config *c, lockon_error *error) {
@@ -250,7 +244,7 @@ bool service_start(service *s, const config_source *source, config *c, lockon_er
     }
     s->fixed_settings = reload_fixed_settings(c);
     if (open_parts(s, error)) return true;
-    service_stop(s);
+    service_stop(s, NULL);
     return false;
 }
 
@@ -276,10 +270,12 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 }
 
 // The control socket goes last, so that its closing tells a caller that all is on disk.
-void service_stop(service *s) {
+bool service_stop(service *s, lockon_error *error) {
     s->stopping = true;
+    bool in_fleet = s->agones != NULL;
     systemd_notify(&s->systemd, "STOPPING=1");
     ticking_stop(s);
+    book_confirm_all(s);
     if (s->host) say_goodbye(s);
     verbs_release_answers(s);
     while (s->chores.current || s->ban_chores.current) uv_run(&s->loop, UV_RUN_ONCE);
@@ -290,9 +286,10 @@ void service_stop(service *s) {
     host_destroy(s->host);
     if (s->transport) transport_destroy(s->transport);
     if (s->recorder) recorder_stop(s->recorder);
-    spool_stop(s->spool);
+    lockon_error failure;
+    bool kept = reporting_stop(s, in_fleet, &failure);
     if (s->state_lock >= 0) close(s->state_lock);
-    control_socket_close(s->control);
+    control_socket_close(s->control, kept ? NULL : failure.message);
     uv_walk(&s->loop, close_handle, NULL);
     uv_run(&s->loop, UV_RUN_DEFAULT);
     uv_loop_close(&s->loop);
@@ -301,4 +298,5 @@ void service_stop(service *s) {
     bans_free(&s->bans);
     free(s->ban_path);
     config_destroy(s->config);
+    return kept || error_fail(error, "%s", failure.message);
 }

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "agones.h"
+#include "book.h"
 #include "chores.h"
 #include "config.h"
 #include "control_socket.h"
@@ -53,6 +54,7 @@ typedef struct service {
     web *web;
     gate *gate;
     spool *spool;
+    struct booking_chore *unconfirmed_bookings; // they wait for the disk, oldest first
     monitor *monitor;
     control_socket *control;
     held_answer held[MAX_CONTROL_CALLERS];
@@ -79,8 +81,9 @@ typedef struct service {
 // ---- service.c
 // Takes `c`. From then on, running `s->loop` serves. A failure leaves nothing to stop.
 bool service_start(service *s, const config_source *source, config *c, lockon_error *error);
-// Ends the matches, tells the clients why, and returns once all is on disk.
-void service_stop(service *s);
+// Ends the matches, tells the clients why, and returns once all is on disk. False if a result
+// is not.
+bool service_stop(service *s, lockon_error *error);
 // Hands the settings and bans in force to all that use them. Spectators whom they no longer admit
 // are dismissed, but for those on the game port that a ban names: host_expel deals with them.
 void service_apply_policy(service *s);
@@ -100,7 +103,6 @@ void verbs_release_answers(service *s);
 // ---- A verb each. Where `call` may be NULL, a signal or the fleet has asked.
 void reload_begin(service *s, control_call *call);
 json_t *reload_fixed_settings(const config *c);
-void book_begin(service *s, control_call *call, json_t *object);
 void ban_begin(service *s, control_call *call, json_t *object);
 void unban_begin(service *s, control_call *call, json_t *object);
 json_t *status_json(const service *s);

@@ -1,263 +1,244 @@
 #include "spool.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <sodium.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/text.h"
 #include "daemon/log.h"
-#include "http_client.h"
 #include "program/clock.h"
-#include "program/file.h"
+#include "replay/recorder.h"
+#include "rollover.h"
 #include "worker.h"
-
-#define SUFFIX ".json"
 
 enum {
     FULL_AT_UNWRITTEN = 1024,
-    MAX_RESULT_BYTES = 4 << 20,
-    WRITE_RETRY_MS = 2000,
-    POST_TIMEOUT_MS = 10000,
-    DIRECT_POST_TIMEOUT_MS = 2000, // nothing can cancel it
-    FIRST_RETRY_MS = 500,
-    LAST_RETRY_MS = 60000,
-    FAILURES_A_ROUND = 3,
-    STOP_PATIENCE_MS = 2000,
+    RETRY_MS = 1000,    // while the disk refuses, or the spool is full
+    RECOUNT_MS = 15000, // while results wait to be collected
+    REPLAY_PATIENCE_US = 2000000,
 };
 
-typedef struct unwritten {
-    struct unwritten *next;
-    char *json;
-    char id[];
-} unwritten;
+typedef enum job_kind { JOB_OPEN, JOB_RESULT, JOB_FORGET } job_kind;
+
+typedef struct job {
+    struct job *next;
+    job_kind kind;
+    char id[RESULT_ID_BYTES];
+    bool booked;
+    spool_receipt *receipt;
+
+    // Until the replay's fate is known.
+    json_t *document;
+    replay_file *replay;
+    int64_t replay_due_us;
+
+    char *json;  // from then on
+    bool closed; // it is in the open match's file already
+} job;
 
 struct spool {
-    char *directory, *url;
-    uint32_t keep;
-    worker writer, courier;
-    char last_refused[NAME_MAX + 1]; // the courier's own
+    result_store store;
+    bool has_disk;
+    uint64_t id_salt;
+    courier *courier; // NULL without a URL
+    worker writer;
 
-    pthread_mutex_t mutex; // for the rest
-    unwritten *first, **last;
-    secret signer;
+    // The writer's own.
+    job *stuck; // results that the disk has refused
+    rollover rollover;
+    char newest[NAME_MAX + 1];
+    int64_t next_look_us;
+
+    pthread_mutex_t mutex; // for the rest; taken before the courier's
+    job *queue;
+    uint32_t unwritten_booked;
     spool_counts counts;
-    bool backend_failing;
 };
 
-static int is_result(const struct dirent *entry) {
-    const char *dot = strrchr(entry->d_name, '.');
-    return dot && strcmp(dot, SUFFIX) == 0 && strncmp(entry->d_name, "result-", 7) == 0;
+static void job_free(job *j) {
+    json_decref(j->document);
+    replay_file_release(j->replay);
+    free(j->json);
+    free(j);
 }
 
-typedef struct listing {
-    struct dirent **entries; // oldest first
-    size_t count;
-    int fault; // an errno
-} listing;
-
-static listing list_results(const spool *s) {
-    listing l = {0};
-    int count = scandir(s->directory, &l.entries, is_result, alphasort);
-    l.count = count > 0 ? (size_t)count : 0;
-    l.fault = count < 0 && errno != ENOENT ? errno : 0;
-    return l;
-}
-
-static void listing_free(listing *l) {
-    for (size_t i = 0; i < l->count; i++) free(l->entries[i]);
-    free(l->entries);
-}
-
-static const char *path_of(const spool *s, const char *name, char path[PATH_MAX]) {
-    snprintf(path, PATH_MAX, "%s/%s", s->directory, name);
-    return path;
-}
-
-// ---- Posting
-
-// The label keeps a result's signature from ever being a ticket's, or the reverse.
-static void sign(spool *s, const char *json, char *header, size_t capacity) {
-    secret signer;
-    LOCKED(s, signer = s->signer);
-    int64_t now_s = clock_wall_us() / 1000000;
-    char prefix[64], hex[2 * crypto_auth_hmacsha256_BYTES + 1];
-    snprintf(prefix, sizeof prefix, "lockon result %" PRId64 ".", now_s);
-    uint8_t mac[crypto_auth_hmacsha256_BYTES];
-    crypto_auth_hmacsha256_state state;
-    crypto_auth_hmacsha256_init(&state, signer.bytes, sizeof signer.bytes);
-    crypto_auth_hmacsha256_update(&state, (const uint8_t *)prefix, strlen(prefix));
-    crypto_auth_hmacsha256_update(&state, (const uint8_t *)json, strlen(json));
-    crypto_auth_hmacsha256_final(&state, mac);
-    snprintf(header, capacity, "Lockon-Signature: t=%" PRId64 ",secret=%s,v1=%s", now_s, signer.id,
-             sodium_bin2hex(hex, sizeof hex, mac, sizeof mac));
-    sodium_memzero(&signer, sizeof signer);
-}
-
-static bool post(spool *s, http_request request, lockon_error *error) {
-    char signature[256];
-    sign(s, request.json, signature, sizeof signature);
-    request.method = "POST";
-    request.url = s->url;
-    request.headers = (const char *[]){signature, NULL};
-    return http_succeeded(http_send(&request, error));
+static void lose(spool *s, const char *id) {
+    log_write(LOG_ERROR, "resultLost", "there is no memory for the result %s", id);
+    LOCKED(s, s->counts.lost++);
 }
 
 // ---- Writing
 
-// The newest does not sort last if the wall clock has been set back.
-static void remove_oldest(const spool *s, const char *newest) {
-    listing l = list_results(s);
-    char path[PATH_MAX];
-    for (size_t i = 0, left = l.count; left > s->keep; i++) {
-        if (strcmp(l.entries[i]->d_name, newest) == 0) continue;
-        unlink(path_of(s, l.entries[i]->d_name, path));
-        left--;
-    }
-    listing_free(&l);
-}
-
-static bool write_result(const spool *s, const unwritten *u) {
-    char name[NAME_MAX + 1], path[PATH_MAX];
-    snprintf(name, sizeof name, "result-%s" SUFFIX, u->id);
-    lockon_error error;
-    if (directory_create(s->directory, &error) &&
-        file_replace(path_of(s, name, path), u->json, strlen(u->json), 0640, &error)) {
-        if (!*s->url) remove_oldest(s, name);
-        return true;
-    }
-    log_write(LOG_ERROR, "resultWrite", "a result is kept in memory only: %s", error.message);
-    return false;
-}
-
-static void remove_first(spool *s) {
-    unwritten *u = s->first;
-    s->first = u->next;
-    if (!s->first) s->last = &s->first;
+// These two need the mutex.
+static void count_settled(spool *s, const job *j) {
     s->counts.unwritten--;
-    free(u->json);
-    free(u);
+    s->unwritten_booked -= j->booked;
 }
 
-// A full disk must not keep a result from a backend that is up.
-static bool post_unwritten(spool *s, const unwritten *u) {
-    lockon_error error;
-    return *s->url && post(s,
-                           (http_request){.json = u->json,
-                                          .timeout_ms = DIRECT_POST_TIMEOUT_MS,
-                                          .cancel_descriptor = HTTP_NO_CANCEL},
-                           &error);
-}
-
-static void count_written(spool *s) {
-    remove_first(s);
+static void count_written(spool *s, const job *j) {
+    count_settled(s, j);
     s->counts.written++;
-    s->counts.undelivered += *s->url != '\0';
-    s->backend_failing = false; // it has yet to see this one
+    s->counts.uncollected += j->booked && !s->courier;
+    courier_notify(s->courier);
 }
 
-// Returns false if a result could go nowhere; it stays first in line.
-static bool write_queued(spool *s) {
+static bool write_result(spool *s, job *j, lockon_error *error) {
+    j->closed = j->closed || store_close_match(&s->store, j->id, j->json, error);
+    if (!j->closed || !store_publish(&s->store, j->id, j->json, error)) {
+        LOCKED(s, s->counts.failed_writes++; s->counts.disk_refuses = true);
+        return false;
+    }
+    LOCKED(s, count_written(s, j));
+    store_name(j->id, s->newest);
+    s->next_look_us = 0;
+    return true;
+}
+
+// Takes the job.
+static void place_result(spool *s, job *j) {
+    lockon_error error;
+    if (!j->json) {
+        lose(s, j->id);
+        LOCKED(s, count_settled(s, j));
+    } else if (!s->has_disk) {
+        log_result(LOG_INFO, "result", j->json, "there is no state directory for the result");
+        LOCKED(s, count_settled(s, j));
+    } else if (!write_result(s, j, &error)) {
+        // At once, since the daemon may never get to stop in good order.
+        log_result(LOG_ERROR, "resultWrite", j->json, "a result is kept in memory only: %s",
+                   error.message);
+        courier_carry(s->courier, j->id, j->json);
+        j->next = s->stuck;
+        s->stuck = j;
+        LOCKED(s, s->counts.stuck++);
+        return;
+    }
+    job_free(j);
+}
+
+static void settle_receipt(spool_receipt *receipt, const lockon_error *refusal) {
+    if (!receipt) return;
+    if (refusal) receipt->error = *refusal;
+    receipt->state = refusal ? RECEIPT_REFUSED : RECEIPT_KEPT;
+}
+
+static void open_match(spool *s, const job *j) {
+    lockon_error error = {.message = "out of memory"};
+    if (j->json && store_open_match(&s->store, j->id, j->json, &error)) {
+        settle_receipt(j->receipt, NULL);
+        return;
+    }
+    log_write(LOG_ERROR, "resultWrite", "an open match could not be saved: %s", error.message);
+    if (j->receipt) store_forget(&s->store, j->id);
+    LOCKED(s, s->counts.failed_writes++; s->counts.disk_refuses = true);
+    settle_receipt(j->receipt, &error);
+}
+
+// Takes the job.
+static void run_job(spool *s, job *j) {
+    if (j->document) {
+        j->json = result_line(j->document, replay_file_await(j->replay, j->replay_due_us));
+        json_decref(j->document);
+        j->document = NULL;
+    }
+    switch (j->kind) {
+    case JOB_RESULT: place_result(s, j); return;
+    case JOB_OPEN: open_match(s, j); break;
+    case JOB_FORGET: store_forget(&s->store, j->id); break;
+    }
+    job_free(j);
+}
+
+static void run_queue(spool *s) {
     for (;;) {
-        const unwritten *u;
-        LOCKED(s, u = s->first);
-        if (!u) return true;
-        if (write_result(s, u)) {
-            LOCKED(s, count_written(s));
-            if (*s->url) worker_wake(&s->courier);
+        job *j;
+        LOCKED(s, j = s->queue; s->queue = j ? j->next : NULL);
+        if (!j) return;
+        run_job(s, j);
+    }
+}
+
+static bool retry(spool *s, job *j) {
+    if (!courier_has_delivered(s->courier, j->id)) return write_result(s, j, NULL);
+    store_forget(&s->store, j->id);
+    LOCKED(s, count_settled(s, j));
+    return true;
+}
+
+static void retry_stuck(spool *s) {
+    for (job **link = &s->stuck, *j; (j = *link);) {
+        if (!retry(s, j)) {
+            link = &j->next;
             continue;
         }
-        LOCKED(s, s->counts.failed_writes++);
-        if (!post_unwritten(s, u)) return false;
-        LOCKED(s, remove_first(s); s->counts.delivered++);
+        courier_drop(s->courier, j->id);
+        *link = j->next;
+        LOCKED(s, s->counts.stuck--);
+        job_free(j);
     }
+}
+
+// Nothing tells the daemon that the operator has freed space or collected results.
+static void look_at_disk(spool *s) {
+    retry_stuck(s);
+    if (spool_count(s).disk_refuses && !s->stuck && store_has_room(&s->store)) {
+        LOCKED(s, s->counts.disk_refuses = false);
+    }
+    if (s->has_disk && !s->courier) {
+        rollover_enforce(&s->rollover, &s->store, s->newest);
+        LOCKED(s, s->counts.uncollected = s->rollover.booked;
+               s->counts.rolled_over = s->rollover.deleted);
+    }
+    s->next_look_us = clock_monotonic_us() + (int64_t)RETRY_MS * 1000;
+}
+
+static int sleep_ms(spool *s) {
+    spool_counts counts = spool_count(s);
+    if (counts.disk_refuses || counts.full) return RETRY_MS;
+    return counts.uncollected > 0 ? RECOUNT_MS : WORKER_FOREVER;
 }
 
 static void run_writer(void *context) {
     spool *s = context;
-    while (worker_sleep(&s->writer, write_queued(s) ? WORKER_FOREVER : WRITE_RETRY_MS)) {
+    while (worker_sleep(&s->writer, sleep_ms(s))) {
+        run_queue(s);
+        if (clock_monotonic_us() >= s->next_look_us) look_at_disk(s);
     }
-    write_queued(s);
+    run_queue(s);
+    look_at_disk(s);
 }
 
-// ---- Delivery
+// ---- Starting and stopping
 
-static bool post_file(spool *s, const char *path, lockon_error *error) {
-    char *json = file_read(path, MAX_RESULT_BYTES, NULL, error);
-    if (!json) return false;
-    http_request request = {.json = json,
-                            .timeout_ms = POST_TIMEOUT_MS,
-                            .cancel_descriptor = s->courier.stop_descriptor};
-    bool taken = post(s, request, error);
-    free(json);
-    if (!taken) return false;
-    return unlink(path) == 0 || errno == ENOENT ||
-           error_fail(error, "it was taken, but cannot be removed: %s", strerror(errno));
-}
-
-static bool deliver(spool *s, const char *name) {
-    char path[PATH_MAX];
-    lockon_error error;
-    if (post_file(s, path_of(s, name, path), &error)) {
-        LOCKED(s, s->counts.delivered++; s->counts.undelivered -= s->counts.undelivered > 0);
-        return true;
-    }
-    // The URL stays out of the log: it may hold a password.
-    log_write(LOG_WARNING, "resultDelivery", "%s will be posted again: %s", name, error.message);
-    LOCKED(s, s->counts.failed_deliveries++);
-    text_copy(s->last_refused, sizeof s->last_refused, name);
-    return false;
-}
-
-// A round starts after the last failure and gives up after a few more. So a backend that is down
-// is not hammered, and results that it always refuses hold up no others.
-static bool deliver_round(spool *s) {
-    uint64_t written = spool_count(s).written;
-    listing l = list_results(s);
-    if (l.fault) {
-        log_write(LOG_WARNING, "resultDelivery", "cannot read %s: %s", s->directory,
-                  strerror(l.fault));
-        LOCKED(s, s->counts.failed_deliveries++; s->backend_failing = true);
-        return false;
-    }
-    // The listing may have missed what was written meanwhile, and a count too low would let a
-    // fleet take the disk away. One too high lasts until the next round, which is then due at once.
-    LOCKED(s, s->counts.undelivered = (uint32_t)(l.count + s->counts.written - written));
-    size_t start = 0, failures = 0;
-    while (start < l.count && strcmp(l.entries[start]->d_name, s->last_refused) <= 0) start++;
-    for (size_t i = 0; i < l.count && failures < FAILURES_A_ROUND; i++) {
-        failures += !deliver(s, l.entries[(start + i) % l.count]->d_name);
-    }
-    listing_free(&l);
-    LOCKED(s, s->backend_failing = failures > 0);
-    return failures == 0;
-}
-
-static void run_courier(void *context) {
+static void take_up_match(void *context, const char *id, char *json) {
     spool *s = context;
-    for (int retry_ms = FIRST_RETRY_MS;;) {
-        bool done = deliver_round(s);
-        // A random part keeps a fleet from coming back all at once.
-        int wait_ms = retry_ms / 2 + (int)randombytes_uniform((uint32_t)retry_ms / 2);
-        if (!worker_sleep(&s->courier, done ? WORKER_FOREVER : wait_ms)) return;
-        retry_ms = done ? FIRST_RETRY_MS : 2 * retry_ms;
-        if (retry_ms > LAST_RETRY_MS) retry_ms = LAST_RETRY_MS;
+    job *j = calloc(1, sizeof *j);
+    if (!j) {
+        free(json); // its file is left for the next start
+        return;
     }
+    *j = (job){.kind = JOB_RESULT, .json = json, .closed = true, .next = s->queue};
+    text_copy(j->id, sizeof j->id, id);
+    s->queue = j;
+    s->counts.unwritten++;
+    s->counts.recovered++;
+    json_t *result = json_loads(json, 0, NULL);
+    const char *match_id = "", *end = "";
+    json_unpack(result, "{ss ss}", "matchId", &match_id, "end", &end);
+    log_write(LOG_WARNING, "resultRecovered",
+              "match %s was left open by the last run, and has the result %s (%s)", match_id, id,
+              end);
+    json_decref(result);
 }
 
-// ---- The tick thread's side
-
-static bool start_threads(spool *s, lockon_error *error) {
-    if (!s->directory || !s->url) return error_fail(error, "out of memory");
-    if (*s->url && !(directory_create(s->directory, error) && http_client_load(error) &&
-                     worker_start(&s->courier, "lockon-courier", run_courier, s, error))) {
-        return false;
+static bool open_spool(spool *s, const spool_plan *plan, lockon_error *error) {
+    if (s->has_disk) store_recover(&s->store, take_up_match, s);
+    if (*plan->url) {
+        s->courier = courier_start(&s->store, plan->url, plan->credentials, error);
+        if (!s->courier) return false;
     }
+    // Before the first booking can ask whether the spool is full.
+    run_queue(s);
+    look_at_disk(s);
     return worker_start(&s->writer, "lockon-spool", run_writer, s, error);
 }
 
@@ -267,67 +248,137 @@ spool *spool_start(const spool_plan *plan, lockon_error *error) {
         error_set(error, "out of memory");
         return NULL;
     }
-    s->directory = strdup(plan->directory);
-    s->url = strdup(plan->url);
-    s->keep = plan->keep;
-    s->last = &s->first;
+    s->has_disk = *plan->state_directory != '\0';
+    if (s->has_disk) s->store = store_at(plan->state_directory);
+    s->rollover.keep = plan->keep;
+    seal_random(&s->id_salt, sizeof s->id_salt);
     pthread_mutex_init(&s->mutex, NULL);
-    spool_set_secrets(s, plan->secrets);
-    if (start_threads(s, error)) return s;
-    spool_stop(s);
+    if (open_spool(s, plan, error)) return s;
+    spool_stop(s, false);
     return NULL;
 }
 
-static bool delivery_under_way(spool *s) {
-    bool under_way;
-    LOCKED(s, under_way = s->counts.undelivered > 0 && !s->backend_failing);
-    return under_way;
-}
-
-void spool_stop(spool *s) {
-    if (!s) return;
-    worker_stop(&s->writer, WORKER_FOREVER);
-    int64_t until_us = clock_monotonic_us() + STOP_PATIENCE_MS * 1000;
-    while (delivery_under_way(s) && clock_monotonic_us() < until_us) usleep(10000);
-    worker_stop(&s->courier, WORKER_FOREVER);
-    while (s->first) {
-        log_write(LOG_ERROR, "resultLost", "the result %s could not be written", s->first->id);
-        remove_first(s);
-    }
-    pthread_mutex_destroy(&s->mutex);
-    sodium_memzero(&s->signer, sizeof s->signer);
-    free(s->directory);
-    free(s->url);
-    free(s);
-}
-
-void spool_add(spool *s, const char *result_id, char *json) {
-    size_t id_bytes = strlen(result_id) + 1;
-    unwritten *u = json ? calloc(1, sizeof *u + id_bytes) : NULL;
-    if (!u) {
-        log_write(LOG_ERROR, "resultLost", "there is no memory for the result %s", result_id);
-        LOCKED(s, s->counts.lost++);
+static void log_spooled(const spool *s) {
+    store_listing l = store_list(&s->store);
+    for (size_t i = 0; i < l.count; i++) {
+        char *json = store_read(&s->store, l.entries[i]->d_name, NULL);
+        if (json) log_result(LOG_WARNING, "resultUndelivered", json, "a result is still on disk");
         free(json);
+    }
+    store_listing_free(&l);
+}
+
+uint64_t spool_stop(spool *s, bool is_temporary) {
+    if (!s) return 0;
+    worker_stop(&s->writer, WORKER_FOREVER);
+    courier_stop(s->courier);
+    uint64_t unkept = s->counts.lost;
+    for (job *j; (j = s->queue);) { // only after a start that failed
+        s->queue = j->next;
+        job_free(j);
+    }
+    for (job *j; (j = s->stuck);) {
+        if (courier_has_delivered(s->courier, j->id)) {
+            store_forget(&s->store, j->id);
+        } else {
+            log_result(LOG_ERROR, "resultUnwritten", j->json, "a result could not be written");
+            unkept++;
+        }
+        s->stuck = j->next;
+        job_free(j);
+    }
+    if (is_temporary && s->has_disk) log_spooled(s);
+    courier_destroy(s->courier);
+    rollover_free(&s->rollover);
+    pthread_mutex_destroy(&s->mutex);
+    free(s);
+    return unkept;
+}
+
+// ---- The tick thread's side
+
+// Needs the mutex. A job makes needless any update to the same match that still waits, and takes
+// its place, so a disk that hangs does not make the queue grow. Returns that update, or NULL.
+static job *join_queue(spool *s, job *j) {
+    job **link = &s->queue;
+    for (; *link; link = &(*link)->next) {
+        if ((*link)->kind == JOB_OPEN && !(*link)->receipt && strcmp((*link)->id, j->id) == 0)
+            break;
+    }
+    job *replaced = *link;
+    j->next = replaced ? replaced->next : NULL;
+    *link = j;
+    s->counts.unwritten += j->kind == JOB_RESULT;
+    s->unwritten_booked += j->kind == JOB_RESULT && j->booked;
+    return replaced;
+}
+
+// Takes the document. Returns false without memory.
+static bool enqueue(spool *s, job planned, const match_result *result) {
+    job *j = malloc(sizeof *j), *replaced;
+    if (!j) {
+        json_decref(planned.document);
+        return false;
+    }
+    *j = planned;
+    j->booked = result->booked;
+    if (j->document) j->replay = recording_share(result->recording);
+    j->replay_due_us = clock_monotonic_us() + REPLAY_PATIENCE_US;
+    LOCKED(s, replaced = join_queue(s, j));
+    worker_wake(&s->writer);
+    if (replaced) job_free(replaced);
+    return true;
+}
+
+void spool_result_id(const spool *s, const match_result *result, char id[RESULT_ID_BYTES]) {
+    result_make_id(result, s->id_salt, id);
+}
+
+static job plan_job(const spool *s, job_kind kind, const match_result *result) {
+    job j = {.kind = kind};
+    spool_result_id(s, result, j.id);
+    return j;
+}
+
+void spool_open_match(spool *s, const match_result *standing, const char *server_name,
+                      spool_receipt *receipt) {
+    if (!s->has_disk) {
+        settle_receipt(receipt, NULL);
         return;
     }
-    u->json = json;
-    memcpy(u->id, result_id, id_bytes);
-    LOCKED(s, *s->last = u; s->last = &u->next; s->counts.unwritten++);
-    worker_wake(&s->writer);
+    job j = plan_job(s, JOB_OPEN, standing);
+    j.document = standing_json(standing, j.id, server_name);
+    j.receipt = receipt;
+    if (!enqueue(s, j, standing)) {
+        settle_receipt(receipt, &(lockon_error){.message = "out of memory"});
+    }
 }
 
-void spool_set_secrets(spool *s, const secrets *all) {
-    if (s && all->count > 0) LOCKED(s, s->signer = all->items[all->count - 1]);
+void spool_add(spool *s, const match_result *result, const char *server_name) {
+    job j = plan_job(s, JOB_RESULT, result);
+    j.document = result_json(result, j.id, server_name);
+    if (!enqueue(s, j, result)) lose(s, j.id);
 }
 
-bool spool_is_full(spool *s) {
-    spool_counts counts = spool_count(s);
-    return s && (counts.unwritten >= FULL_AT_UNWRITTEN ||
-                 (*s->url && counts.unwritten + counts.undelivered >= s->keep));
+void spool_forget_match(spool *s, const match_result *standing) {
+    if (s->has_disk) enqueue(s, plan_job(s, JOB_FORGET, standing), standing);
+}
+
+void spool_set_credentials(spool *s, courier_credentials credentials) {
+    courier_set_credentials(s->courier, credentials);
 }
 
 spool_counts spool_count(spool *s) {
-    spool_counts counts = {0};
-    if (s) LOCKED(s, counts = s->counts);
+    pthread_mutex_lock(&s->mutex);
+    spool_counts counts = s->counts;
+    courier_counts posts = courier_count(s->courier);
+    uint32_t waiting =
+        s->courier ? counts.unwritten + posts.waiting : s->unwritten_booked + counts.uncollected;
+    pthread_mutex_unlock(&s->mutex);
+    counts.delivered = posts.delivered;
+    counts.failed_deliveries = posts.failed;
+    counts.undelivered = posts.waiting;
+    counts.full =
+        counts.unwritten >= FULL_AT_UNWRITTEN || (s->has_disk && waiting >= s->rollover.keep);
     return counts;
 }

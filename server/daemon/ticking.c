@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "program/clock.h"
+#include "reporting.h"
 #include "service.h"
 
 enum {
@@ -77,20 +78,10 @@ static void follow_drain(service *s, int64_t now_us) {
     if (!s->agones) uv_stop(&s->loop); // Agones is told, and sends SIGTERM in its own time
 }
 
-static void follow_spool(service *s) {
-    bool full = spool_is_full(s->spool);
-    if (full == s->figures.spool_full) return;
-    s->figures.spool_full = full;
-    host_hold_matches(s->host, full);
-    log_write(full ? LOG_ERROR : LOG_INFO, "spoolFull",
-              full ? "too many results wait, so no new match starts until some are delivered"
-                   : "results are moving again, and matches may start");
-}
-
 static void keep_house(service *s, int64_t now_us) {
     if (now_us < s->next_housekeeping_us) return;
     s->next_housekeeping_us = now_us + HOUSEKEEPING_EVERY_US;
-    follow_spool(s);
+    reporting_follow_spool(s);
     follow_drain(s, now_us);
     fleet_keep_up(s, now_us);
     systemd_show_life(&s->systemd, now_us);
@@ -129,6 +120,7 @@ static void run_tick(service *s, int64_t began_us) {
     ticks->skipped += (uint64_t)skipped;
     tick_figures_add(ticks, ended_us - began_us);
     s->last_tick_us = ended_us;
+    book_confirm(s);
     publish_figures(s);
     verbs_release_answers(s);
     keep_house(s, ended_us);

@@ -56,6 +56,13 @@ static void verb_drain(service *s, control_call *call, json_t *object) {
     control_answer(call, json_pack("{si}", "matches", (int)host_take_census(s->host).matches));
 }
 
+static void verb_watch_exit(service *s, control_call *call, json_t *object) {
+    (void)s;
+    if (!has_no_fields(call, object)) return;
+    control_watch_exit(call);
+    control_answer(call, NULL);
+}
+
 static void verb_kick(service *s, control_call *call, json_t *object) {
     request r = request_open(object);
     char player[LOCKON_NAME_BYTES], reason[BAN_REASON_BYTES] = "", cause[MAX_CAUSE_BYTES];
@@ -127,7 +134,7 @@ static const struct {
     {"end", .order = MATCH_END},       {"kick", .run = verb_kick},
     {"ban", .run = ban_begin},         {"unban", .run = unban_begin},
     {"bans", .run = verb_bans},        {"reload", .run = verb_reload},
-    {"drain", .run = verb_drain},
+    {"drain", .run = verb_drain},      {"watchExit", .run = verb_watch_exit},
 };
 
 void verbs_handle(void *context, control_call *call, json_t *object) {

@@ -48,6 +48,11 @@ class Mock:
         self._server.server_bind()
         self.port = self._server.server_address[1]
 
+    def secure(self, context):
+        """Speaks HTTPS, with that ssl.SSLContext. Call it before `listen`."""
+        self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        return self
+
     def listen(self, serve=True):
         """Without `serve`, connections are accepted and never answered."""
         self._server.server_activate()

@@ -5,10 +5,11 @@ import json
 import re
 import shutil
 import signal
+import ssl
 
 import pytest
 
-from harness import ROOT, json_lines, run, wait_for
+from harness import ROOT, http_get, json_lines, run, wait_for
 from mocks import Backend
 
 VERSION_1 = ROOT / "tests/e2e/fixtures/result-v1.json"
@@ -155,23 +156,70 @@ def test_a_result_waits_in_memory_while_the_disk_refuses_it(lockond, secret, tmp
     assert len(spooled(tmp_path)) == 1
 
 
-def test_without_a_url_only_the_newest_results_stay(lockond, secret, tmp_path):
-    server = lockond("--secret-file", secret, "--state-dir", tmp_path / "state",
-                     "--set", "results.keep=2")
-    for match in "m1", "m2", "../m3":
-        finish_a_match(server, match)
-    server.stop()
-    assert [json.loads(p.read_text())["matchId"] for p in spooled(tmp_path)] == ["m2", "../m3"]
+def plant(tmp_path, id, booked):
+    (tmp_path / "state/results").mkdir(parents=True, exist_ok=True)
+    result = {**json.loads(VERSION_1.read_text()), "matchId": id, "booked": booked}
+    (tmp_path / f"state/results/result-{id}.json").write_text(
+        json.dumps(result, separators=(",", ":")))
 
 
-def test_a_clock_that_was_set_back_does_not_cost_the_newest_result(lockond, secret, tmp_path):
-    (tmp_path / "state/results").mkdir(parents=True)
-    shutil.copy(VERSION_1, tmp_path / "state/results/result-29991231T000000000Z-0.json")
-    server = lockond("--secret-file", secret, "--state-dir", tmp_path / "state",
-                     "--set", "results.keep=1")
-    finish_a_match(server, "newest")
+def matches_spooled(tmp_path):
+    return [json.loads(path.read_text())["matchId"] for path in spooled(tmp_path)]
+
+
+def test_without_a_url_booked_results_stay_until_they_are_collected(lockond, secret, tmp_path):
+    flags = "--secret-file", secret, "--state-dir", tmp_path / "state", "--set", "results.keep=2"
+    server = lockond(*flags, "--arenas", 2)
+    server.ctl("book", "m1")
+    finish_a_match(server, "m2")
+    finish_a_match(server, "../m3")
+    assert "(spoolFull)" in server.ctl("book", "m4", code=1).stderr
     server.stop()
-    assert [json.loads(p.read_text())["matchId"] for p in spooled(tmp_path)] == ["newest"]
+    assert matches_spooled(tmp_path) == ["m1", "m2", "../m3"]
+
+    server = lockond(*flags)
+    assert "(spoolFull)" in server.ctl("book", "m4", code=1).stderr
+    assert server.metric("lockon_results_uncollected") == 3
+    for path in spooled(tmp_path)[:2]:
+        path.unlink()
+    wait_for(lambda: not server.status()["spoolFull"])
+    server.ctl("book", "m4")
+
+
+def test_without_a_url_the_oldest_walk_ins_roll_over(lockond, secret, tmp_path):
+    for id, booked in ("1", True), ("2", False), ("20", False), ("200", False):
+        plant(tmp_path, id, booked)
+    server = lockond("--secret-file", secret, "--state-dir", tmp_path / "state",
+                     "--set", "results.keep=3")
+    finish_a_match(server, "new")
+    wait_for(lambda: server.metric("lockon_results_rolled_over_total") == 2)
+    assert matches_spooled(tmp_path) == ["1", "200", "new"]
+    server.wait_for_text("result-20.json, of a walk-in match, was deleted")
+
+
+def play_as_walk_ins(server, spawn):
+    spawn("lockon", "bots", server.address, "--players", 4)
+    wait_for(lambda: server.metric("lockon_attacks_total", verdict="ok") > 0, "a fight")
+
+
+def test_a_clock_that_was_set_back_does_not_cost_the_newest_result(lockond, spawn, tmp_path):
+    plant(tmp_path, "29991231T000000000Z-0", booked=False)
+    server = lockond("--state-dir", tmp_path / "state", "--set", "results.keep=1")
+    play_as_walk_ins(server, spawn)
+    server.stop()
+    assert [json.loads(path.read_text())["end"] for path in spooled(tmp_path)] == ["shutdown"]
+
+
+def test_without_a_state_directory_each_result_goes_to_the_log(spawn, tmp_path):
+    server = spawn("lockond", "--port", 0, "--http-port", 0, "--metrics-port", 0, env={},
+                   cwd=tmp_path)
+    address, metrics = server.wait_for_text(r"ready game=(\S+) .* metrics=(\S+)").groups()
+    spawn("lockon", "bots", address, "--players", 8)
+    wait_for(lambda: re.search(r'attacks_total\{verdict="ok"\} [1-9]',
+                               http_get(f"http://{metrics}/metrics")), "a fight")
+    server.stop()
+    result = json.loads(server.wait_for_text(r"no state directory for the result: (.*)").group(1))
+    assert result["end"] == "shutdown" and result["players"] and not list(tmp_path.iterdir())
 
 
 def test_a_full_spool_holds_new_matches_up_and_loses_no_result(start, backend):
@@ -214,3 +262,53 @@ def test_a_spool_that_cannot_be_listed_is_not_taken_for_empty(start, backend, tm
     aside.rename(spool)
     backend.failure = None
     backend.wait_for_call("/results")
+
+
+def make_authority(directory, name):
+    """Returns the certificate of a new authority, and a server's context that it vouches for."""
+    def certify(stem, *flags):
+        run("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+            "-nodes", "-days", 2, "-subj", f"/CN={stem}", "-keyout", f"{stem}.key",
+            "-out", f"{stem}.pem", *flags, cwd=directory)
+        return directory / f"{stem}.pem", directory / f"{stem}.key"
+
+    authority, key = certify(name)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(*certify(f"{name}-server", "-CA", authority, "-CAkey", key, "-addext",
+                                     "subjectAltName=IP:127.0.0.1"))
+    return authority, context
+
+
+def test_https_trusts_a_private_authority_only_when_told_to(lockond, secret, backend, tmp_path):
+    ours, context = make_authority(tmp_path, "ours")
+    other, _ = make_authority(tmp_path, "other")
+    backend.secure(context).listen()
+
+    def start(host, settings):
+        return lockond("--secret-file", secret, "--state-dir", tmp_path / "state", "--set",
+                       f"results.url=https://{host}:{backend.port}/results", settings=settings)
+
+    server = start("127.0.0.1", "{}")
+    finish_a_match(server, "m1")
+    server.wait_for_text("will be posted again: .*certificate")
+    server.stop()
+    server = start("localhost", f"results: {{caFile: {ours}}}")
+    server.wait_for_text("will be posted again: .*(subject name|hostname)")
+    server.stop()
+    server = start("127.0.0.1", f"results: {{caFile: {other}}}")
+    server.wait_for_text("will be posted again: .*certificate")
+    assert not backend.calls
+    server.settings.write_text(f"results: {{caFile: {ours}}}")
+    server.ctl("reload")
+    call = backend.wait_for_call("/results")
+    assert json.loads(call.body)["matchId"] == "m1" and is_signed(call, secret)
+
+
+def test_a_ca_file_that_cannot_serve_is_refused_by_check(secret, tmp_path):
+    authority, _ = make_authority(tmp_path, "ours")
+    for scheme, path, cause in [("https", tmp_path / "absent", "No such file"),
+                                ("https", authority.with_suffix(".key"), "no certificate in PEM"),
+                                ("http", authority, "https://")]:
+        done = run("lockond", "--check", "--secret-file", secret, "--state-dir", tmp_path, "--set",
+                   f"results.url={scheme}://127.0.0.1/", "--set", f"results.caFile={path}", code=2)
+        assert "caFile" in done.stderr and cause in done.stderr

@@ -69,7 +69,7 @@ typedef struct record_settings {
 } record_settings;
 
 typedef struct result_settings {
-    char url[SERVER_PATH_BYTES], secret_file[SERVER_PATH_BYTES];
+    char url[SERVER_PATH_BYTES], secret_file[SERVER_PATH_BYTES], ca_file[SERVER_PATH_BYTES];
     uint32_t keep;
 } result_settings;
 

@@ -41,6 +41,8 @@ typedef struct background_figures {
     uint64_t replay_bytes, failed_replays;
     uint64_t results_written, results_delivered, results_pending;
     uint64_t failed_result_writes, failed_result_deliveries, lost_results;
+    uint64_t recovered_results, rolled_over_results, uncollected_results;
+    bool disk_failing;
     uint64_t suppressed_log_lines, dropped_log_lines;
 } background_figures;
 
