@@ -32,7 +32,7 @@ _Static_assert(sizeof(weapon_kind) == sizeof(int32_t), "enums are stored as int3
 #define OWNER arena_summary
 static const field rule_fields[] = {
     ENUM(mode) BOOL(friendly_fire) BOOL(devices_differ) COUNT(max_rewind_ticks)
-    COUNT(max_interpolation_ticks) END};
+    COUNT(max_interpolation_ticks) FLOAT(camera_height_m) END};
 #undef OWNER
 
 #define OWNER class_summary

@@ -154,13 +154,17 @@ static float cast_in_map(void *client, vec3 from, vec3 motion, float radius, uin
 
 static void fit_camera(game *g) {
     const float scale = float_max(g->self->height / USUAL_HEIGHT_M, 1);
-    if (scale == g->camera_scale) return;
-    const lockon_camera_options options = {.distance_m = 4.2f * scale, .height_m = 1.5f * scale};
+    // To the library, a limit of 0 is none given.
+    const float ceiling_m = float_max(lockon_client_hud(g->client)->camera_height_m, 0.01f);
+    if (scale == g->camera_scale && ceiling_m == g->camera_ceiling_m) return;
+    const lockon_camera_options options = {
+        .distance_m = 4.2f * scale, .height_m = 1.5f * scale, .max_height_m = ceiling_m};
     lockon_camera *fitted = lockon_camera_create(&options, sizeof options);
     if (!fitted) return;
     lockon_camera_destroy(g->camera);
     g->camera = fitted;
     g->camera_scale = scale;
+    g->camera_ceiling_m = ceiling_m;
 }
 
 static void move_camera(game *g, const intent *in, float elapsed_s) {

@@ -16,6 +16,7 @@ typedef struct game {
     lockon_client *client;
     lockon_camera *camera;
     float camera_scale; // it stands further back from a larger body
+    float camera_ceiling_m;
     const lockon_client_status *status;
     lockon_camera_view view;
     const lockon_actor *self, *target; // NULL when dead, and with no lock; until the next step

@@ -40,6 +40,7 @@ struct lockon_camera {
     lockon_camera_options options;
     lockon_camera_view view;
     follower self, target;
+    float ceiling_m;     // the highest that it may be
     lockon_id locked_id; // the hard lock's target, or 0
     angles orbit;        // the way from the camera through the middle of its orbit
     angles look;         // the way that it looks, relative to that
@@ -64,6 +65,7 @@ lockon_camera *lockon_camera_create(const lockon_camera_options *options, size_t
     o->clearance_m = positive_or(o->clearance_m, 0.2f);
     o->switch_s = positive_or(o->switch_s, 0.15f);
     o->release_s = positive_or(o->release_s, 0.2f);
+    o->max_height_m = positive_or(o->max_height_m, 2);
     c->view = (lockon_camera_view){.forward = {1, 0, 0}, .boom = 1};
     return c;
 }
@@ -111,8 +113,12 @@ static vec3 chest_of(const follower *f, const lockon_actor *actor) {
 
 static vec3 orbit_position(const lockon_camera *c, angles orbit) {
     vec3 middle = vec3_add(c->self.position, (vec3){0, c->options.height_m, 0});
-    return vec3_add_scaled(middle, vec3_from_angles(orbit.yaw_deg, orbit.pitch_deg),
-                           -c->options.distance_m);
+    middle.y = float_min(middle.y, c->ceiling_m);
+    vec3 boom =
+        vec3_scale(vec3_from_angles(orbit.yaw_deg, orbit.pitch_deg), -c->options.distance_m);
+    // The ceiling shortens the boom, as a real one would, which keeps the player's place on screen.
+    float room_m = c->ceiling_m - middle.y;
+    return vec3_add_scaled(middle, boom, boom.y > room_m ? room_m / boom.y : 1);
 }
 
 static angles free_orbit(const lockon_camera *c, const lockon_camera_input *in) {
@@ -236,7 +242,8 @@ static void place(lockon_camera *c, const lockon_camera_input *in, bool is_new) 
 }
 
 static bool is_sound(const lockon_actor *actor) {
-    return actor && vec3_is_finite(actor->position) && isfinite(actor->radius + actor->height);
+    return actor && vec3_is_finite(actor->position) &&
+           isfinite(actor->radius + actor->height + actor->eye);
 }
 
 static float finite_or_zero(float value) {
@@ -261,6 +268,7 @@ const lockon_camera_view *lockon_camera_update(lockon_camera *camera,
         camera->locked_id = 0;
     }
     follow(&camera->self, in.self, in.elapsed_s);
+    camera->ceiling_m = in.self->position.y + in.self->eye + camera->options.max_height_m;
     turn(camera, &in);
     place(camera, &in, is_new);
     angles forward = angles_plus(camera->orbit, camera->look, 1);

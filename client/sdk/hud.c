@@ -52,6 +52,7 @@ const lockon_hud *lockon_client_hud(lockon_client *client) {
         .distance_weight = profile ? profile->weights.distance : 0,
         .facing_weight = profile ? profile->weights.facing : 0,
         .near_distance_m = profile ? profile->near_distance_m : 0,
+        .camera_height_m = client->summary ? client->summary->camera_height_m : 0,
     };
     return &client->view.hud;
 }

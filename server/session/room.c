@@ -229,7 +229,7 @@ void room_publish(room *r, const world *w, int64_t now_us) {
     prefetch(r->projectiles, r->projectile_table.count * sizeof *r->projectiles);
     gather(r, w);
     roster_publish(r, w, tick);
-    visibility_begin(r);
+    visibility_begin(r, world_settings(w));
     news_resolve(r);
     for (uint32_t i = 0; i < r->viewer_count; i++) {
         viewer *v = r->viewers[i];

@@ -104,11 +104,11 @@ void session_close(session *s, close_reason reason, const char *cause) {
 }
 
 void session_check(session *s, int64_t now_us) {
-    const network_settings *settings = &s->hub->settings;
+    const network_settings *limits = &s->hub->settings;
     float silent_s = (float)(now_us - s->heard_us) * 1e-6f;
-    if (s->state != PROVEN && silent_s > settings->handshake_timeout_s)
+    if (s->state != PROVEN && silent_s > limits->handshake_timeout_s)
         session_close(s, CLOSE_TIMED_OUT, "the handshake took too long");
-    else if (s->state == PROVEN && silent_s > settings->silence_timeout_s)
+    else if (s->state == PROVEN && silent_s > limits->silence_timeout_s)
         session_close(s, CLOSE_TIMED_OUT, "the server heard nothing from this client for too long");
 }
 

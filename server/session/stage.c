@@ -35,6 +35,7 @@ static void summarise(const room *r, const settings *s, arena_summary *out) {
     out->friendly_fire = s->rules.combat.friendly_fire;
     out->devices_differ = settings_devices_differ(s);
     out->max_rewind_ticks = s->rules.max_rewind_ticks;
+    out->camera_height_m = s->rules.camera_height_m;
     out->max_interpolation_ticks =
         (int32_t)(r->plan.hub->settings.max_interpolation_s * (float)s->tick_rate + 0.5f);
     out->team_count = s->match.team_count;
@@ -67,6 +68,12 @@ static uint8_t *pack_summary(const room *r, const settings *s, size_t *size) {
     return bytes;
 }
 
+static uint32_t opaque_kinds(const settings *s) {
+    for (uint32_t i = 0; i < s->profile_count; i++)
+        if (s->profiles[i].sight != SIGHT_HARD) return MAP_WALL | MAP_SMOKE;
+    return MAP_SOLID | MAP_SMOKE;
+}
+
 bool room_set_stage(room *r, const settings *s, const map *m, const map_package *package) {
     stage *st = &r->stage;
     size_t size = 0;
@@ -82,11 +89,8 @@ bool room_set_stage(room *r, const settings *s, const map *m, const map_package 
         .summary = summary,
         .summary_size = size,
         .max_rewind_ticks = s->rules.max_rewind_ticks,
+        .opaque = opaque_kinds(s),
     };
-    for (uint32_t i = 0; i < s->class_count; i++) {
-        st->class_speeds[i] = s->classes[i].movement.speed;
-        st->class_jumps_m[i] = s->classes[i].movement.jump_height;
-    }
     for (session *admitted = r->sessions; changed && admitted; admitted = admitted->next) {
         if (new_map) admitted->chunks_served = 0;
         stage_send_welcome(r, admitted);

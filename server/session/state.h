@@ -25,6 +25,7 @@ typedef struct sighting {
     uint16_t shown_for;  // how many snapshots, this one included, it may be shown for
     uint8_t removing;    // snapshots until the client has forgotten it even without a removal
     bool was_shown : 1;  // in the snapshot before
+    bool costly : 1;     // its exposure was, when last ruled out
     unsigned mutual : 2; // what the other end's test of this snapshot found
 } sighting;
 
@@ -93,7 +94,7 @@ typedef struct stage {
     uint8_t *summary;
     size_t summary_size;
     int32_t max_rewind_ticks;
-    float class_speeds[MAX_CLASSES], class_jumps_m[MAX_CLASSES];
+    uint32_t opaque; // the MAP_ kinds that hide an enemy
 } stage;
 
 // The players and the match as they were last sent.
@@ -121,6 +122,7 @@ typedef struct candidate {
 
 // What holds for every sight test of one snapshot.
 typedef struct culling {
+    const settings *rules;
     bool enabled;
     uint16_t actor_shown_for; // after a test that passes: until the next, and the linger
     uint32_t phase;           // which tests are due
@@ -175,7 +177,7 @@ bool viewer_check_resending(viewer *v); // whether this snapshot repeats unackno
 size_t viewer_snapshot_bytes(const viewer *v); // the most, before sealing
 
 // ---- visibility.c. Sets shown_for in a viewer's sightings of actors and projectiles.
-void visibility_begin(room *r);
+void visibility_begin(room *r, const settings *rules);
 void visibility_cull(viewer *v);
 
 // ---- news.c

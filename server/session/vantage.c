@@ -3,8 +3,6 @@
 enum {
     ABOVE = COMPASS_POINTS,
     CAMERA,
-    // Cover is left out: it is low, and a profile may see through it.
-    OPAQUE = MAP_WALL | MAP_SMOKE,
     EDGE_HALVINGS = 5, // find an edge to within 1/32 of a sweep
     MAX_EDGES = 16,    // in one test, which bounds its cost on a finely divided wall
 };
@@ -27,48 +25,53 @@ static int bearing_of(vec3 v) {
     return v.x >= 0 ? 7 : 5;
 }
 
-void vantage_set(vantage *v, const lockon_actor *actor, float speed, float jump_m,
-                 float look_ahead_s) {
+void vantage_set(vantage *v, const map *m, const settings *rules, const culling_settings *culling,
+                 const lockon_actor *actor, vec3 camera) {
     float half_m = float_max(actor->height / 2 - CLEARANCE_M, 0);
-    float level_speed = vec3_length(vec3_horizontal(actor->velocity));
-    v->head = v->feet = actor->position;
+    v->actor = actor;
+    v->eye = v->head = v->feet = actor->position;
+    v->eye.y += actor->eye;
     v->head.y += float_max(half_m, actor->eye);
     v->feet.y -= half_m;
-    v->reach_m = actor->radius + float_max(speed, level_speed) * look_ahead_s;
-    v->rise_m =
-        float_max(float_min(jump_m, speed * look_ahead_s), actor->velocity.y * look_ahead_s);
-    v->camera = (vec3){0};
-    v->found = 0;
-}
 
-void vantage_set_camera(vantage *v, const lockon_actor *actor, vec3 offset, float max_distance_m) {
-    float distance_m = vec3_length(offset);
-    if (distance_m == 0 || max_distance_m == 0) return;
-    v->camera = vec3_scale(offset, float_min(1, max_distance_m / distance_m));
-    v->camera.y += actor->position.y + actor->eye - v->head.y;
+    const movement_settings *movement = &rules->classes[actor->class_index].movement;
+    float level_speed = vec3_length(vec3_horizontal(actor->velocity));
+    v->reach_m = actor->radius + float_max(movement->speed, level_speed) * culling->look_ahead_s;
+    v->rise_m = float_max(float_min(movement->jump_height, movement->speed * culling->look_ahead_s),
+                          actor->velocity.y * culling->look_ahead_s);
+
+    v->camera = culling->camera_distance_m > 0 ? camera : (vec3){0};
+    v->camera_limits = (camera_limits){culling->camera_distance_m, rules->rules.camera_height_m};
+    const targeting_profile *profile = &rules->profiles[actor->profile];
+    camera_limits for_locks = {profile->camera_distance_m, rules->rules.camera_height_m};
+    v->viewpoint = profile->viewpoint == VIEWPOINT_CAMERA
+                       ? camera_position(m, v->eye, camera, for_locks)
+                       : v->eye;
+    v->found = 0;
 }
 
 static bool has_camera(const vantage *v) {
     return v->camera.x != 0 || v->camera.y != 0 || v->camera.z != 0;
 }
 
-static vec3 point_of(const sight_test *test, vantage *v, int index) {
-    if (v->found >> index & 1) return v->points[index];
-    vec3 motion = index == CAMERA  ? v->camera
-                  : index == ABOVE ? (vec3){0, v->rise_m, 0}
-                                   : vec3_scale(compass[index], v->reach_m);
+// As far from the head as it gets without passing through anything that hides.
+static vec3 reached(const sight_test *test, const vantage *v, vec3 motion) {
     float length_m = vec3_length(motion);
     map_hit hit;
-    if (length_m > 0 && map_sweep_sphere(test->map, v->head, motion, 0, MAP_WALL, &hit))
+    if (length_m > 0 &&
+        map_sweep_sphere(test->map, v->head, motion, 0, test->opaque & MAP_SOLID, &hit))
         motion = vec3_scale(motion, float_max(hit.fraction - CLEARANCE_M / length_m, 0));
-    ++*test->ray_count;
-    v->found |= 1u << index;
-    return v->points[index] = vec3_add(v->head, motion);
+    return vec3_add(v->head, motion);
 }
 
-static bool is_clear(const sight_test *test, vec3 from, vec3 to) {
+static vec3 point_of(const sight_test *test, vantage *v, int index) {
+    if (v->found >> index & 1) return v->points[index];
     ++*test->ray_count;
-    return !map_find_blocker(test->map, from, to, OPAQUE, test->blocker);
+    v->found |= 1u << index;
+    if (index == CAMERA)
+        return v->points[index] = camera_position(test->map, v->eye, v->camera, v->camera_limits);
+    vec3 motion = index == ABOVE ? (vec3){0, v->rise_m, 0} : vec3_scale(compass[index], v->reach_m);
+    return v->points[index] = reached(test, v, motion);
 }
 
 static int turned(int bearing, int eighths) {
@@ -76,7 +79,7 @@ static int turned(int bearing, int eighths) {
 }
 
 static bool blocker_holds(const sight_test *test, vec3 from, vec3 to) {
-    return map_part_blocks(test->map, *test->blocker, from, to, OPAQUE);
+    return map_part_blocks(test->map, *test->blocker, from, to, test->opaque);
 }
 
 // Whether any of the way from `start` to `end` can be seen from `pivot`, given that the blocker
@@ -84,13 +87,14 @@ static bool blocker_holds(const sight_test *test, vec3 from, vec3 to) {
 // its edge needs the whole map.
 static bool sweep(const sight_test *test, vec3 pivot, vec3 start, vec3 end, int *edges_left) {
     while (!blocker_holds(test, pivot, end)) {
-        if (*test->blocker == MAP_NO_PART || --*edges_left < 0) return is_clear(test, pivot, end);
+        if (*test->blocker == MAP_NO_PART || --*edges_left < 0)
+            return sight_is_clear(test, pivot, end);
         vec3 past = end;
         for (int i = 0; i < EDGE_HALVINGS; i++) {
             vec3 middle = vec3_lerp(start, past, 0.5f);
             *(blocker_holds(test, pivot, middle) ? &start : &past) = middle;
         }
-        if (is_clear(test, pivot, past)) return true;
+        if (sight_is_clear(test, pivot, past)) return true;
         start = past;
     }
     return false;
@@ -111,7 +115,7 @@ static bool sees_from_the_sides(const sight_test *test, vantage *a, vantage *b, 
     int there = bearing_of(vec3_sub(b->head, a->head)), back = turned(there, COMPASS_POINTS / 2);
     vec3 a_left = point_of(test, a, turned(there, -eighths));
     vec3 b_left = point_of(test, b, turned(back, eighths));
-    if (is_clear(test, a_left, b_left)) return true;
+    if (sight_is_clear(test, a_left, b_left)) return true;
     vec3 a_right = point_of(test, a, turned(there, eighths));
     vec3 b_right = point_of(test, b, turned(back, -eighths));
     return sweep_by(test, a_left, b_left, b, b_right, edges_left) ||
@@ -123,18 +127,19 @@ static bool sees_from_the_sides(const sight_test *test, vantage *a, vantage *b, 
 static bool sees_across(const sight_test *test, vec3 from, vantage *to, int *edges_left) {
     int bearing = bearing_of(vec3_sub(to->head, from));
     vec3 left = point_of(test, to, turned(bearing, -2));
-    return is_clear(test, from, left) ||
+    return sight_is_clear(test, from, left) ||
            sweep(test, from, left, point_of(test, to, turned(bearing, 2)), edges_left);
 }
 
 bool vantage_could_meet(const sight_test *test, vantage *a, vantage *b) {
     int edges_left = MAX_EDGES;
-    return is_clear(test, a->head, b->head) || sees_from_the_sides(test, a, b, 2, &edges_left) ||
-           is_clear(test, point_of(test, a, ABOVE), point_of(test, b, ABOVE)) ||
+    return sight_is_clear(test, a->head, b->head) ||
+           sees_from_the_sides(test, a, b, 2, &edges_left) ||
+           sight_is_clear(test, point_of(test, a, ABOVE), point_of(test, b, ABOVE)) ||
            sees_from_the_sides(test, a, b, 1, &edges_left) ||
            sees_across(test, point_of(test, a, ABOVE), b, &edges_left) ||
            sees_across(test, point_of(test, b, ABOVE), a, &edges_left) ||
-           is_clear(test, a->head, b->feet) || is_clear(test, a->feet, b->head);
+           sight_is_clear(test, a->head, b->feet) || sight_is_clear(test, a->feet, b->head);
 }
 
 bool vantage_camera_sees(const sight_test *test, vantage *from, vantage *to) {
@@ -143,6 +148,6 @@ bool vantage_camera_sees(const sight_test *test, vantage *from, vantage *to) {
 }
 
 bool vantage_sees_point(const sight_test *test, vantage *from, vec3 point) {
-    return is_clear(test, from->head, point) ||
-           (has_camera(from) && is_clear(test, point_of(test, from, CAMERA), point));
+    return sight_is_clear(test, from->head, point) ||
+           (has_camera(from) && sight_is_clear(test, point_of(test, from, CAMERA), point));
 }

@@ -7,31 +7,27 @@
 #ifndef SESSION_VANTAGE_H
 #define SESSION_VANTAGE_H
 
-#include "common/map.h"
+#include "common/camera.h"
+#include "common/network.h"
+#include "silhouette.h"
+#include "sim/settings.h"
 
 enum { COMPASS_POINTS = 8, VANTAGE_POINTS = COMPASS_POINTS + 2 }; // and above, and the camera
 
 // Where an actor could be seen from or at. Its points are found when a test first needs them.
 typedef struct vantage {
-    vec3 head, feet;
+    const lockon_actor *actor;
+    vec3 eye, head, feet;
+    vec3 viewpoint; // from which it locks
     float reach_m, rise_m;
-    vec3 camera;    // from the head; zero for none
+    vec3 camera; // from the eye, as reported; zero for none
+    camera_limits camera_limits;
     uint32_t found; // a bit for each point
     vec3 points[VANTAGE_POINTS];
 } vantage;
 
-typedef struct sight_test {
-    const map *map;
-    uint64_t *ray_count;
-    uint32_t *blocker; // the part of the map that was last in this pair's way; any value is safe
-} sight_test;
-
-// `speed` and `jump_m` are what its class can do from a standstill.
-void vantage_set(vantage *v, const lockon_actor *actor, float speed, float jump_m,
-                 float look_ahead_s);
-
-// The camera's offset from the eye. It is kept out of walls.
-void vantage_set_camera(vantage *v, const lockon_actor *actor, vec3 offset, float max_distance_m);
+void vantage_set(vantage *v, const map *m, const settings *rules, const culling_settings *culling,
+                 const lockon_actor *actor, vec3 camera);
 
 // The same either way round.
 bool vantage_could_meet(const sight_test *test, vantage *a, vantage *b);

@@ -1,36 +1,52 @@
 // What each player may be shown. Nothing else about the world's positions leaves a room.
+#include "exposure.h"
 #include "state.h"
 
+// A pair whose exposure took more rays than this to rule out waits for its next regular test.
+enum { CHEAP_EXPOSURE_RAYS = 32 };
+
 static sight_test test_with(const room *r, sighting *seen) {
-    return (sight_test){r->stage.map, &r->plan.hub->counters.sight_rays, &seen->blocker};
+    return (sight_test){r->stage.map, r->stage.opaque, &r->plan.hub->counters.sight_rays,
+                        &seen->blocker};
 }
 
 // Fills the vantage on its first use in a snapshot.
 static vantage *vantage_of(room *r, uint32_t slot) {
     shown_actor *shown = &r->actors[slot];
     if (shown->vantage_ready) return &r->vantages[slot];
-    const culling_settings *settings = &r->plan.hub->settings.culling;
-    uint32_t class_index = shown->actor->class_index % MAX_CLASSES;
-    vantage_set(&r->vantages[slot], shown->actor, r->stage.class_speeds[class_index],
-                r->stage.class_jumps_m[class_index], settings->look_ahead_s);
-    if (shown->viewer)
-        vantage_set_camera(&r->vantages[slot], shown->actor, shown->viewer->inputs.expanded.camera,
-                           settings->camera_distance_m);
+    vantage_set(&r->vantages[slot], r->stage.map, r->culling.rules, &r->plan.hub->settings.culling,
+                shown->actor, shown->viewer ? shown->viewer->inputs.expanded.camera : (vec3){0});
     shown->vantage_ready = true;
     return &r->vantages[slot];
 }
 
-// The rays between two players serve both, so the first to test leaves the result for the second.
-static bool could_see_actor(room *r, viewer *v, uint32_t slot) {
+static bool either_is_exposed(const room *r, sighting *seen, const vantage *a, const vantage *b) {
+    if (a->actor->action == LOCKON_ACTION_DEAD || b->actor->action == LOCKON_ACTION_DEAD)
+        return false;
+    sight_test test = test_with(r, seen);
+    uint64_t rays_before = *test.ray_count;
+    bool exposed = exposed_to(&test, r->culling.rules, b->actor, a) ||
+                   exposed_to(&test, r->culling.rules, a->actor, b);
+    seen->costly = *test.ray_count - rays_before > CHEAP_EXPOSURE_RAYS;
+    return exposed;
+}
+
+// A regular test looks ahead, by samples. Whether either could strike the other now is exact, and
+// is asked in between too. The rays between two players serve both, so the first to test leaves the
+// result for the second.
+static bool could_see_actor(room *r, viewer *v, uint32_t slot, bool regular) {
     sighting *seen = &v->actors[slot];
     sight_test test = test_with(r, seen);
     vantage *own = vantage_of(r, (uint32_t)v->actor_slot), *other = vantage_of(r, slot);
-    bool meet = seen->mutual == MUTUAL_UNTESTED ? vantage_could_meet(&test, own, other)
-                                                : seen->mutual == MUTUAL_CLEAR;
+    bool meet = seen->mutual == MUTUAL_CLEAR;
+    if (seen->mutual == MUTUAL_UNTESTED) {
+        meet = (regular && vantage_could_meet(&test, own, other)) ||
+               ((regular || !seen->costly) && either_is_exposed(r, seen, own, other));
+    }
     viewer *opponent = r->actors[slot].viewer;
     if (opponent && !r->actors[slot].culled)
         opponent->actors[v->actor_slot].mutual = meet ? MUTUAL_CLEAR : MUTUAL_BLOCKED;
-    return meet || vantage_camera_sees(&test, own, other);
+    return meet || (regular && vantage_camera_sees(&test, own, other));
 }
 
 // Ages a sighting by one snapshot, and returns how long it still has.
@@ -61,8 +77,8 @@ static void cull_actors(culling c, viewer *v) {
             left = 0;
         } else if (other->cloaked && !friendly) {
             left = seen->was_shown = false; // not even this tick's events tell of it
-        } else if ((due | jumped) & !known & (own_slot != NO_SLOT)) {
-            if (could_see_actor(r, v, (uint32_t)slot)) left = c.actor_shown_for;
+        } else if ((due | !left) & !known & (own_slot != NO_SLOT)) {
+            if (could_see_actor(r, v, (uint32_t)slot, due | jumped)) left = c.actor_shown_for;
         } else {
             left = (known & (left < period)) ? (uint16_t)period : left;
         }
@@ -110,11 +126,12 @@ static void cull_projectiles(culling c, viewer *v) {
     }
 }
 
-void visibility_begin(room *r) {
-    const culling_settings *settings = &r->plan.hub->settings.culling;
-    float linger = settings->linger_s * (float)r->plan.tick_rate / (float)r->snapshot_ticks;
+void visibility_begin(room *r, const settings *rules) {
+    const culling_settings *tuning = &r->plan.hub->settings.culling;
+    float linger = tuning->linger_s * (float)r->plan.tick_rate / (float)r->snapshot_ticks;
     r->culling = (culling){
-        .enabled = settings->enabled,
+        .rules = rules,
+        .enabled = tuning->enabled,
         .actor_shown_for = (uint16_t)(r->sight_period + (uint32_t)(linger + 0.5f)),
         .phase = (uint32_t)(r->number % r->sight_period),
     };

@@ -5,11 +5,6 @@
 #include "homing.h"
 #include "sight.h"
 
-// The up direction of the frame whose x is `forward`.
-static vec3 up_of(vec3 forward) {
-    return vec3_cross(vec3_right_of(forward), forward);
-}
-
 static bool is_vertical(vec3 direction) {
     return vec3_length_squared(vec3_horizontal(direction)) <= 1e-6f;
 }
@@ -46,16 +41,6 @@ vec3 attack_direction(const world *w, const actor *a, const attack *at, vec3 dir
     vec3 centre = target->pub.position;
     if (rewind) attack_seen_position(w, at, target, &centre);
     return assist_attack_direction(w, a, direction, socket_position(w, target, at->socket, centre));
-}
-
-vec3 muzzle_position(const world *w, const actor *a, const weapon_settings *weapon,
-                     vec3 direction) {
-    vec3 eye = actor_eye(a), offset = weapon->muzzle_m;
-    if (vec3_length_squared(offset) == 0) return eye;
-    vec3 muzzle = vec3_add_scaled(eye, direction, offset.x);
-    muzzle = vec3_add_scaled(muzzle, up_of(direction), offset.y);
-    muzzle = vec3_add_scaled(muzzle, vec3_right_of(direction), offset.z);
-    return map_blocked(w->map, eye, muzzle, MAP_SOLID) ? eye : muzzle;
 }
 
 static bool is_preferred(select_rule rule, vec3 eye, const actor *other, const actor *best) {

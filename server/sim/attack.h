@@ -67,9 +67,6 @@ bool attack_seen_position(const world *w, const attack *at, const actor *other, 
 vec3 attack_direction(const world *w, const actor *a, const attack *at, vec3 direction,
                       bool rewind);
 
-// Where a shot along `direction` starts: the muzzle, or the eye if a wall is between the two.
-vec3 muzzle_position(const world *w, const actor *a, const weapon_settings *weapon, vec3 direction);
-
 // The target, if any, for something that the attack launches now, and the socket on it.
 seeker attack_select_target(const world *w, const actor *a, attack *at);
 

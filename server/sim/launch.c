@@ -3,6 +3,7 @@
 #include "common/trig.h"
 #include "homing.h"
 #include "projectiles.h"
+#include "sim/muzzle.h"
 
 // How far below an airborne target a grenade looks for the ground.
 #define GROUND_SEARCH_M 100.0f
@@ -52,7 +53,7 @@ void launch_projectile(world *w, const actor *a, uint32_t attack_number, int32_t
     if (at->snapshot_target_id) homing_take_snapshot(w, at);
     const actor *target = actor_find(w, s.target_id);
     vec3 aim = attack_direction(w, a, at, a->pub.aim, false);
-    vec3 from = muzzle_position(w, a, weapon, aim);
+    vec3 from = weapon_muzzle(weapon, w->map, actor_eye(a), aim);
 
     int32_t life_ticks = weapon->lifetime_ticks;
     vec3 velocity = weapon->kind == WEAPON_GRENADE && !actor_is_gone(target)

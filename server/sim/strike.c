@@ -5,6 +5,7 @@
 #include "damage.h"
 #include "footing.h"
 #include "homing.h"
+#include "sim/muzzle.h"
 
 #define TELEPORT_GAP_M 0.1f
 #define TELEPORT_RISE_M 0.5f // tried where the ground beside the target is higher
@@ -57,7 +58,8 @@ bool strike_ray(world *w, actor *a) {
     const attack *at = actor_attack(w, a);
     const weapon_settings *weapon = attack_weapon(w, at);
     vec3 aim = attack_direction(w, a, at, a->pub.aim, true);
-    vec3 from = muzzle_position(w, a, weapon, aim), ray = vec3_scale(aim, weapon->reach_m);
+    vec3 from = weapon_muzzle(weapon, w->map, actor_eye(a), aim),
+         ray = vec3_scale(aim, weapon->reach_m);
     if (weapon->converge && directed_target(w, at)) return strike_claimed(w, a, from, true);
 
     map_hit wall;

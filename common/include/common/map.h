@@ -83,9 +83,10 @@ typedef struct map_hit {
 // Whether anything lies between two points, or either is within a volume. The cheapest query.
 bool map_blocked(const map *m, vec3 from, vec3 to, uint32_t kinds);
 
-// For rays that keep meeting the same thing. A part is one box or triangle, and so is convex; any
-// number is safe. map_find_blocker is map_blocked, but tries `*part` first and leaves there the
-// part that is in the way, or MAP_NO_PART if the ray is only within a mesh.
+// For rays that keep meeting the same thing. A part is one box or triangle, and so is convex.
+// They are numbered boxes first, and any number is safe. map_find_blocker is map_blocked, but tries
+// `*part` first and leaves there the part that is in the way, or MAP_NO_PART if the ray is only
+// within a mesh.
 #define MAP_NO_PART UINT32_MAX
 bool map_find_blocker(const map *m, vec3 from, vec3 to, uint32_t kinds, uint32_t *part);
 bool map_part_blocks(const map *m, uint32_t part, vec3 from, vec3 to, uint32_t kinds);

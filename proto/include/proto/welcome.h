@@ -29,6 +29,7 @@ typedef struct arena_summary {
     bool devices_differ; // some device gets another targeting profile
     int32_t max_rewind_ticks;
     int32_t max_interpolation_ticks; // the longest delay that a claim's window allows for
+    float camera_height_m;           // above the eye, up to which a reported camera counts
     uint32_t team_count, class_count, weapon_count, profile_count;
     char teams[MAX_TEAMS][LOCKON_NAME_BYTES]; // team n is at n - 1
     class_summary classes[MAX_CLASSES];

@@ -19,7 +19,7 @@ static void frames(int count) {
 
 static void begin(void) {
     camera = lockon_camera_create(NULL, 0);
-    self = (lockon_actor){.id = 1, .radius = 0.4f, .height = 1.8f, .aim.x = 1};
+    self = (lockon_actor){.id = 1, .radius = 0.4f, .height = 1.8f, .eye = 0.7f, .aim.x = 1};
     target = self;
     target.id = 2;
     target.position = (vec3){10, 0, 0};
@@ -235,4 +235,20 @@ Test(camera, it_is_never_in_a_wall_nor_behind_one) {
         }
     }
     cr_assert_gt(pulled_in, 20000);
+}
+
+Test(camera, it_rises_no_higher_above_the_eye_than_a_server_counts) {
+    input.turn_up_deg = -2;
+    frames(60);
+    cr_assert(vec3_pitch(view.forward) < -70 && fabsf(view.position.y - 2.7f) < 1e-3f);
+    for (int i = 0; i < 30; i++) {
+        self.position.y -= 0.5f;
+        frames(1);
+        cr_assert_leq(view.position.y, self.position.y + 2.701f, "nor while it lags behind a fall");
+    }
+    lockon_camera_destroy(camera);
+    camera = lockon_camera_create(&(lockon_camera_options){.max_height_m = 6},
+                                  sizeof(lockon_camera_options));
+    frames(60);
+    cr_assert_gt(view.position.y, self.position.y + 5);
 }

@@ -22,9 +22,9 @@ static void assert_heard_nothing_of(const client *c, const client *hidden) {
                   lockon_event_type_name(e->type));
 }
 
-Test(visibility, an_enemy_behind_a_wall_or_smoke_is_absent_with_its_shots_and_events) {
-    const char *const maps[] = {SCREEN("wall"), SCREEN("smoke")};
-    for (int i = 0; i < 2; i++) {
+Test(visibility, an_enemy_behind_a_wall_cover_or_smoke_is_absent_with_its_shots_and_events) {
+    const char *const maps[] = {SCREEN("wall"), SCREEN("cover"), SCREEN("smoke")};
+    for (int i = 0; i < 3; i++) {
         rig *r = fixture_open(maps[i]);
         client *c = rig_join(r, RED, at(0, 0)), *enemy = rig_join(r, BLUE, at(20, 0));
         client *ally = rig_join(r, BLUE, at(0, -1));
@@ -66,14 +66,16 @@ Test(visibility, a_wall_of_many_small_triangles_has_no_seam_and_takes_a_bounded_
         rig_run(r, 1);
         cr_assert_not(client_row(c, enemy, NULL));
     }
-    cr_assert_lt(r->hub.counters.sight_rays, 100 * 60);
+    // Sixty to look ahead, and as many for the tiles in front of both bodies.
+    cr_assert_lt(r->hub.counters.sight_rays, 100 * (60 + 60));
     map_destroy(screen);
 }
 
-Test(visibility, cover_hides_nobody_and_nor_does_a_wall_with_culling_off) {
-    const char *const maps[] = {SCREEN("cover"),
+Test(visibility, nobody_is_hidden_by_what_a_profile_sees_through_or_with_culling_off) {
+    const char *const maps[] = {SCREEN("cover") "targeting: {closeQuarters: {sight: soft}}",
+                                SCREEN("wall") "targeting: {default: {sight: none}}",
                                 SCREEN("wall") "network: {culling: {enabled: false}}"};
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < 3; i++) {
         rig *r = fixture_open(maps[i]);
         client *c = rig_join(r, RED, at(0, 0)), *enemy = rig_join(r, BLUE, at(20, 0));
         rig_run(r, 1);

@@ -22,6 +22,9 @@ typedef struct lockon_camera_options {
     float clearance_m; // kept from walls; make it cover the near plane [0.2]
     float switch_s;    // the ease to a new target [0.15]
     float release_s;   // the ease back to the free view [0.2]
+    // Above the eye [2]. A server counts a camera up to lockon_hud.camera_height_m, so one that
+    // rises higher may look at enemies that it is not sent.
+    float max_height_m;
 } lockon_camera_options;
 
 // `options` may be NULL. Returns NULL without memory.
@@ -35,8 +38,8 @@ typedef float (*lockon_camera_cast)(void *context, lockon_vec3 from, lockon_vec3
 
 typedef struct lockon_camera_input {
     float elapsed_s;
-    // Of the actors, it reads id, position, radius, height and teleports; of `self` also lock.mode,
-    // and the aim, for the first view of a new life.
+    // Of the actors, it reads id, position, radius, height and teleports; of `self` also eye,
+    // lock.mode and the aim, for the first view of a new life.
     const lockon_actor *self;          // NULL holds the view
     const lockon_actor *target;        // the lock's; NULL for none
     float turn_right_deg, turn_up_deg; // by the stick or mouse, in this frame

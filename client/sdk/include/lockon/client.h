@@ -133,6 +133,7 @@ typedef struct lockon_hud {
     // The terms of a candidate's score that a client can work out: distance_weight * min(1,
     // near_distance_m / distance) + facing_weight * max(0, aim . direction).
     float distance_weight, facing_weight, near_distance_m;
+    float camera_height_m; // above the eye, up to which the server counts lockon_input.camera
 } lockon_hud;
 
 // One weapon of the own loadout.

@@ -1,0 +1,193 @@
+#include "silhouette.h"
+
+#include "common/trig.h"
+
+enum {
+    CAP_CORNERS = 16,
+    MAX_SHADOW_PLANES = 9, // a box shows at most three faces and six edges
+    MAX_CORNERS = 32,
+    MAX_DEPTH = 64, // of shadows taken out of one piece, which bounds the stack
+};
+
+// Shadows are widened by this, or the seam between two triangles would let a ray through.
+#define SEAM_M 0.0005f
+
+// Offsets here run from the viewpoint. A point is inside where dot(normal, point) >= distance.
+typedef struct plane {
+    vec3 normal;
+    float distance_m;
+} plane;
+
+// All that one convex part hides: what is inside every plane.
+typedef struct shadow {
+    int count;
+    plane planes[MAX_SHADOW_PLANES];
+} shadow;
+
+// Flat, convex and within the body.
+typedef struct piece {
+    int count;
+    vec3 corners[MAX_CORNERS];
+} piece;
+
+typedef struct search {
+    const sight_test *test;
+    vec3 from;
+    int rays_left;
+} search;
+
+bool sight_is_clear(const sight_test *test, vec3 from, vec3 to) {
+    ++*test->ray_count;
+    return !map_find_blocker(test->map, from, to, test->opaque, test->blocker);
+}
+
+static float depth_in(plane p, vec3 point) {
+    return vec3_dot(p.normal, point) - p.distance_m;
+}
+
+static void add_plane(shadow *s, vec3 inward, vec3 through) {
+    vec3 normal = vec3_scale(inward, 1 / vec3_length(inward));
+    s->planes[s->count++] = (plane){normal, vec3_dot(normal, through) - SEAM_M};
+}
+
+// False if it is seen edge on.
+static bool shade_triangle(shadow *s, vec3 a, vec3 b, vec3 c) {
+    vec3 normal = vec3_cross(vec3_sub(b, a), vec3_sub(c, a)), eye = {0};
+    float facing = vec3_dot(normal, a), way = facing > 0 ? 1 : -1;
+    if (!(fabsf(facing) > 1e-4f * vec3_length(normal))) return false;
+    add_plane(s, vec3_scale(normal, way), a);
+    add_plane(s, vec3_scale(vec3_cross(a, vec3_sub(b, a)), way), eye);
+    add_plane(s, vec3_scale(vec3_cross(b, vec3_sub(c, b)), way), eye);
+    add_plane(s, vec3_scale(vec3_cross(c, vec3_sub(a, c)), way), eye);
+    return true;
+}
+
+static vec3 on_axis(int axis, float value) {
+    return (vec3){axis == 0 ? value : 0, axis == 1 ? value : 0, axis == 2 ? value : 0};
+}
+
+// The outline runs along the edges where a face that is turned to the eye meets one that is not.
+static void shade_box(shadow *s, vec3 min, vec3 max) {
+    const float sides[3][2] = {{min.x, max.x}, {min.y, max.y}, {min.z, max.z}};
+    for (int axis = 0; axis < 3; axis++) {
+        if (sides[axis][0] <= 0 && sides[axis][1] >= 0) continue;
+        float face = sides[axis][sides[axis][1] < 0];
+        float away = face > 0 ? 1 : -1;
+        s->planes[s->count++] = (plane){on_axis(axis, away), fabsf(face) - SEAM_M};
+        for (int other = 0; other < 3; other++) {
+            for (int side = 0; other != axis && side < 2; side++) {
+                float edge = sides[other][side];
+                if (side ? edge < 0 : edge > 0) continue;
+                vec3 across = vec3_sub(on_axis(other, face), on_axis(axis, edge));
+                add_plane(s, vec3_scale(across, side ? -away : away), (vec3){0});
+            }
+        }
+    }
+}
+
+// False for what casts no shadow.
+static bool shade(const search *q, uint32_t part, shadow *s) {
+    const map_parts *parts = map_get_parts(q->test->map);
+    s->count = 0;
+    if (part < parts->box_count) {
+        const map_box *b = &parts->boxes[part];
+        shade_box(s, vec3_sub(b->min, q->from), vec3_sub(b->max, q->from));
+        return q->test->opaque >> b->kind & 1;
+    }
+    if (part - parts->box_count >= parts->triangle_count) return false;
+    const map_triangle *t = &parts->triangles[part - parts->box_count];
+    return q->test->opaque >> t->kind & 1 && map_triangle_has_area(t) &&
+           shade_triangle(s, vec3_sub(t->a, q->from), vec3_sub(t->b, q->from),
+                          vec3_sub(t->c, q->from));
+}
+
+static bool covers(const shadow *s, capsule body) {
+    float half_m = capsule_half_axis(body);
+    for (const plane *p = s->planes; p < s->planes + s->count; p++)
+        if (depth_in(*p, body.centre) < fabsf(p->normal.y) * half_m + body.radius) return false;
+    return true;
+}
+
+// Leaves in `rest` what is inside the plane, and in `cut` the remainder. False without room.
+static bool split(piece *rest, plane p, piece *cut) {
+    const piece whole = *rest;
+    rest->count = cut->count = 0;
+    for (int i = 0; i < whole.count; i++) {
+        if (rest->count + 2 > MAX_CORNERS || cut->count + 2 > MAX_CORNERS) return false;
+        vec3 a = whole.corners[i], b = whole.corners[(i + 1) % whole.count];
+        float depth_a = depth_in(p, a), depth_b = depth_in(p, b);
+        piece *side = depth_a >= 0 ? rest : cut;
+        side->corners[side->count++] = a;
+        if ((depth_a >= 0) == (depth_b >= 0)) continue;
+        vec3 crossing = vec3_lerp(a, b, depth_a / (depth_a - depth_b));
+        rest->corners[rest->count++] = cut->corners[cut->count++] = crossing;
+    }
+    return true;
+}
+
+static vec3 middle_of(const piece *p) {
+    vec3 sum = {0};
+    for (int i = 0; i < p->count; i++) sum = vec3_add(sum, p->corners[i]);
+    return vec3_scale(sum, 1 / (float)p->count);
+}
+
+// Uses up `p`.
+// NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it
+static bool piece_shows(search *q, piece *p, int depth) {
+    if (depth == MAX_DEPTH || q->rays_left-- == 0) return true;
+    const sight_test *test = q->test;
+    if (sight_is_clear(test, q->from, vec3_add(q->from, middle_of(p)))) return true;
+    if (*test->blocker == MAP_NO_PART) return false; // both are within a mesh of smoke
+    shadow s;
+    if (!shade(q, *test->blocker, &s)) return true;
+    for (int i = 0; i < s.count && p->count > 0; i++) {
+        piece cut;
+        if (!split(p, s.planes[i], &cut)) return true;
+        if (cut.count > 0 && piece_shows(q, &cut, depth + 1)) return true;
+    }
+    return false;
+}
+
+// The disc within the circle along which the lines of sight graze a ball.
+static bool ball_shows(search *q, vec3 centre, float radius_m) {
+    float share = radius_m * radius_m / vec3_length_squared(centre);
+    vec3 forward = vec3_unit_or(centre, (vec3){1, 0, 0}), right = vec3_right_of(forward);
+    vec3 up = vec3_cross(right, forward), middle = vec3_scale(centre, 1 - share);
+    vec3 spoke = vec3_scale(right, radius_m * sqrtf(1 - share));
+    vec3 ahead = vec3_scale(up, radius_m * sqrtf(1 - share));
+    const float sine = trig_sin(360.0f / CAP_CORNERS), cosine = trig_cos(360.0f / CAP_CORNERS);
+    piece disc = {.count = CAP_CORNERS};
+    for (int i = 0; i < CAP_CORNERS; i++) {
+        disc.corners[i] = vec3_add(middle, spoke);
+        vec3 next = vec3_add_scaled(vec3_scale(spoke, cosine), ahead, sine);
+        ahead = vec3_add_scaled(vec3_scale(ahead, cosine), spoke, -sine);
+        spoke = next;
+    }
+    return piece_shows(q, &disc, 0);
+}
+
+// The rectangle between the two lines along which they graze the trunk.
+static bool trunk_shows(search *q, capsule body) {
+    vec3 level = vec3_horizontal(body.centre), rise = {0, capsule_half_axis(body), 0};
+    float share = body.radius * body.radius / vec3_length_squared(level);
+    if (!(share < 1) || rise.y == 0) return false; // from above or below, the caps are all of it
+    vec3 middle = vec3_add_scaled(body.centre, level, -share);
+    vec3 side = vec3_scale(vec3_right_of(level), body.radius * sqrtf(1 - share));
+    vec3 left = vec3_sub(middle, side), right = vec3_add(middle, side);
+    piece rectangle = {
+        4,
+        {vec3_sub(left, rise), vec3_sub(right, rise), vec3_add(right, rise), vec3_add(left, rise)}};
+    return piece_shows(q, &rectangle, 0);
+}
+
+bool silhouette_shows(const sight_test *test, vec3 from, capsule body) {
+    search q = {test, from, MAX_SILHOUETTE_RAYS};
+    body.centre = vec3_sub(body.centre, from);
+    // Most of the time, what hid all of it in the last tick still does.
+    shadow last;
+    if (shade(&q, *test->blocker, &last) && covers(&last, body)) return false;
+    if (capsule_distance(body, (vec3){0}) <= SEAM_M) return true;
+    vec3 rise = {0, capsule_half_axis(body), 0};
+    return trunk_shows(&q, body) || ball_shows(&q, vec3_add(body.centre, rise), body.radius) ||
+           ball_shows(&q, vec3_sub(body.centre, rise), body.radius);
+}

@@ -1,0 +1,26 @@
+// Whether any of a body can be seen from a point.
+//
+// No set of sample rays can say that it cannot, since a slit may lie between them. So this takes
+// the shadow of each thing in the way out of the body's outline, and aims the next ray at what is
+// left.
+#ifndef SESSION_SILHOUETTE_H
+#define SESSION_SILHOUETTE_H
+
+#include "common/map.h"
+
+typedef struct sight_test {
+    const map *map;
+    uint32_t opaque; // the MAP_ kinds that hide
+    uint64_t *ray_count;
+    uint32_t *blocker; // the part of the map that was last in this pair's way; any value is safe
+} sight_test;
+
+bool sight_is_clear(const sight_test *test, vec3 from, vec3 to);
+
+// A body that takes more rays than this to rule out counts as seen.
+enum { MAX_SILHOUETTE_RAYS = 512 };
+
+// Exact but for a rim of 2% of the body's radius, and gaps narrower than a millimetre.
+bool silhouette_shows(const sight_test *test, vec3 from, capsule body);
+
+#endif
