@@ -13,7 +13,7 @@ data:
     metrics: {bind: 0.0.0.0}
     log: {format: json}
     agones: {idleTimeout: 10 s}
-    # A pod's disk goes with it, so set this, or results are lost.
+    # A pod's disk goes with it, so set this, or results reach only the log.
     # results: {url: https://backend.example/lockon/results}
 ---
 apiVersion: agones.dev/v1

@@ -69,7 +69,27 @@ groups:
         expr: lockon_spool_full == 1
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} starts no match until its results have been delivered."
+          summary: "{{ $labels.instance }} refuses bookings until its results have been written, delivered or collected."
+
+      - alert: LockonStateDiskFailing
+        expr: lockon_state_disk_failing == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write to its state directory. Check the disk."
+
+      - alert: LockonResultsRolledOver
+        expr: increase(lockon_results_rolled_over_total[1h]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is deleting results of walk-in matches that nobody has collected."
+
+      # The count is set once, at the start, so it shows no increase.
+      - alert: LockonMatchesInterrupted
+        expr: lockon_results_recovered_total > 0 and time() - process_start_time_seconds < 900
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} was restarted with matches left open. See its log."
 
       - alert: LockonResultsLost
         expr: increase(lockon_results_lost_total[1h]) > 0
