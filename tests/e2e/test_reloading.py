@@ -98,7 +98,9 @@ def test_a_ban_neither_waits_behind_a_reload_nor_is_undone_by_it(lockond, tmp_pa
 
 def test_arenas_bookings_and_reloads_share_one_copy_of_a_map(lockond, secret, large_map, tmp_path):
     def start(text):
-        return lockond("--secret-file", secret, settings=text)
+        # A sanitizer would otherwise hold on to what has been freed.
+        return lockond("--secret-file", secret, settings=text,
+                       env={"ASAN_OPTIONS": "quarantine_size_mb=0"})
 
     one = start(f"map: {{file: {large_map}}}").resident_bytes
     a_copy = one - start("name: small").resident_bytes
@@ -168,7 +170,8 @@ def test_check_finds_a_mode_and_a_map_that_are_only_wrong_together(tmp_path):
         "maps: {yard: {match: {mode: teams}}}\n")
     check(tmp_path, mode, 0)
     check(tmp_path, level, 0)
-    assert 'at least two (with arena 1, mode "solo", map "yard")' in check(tmp_path, mode + level, 2)
+    refusal = check(tmp_path, mode + level, 2)
+    assert 'at least two (with arena 1, mode "solo", map "yard")' in refusal
 
 
 def test_a_reload_counts_the_seats_that_run_and_the_limit_itself_is_playable(lockond, spawn):
