@@ -112,7 +112,6 @@ static void lend_result(arena *a, match_ending ending,
                            .ended_wall_us = h->wall_us,
                            .played_ticks = m->played_ticks,
                            .unlisted_leavers = m->unlisted_leavers,
-                           .replay_path = recording_path(m->recording),
                            .recording = m->recording};
     if (m->world) result.teams = world_teams(m->world, &result.team_count);
     player_record *players = gather_players(a, &result.player_count);

@@ -52,7 +52,6 @@ typedef struct match_result {
     const player_record *players;           // those with a seat, then those who left theirs
     size_t player_count;
     uint32_t unlisted_leavers;   // past MAX_LEAVERS
-    const char *replay_path;     // or NULL
     struct recording *recording; // or NULL
 } match_result;
 
