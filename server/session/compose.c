@@ -83,6 +83,13 @@ static inline uint32_t baseline_age(const composer *c, const sighting *seen) {
     return bits_newest(seen->sent & c->kept);
 }
 
+// Baselines of the other version are of no use to a viewer that has changed sides.
+static inline audience address(sighting *seen, audience to, const track *it) {
+    if (seen->audience != to && it->veiled) seen->sent = 0;
+    seen->audience = to;
+    return to;
+}
+
 static inline bool goes_unsaid(uint32_t age, uint32_t still_for) {
     return age <= still_for && age < REFRESH_AGE;
 }
@@ -144,10 +151,11 @@ static offers offer_actors(composer *c) {
     for (uint32_t slot = 0, count = table->count; slot < count; slot++, seen++) {
         if (!advance(c, &o, seen, slot, seen->shown_for)) continue;
         bool always = (slot == own_slot) | (slot == target_slot);
+        audience to = address(seen, viewer_audience(v, (int32_t)slot), &table->tracks[slot]);
         uint32_t age = baseline_age(c, seen);
-        if (goes_unsaid(age, table->tracks[slot].still_for) && !always) continue;
+        if (goes_unsaid(age, table->tracks[slot].still_for[to]) && !always) continue;
         stored_record record =
-            entities_record(table, slot, age % SNAPSHOT_HISTORY, &c->room->store);
+            entities_record(table, slot, age % SNAPSHOT_HISTORY, to, &c->room->store);
         offer(&o, slot, record, always ? PRIORITY_ALWAYS : 0);
         always_bytes += always * record.size;
     }
@@ -170,8 +178,10 @@ static offers offer_projectiles(const composer *c) {
     for (uint32_t slot = 0, count = table->count; slot < count; slot++, seen++, p++) {
         if (!advance(c, &o, seen, slot, seen->shown_for)) continue;
         if ((seen->sent & lately) && !is_incoming(own_slot, p)) continue;
+        audience to =
+            address(seen, viewer_audience(c->viewer, p->owner_slot), &table->tracks[slot]);
         uint32_t age = baseline_age(c, seen) % SNAPSHOT_HISTORY;
-        offer(&o, slot, entities_record(table, slot, age, &r->store), 0);
+        offer(&o, slot, entities_record(table, slot, age, to, &r->store), 0);
     }
     return o;
 }

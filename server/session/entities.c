@@ -23,27 +23,33 @@ bool array_grow(void *array, size_t old_count, size_t count, size_t item_size) {
 }
 
 // A client carries a row on along its velocity, so only one without any can be left unsaid.
-static bool is_still(const entity_table *t, uint32_t slot) {
+static bool is_still(const entity_table *t, uint32_t slot, audience to) {
     const table_layout *layout = &table_layouts[t->table];
-    const int32_t *row = entities_row(t, slot, 0);
+    const int32_t *row = entities_row(t, slot, 0, to);
     return layout->countdown < 0 && entities_continues(t, slot) &&
            !(row[layout->velocity[0]] | row[layout->velocity[1]] | row[layout->velocity[2]]) &&
-           memcmp(row, entities_row(t, slot, 1), layout->field_count * sizeof *row) == 0;
+           memcmp(row, entities_row(t, slot, 1, to), layout->field_count * sizeof *row) == 0;
 }
 
-void entities_commit(entity_table *t, uint32_t slot) {
+void entities_commit(entity_table *t, uint32_t slot, bool veiled) {
     track *it = &t->tracks[slot];
-    it->still_for = is_still(t, slot) ? it->still_for + (it->still_for < SNAPSHOT_HISTORY) : 0;
+    it->veiled = bits_aged(it->veiled, t->number - it->newest) | veiled;
+    for (audience to = FRIENDS; to < AUDIENCE_COUNT; to++) {
+        uint16_t longer = it->still_for[to] + (it->still_for[to] < SNAPSHOT_HISTORY);
+        it->still_for[to] = is_still(t, slot, to) ? longer : 0;
+        it->encoded[to] = 0;
+    }
     it->newest = t->number;
-    it->encoded = 0;
 }
 
 void entities_free(entity_table *t) {
     free(t->tracks);
     free(t->keys);
     free(t->buckets);
-    free(t->rows);
-    free(t->records);
+    for (audience of = FRIENDS; of < AUDIENCE_COUNT; of++) {
+        free(t->rows[of]);
+        free(t->records[of]);
+    }
 }
 
 // Ids rise one by one, so their low bits spread evenly.
@@ -69,7 +75,7 @@ static bool is_free(const entity_table *t, uint32_t slot) {
 }
 
 static size_t frame_bytes(const entity_table *t, uint32_t slot_count) {
-    return (size_t)slot_count * table_layouts[t->table].field_count * sizeof *t->rows;
+    return (size_t)slot_count * table_layouts[t->table].field_count * sizeof(int32_t);
 }
 
 void entities_begin(entity_table *t, int64_t number) {
@@ -79,8 +85,8 @@ void entities_begin(entity_table *t, int64_t number) {
         prefetch(t->keys, t->count * sizeof *t->keys);
         prefetch(t->buckets, t->capacity * sizeof *t->buckets);
         for (uint32_t age = 0; age < USUAL_AGES; age++) {
-            prefetch(entities_row(t, 0, age), frame_bytes(t, t->count));
-            prefetch(&t->records[age * t->capacity], t->count * sizeof *t->records);
+            prefetch(entities_version(t, 0, age, FRIENDS), frame_bytes(t, t->count));
+            prefetch(&t->records[FRIENDS][age * t->capacity], t->count * sizeof(stored_record));
         }
     }
     uint32_t count = 0;
@@ -101,26 +107,55 @@ int32_t entities_find(const entity_table *t, lockon_id id) {
     return slot;
 }
 
-static bool grow_rows(entity_table *t, uint32_t capacity) {
-    size_t old_bytes = frame_bytes(t, t->capacity), bytes = frame_bytes(t, capacity);
-    char *rows = calloc(SNAPSHOT_HISTORY, bytes);
-    if (!rows) return false;
-    for (size_t frame = 0; old_bytes && frame < SNAPSHOT_HISTORY; frame++)
-        memcpy(rows + frame * bytes, (char *)t->rows + frame * old_bytes, old_bytes);
-    free(t->rows);
-    t->rows = (int32_t *)rows;
-    return true;
+// Room for one audience's rows and records. Nothing is encoded before every row is written, so
+// records need not be kept.
+typedef struct history {
+    int32_t *rows;
+    stored_record *records;
+} history;
+
+static bool history_create(history *h, const entity_table *t, uint32_t capacity) {
+    h->rows = calloc(SNAPSHOT_HISTORY, frame_bytes(t, capacity));
+    h->records = malloc((size_t)SNAPSHOT_HISTORY * capacity * sizeof *h->records);
+    return h->rows && h->records;
 }
 
-// No record has been encoded yet, so those need not move.
+// Moves the table's rows into `h`, and leaves its old memory there.
+static void history_swap(history *h, entity_table *t, audience of, uint32_t capacity) {
+    size_t old_bytes = frame_bytes(t, t->capacity), bytes = frame_bytes(t, capacity);
+    for (size_t frame = 0; t->rows[of] && frame < SNAPSHOT_HISTORY; frame++)
+        memcpy((char *)h->rows + frame * bytes, (char *)t->rows[of] + frame * old_bytes, old_bytes);
+    history old = {t->rows[of], t->records[of]};
+    t->rows[of] = h->rows;
+    t->records[of] = h->records;
+    *h = old;
+}
+
+// Gives the audiences from `first` to `last` room for that many slots, or changes nothing.
+static bool grow_histories(entity_table *t, audience first, audience last, uint32_t capacity) {
+    history grown[AUDIENCE_COUNT] = {0};
+    bool made = true;
+    for (audience of = first; of <= last; of++) made &= history_create(&grown[of], t, capacity);
+    for (audience of = first; of <= last; of++) {
+        if (made) history_swap(&grown[of], t, of, capacity);
+        free(grown[of].rows);
+        free(grown[of].records);
+    }
+    return made;
+}
+
+int32_t *entities_draft(entity_table *t, uint32_t slot, audience of) {
+    bool has_room = t->rows[of] || grow_histories(t, of, of, t->capacity);
+    return has_room ? entities_version(t, slot, 0, of) : NULL;
+}
+
 static bool grow(entity_table *t) {
     uint32_t capacity = t->capacity ? 2 * t->capacity : FIRST_CAPACITY;
     if (capacity > table_layouts[t->table].slot_limit ||
         !array_grow(&t->tracks, t->capacity, capacity, sizeof *t->tracks) ||
         !array_grow(&t->keys, t->capacity, capacity, sizeof *t->keys) ||
         !array_grow(&t->buckets, t->capacity, capacity, sizeof *t->buckets) ||
-        !array_grow(&t->records, t->capacity, capacity, SNAPSHOT_HISTORY * sizeof *t->records) ||
-        !grow_rows(t, capacity))
+        !grow_histories(t, FRIENDS, t->rows[ENEMIES] ? ENEMIES : FRIENDS, capacity))
         return false;
     for (uint32_t slot = t->capacity; slot < capacity; slot++) t->tracks[slot].newest = NEVER;
     t->capacity = capacity;

@@ -8,11 +8,17 @@
 
 enum { NO_SLOT = -1 };
 
+// A row has a second version while its enemies may not know all of it.
+typedef enum audience { FRIENDS, ENEMIES, AUDIENCE_COUNT } audience;
+
 // Snapshots are numbered by tick / snapshot_ticks.
 typedef struct track {
-    int64_t newest;     // the last snapshot that it was in
-    uint32_t still_for; // snapshots since it last changed or moved, up to SNAPSHOT_HISTORY
-    uint32_t encoded;   // bit n: this snapshot's record from a baseline of age n is in the store
+    int64_t newest;  // the last snapshot that it was in
+    uint32_t veiled; // bit n: the row of n snapshots before that has a version for enemies
+    // Snapshots since it last changed or moved, up to SNAPSHOT_HISTORY.
+    uint16_t still_for[AUDIENCE_COUNT];
+    // Bit n: this snapshot's record from a baseline of age n is in the store.
+    uint32_t encoded[AUDIENCE_COUNT];
 } track;
 
 typedef struct entity_key {
@@ -32,8 +38,9 @@ typedef struct entity_table {
     int32_t *buckets;
     // One snapshot's rows lie together, as do the records of one age, since a tick uses few of
     // each.
-    int32_t *rows;          // [snapshot % SNAPSHOT_HISTORY][slot][field]
-    stored_record *records; // [age][slot]
+    // Those for enemies are NULL until the first row has such a version.
+    int32_t *rows[AUDIENCE_COUNT];          // [snapshot % SNAPSHOT_HISTORY][slot][field]
+    stored_record *records[AUDIENCE_COUNT]; // [age][slot]
 } entity_table;
 
 void entities_free(entity_table *t);
@@ -42,22 +49,35 @@ void entities_free(entity_table *t);
 // for so long that every client has forgotten them.
 void entities_begin(entity_table *t, int64_t number);
 
-// A slot's row of that many snapshots ago. Fill the one of age 0, then call entities_commit.
-static inline int32_t *entities_row(const entity_table *t, uint32_t slot, uint32_t age) {
+// Where one version of a slot's row of that many snapshots ago is kept.
+static inline int32_t *entities_version(const entity_table *t, uint32_t slot, uint32_t age,
+                                        audience of) {
     size_t frame = (uint64_t)(t->number - age) % SNAPSHOT_HISTORY;
-    return t->rows + (frame * t->capacity + slot) * table_layouts[t->table].field_count;
+    return t->rows[of] + (frame * t->capacity + slot) * table_layouts[t->table].field_count;
 }
 
-void entities_commit(entity_table *t, uint32_t slot);
+// Where to write this snapshot's row. That for enemies is NULL without memory.
+int32_t *entities_draft(entity_table *t, uint32_t slot, audience of);
+
+// Call it once the row is written and, if `veiled`, its version for enemies too.
+void entities_commit(entity_table *t, uint32_t slot, bool veiled);
+
+// The row as that audience got it.
+static inline const int32_t *entities_row(const entity_table *t, uint32_t slot, uint32_t age,
+                                          audience to) {
+    return entities_version(t, slot, age, to & t->tracks[slot].veiled >> age);
+}
 
 // The newest row against the baseline of that age, as store_record gives it, but encoded once.
 static inline stored_record entities_record(entity_table *t, uint32_t slot, uint32_t age,
-                                            record_store *store) {
-    stored_record *record = &t->records[age * t->capacity + slot];
-    if (t->tracks[slot].encoded >> age & 1) return *record;
-    t->tracks[slot].encoded |= 1u << age;
-    return *record = store_record(store, t->table, slot, entities_row(t, slot, 0),
-                                  entities_row(t, slot, age), age);
+                                            audience to, record_store *store) {
+    track *it = &t->tracks[slot];
+    to &= it->veiled | it->veiled >> age; // if neither row is veiled, one record serves both
+    stored_record *record = &t->records[to][age * t->capacity + slot];
+    if (it->encoded[to] >> age & 1) return *record;
+    it->encoded[to] |= 1u << age;
+    return *record = store_record(store, t->table, slot, entities_row(t, slot, 0, to),
+                                  entities_row(t, slot, age, to), age);
 }
 
 // Whether the slot was in the snapshot before. Ask before entities_commit.

@@ -10,6 +10,19 @@ enum {
     KEPT_ITEMS = 2048, // the room that a volley needed beyond this is given back
 };
 
+static void collect(news_item *item, const world *w, size_t index, lockon_event event) {
+    event_pack(&item->packed[FRIENDS], &event);
+    item->veil = world_veil_event(w, index, &event);
+    if (item->veil == VEIL_ALTERED) event_pack(&item->packed[ENEMIES], &event);
+    item->type = event.type;
+    item->player_id = event.player_id;
+    item->actor_id = event.actor_id;
+    // Only what its enemies may know of it makes an event anybody's business.
+    item->other_id = event.type == LOCKON_EVENT_LOCK ? event.lock.target_id : event.other_id;
+    if (item->veil == VEIL_WITHHELD) item->other_id = 0;
+    item->projectile_id = event.projectile_id;
+}
+
 bool news_collect(room *r, const world *w) {
     size_t count;
     const lockon_event *events = world_events(w, &count);
@@ -18,18 +31,7 @@ bool news_collect(room *r, const world *w) {
         if (!array_grow(&r->news, r->news_capacity, capacity, sizeof *r->news)) return false;
         r->news_capacity = capacity;
     }
-    for (const lockon_event *event = events; event < events + count; event++) {
-        news_item *item = &r->news[r->news_count++];
-        event_pack(&item->packed, event);
-        item->type = event->type;
-        item->player_id = event->player_id;
-        item->actor_id = event->actor_id;
-        item->other_id = event->type == LOCKON_EVENT_LOCK ? event->lock.target_id : event->other_id;
-        item->projectile_id = event->projectile_id;
-        // A soft lock gives its target no warning.
-        if (event->type == LOCKON_EVENT_LOCK && event->lock.mode != LOCKON_MODE_HARD)
-            item->other_id = 0;
-    }
+    for (size_t i = 0; i < count; i++) collect(&r->news[r->news_count++], w, i, events[i]);
     return true;
 }
 
@@ -126,11 +128,12 @@ void news_deliver(viewer *v) {
     bool swamped = backlog_is_swamped(v);
     for (const news_item *item = r->news; item < r->news + r->news_count; item++) {
         relevance need = relevance_of(v, item);
-        if (need == WITHHELD) continue;
         bool own = item->player_id == v->player_id;
+        audience to = item->veil && !own ? viewer_audience(v, item->actor_slot) : FRIENDS;
+        if (need == WITHHELD || (to == ENEMIES && item->veil == VEIL_WITHHELD)) continue;
         if (need == ONLOOKER ? *due_bytes > shed_above_bytes : swamped && !own && is_fire(item)) {
             session_count_drop(s, DROP_SHED_EVENT);
-        } else if (!event_queue_push(&v->events, &item->packed, own)) {
+        } else if (!event_queue_push(&v->events, &item->packed[to], own)) {
             session_close(s, CLOSE_SERVER_FAULT, "the server ran out of memory");
             return;
         }

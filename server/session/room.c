@@ -118,7 +118,13 @@ static int32_t place(room *r, entity_table *table, lockon_id id, void *slots, ui
     return NO_SLOT;
 }
 
-static void show_actor(room *r, uint32_t slot, const lockon_actor *actor) {
+// Where to write a row's version for enemies. Without memory for that, friends get it too.
+static int32_t *draft_veiled(entity_table *t, uint32_t slot) {
+    int32_t *row = entities_draft(t, slot, ENEMIES);
+    return row ? row : entities_draft(t, slot, FRIENDS);
+}
+
+static void show_actor(room *r, const world *w, uint32_t slot, const lockon_actor *actor) {
     entity_table *t = &r->actor_table;
     shown_actor *shown = &r->actors[slot];
     bool cloaked = actor->flags & (LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED);
@@ -129,8 +135,11 @@ static void show_actor(room *r, uint32_t slot, const lockon_actor *actor) {
     shown->team = actor->team;
     shown->teleports = actor->teleports;
     shown->cloaked = cloaked;
-    actor_quantise(actor, entities_row(t, slot, 0));
-    entities_commit(t, slot);
+    actor_quantise(actor, entities_draft(t, slot, FRIENDS));
+    lockon_actor overt = *actor;
+    bool veiled = world_veil_actor(w, &overt) != VEIL_NONE;
+    if (veiled) actor_quantise(&overt, draft_veiled(t, slot));
+    entities_commit(t, slot, veiled && t->rows[ENEMIES]);
 }
 
 static void gather_actors(room *r, const world *w) {
@@ -144,11 +153,12 @@ static void gather_actors(room *r, const world *w) {
     for (size_t i = 0; i < count; i++) {
         int32_t slot = place(r, &r->actor_table, actors[i].id, &r->actors, &r->actor_capacity,
                              sizeof *r->actors);
-        if (slot != NO_SLOT) show_actor(r, (uint32_t)slot, &actors[i]);
+        if (slot != NO_SLOT) show_actor(r, w, (uint32_t)slot, &actors[i]);
     }
 }
 
-static void show_projectile(room *r, uint32_t slot, const lockon_projectile *projectile) {
+static void show_projectile(room *r, const world *w, size_t index, uint32_t slot,
+                            lockon_projectile *projectile) {
     entity_table *t = &r->projectile_table;
     r->projectiles[slot] = (shown_projectile){
         .flying = true,
@@ -159,8 +169,10 @@ static void show_projectile(room *r, uint32_t slot, const lockon_projectile *pro
         .position = projectile->position,
         .velocity = projectile->velocity,
     };
-    projectile_quantise(projectile, entities_row(t, slot, 0));
-    entities_commit(t, slot);
+    projectile_quantise(projectile, entities_draft(t, slot, FRIENDS));
+    bool veiled = world_veil_projectile(w, index, projectile) != VEIL_NONE;
+    if (veiled) projectile_quantise(projectile, draft_veiled(t, slot));
+    entities_commit(t, slot, veiled && t->rows[ENEMIES]);
 }
 
 static void gather_projectiles(room *r, const world *w) {
@@ -171,7 +183,7 @@ static void gather_projectiles(room *r, const world *w) {
         lockon_projectile projectile = world_projectile(w, i);
         int32_t slot = place(r, &r->projectile_table, projectile.id, &r->projectiles,
                              &r->projectile_capacity, sizeof *r->projectiles);
-        if (slot != NO_SLOT) show_projectile(r, (uint32_t)slot, &projectile);
+        if (slot != NO_SLOT) show_projectile(r, w, i, (uint32_t)slot, &projectile);
     }
 }
 

@@ -14,19 +14,21 @@
 #include "input_queue.h"
 #include "rewind.h"
 #include "session/room.h"
+#include "sim/veil.h"
 #include "vantage.h"
 
 enum { MUTUAL_UNTESTED, MUTUAL_CLEAR, MUTUAL_BLOCKED };
 
 // What one viewer has been sent of one slot, and may be shown of it. All zero is nothing.
 typedef struct sighting {
-    uint32_t sent;       // the snapshots that had its record or, while `removing`, its removal
-    uint32_t blocker;    // see sight_test
-    uint16_t shown_for;  // how many snapshots, this one included, it may be shown for
-    uint8_t removing;    // snapshots until the client has forgotten it even without a removal
-    bool was_shown : 1;  // in the snapshot before
-    bool costly : 1;     // its exposure was, when last ruled out
-    unsigned mutual : 2; // what the other end's test of this snapshot found
+    uint32_t sent;         // the snapshots that had its record or, while `removing`, its removal
+    uint32_t blocker;      // see sight_test
+    uint16_t shown_for;    // how many snapshots, this one included, it may be shown for
+    uint8_t removing;      // snapshots until the client has forgotten it even without a removal
+    bool was_shown : 1;    // in the snapshot before
+    unsigned audience : 1; // whose version of it the viewer has been sent
+    bool costly : 1;       // its exposure was, when last ruled out
+    unsigned mutual : 2;   // what the other end's test of this snapshot found
 } sighting;
 
 // A loadout's rows are so short that they always go in full, and so need no history.
@@ -106,7 +108,8 @@ typedef struct roster {
 
 // An event that waits for the next snapshot.
 typedef struct news_item {
-    packed_event packed;
+    packed_event packed[AUDIENCE_COUNT]; // that for enemies only if it is altered
+    veiling veil;
     lockon_event_type type;
     lockon_id player_id, actor_id, other_id, projectile_id;
     int32_t actor_slot, other_slot, projectile_slot;
@@ -154,6 +157,14 @@ struct room {
     candidate *candidates;
     size_t candidate_capacity;
 };
+
+// Of what belongs to the actor in that slot. One that is gone, or NO_SLOT, is nobody's friend.
+static inline audience viewer_audience(const viewer *v, int32_t slot) {
+    if (slot == NO_SLOT) return ENEMIES;
+    const shown_actor *it = &v->room->actors[slot];
+    return !((it->player_id == v->player_id) |
+             ((v->team != LOCKON_NO_TEAM) & (it->team == v->team)));
+}
 
 // ---- room.c
 void room_remove(room *r, session *s);

@@ -162,10 +162,14 @@ static void judge_attack(world *w, actor *a, uint32_t slot) {
     event->lock.target_id = claim.claim.lock_target_id;
     event->lock.switch_seq = claim.claim.switch_seq;
     event->verdict = verdict;
-    if (verdict == LOCKON_VERDICT_OK)
+    event_veil_lock(w, claim.overt);
+    if (verdict == LOCKON_VERDICT_OK) {
         begin(w, a, slot, &claim);
-    else
-        event_explain(w, a, why);
+        return;
+    }
+    // A refusal shows nothing, and its verdict could tell how far a soft lock has come.
+    if (!claim.overt.target_id) event_withhold(w);
+    event_explain(w, a, why);
 }
 
 void attacks_stage(world *w) {

@@ -74,6 +74,7 @@ static lockon_verdict without_lock(bool needs_lock, judged_claim *out, lockon_ve
                                    measurement failed) {
     if (needs_lock) return refuse(out, verdict, failed);
     out->claim.lock_target_id = out->claim.switch_seq = 0;
+    out->overt = (overt_lock){0};
     return LOCKON_VERDICT_OK;
 }
 
@@ -85,6 +86,7 @@ static lockon_verdict still_acquiring(judged_claim *out, float progress) {
 // Judges a claim that was true at its tick.
 static lockon_verdict judge_fitness(const world *w, const actor *a, const moment *then,
                                     bool needs_lock, judged_claim *out) {
+    if (then->overt_seq) out->overt = (overt_lock){then->target_id, .switch_seq = then->overt_seq};
     if (needs_lock && then->phase != LOCKON_PHASE_LOCKED)
         return still_acquiring(out, then->progress);
     const actor *target = actor_find(w, then->target_id);

@@ -22,10 +22,11 @@ struct output *output_create(uint32_t slot_capacity, uint32_t projectile_capacit
                           EVENTS_A_SLOT * slots + EVENTS_A_COMMAND * commands;
     out->evidence_capacity = hits + EVIDENCE_A_SLOT * slots + commands;
     out->events = malloc((out->event_capacity + 1) * sizeof *out->events);
+    out->veils = malloc((out->event_capacity + 1) * sizeof *out->veils);
     out->evidence = malloc((out->evidence_capacity + 1) * sizeof *out->evidence);
     out->actors = malloc(slot_capacity * sizeof *out->actors);
     out->players = malloc(slot_capacity * sizeof *out->players);
-    if (out->events && out->evidence && out->actors && out->players) return out;
+    if (out->events && out->veils && out->evidence && out->actors && out->players) return out;
     output_destroy(out);
     return NULL;
 }
@@ -33,6 +34,7 @@ struct output *output_create(uint32_t slot_capacity, uint32_t projectile_capacit
 void output_destroy(struct output *out) {
     if (!out) return;
     free(out->events);
+    free(out->veils);
     free(out->evidence);
     free(out->actors);
     free(out->players);
@@ -43,17 +45,30 @@ void output_clear_events(struct output *out) {
     out->event_count = out->evidence_count = 0;
 }
 
+static event_veil *last_veil(const struct output *out) {
+    return &out->veils[out->dropped_last ? out->event_capacity : out->event_count - 1];
+}
+
 lockon_event *event_add(world *w, lockon_event_type type, const actor *a) {
     struct output *out = w->output;
     out->dropped_last = out->event_count >= out->event_capacity;
     lockon_event *event =
         &out->events[out->dropped_last ? out->event_capacity : out->event_count++];
     *event = (lockon_event){.type = type, .tick = w->tick};
+    *last_veil(out) = (event_veil){0};
     if (a) {
         event->actor_id = a->pub.id;
         event->player_id = a->pub.player_id;
     }
     return event;
+}
+
+void event_veil_lock(world *w, overt_lock lock) {
+    last_veil(w->output)->lock = lock;
+}
+
+void event_withhold(world *w) {
+    last_veil(w->output)->withheld = true;
 }
 
 evidence *event_explain(world *w, const actor *a, measurement decisive) {

@@ -13,6 +13,7 @@ static moment present_moment(const actor *a) {
                     .teleports = a->pub.teleports,
                     .target_id = lock->target_id,
                     .switch_seq = lock->switch_seq,
+                    .overt_seq = a->overt.target_id ? a->overt.switch_seq : 0,
                     .progress = lock->progress,
                     .phase = (uint8_t)lock->phase,
                     .socket = (uint8_t)lock->socket,

@@ -47,6 +47,7 @@ uint32_t ledger_open(world *w, const actor *a, const judged_claim *claim) {
         .by = actor_source(a),
         .socket = claim->socket,
         .claim = claim->claim,
+        .overt_claim = claim->overt,
     };
     return number;
 }
@@ -122,5 +123,6 @@ lockon_event *attack_event(world *w, lockon_event_type type, const attack *at, s
     event->actor_id = by.actor_id;
     event->player_id = by.player_id;
     event->weapon = at->weapon;
+    event_veil_lock(w, at->overt_claim);
     return event;
 }

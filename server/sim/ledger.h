@@ -24,6 +24,7 @@ typedef struct attack {
     source by;
     uint32_t socket;
     lockon_claim claim;
+    overt_lock overt_claim;
     int32_t unlaunched;   // shots for which the pool keeps room
     uint32_t next_volley; // of the same actor, or 0
     uint32_t next_free;

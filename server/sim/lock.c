@@ -22,8 +22,16 @@ static bool pressed(const actor *a, uint32_t button) {
     return a->input.input.pressed & button;
 }
 
-static void announce(world *w, const actor *a) {
+// `reason` is why the lock before it ended, even if a soft one has kept its target.
+static void announce(world *w, actor *a, lockon_break_reason reason) {
     event_add(w, LOCKON_EVENT_LOCK, a)->lock = a->pub.lock;
+    lockon_id hard_id = a->pub.lock.mode == LOCKON_MODE_HARD ? a->pub.lock.target_id : 0;
+    overt_lock *overt = &a->overt;
+    if (!hard_id && !overt->target_id) event_withhold(w);
+    if (hard_id != overt->target_id)
+        *overt = (overt_lock){hard_id, overt->switch_seq + 1,
+                              overt->target_id ? reason : LOCKON_BREAK_NONE};
+    event_veil_lock(w, *overt);
 }
 
 // A lock that is complete stays so until it is put on trial, whatever `byState` or a reload asks.
@@ -58,7 +66,7 @@ static void replace_target(actor *a, lockon_id target_id, lockon_break_reason re
 
 static void end_lock(world *w, actor *a, lock_break why) {
     replace_target(a, 0, why.reason);
-    announce(w, a);
+    announce(w, a, why.reason);
     event_explain(w, a, why.failed);
 }
 
@@ -68,12 +76,12 @@ static void take_target(turn *t, const candidate *chosen, lockon_lock_mode mode,
     a->pub.lock.mode = mode;
     a->pub.lock.socket = chosen->socket;
     update_phase(t);
-    announce(t->world, a);
+    announce(t->world, a, why.reason);
     explain_choice(event_explain(t->world, a, why.failed), contest_of(t), chosen);
 }
 
-// Keeps the target for another tick, in this mode.
-static void hold_target(turn *t, lockon_lock_mode mode) {
+// Keeps the target for another tick, in this mode. `ended` is why a lock on it has just ended.
+static void hold_target(turn *t, lockon_lock_mode mode, lockon_break_reason ended) {
     actor *a = t->owner;
     lockon_lock before = a->pub.lock;
     a->pub.lock.mode = mode;
@@ -83,7 +91,7 @@ static void hold_target(turn *t, lockon_lock_mode mode) {
         a->lock.soft_ticks += before.mode == LOCKON_MODE_SOFT;
     }
     update_phase(t);
-    if (mode != before.mode || a->pub.lock.phase != before.phase) announce(t->world, a);
+    if (mode != before.mode || a->pub.lock.phase != before.phase) announce(t->world, a, ended);
 }
 
 static void report_failure(turn *t, measure what) {
@@ -145,7 +153,7 @@ static void follow_best(turn *t) {
     candidate current = current_target(t);
     const candidate *winner = time_rivals(t, &current);
     if (!winner || !may_switch(t)) {
-        hold_target(t, LOCKON_MODE_SOFT);
+        hold_target(t, LOCKON_MODE_SOFT, LOCKON_BREAK_NONE);
         return;
     }
     lock_break why = switched(t, &current, winner);
@@ -202,7 +210,7 @@ static void pick_afresh(turn *t, lock_break ended) {
     } else if (chosen->actor->pub.id == a->pub.lock.target_id) {
         a->pub.lock.socket = chosen->socket;
         a->lock.occluded_ticks = a->lock.smoke_ticks = 0;
-        hold_target(t, mode);
+        hold_target(t, mode, ended.reason);
     } else {
         if (!ended.failed.what) ended.failed = tie;
         take_target(t, chosen, mode, ended);
@@ -224,7 +232,7 @@ static void take_turn(world *w, actor *a) {
     if (!locked || ended.reason) {
         pick_afresh(&t, ended);
     } else if (a->pub.lock.mode == LOCKON_MODE_HARD || (asks && may_hard_lock(w, a))) {
-        hold_target(&t, LOCKON_MODE_HARD);
+        hold_target(&t, LOCKON_MODE_HARD, LOCKON_BREAK_NONE);
     } else {
         follow_best(&t);
     }

@@ -101,7 +101,8 @@ static uint64_t hash_targeting(uint64_t h, const actor *a) {
     h = HASH_INTEGERS(hash_float(h, lock->progress), lock->target_id, lock->switch_seq,
                       lock->break_reason, lock->mode, lock->phase, lock->socket, a->lock.held_ticks,
                       a->lock.occluded_ticks, a->lock.smoke_ticks, a->lock.soft_ticks,
-                      a->lock.soft_discounted, a->lock.on_trial, a->weapon_profile);
+                      a->lock.soft_discounted, a->lock.on_trial, a->weapon_profile,
+                      a->overt.switch_seq, a->overt.break_reason);
     h = HASH_INTEGERS(hash_float(h, a->last_claim.view_fraction), a->has_claimed,
                       a->last_claim.lock_tick, a->last_claim.view_tick);
     for (uint32_t i = 0; i < a->lock.rival_count; i++) {

@@ -7,12 +7,18 @@
 
 // ---- events.c
 
+typedef struct event_veil {
+    overt_lock lock;
+    bool withheld;
+} event_veil;
+
 struct output {
     size_t event_count, event_capacity;
     size_t evidence_count, evidence_capacity;
     bool dropped_last;
-    lockon_event
-        *events; // these two have a spare at the end, for a host that sends too many commands
+    // These three have a spare at the end, for a host that sends too many commands.
+    lockon_event *events;
+    event_veil *veils;
     evidence *evidence;
     size_t actor_count, player_count;
     lockon_actor *actors;

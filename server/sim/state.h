@@ -33,6 +33,13 @@ typedef struct lock_state {
     rival rivals[LOCK_RIVALS];
 } lock_state;
 
+// A lock, or a claim on one, as enemies know of it. See sim/veil.h.
+typedef struct overt_lock {
+    lockon_id target_id;
+    uint32_t switch_seq;
+    lockon_break_reason break_reason;
+} overt_lock;
+
 // One life. Its slot is its player's seat, and stays put while the player is seated.
 typedef struct actor {
     lockon_actor pub; // as hosts see it; an id of 0 marks an empty slot
@@ -54,6 +61,7 @@ typedef struct actor {
     uint8_t loadout[MAX_LOADOUT]; // pub.weapon is the one in hand, as an index into the settings
     uint32_t weapon_profile;      // what that weapon brings, before `byState`
     lock_state lock;
+    overt_lock overt;
     bool has_claimed;
     lockon_claim last_claim; // as it was judged; none may go back on its ticks
     uint64_t history_hash;   // of every moment of this life, so that world_hash need not read them
@@ -91,6 +99,7 @@ typedef struct moment {
     uint32_t teleports;
     lockon_id target_id;
     uint32_t switch_seq;
+    uint32_t overt_seq; // 0 unless the lock was hard
     float progress;
     uint8_t phase, socket, weapon_profile;
 } moment;
@@ -142,6 +151,12 @@ struct world {
 // Appends an event with its type, tick and, unless `a` is NULL, actor and player, for the caller
 // to fill in. Never NULL: past the capacity, it is one that nobody reads.
 lockon_event *event_add(world *w, lockon_event_type type, const actor *a);
+
+// Says what enemies are told of the lock in the event that was added last. By default, nothing.
+void event_veil_lock(world *w, overt_lock lock);
+
+// Keeps that event from them altogether.
+void event_withhold(world *w);
 
 // Attaches evidence to the event that was added last. Never NULL either.
 evidence *event_explain(world *w, const actor *a, measurement decisive);
@@ -267,6 +282,7 @@ vec3 assist_attack_direction(const world *w, const actor *a, vec3 direction, vec
 // A claim that was accepted.
 typedef struct judged_claim {
     lockon_claim claim; // with its ticks raised, and no lock if the attack is to go without
+    overt_lock overt;   // all zero unless it was true of a hard lock
     uint32_t socket;    // what the attack goes for
     measurement failed; // what refused it, for event_explain
 } judged_claim;

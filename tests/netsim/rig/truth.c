@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/hash.h"
-#include "sim/world.h"
+#include "sim/veil.h"
 
 enum { KEPT_TICKS = 1024, KEPT_ACTORS = 24, KEPT_PROJECTILES = 96, KEPT_PLAYERS = 64 };
 enum { KEPT_EVENTS = 512 };
@@ -14,6 +14,9 @@ typedef struct instant {
     size_t actor_count, projectile_count;
     int32_t actors[KEPT_ACTORS][ACTOR_FIELDS];
     int32_t projectiles[KEPT_PROJECTILES][PROJECTILE_FIELDS];
+    // As their enemies know them.
+    int32_t veiled_actors[KEPT_ACTORS][ACTOR_FIELDS];
+    int32_t veiled_projectiles[KEPT_PROJECTILES][PROJECTILE_FIELDS];
     movement_state movements[KEPT_ACTORS];
 } instant;
 
@@ -72,11 +75,16 @@ void truth_record(netsim *n) {
     if (now->actor_count > KEPT_ACTORS || now->projectile_count > KEPT_PROJECTILES) abort();
     for (size_t i = 0; i < now->actor_count; i++) {
         actor_quantise(&actors[i], now->actors[i]);
+        lockon_actor veiled = actors[i];
+        world_veil_actor(w, &veiled);
+        actor_quantise(&veiled, now->veiled_actors[i]);
         now->movements[i] = *world_movement(w, actors[i].id);
     }
     for (size_t i = 0; i < now->projectile_count; i++) {
         lockon_projectile projectile = world_projectile(w, i);
         projectile_quantise(&projectile, now->projectiles[i]);
+        world_veil_projectile(w, i, &projectile);
+        projectile_quantise(&projectile, now->veiled_projectiles[i]);
     }
     size_t count;
     const lockon_event *events = world_events(w, &count);
@@ -122,13 +130,28 @@ static int find_actor(const instant *then, int32_t id) {
     return -1;
 }
 
-static const int32_t *true_row(const instant *then, table_id table, const int32_t *row) {
-    if (table == TABLE_ACTORS) {
-        int index = find_actor(then, row[ACTOR_ID]);
-        return index < 0 ? NULL : then->actors[index];
+static bool is_friend(const instant *then, lockon_id player_id, const int32_t *row) {
+    for (size_t i = 0; i < then->actor_count; i++) {
+        const int32_t *own = then->actors[i];
+        if ((lockon_id)own[ACTOR_PLAYER_ID] == player_id)
+            return own == row || (own[ACTOR_TEAM] && own[ACTOR_TEAM] == row[ACTOR_TEAM]);
     }
-    for (size_t i = 0; i < then->projectile_count; i++)
-        if (then->projectiles[i][PROJECTILE_ID] == row[PROJECTILE_ID]) return then->projectiles[i];
+    return false;
+}
+
+static const int32_t *true_row(const instant *then, lockon_id player_id, table_id table,
+                               const int32_t *row) {
+    int actor = find_actor(then, table == TABLE_ACTORS ? row[ACTOR_ID] : row[PROJECTILE_ACTOR_ID]);
+    bool friendly = actor >= 0 && is_friend(then, player_id, then->actors[actor]);
+    if (table == TABLE_ACTORS)
+        return actor < 0 ? NULL : friendly ? then->actors[actor] : then->veiled_actors[actor];
+    for (size_t i = 0; i < then->projectile_count; i++) {
+        if (then->projectiles[i][PROJECTILE_ID] != row[PROJECTILE_ID]) continue;
+        // An owner that has gone is known as a friend only for a while.
+        if (actor < 0 && !memcmp(row, then->projectiles[i], sizeof then->projectiles[i]))
+            friendly = true;
+        return friendly ? then->projectiles[i] : then->veiled_projectiles[i];
+    }
     return NULL;
 }
 
@@ -139,7 +162,7 @@ static void check_table(netsim *n, player *p, table_id table) {
         const int32_t *row = snapshot_row(decoder, table, slot, &tick);
         const instant *then = row ? recall(n, tick) : NULL;
         if (!then) continue;
-        const int32_t *expected = true_row(then, table, row);
+        const int32_t *expected = true_row(then, player_status(p)->player_id, table, row);
         uint32_t field = 0, count = table_layouts[table].field_count;
         while (expected && field < count && row[field] == expected[field]) field++;
         if (field < count) {
@@ -210,7 +233,11 @@ static const char *find_difference(const world *w, player *p) {
         if (!real) return "it has a ghost actor";
         if (!same_place(seen->position, real->position)) return "an actor is out of place";
         if (fabsf(seen->health - real->health) > 0.5f) return "an actor's health is wrong";
-        if (seen->lock.switch_seq != real->lock.switch_seq) return "a switchSeq is wrong";
+        lockon_actor shown = *real;
+        const lockon_actor *self = player_actor(p);
+        if (real != self && (!self || !real->team || real->team != self->team))
+            world_veil_actor(w, &shown);
+        if (seen->lock.switch_seq != shown.lock.switch_seq) return "a switchSeq is wrong";
     }
     if (p->next_event >= 0 &&
         p->next_event != history_of(p->net, player_status(p)->player_id)->event_count)

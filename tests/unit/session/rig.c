@@ -6,6 +6,7 @@
 
 #include "content/content.h"
 #include "content/server.h"
+#include "sim/veil.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : fail(__LINE__, #condition))
 
@@ -36,15 +37,27 @@ void rig_stage_free(rig_stage *stage) {
     free(stage);
 }
 
-static void quantise_truth(const world *w, table_id table, const int32_t *row, int32_t *truth) {
+static bool is_hostile(const client *c, lockon_id actor_id) {
+    const lockon_actor *a = world_find_actor(c->rig->world, actor_id);
+    const lockon_player *self = world_find_player(c->rig->world, c->player_id);
+    return !a || !self || (a->player_id != self->id && (!a->team || a->team != self->team));
+}
+
+static void quantise_truth(const client *c, table_id table, const int32_t *row, int32_t *truth) {
+    const world *w = c->rig->world;
     if (table == TABLE_ACTORS) {
         const lockon_actor *actor = world_find_actor(w, (lockon_id)row[ACTOR_ID]);
-        if (actor) actor_quantise(actor, truth);
+        if (!actor) return;
+        lockon_actor shown = *actor;
+        if (is_hostile(c, shown.id)) world_veil_actor(w, &shown);
+        actor_quantise(&shown, truth);
         return;
     }
     for (size_t i = 0; i < world_projectile_count(w); i++) {
         lockon_projectile p = world_projectile(w, i);
-        if (p.id == (lockon_id)row[PROJECTILE_ID]) projectile_quantise(&p, truth);
+        if (p.id != (lockon_id)row[PROJECTILE_ID]) continue;
+        if (is_hostile(c, p.actor_id)) world_veil_projectile(w, i, &p);
+        projectile_quantise(&p, truth);
     }
 }
 
@@ -54,7 +67,7 @@ static void check_fresh_rows(const client *c, table_id table) {
         const int32_t *row = snapshot_row(c->decoder, table, slot, &tick);
         if (!row || tick != c->header.tick) continue;
         int32_t truth[MAX_RECORD_FIELDS] = {0};
-        quantise_truth(c->rig->world, table, row, truth);
+        quantise_truth(c, table, row, truth);
         REQUIRE(memcmp(row, truth, table_layouts[table].field_count * sizeof *row) == 0);
     }
 }
