@@ -52,7 +52,22 @@ static void write_frame(pack_writer *w, const void *value) {
     pack_int(w, frame->kind);
     pack_int(w, frame->tick);
     if (is_event) pack_int(w, frame->event.event.type);
-    record_pack(w, layout, &frame->map);
+    if (frame->kind == STREAM_MAP && frame->map.packed.size > 0)
+        pack_raw(w, frame->map.packed.data, frame->map.packed.size);
+    else
+        record_pack(w, layout, &frame->map);
+}
+
+static void write_map_members(pack_writer *w, const void *m) {
+    record_pack(w, stream_layout(&(stream_frame){.kind = STREAM_MAP}), m);
+}
+
+bool stream_map_prepack(stream_map *m) {
+    stream_buffer members = {0};
+    stream_buffer_pack(&members, write_map_members, m);
+    if (members.failed) stream_buffer_free(&members);
+    m->packed = (stream_bytes){members.data, members.size};
+    return members.size > 0;
 }
 
 void stream_pack(stream_buffer *out, const stream_frame *frame) {

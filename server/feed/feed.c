@@ -298,6 +298,7 @@ void feed_tick(feed *f, const world *w, lockon_tick tick) {
     whole = whole && !f->packed.failed;
     f->owed = whole ? 0 : NARRATE_ALL;
     pass_on(f, whole ? bytes_of(&f->packed) : (stream_bytes){0}, parts & NARRATE_MAP, paused);
+    if (parts & NARRATE_MAP) stream_buffer_free(&f->packed); // no other tick needs that much room
 }
 
 lockon_tick feed_present(const feed *f) {

@@ -129,11 +129,14 @@ bool sketch_map(const map *m, stream_map *sketch) {
     sketch->box_count = pick_boxes(parts, boxes);
     sketch->omitted = (uint32_t)(parts->box_count - sketch->box_count + parts->triangle_count -
                                  sketch->triangle_count);
-    return true;
+    if (stream_map_prepack(sketch)) return true;
+    sketch_free(sketch);
+    return false;
 }
 
 void sketch_free(stream_map *sketch) {
     free((void *)sketch->boxes);
     free((void *)sketch->triangles);
+    free((void *)sketch->packed.data);
     *sketch = (stream_map){0};
 }

@@ -16,7 +16,12 @@ typedef struct stream_map {
     const map_triangle *triangles;
     size_t box_count, triangle_count;
     uint32_t omitted;
+    stream_bytes packed; // the members above, or empty
 } stream_map;
+
+// Fills in `packed`, for the caller to free, so that packing a frame of this map is only a copy.
+// False without memory.
+bool stream_map_prepack(stream_map *m);
 
 typedef struct stream_team {
     char name[LOCKON_NAME_BYTES];

@@ -187,3 +187,20 @@ Test(feed, a_finely_divided_floor_is_pictured_whole) {
     cr_assert(area_m2 > 0.95f * 60 * 60 && area_m2 <= 60 * 60, "%f", area_m2);
     sketch_free(&sketch);
 }
+
+Test(prepacking, a_sketch_gives_the_same_frame_either_way) {
+    map *m = map_create_builtin(NULL);
+    stream_map sketch;
+    cr_assert(m && sketch_map(m, &sketch) && sketch.packed.size > 0);
+    stream_frame frame = {.kind = STREAM_MAP, .tick = 70000, .map = sketch};
+    stream_buffer copied = {0}, packed = {0};
+    stream_pack(&copied, &frame);
+    frame.map.packed = (stream_bytes){0};
+    stream_pack(&packed, &frame);
+    cr_assert_eq(copied.size, packed.size);
+    cr_assert_arr_eq(copied.data, packed.data, packed.size);
+    stream_buffer_free(&copied);
+    stream_buffer_free(&packed);
+    sketch_free(&sketch);
+    map_destroy(m);
+}
