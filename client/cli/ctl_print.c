@@ -84,7 +84,7 @@ static void print_status(json_t *s) {
     printf("%.0f/%.0f players, %.0f spectators (delay %g s), %.0f results pending%s\n\n",
            number_of(s, "players"), number_of(s, "seats"), number_of(s, "spectators"),
            number_of(s, "spectatorDelaySeconds"), number_of(s, "pendingResults"),
-           has(s, "spoolFull") ? ", which holds new matches up" : "");
+           has(s, "spoolFull") ? "; bookings are refused (spoolFull)" : "");
     for_each(s, "arenas", print_arena);
 }
 

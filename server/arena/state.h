@@ -117,7 +117,7 @@ struct host {
     play_counters counters;
 };
 
-#define HOLD_CAUSE "the server starts no match until its results have been delivered"
+#define HOLD_CAUSE "the server starts no match until its results are delivered or collected"
 
 // ---- host.c
 void host_note(const host *h, bool warning, const char *event, const char *format, ...)

@@ -103,8 +103,8 @@ json_t *result_json(const match_result *r, const char *id, const char *server_na
     return root;
 }
 
-json_t *standing_json(const match_result *r, const char *id, const char *server_name) {
-    json_t *root = result_json(r, id, server_name);
+json_t *standing_json(const match_result *standing, const char *id, const char *server_name) {
+    json_t *root = result_json(standing, id, server_name);
     json_array_clear(json_object_get(root, "leavers"));
     json_array_clear(json_object_get(root, "noShows"));
     json_object_set_new(root, "unlistedLeavers", json_integer(0));

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from harness import BUILD, ROOT, json_lines, run, wait_for
-from mocks import Backend, Caller
+from mocks import Backend, Caller, Sidecar
 
 VERSION_1 = ROOT / "tests/e2e/fixtures/result-v1.json"
 SETTINGS = "{arenaCount: 4, match: {warmup: 0 s, results: 0 s}}"
@@ -272,6 +272,27 @@ def test_a_result_from_the_log_can_be_put_back(start, tmp_path):
     start(state).stop()
     assert files_in(state) == [f"results/result-{id}.json"]
     assert results_in(state / "results")[0]["end"] == "command"
+
+
+def test_a_pod_that_is_stopped_logs_the_results_on_its_disk(start, backend, tmp_path):
+    with Sidecar() as sidecar:
+        server = start(tmp_path / "state", "--log-format", "json", to=backend,
+                       env={"AGONES_SDK_HTTP_PORT": str(sidecar.listen().port)})
+        book(server, "m1")
+        server.stop()
+    logged = [line["result"] for line in json_lines(server.stderr)
+              if line["event"] == "resultUndelivered"]
+    assert len(logged) == 1 and logged == results_in(tmp_path / "state/results")
+
+
+def test_an_idle_visit_leaves_no_open_match_behind(start, spawn, secret, tmp_path):
+    server = start(tmp_path / "state", "--set", "match.holdSeat=0s")
+    bots = spawn("lockon", "bots", server.address, "--secret-file", secret, "--players", 1)
+    wait_for(lambda: results_in(tmp_path / "state/open-matches"), "the visit to count")
+    bots.stop(code=None)
+    wait_for(lambda: server.metric("lockon_matches_open") == 0)
+    server.stop()
+    assert not files_in(tmp_path / "state/open-matches")
 
 
 def test_a_drain_that_is_cut_short_by_a_kill_fails(start, spawn, tmp_path):
