@@ -50,7 +50,8 @@ def test_after_kill_9_at_most_a_second_is_missing(lockond, spawn, tmp_path):
     spawn("lockon", "bots", daemon.address, "--players", 4)
     viewer = Viewer(daemon.http_port)
     start = viewer.until("state", lambda state: state["actors"])["tick"]
-    last = viewer.until("state", lambda state: state["tick"] > start + 100)["tick"]
+    # Well past the two seconds for which a visit with no fight stays off the disk.
+    last = viewer.until("state", lambda state: state["tick"] > start + 200)["tick"]
     daemon.signal(signal.SIGKILL)
     daemon.wait(-signal.SIGKILL)
 
