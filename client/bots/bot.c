@@ -14,6 +14,7 @@ enum {
     MISSED_AFTER_FRAMES = 2,
     GRACE_US = 250000,     // for a reply that is merely on its way, beyond the plan's latency
     SETTLING_US = 2000000, // for a leaver's last verdict, likewise
+    WAITING_TICKS = 4,     // beyond the link, for a frame at either end and an input to spare
     TICKET_LIFE_S = 3600,
 };
 
@@ -120,6 +121,12 @@ static void try_joining(bot *b, int64_t now_us) {
     }
 }
 
+// By the plan's link and not the one measured, which a struggling server would lengthen.
+static bool is_far(const bot *b, const lockon_client_status *status) {
+    int64_t trip_ticks = slowest_trip_us(b) * status->tick_rate / 1000000;
+    return trip_ticks + WAITING_TICKS > client_summary(b->client)->max_rewind_ticks;
+}
+
 static void start_playing(bot *b, const lockon_client_status *status, int64_t now_us) {
     crowd *c = b->crowd;
     ++*(b->visits++ == 0 ? &c->books.report->counts.joined : &c->books.report->counts.rejoins);
@@ -128,6 +135,7 @@ static void start_playing(bot *b, const lockon_client_status *status, int64_t no
     b->ledger.books = &c->books;
     b->ledger.player_id = status->player_id;
     b->ledger.forges = b->behaviour == BEHAVIOUR_CHEATER;
+    b->ledger.far = status->player_id && is_far(b, status);
 
     const transport_counters *traffic = transport_read_counters(b->line.transport);
     b->counted = (report_counts){.down_bytes = (int64_t)traffic->bytes_in,
@@ -194,7 +202,8 @@ static void run_frames(bot *b, int64_t now_us) {
 static bool may_leave(const bot *b, int64_t now_us) {
     int64_t trip_us = slowest_trip_us(b);
     if (now_us < b->leave_at_us || b->heard_at_us - b->leave_at_us <= trip_us) return false;
-    return b->ledger.unanswered_attacks == 0 || now_us - b->leave_at_us > trip_us + SETTLING_US;
+    return b->ledger.unanswered_attacks <= b->ledger.cut_off_attacks ||
+           now_us - b->leave_at_us > trip_us + SETTLING_US;
 }
 
 static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
@@ -204,6 +213,9 @@ static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
     if (status->player_id) {
         ledger_inputs_applied(&b->ledger, client_snapshot_header(b->client)->input_applied, now_us);
         count_traffic(b, status, now_us);
+        const lockon_match *match = lockon_client_match(b->client);
+        if (match && (match->phase == LOCKON_MATCH_PAUSED || match->phase == LOCKON_MATCH_ENDED))
+            ledger_note_standstill(&b->ledger);
     }
     if (b->crowd->ending && b->leave_at_us > now_us) b->leave_at_us = now_us;
     b->brain.holds_fire = now_us >= b->leave_at_us;

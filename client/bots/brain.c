@@ -162,7 +162,8 @@ static void fire(brain *b, lockon_client *client, const sighting *s, const weapo
     bool impatient = weapon->needs_lock == NEEDS_LOCK_NEVER && b->now_s > b->fire_at_s + 1;
     if (s->self.lock.phase != LOCKON_PHASE_LOCKED && !impatient) return;
     const lockon_hud_slot *slot = lockon_client_hud_slot(client, b->input.weapon);
-    if (!slot || !slot->ready) return;
+    // Until it sees the weapon in hand, its lock is that of the last one's profile.
+    if (!slot || !slot->ready || slot->weapon != s->self.weapon) return;
     b->input.pressed |= LOCKON_BUTTON_ATTACK;
     b->fire_at_s = after(b, 0.55f, 0.85f);
 }
@@ -226,12 +227,13 @@ lockon_claim brain_forge(brain *b, lockon_client *client) {
     lockon_tick old_ticks = client_summary(client)->max_rewind_ticks + 2;
     uint32_t way = claim.lock_target_id ? rng_below(&b->random, 4) : 0;
     if (way == 1) {
-        claim.switch_seq += 1 + rng_below(&b->random, 3);
+        claim.switch_seq--; // a higher number could come true by the time a late claim is judged
     } else if (way == 2) {
         claim.lock_tick += far_ticks;
     } else if (way == 3 && claim.view_tick > old_ticks) {
         claim.lock_tick -= old_ticks;
         claim.view_tick -= old_ticks;
+        claim.switch_seq += 1000; // being late is no forgery, but it must not excuse one
     } else {
         lockon_id truth = claim.lock_target_id;
         claim.lock_target_id = b->life;

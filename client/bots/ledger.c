@@ -24,7 +24,16 @@ void ledger_input_sent(ledger *l, int64_t number, int64_t scheduled_us, bool att
     l->unanswered_attacks++;
 }
 
-static void count_verdict(ledger *l, lockon_verdict verdict) {
+// Where a refusal counts that an honest bot could not have seen coming, or NULL.
+static int64_t *unforeseeable(const ledger *l, lockon_verdict verdict) {
+    report_counts *counts = &l->books->report->counts;
+    if (verdict == LOCKON_VERDICT_BUSY) return &counts->busy;
+    if (verdict == LOCKON_VERDICT_TARGET_GONE) return &counts->target_gone;
+    // Its lock changed on the way. On a link that the window covers, the server is to blame.
+    return verdict == LOCKON_VERDICT_TOO_OLD && l->far ? &counts->too_old : NULL;
+}
+
+static void count_verdict(ledger *l, const lockon_event *attack) {
     report *r = l->books->report;
     // More verdicts than attacks would mean that the server doubled a press.
     if (l->unanswered_attacks == 0) {
@@ -33,15 +42,17 @@ static void count_verdict(ledger *l, lockon_verdict verdict) {
         return;
     }
     l->unanswered_attacks--;
-    if (verdict == LOCKON_VERDICT_OK) {
-        ++*(l->forges ? &r->counts.forged_accepted : &r->counts.honest_accepted);
-    } else if (l->forges) {
-        return;
-    } else if (verdict == LOCKON_VERDICT_BUSY || verdict == LOCKON_VERDICT_TARGET_GONE) {
-        ++*(verdict == LOCKON_VERDICT_BUSY ? &r->counts.busy : &r->counts.target_gone);
+    int64_t *excuse = unforeseeable(l, attack->verdict);
+    if (l->forges) {
+        // A weapon that needs no lock fires without a late one, which gains a forger nothing.
+        r->counts.forged_accepted += attack->verdict == LOCKON_VERDICT_OK && attack->lock.target_id;
+    } else if (attack->verdict == LOCKON_VERDICT_OK) {
+        r->counts.honest_accepted++;
+    } else if (excuse) {
+        ++*excuse;
         r->counts.honest_sent--;
     } else {
-        reason_add(&r->refused_attacks, lockon_verdict_name(verdict), 1);
+        reason_add(&r->refused_attacks, lockon_verdict_name(attack->verdict), 1);
     }
 }
 
@@ -65,10 +76,14 @@ void ledger_event(ledger *l, const lockon_event *event) {
     if (spectates) {
         counts->spectator_events++;
     } else if (event->type == LOCKON_EVENT_ATTACK) {
-        count_verdict(l, event->verdict);
+        count_verdict(l, event);
     } else if (event->type == LOCKON_EVENT_DAMAGE) {
         counts->damage_events++;
     }
+}
+
+void ledger_note_standstill(ledger *l) {
+    l->cut_off_attacks = l->unanswered_attacks;
 }
 
 void ledger_close(ledger *l, int64_t now_us, int64_t patience_us) {
@@ -76,7 +91,11 @@ void ledger_close(ledger *l, int64_t now_us, int64_t patience_us) {
            waited_us(l, l->input_timed + 1, now_us) > patience_us) {
         ledger_inputs_applied(l, l->input_timed + 1, now_us);
     }
-    if (l->unanswered_attacks > 0 && !l->forges) {
-        reason_add(&l->books->report->refused_attacks, "unanswered", l->unanswered_attacks);
-    }
+    if (l->forges) return;
+    report *r = l->books->report;
+    int64_t lost = l->unanswered_attacks - l->cut_off_attacks;
+    int64_t excused = lost < 0 ? l->unanswered_attacks : l->cut_off_attacks;
+    r->counts.busy += excused;
+    r->counts.honest_sent -= excused;
+    if (lost > 0) reason_add(&r->refused_attacks, "unanswered", lost);
 }

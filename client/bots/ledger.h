@@ -13,13 +13,15 @@ typedef struct books {
     int64_t recent_lag_us;
 } books;
 
-// Starts as all zero but for the first three fields.
+// Starts as all zero but for the first four fields.
 typedef struct ledger {
     books *books;
     lockon_id player_id; // 0 for a spectator, which checks every actor's locks
     bool forges;
+    bool far; // its link leaves its claims to be judged later than it made them
 
     int64_t unanswered_attacks;
+    int64_t cut_off_attacks; // of those, how many a pause or the end of a match can have dropped
     int64_t input_sent, input_timed;
     struct {
         lockon_id actor_id;
@@ -32,6 +34,9 @@ typedef struct ledger {
 void ledger_input_sent(ledger *l, int64_t number, int64_t scheduled_us, bool attacks);
 void ledger_inputs_applied(ledger *l, int64_t newest, int64_t now_us);
 void ledger_event(ledger *l, const lockon_event *event);
+
+// Call it while the match takes no presses.
+void ledger_note_standstill(ledger *l);
 
 // Counts the attacks that got no verdict, and the inputs that have waited past `patience_us`.
 void ledger_close(ledger *l, int64_t now_us, int64_t patience_us);

@@ -198,7 +198,10 @@ static bool read_parts(const json_t *list, report *r) {
 
 // Returns the first field that is missing or wrong, or NULL.
 static const field *read_fields(json_t *root, report *r) {
-    EACH(f, integers) if (!read_count(get(root, f), member(r, f))) return f;
+    EACH(f, integers) {
+        bool optional = f->offset == offsetof(report, counts.too_old) && !get(root, f);
+        if (!optional && !read_count(get(root, f), member(r, f))) return f;
+    }
     EACH(f, reason_lists) if (!read_reasons(get(root, f), member(r, f))) return f;
     EACH(f, histograms) if (!read_histogram(get(root, f), member(r, f))) return f;
     EACH(f, series) if (!read_series(get(root, f), f, r)) return f;

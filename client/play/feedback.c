@@ -59,6 +59,7 @@ static void take_own_attack(feedback *f, lockon_verdict verdict) {
     switch (verdict) {
     case LOCKON_VERDICT_OK: f->cues |= 1 << CUE_SHOT; break;
     case LOCKON_VERDICT_BUSY: break;
+    case LOCKON_VERDICT_UNFIT_LOCK:
     case LOCKON_VERDICT_NO_LOCK: announce(f, GOLD, "This weapon needs a lock", ""); break;
     case LOCKON_VERDICT_STILL_ACQUIRING: announce(f, GOLD, "Still locking on", ""); break;
     case LOCKON_VERDICT_NO_AMMO: announce(f, GOLD, "Out of ammunition or meter", ""); break;

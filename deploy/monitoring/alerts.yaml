@@ -44,12 +44,12 @@ groups:
 
       - alert: LockonClaimsRefused
         expr: >
-          sum without (verdict) (rate(lockon_attacks_total{verdict=~"futureTick|tooOld|noLock|wrongTarget|wrongSeq"}[10m]))
+          sum without (verdict) (rate(lockon_attacks_total{verdict=~"futureTick|wrongTarget|wrongSeq"}[10m]))
           > 0.1 * sum without (verdict) (rate(lockon_attacks_total[10m])) + 0.1
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} refuses over 10% of lock claims. `lockon ctl status` shows whose."
+          summary: "{{ $labels.instance }} finds over 10% of lock claims false. `lockon ctl status` shows whose."
 
       - alert: LockonTicketsRefused
         expr: sum without (result) (rate(lockon_tickets_total{result=~"unknownSecret|expired|wrongAudience|badClaims"}[5m])) > 0.2

@@ -34,6 +34,7 @@ const WORDS = {
         occluded: "something was in the way",
         invulnerable: "the target was invulnerable",
         parried: "parried",
+        unfitLock: "the lock did not suit the weapon",
     },
     excluded: {
         dead: "down",

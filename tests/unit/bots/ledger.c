@@ -7,7 +7,9 @@ static books kept = {.report = &r};
 static ledger l = {.books = &kept, .player_id = 7};
 
 static void verdict(lockon_verdict v) {
-    ledger_event(&l, &(lockon_event){.type = LOCKON_EVENT_ATTACK, .player_id = 7, .verdict = v});
+    ledger_event(
+        &l, &(lockon_event){
+                .type = LOCKON_EVENT_ATTACK, .player_id = 7, .lock.target_id = 3, .verdict = v});
 }
 
 static void sequence(lockon_event_type type, lockon_id actor_id, uint32_t seq) {
@@ -44,6 +46,28 @@ Test(ledger, only_unforeseeable_refusals_are_left_out_of_honest_attacks) {
     cr_assert(r.counts.busy == 1 && r.counts.target_gone == 1);
     cr_assert_str_eq(r.refused_attacks.rows[0].text, "tooOld");
     cr_assert_str_eq(r.refused_attacks.rows[1].text, "unanswered");
+}
+
+Test(ledger, a_far_bot_is_not_blamed_for_a_lock_that_changed_on_the_way) {
+    l.far = true;
+    ledger_input_sent(&l, 1, 0, true);
+    verdict(LOCKON_VERDICT_TOO_OLD);
+    cr_assert(r.counts.honest_sent == 0 && r.counts.too_old == 1 && r.refused_attacks.count == 0);
+}
+
+Test(ledger, nor_any_bot_for_a_press_that_a_pause_dropped) {
+    ledger_input_sent(&l, 1, 0, true);
+    ledger_note_standstill(&l);
+    ledger_input_sent(&l, 2, 0, true);
+    ledger_close(&l, 0, 1);
+    cr_assert(r.counts.honest_sent == 1 && r.counts.busy == 1 && r.refused_attacks.count == 1);
+}
+
+Test(ledger, a_forger_whose_weapon_fired_without_the_lock_has_gained_nothing) {
+    l.forges = true;
+    ledger_input_sent(&l, 1, 0, true);
+    ledger_event(&l, &(lockon_event){.type = LOCKON_EVENT_ATTACK, .player_id = 7});
+    cr_assert(r.counts.forged_sent == 1 && r.counts.forged_accepted == 0);
 }
 
 Test(ledger, an_accepted_forgery_fails_the_run) {

@@ -20,6 +20,7 @@
     X(honest_accepted, "honestAttacks", "accepted") \
     X(busy, "unforeseeableAttacks", "busy") \
     X(target_gone, "unforeseeableAttacks", "targetGone") \
+    X(too_old, "unforeseeableAttacks", "tooOld") \
     X(forged_sent, "forgedAttacks", "sent") \
     X(forged_accepted, "forgedAttacks", "accepted") \
     X(damage_events, NULL, "damageEvents") \

@@ -138,7 +138,8 @@ LOCKON_API bool lockon_sim_input(lockon_sim *sim, lockon_id player_id, const loc
                                  size_t size, lockon_error *error);
 
 // Input from a client: an attack is judged by `claim`, which may be `window_ticks` old, and never
-// older than rules.maxRewind. One that goes back on an earlier claim since the join is too old.
+// older than rules.maxRewind. An older one, or one that goes back on the actor's last, is judged at
+// the oldest tick that is allowed.
 LOCKON_API bool lockon_sim_remote_input(lockon_sim *sim, lockon_id player_id,
                                         const lockon_input *input, size_t input_size,
                                         const lockon_claim *claim, size_t claim_size,

@@ -11,7 +11,7 @@
 
 // Rises with any change that gives some settings, seed and commands another world_hash. A replay
 // can be simulated again only by the version that recorded it.
-enum { SIMULATION_VERSION = 1 };
+enum { SIMULATION_VERSION = 2 };
 
 typedef struct world world;
 struct settings;
