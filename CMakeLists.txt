@@ -9,21 +9,21 @@ option(LOCKON_LTO "Optimise lockond and lockon at link time (gcc, Release)" ON)
 set(LOCKON_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 include(GNUInstallDirs)
-include(cmake/Compiler.cmake)
-include(cmake/Dependencies.cmake)
-include(cmake/Modules.cmake)
+include(deploy/cmake/Compiler.cmake)
+include(deploy/cmake/Dependencies.cmake)
+include(deploy/cmake/Modules.cmake)
 
 # In dependency order: a module links only to those above it.
 foreach(module
-        common program proto proto/transport
+        common proto
         server/sim server/content server/embed server/feed server/session server/replay
         server/arena server/web server/daemon server/lab
         client/sdk client/bots client/cli client/play)
   add_subdirectory(${module})
 endforeach()
 
-include(cmake/Install.cmake)
-include(cmake/Packaging.cmake)
+include(deploy/cmake/Install.cmake)
+include(deploy/cmake/Packaging.cmake)
 
 if(LOCKON_TESTS)
   enable_testing()

@@ -1,2 +1,10 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-lockon_module(common SOURCES ${sources} PUBLIC m)
+lockon_module(base IN base)
+lockon_module(math IN math PUBLIC lockon_base m)
+lockon_module(map IN map PUBLIC lockon_math)
+lockon_module(movement IN movement PUBLIC lockon_map)
+lockon_module(rules IN rules PUBLIC lockon_math)
+lockon_module(os IN os POSIX PUBLIC lockon_base Threads::Threads)
+
+# All that both ends compute alike, which leaves the operating system out.
+add_library(lockon_common INTERFACE)
+target_link_libraries(lockon_common INTERFACE lockon_movement lockon_rules)

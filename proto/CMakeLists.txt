@@ -1,3 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-lockon_module(proto SOURCES ${sources} PUBLIC lockon_common
-              PRIVATE PkgConfig::msgpack PkgConfig::sodium PkgConfig::jansson PkgConfig::zstd)
+lockon_module(schema IN schema PUBLIC lockon_common PRIVATE PkgConfig::msgpack)
+lockon_module(auth IN auth PUBLIC lockon_base PRIVATE PkgConfig::sodium PkgConfig::jansson)
+lockon_module(stream IN stream PUBLIC lockon_schema)
+lockon_module(wire IN wire PUBLIC lockon_auth lockon_stream PRIVATE PkgConfig::sodium PkgConfig::zstd)
+lockon_module(transport IN transport PUBLIC lockon_base PRIVATE PkgConfig::enet)

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "common/error.h"
-#include "common/text.h"
-#include "program/clock.h"
-#include "proto/ticket.h"
+#include "auth/ticket.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "os/clock.h"
 
 enum {
     JOINING_PERIOD_US = 10000,

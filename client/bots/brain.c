@@ -1,6 +1,6 @@
 #include "brain.h"
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 static const double think_s = 0.1;
 static const float turn_deg_s = 540, longest_stand_off_m = 20, probe_m = 2;

@@ -3,7 +3,7 @@
 #define BOTS_BRAIN_H
 
 #include "bots/plan.h"
-#include "common/random.h"
+#include "math/random.h"
 #include "sdk/core.h"
 
 // Times are seconds of the bot's own play.

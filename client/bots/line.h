@@ -3,7 +3,7 @@
 #define BOTS_LINE_H
 
 #include "bots/plan.h"
-#include "common/random.h"
+#include "math/random.h"
 #include "sdk/core.h"
 
 struct parcel;

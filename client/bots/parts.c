@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "common/hash.h"
+#include "math/hash.h"
 
 // A run is at its full load while it has this share of its most players.
 static const double full_load = 0.9;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/error.h"
-#include "proto/ticket.h"
+#include "auth/ticket.h"
+#include "base/error.h"
 
 const name_list behaviour_names = NAME_LIST(BEHAVIOURS);
 

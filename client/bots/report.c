@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "common/error.h"
-#include "common/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "parts.h"
 
 void reason_add(reason_list *list, const char *text, int64_t count) {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <time.h>
 
-#include "common/embedded.h"
+#include "base/embedded.h"
 #include "summary.h"
 
 extern const embedded_file report_page[];

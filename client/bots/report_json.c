@@ -4,8 +4,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "bots/report.h"
-#include "common/error.h"
 
 enum { FORMAT_VERSION = 1, MAX_DOUBLINGS = 40 };
 

@@ -2,8 +2,8 @@
 
 #include <stdarg.h>
 
-#include "common/error.h"
-#include "common/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 typedef struct writer {
     summary_printer *print;

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "base/error.h"
 #include "bot.h"
-#include "common/error.h"
-#include "program/clock.h"
+#include "os/clock.h"
 
 enum {
     SECOND_US = 1000000,

@@ -10,8 +10,8 @@ lockon_program(lockon
     ticket.c
   LINK
     lockon_bots
-    lockon_program
-    lockon_proto
+    lockon_os
+    lockon_wire
     lockon_sdk
     PkgConfig::jansson)
 set_target_properties(lockon PROPERTIES LOCKON_WHOLE_PROGRAM ON)

@@ -8,8 +8,8 @@
 #include "bots/search.h"
 #include "bots/swarm.h"
 #include "bots_flags.h"
-#include "program/clock.h"
-#include "program/file.h"
+#include "os/clock.h"
+#include "os/file.h"
 #include "verbs.h"
 
 enum { MAX_REPORT_BYTES = 4 << 20, PAUSE_BETWEEN_RUNS_US = 1000000 };

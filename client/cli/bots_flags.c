@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/hash.h"
-#include "common/text.h"
-#include "program/clock.h"
-#include "program/file.h"
-#include "proto/ticket.h"
+#include "auth/ticket.h"
+#include "base/text.h"
+#include "math/hash.h"
+#include "os/clock.h"
+#include "os/file.h"
 
 enum { MAX_BOTS = 20000, MAX_PREFIX_BYTES = 40, MAX_TICKETS_FILE_BYTES = 256 << 20, DAY_S = 86400 };
 

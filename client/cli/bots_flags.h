@@ -4,7 +4,7 @@
 
 #include "bots/plan.h"
 #include "bots/report.h"
-#include "program/flags.h"
+#include "os/flags.h"
 
 #define BOTS_NAME "lockon bots"
 

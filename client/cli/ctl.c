@@ -8,9 +8,9 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "ctl_print.h"
-#include "program/flags.h"
+#include "os/flags.h"
 #include "verbs.h"
 
 #define PROGRAM "lockon ctl"

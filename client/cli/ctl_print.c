@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 typedef struct shown {
     char text[TEXT_PRINTABLE_BYTES(256)];

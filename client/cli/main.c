@@ -1,6 +1,6 @@
 #include <stddef.h>
 
-#include "program/flags.h"
+#include "os/flags.h"
 #include "verbs.h"
 
 static const verb verbs[] = {

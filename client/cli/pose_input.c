@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/error.h"
-#include "common/vec3.h"
+#include "base/error.h"
+#include "math/vec3.h"
 
 enum { READ_BYTES = 16 << 10 };
 

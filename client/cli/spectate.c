@@ -7,11 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "os/clock.h"
+#include "os/flags.h"
 #include "pose_input.h"
-#include "program/clock.h"
-#include "program/flags.h"
-#include "proto/stream_print.h"
 #include "sdk/core.h"
+#include "stream/stream_print.h"
 #include "verbs.h"
 
 static const char program[] = "lockon spectate";

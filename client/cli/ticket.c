@@ -5,11 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/text.h"
-#include "program/clock.h"
-#include "program/file.h"
-#include "program/flags.h"
-#include "proto/ticket.h"
+#include "auth/ticket.h"
+#include "base/text.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/flags.h"
 #include "verbs.h"
 
 static const char program[] = "lockon ticket";

@@ -29,6 +29,6 @@ lockon_program(lockon-play
     sheet.c
     training_view.c
     window.c
-  LINK lockon_play lockon_program)
+  LINK lockon_play lockon_os)
 lockon_embed(lockon-play shader_files shaders
   canvas.frag figure.frag haze.frag level.frag prelude.glsl vertex.vert)

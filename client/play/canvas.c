@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/text.h"
-#include "common/trig.h"
+#include "base/text.h"
 #include "gpu.h"
+#include "math/trig.h"
 
 enum { LINE_BYTES = 512, ELLIPSIS = 0x2026 };
 

@@ -2,7 +2,7 @@
 #ifndef PLAY_CANVAS_H
 #define PLAY_CANVAS_H
 
-#include "common/error.h"
+#include "base/error.h"
 #include "font.h"
 #include "lens.h"
 #include "mesh.h"

@@ -1,6 +1,6 @@
 #include "controls.h"
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 #define MOUSE_DEG_PER_COUNT 0.11f
 #define MOUSE_FULL_LOOK_DEG_S 400.f

@@ -1,6 +1,6 @@
 // Actors: a body that shows what it is doing, a shadow, and a name over a health bar.
-#include "common/trig.h"
 #include "frame.h"
+#include "math/trig.h"
 
 #define SHADOW_REACH_M 20.f
 #define NAME_RANGE_M 22.f

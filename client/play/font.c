@@ -4,7 +4,7 @@
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
-#include "common/error.h"
+#include "base/error.h"
 #include "gpu.h"
 
 enum { MAX_FACES = 32, CACHE_SLOTS = 4096 };

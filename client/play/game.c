@@ -1,9 +1,9 @@
 #include "game.h"
 
-#include "common/error.h"
-#include "common/shapes.h"
-#include "common/trig.h"
+#include "base/error.h"
 #include "lob.h"
+#include "math/shapes.h"
+#include "math/trig.h"
 
 #define AIM_RANGE_M 150.f
 #define USUAL_HEIGHT_M 1.8f

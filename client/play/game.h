@@ -2,10 +2,10 @@
 #ifndef PLAY_GAME_H
 #define PLAY_GAME_H
 
-#include "common/vec3.h"
 #include "controls.h"
 #include "lockon/camera.h"
 #include "lockon/client.h"
+#include "math/vec3.h"
 
 enum {
     SOLID_SURFACES = 1 << LOCKON_SURFACE_WALL | 1 << LOCKON_SURFACE_COVER,

@@ -4,8 +4,8 @@
 #include <SDL_opengl.h>
 #include <string.h>
 
-#include "common/embedded.h"
-#include "common/error.h"
+#include "base/embedded.h"
+#include "base/error.h"
 
 extern const embedded_file shader_files[];
 

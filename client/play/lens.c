@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 #define NEAR_M 0.1f // its corners are within the camera's clearance
 #define VIEW_DEG 64.f

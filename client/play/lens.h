@@ -3,8 +3,8 @@
 #ifndef PLAY_LENS_H
 #define PLAY_LENS_H
 
-#include "common/vec3.h"
 #include "lockon/camera.h"
+#include "math/vec3.h"
 
 typedef struct spot {
     float x, y;

@@ -1,6 +1,6 @@
 #include "lob.h"
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 #define MAX_LOFT_DEG 20.f
 

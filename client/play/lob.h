@@ -2,8 +2,8 @@
 #ifndef PLAY_LOB_H
 #define PLAY_LOB_H
 
-#include "common/vec3.h"
 #include "lockon/client.h"
+#include "math/vec3.h"
 
 typedef struct lob {
     vec3 from, velocity;

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "options.h"
-#include "program/clock.h"
-#include "program/flags.h"
+#include "os/clock.h"
+#include "os/flags.h"
 #include "sound.h"
 #include "window.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 const name_list menu_row_names = NAME_LIST(MENU_ROWS);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 void mesh_clear(mesh *m) {
     m->count = 0;

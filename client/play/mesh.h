@@ -2,7 +2,7 @@
 #ifndef PLAY_MESH_H
 #define PLAY_MESH_H
 
-#include "common/shapes.h"
+#include "math/shapes.h"
 #include "palette.h"
 
 typedef struct vertex {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "common/trig.h"
 #include "lob.h"
+#include "math/trig.h"
 
 #define TRAIL_STEP_S 0.03f
 #define FADE_S 0.5f       // at the end of a projectile's life

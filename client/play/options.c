@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
-#include "program/file.h"
-#include "program/flags.h"
+#include "base/text.h"
+#include "os/file.h"
+#include "os/flags.h"
 
 const char program_name[] = "lockon-play";
 

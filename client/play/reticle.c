@@ -1,6 +1,6 @@
 // The crosshair, the ring round the target, and the arrows and warnings that point at danger.
-#include "common/trig.h"
 #include "frame.h"
+#include "math/trig.h"
 
 #define EDGE_MARGIN 70.f
 

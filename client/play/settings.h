@@ -2,7 +2,7 @@
 #ifndef PLAY_SETTINGS_H
 #define PLAY_SETTINGS_H
 
-#include "common/names.h"
+#include "base/names.h"
 
 #define LOCK_STYLES(X) X(LOCK_TOGGLE, "toggle") X(LOCK_HOLD, "hold") X(LOCK_OFF, "off")
 typedef enum lock_style { LOCK_STYLES(LOCKON_ENUMERATOR) } lock_style;

@@ -1,6 +1,6 @@
 #include "sound.h"
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 enum { SAMPLE_RATE = 48000 };
 

@@ -1,6 +1,6 @@
 // Why a lock picks whom it picks, and what the weapon in hand costs in frames.
-#include "common/trig.h"
 #include "frame.h"
+#include "math/trig.h"
 #include "sheet.h"
 
 #define FRAMES_PER_S 60.f

@@ -1,8 +1,8 @@
 #include "window.h"
 
-#include "common/trig.h"
 #include "gpu.h"
 #include "level.h"
+#include "math/trig.h"
 #include "missiles.h"
 #include "network_view.h"
 #include "screens.h"

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "common/map.h"
-#include "common/trig.h"
+#include "map/map.h"
+#include "math/trig.h"
 #include "sized.h"
 
 #define SMOOTHING_S (3.f / 60) // of jumps, teleports and the pull-in from a wall

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/map_package.h"
 #include "shared.h"
 #include "state.h"
+#include "wire/map_package.h"
 
 enum { PATH_BYTES = 4096 };
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "shared.h"
 #include "state.h"
 

@@ -1,5 +1,5 @@
 // What a game asks about the arena's settings, its map and the own weapons.
-#include "common/strafe.h"
+#include "movement/strafe.h"
 #include "state.h"
 
 static const targeting_profile *own_profile(const lockon_client *c) {

@@ -1,5 +1,5 @@
 // The own player's future: the newest snapshot, carried through the inputs that it lacks.
-#include "common/trig.h"
+#include "math/trig.h"
 #include "state.h"
 
 static const float error_half_life_s = 0.03f;

@@ -1,6 +1,7 @@
+#include <stdlib.h>
 #include <string.h>
 
-#include "list.h"
+#include "base/buffer.h"
 #include "state.h"
 
 enum { MAX_ENTRIES = 2 * MAX_ACTORS };
@@ -23,7 +24,7 @@ static roster_entry *find_or_add(roster *all, lockon_id id) {
     if (entry) return entry;
     if (all->count == MAX_ENTRIES && all->listed_count < all->count)
         remove_entry(all, &all->entries[all->listed_count]);
-    if (all->count == MAX_ENTRIES || !LIST_RESERVE(all->entries, all->capacity, all->count + 1))
+    if (all->count == MAX_ENTRIES || !ARRAY_RESERVE(all->entries, all->capacity, all->count + 1))
         return NULL;
     all->entries[all->count] = (roster_entry){.player.id = id};
     return &all->entries[all->count++];
@@ -77,7 +78,7 @@ bool roster_take_data(roster *all, pack_reader *r) {
 
 bool roster_put_match(roster *all, lockon_tick tick, const lockon_match *match,
                       const lockon_team *teams, size_t team_count) {
-    if (!LIST_RESERVE(all->teams, all->team_capacity, team_count)) return false;
+    if (!ARRAY_RESERVE(all->teams, all->team_capacity, team_count)) return false;
     for (size_t i = 0; i < team_count; i++) all->teams[i] = teams[i];
     all->team_count = team_count;
     all->match = *match;

@@ -2,8 +2,8 @@
 #ifndef ROSTER_H
 #define ROSTER_H
 
-#include "proto/messages.h"
-#include "proto/ticket.h"
+#include "auth/ticket.h"
+#include "wire/messages.h"
 
 typedef struct roster_entry {
     lockon_player player;

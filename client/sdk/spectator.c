@@ -1,6 +1,6 @@
 // A spectator's stream, turned into the same view, roster and events that a player has.
-#include "proto/stream_frame.h"
 #include "state.h"
+#include "stream/stream_frame.h"
 
 enum { POSE_INTERVAL_US = 1000000 / 60 - 1000 }; // lets every frame of a 60 Hz game through
 

@@ -2,9 +2,9 @@
 #ifndef STATE_H
 #define STATE_H
 
-#include "common/error.h"
+#include "auth/ticket.h"
+#include "base/error.h"
 #include "inbox.h"
-#include "proto/ticket.h"
 #include "roster.h"
 #include "sdk/core.h"
 #include "sized.h"

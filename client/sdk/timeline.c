@@ -1,8 +1,9 @@
 #include "timeline.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-#include "list.h"
+#include "base/buffer.h"
 
 static const double lag_gain = 1.0 / 16;
 static const double lag_jump_s = 0.25; // a change this large is a new route or a stall, not jitter
@@ -11,8 +12,8 @@ static const double max_rate_error = 0.1; // what the eye does not notice
 
 moment *timeline_add(timeline *t, lockon_tick tick, size_t actor_count, size_t projectile_count) {
     moment *m = &t->moments[t->count % TIMELINE_MOMENTS];
-    if (!LIST_RESERVE(m->actors, m->actor_capacity, actor_count) ||
-        !LIST_RESERVE(m->projectiles, m->projectile_capacity, projectile_count))
+    if (!ARRAY_RESERVE(m->actors, m->actor_capacity, actor_count) ||
+        !ARRAY_RESERVE(m->projectiles, m->projectile_capacity, projectile_count))
         return NULL;
     m->tick = tick;
     m->actor_count = actor_count;

@@ -1,7 +1,7 @@
 #include "view.h"
 
-#include "common/vec3.h"
-#include "list.h"
+#include "base/buffer.h"
+#include "math/vec3.h"
 
 // A slot's row as of the newest snapshot, or NULL. One with no news carries on as the protocol
 // predicts.
@@ -125,8 +125,8 @@ static lockon_projectile blend_projectile(lockon_projectile p, const moment *aft
 // The own actor comes first, and from the prediction alone.
 static bool begin_view(lockon_client *c, size_t actor_count, size_t projectile_count) {
     view *v = &c->view;
-    if (!LIST_RESERVE(v->actors, v->actor_capacity, actor_count + 1) ||
-        !LIST_RESERVE(v->projectiles, v->projectile_capacity, projectile_count))
+    if (!ARRAY_RESERVE(v->actors, v->actor_capacity, actor_count + 1) ||
+        !ARRAY_RESERVE(v->projectiles, v->projectile_capacity, projectile_count))
         return false;
     if (c->self.id) {
         v->actors[v->actor_count] = c->self;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/error.h"
+#include "base/error.h"
 #include "state.h"
 
 transport_address address_from_enet(ENetAddress address) {

@@ -29,21 +29,6 @@ transport_cause admission_word_cause(uint32_t word) {
     return word <= TRANSPORT_FULL ? (transport_cause)word : TRANSPORT_PEER_LEFT;
 }
 
-static const int64_t second_ns = 1000000000;
-
-// It may be left in debt.
-static allowance allowance_less(allowance a, uint32_t per_s, size_t amount, int64_t now_us) {
-    int64_t from_ns = a.full_at_ns > now_us * 1000 ? a.full_at_ns : now_us * 1000;
-    return (allowance){from_ns + (int64_t)amount * second_ns / (per_s ? per_s : 1)};
-}
-
-static bool allowance_take(allowance *a, uint32_t per_s, size_t amount, int64_t now_us) {
-    allowance left = allowance_less(*a, per_s, amount, now_us);
-    if (left.full_at_ns > now_us * 1000 + second_ns) return false;
-    *a = left;
-    return true;
-}
-
 static admission drop(transport *t, transport_drop why) {
     t->counters.dropped[why]++;
     return (admission){0};
@@ -169,8 +154,8 @@ static void make_room(transport *t, census *c, bool exempt) {
 
 // A flood from one address leaves the others alone, and a flood from many is bounded too.
 static bool may_connect(transport *t, uint32_t ip) {
-    return allowance_take(&t->connects[bucket_of(t, ip)], CONNECTS_PER_S, 1, t->now_us) &&
-           allowance_take(&t->all_connects, ALL_CONNECTS_PER_S, 1, t->now_us);
+    return token_bucket_take(&t->connects[bucket_of(t, ip)], CONNECTS_PER_S, 1, 1, t->now_us) &&
+           token_bucket_take(&t->all_connects, ALL_CONNECTS_PER_S, 1, 1, t->now_us);
 }
 
 // A client that crashed may come back on the same port while its old connection is still being sent
@@ -206,7 +191,7 @@ static admission judge_connect(transport *t, const datagram *d) {
     }
     // ENet takes the first free slot too.
     choose_session(c.first_free, c.sessions);
-    allowance full = {t->now_us * 1000};
+    token_bucket full = {t->now_us * 1000};
     slot *s = slot_of(t, c.first_free);
     admission admitted = {.peer = c.first_free, .displaced = s->state == SLOT_OPEN};
     *s = (slot){.local_host = route.local_host,
@@ -236,8 +221,8 @@ void admission_charge_for_searches(transport *t, ENetPeer *peer, uint32_t comman
         waiting += enet_list_size(&peer->channels[i].incomingReliableCommands) +
                    enet_list_size(&peer->channels[i].incomingUnreliableCommands);
     slot *s = slot_of(t, peer);
-    s->bytes = allowance_less(s->bytes, t->limits.bytes_per_s, commands * waiting / STEPS_A_BYTE,
-                              t->now_us);
+    token_bucket_charge(&s->bytes, t->limits.bytes_per_s, commands * waiting / STEPS_A_BYTE,
+                        t->now_us);
 }
 
 admission admission_judge(transport *t) {
@@ -256,8 +241,9 @@ admission admission_judge(transport *t) {
         transport_doom(t, s, admission_word_cause(d.word));
         return (admission){0};
     }
-    if (t->listening && !(allowance_take(&s->datagrams, t->limits.datagrams_per_s, 1, t->now_us) &&
-                          allowance_take(&s->bytes, t->limits.bytes_per_s, a->size, t->now_us)))
+    if (t->listening &&
+        !(token_bucket_take(&s->datagrams, t->limits.datagrams_per_s, 1, 1, t->now_us) &&
+          token_bucket_take(&s->bytes, t->limits.bytes_per_s, 1, a->size, t->now_us)))
         return drop(t, TRANSPORT_DROP_RATE);
     if (s->state == SLOT_OPEN) s->since_us = t->now_us;
     s->answered = true;

@@ -4,6 +4,7 @@
 
 #include <enet/enet.h>
 
+#include "base/token_bucket.h"
 #include "engine.h"
 #include "express.h"
 
@@ -13,11 +14,6 @@ typedef enum slot_state {
     SLOT_DOOMED,  // the caller is yet to hear that it closed
     SLOT_CLOSING, // the caller closed it, and its last messages are on their way
 } slot_state;
-
-// A token bucket that holds one second's worth, kept as the time at which it will be full again.
-typedef struct allowance {
-    int64_t full_at_ns;
-} allowance;
 
 // What the transport keeps beside the ENet peer of the same index.
 typedef struct slot {
@@ -31,7 +27,7 @@ typedef struct slot {
     int64_t since_us;       // when it began to connect or to close; when open, when it last spoke
     size_t queued_bytes, queued_burst_bytes; // of ordinary messages, and of very large ones
     uint64_t round;                          // the last in which it was sent a message
-    allowance datagrams, bytes;
+    token_bucket datagrams, bytes;
 } slot;
 
 enum { ADDRESS_BUCKETS = 4096 };
@@ -46,7 +42,7 @@ struct transport {
     transport_limits limits;
     transport_counters counters;
     int64_t now_us, sweep_due_us;
-    allowance all_connects, *connects; // of a listener, which has one for each bucket
+    token_bucket all_connects, *connects; // of a listener, which has one for each bucket
     uint32_t salt;
 
     bool drained;        // the socket is empty, or this drain has read all that it may

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/error.h"
-#include "common/limits.h"
-#include "common/prefetch.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/prefetch.h"
 #include "state.h"
 
 const name_list transport_drop_names = NAME_LIST(TRANSPORT_DROPS);

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "state.h"
 
 const name_list admin_fault_names = NAME_LIST(ADMIN_FAULTS);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "state.h"
 
 // Returns NULL, so that a search can end with it.

@@ -1,7 +1,7 @@
 // One arena's tick: sessions in, the world stepped, and its news out to all who want it.
 #include <stdlib.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "state.h"
 
 enum { PROJECTILES_A_SEAT = 32, LEAST_PROJECTILES = 512 };

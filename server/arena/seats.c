@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "state.h"
 
 enum { MAX_PLAYER_ID = (1 << 30) - 1 }; // the world numbers its NPCs above

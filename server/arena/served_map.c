@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/error.h"
+#include "base/error.h"
 
 served_map *served_map_create(map *m, lockon_error *error) {
     served_map *made = calloc(1, sizeof *made);

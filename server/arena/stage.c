@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/error.h"
+#include "base/error.h"
 
 stage *stage_create_on(const settings *s, served_map *served, lockon_error *error) {
     stage *made = calloc(1, sizeof *made);

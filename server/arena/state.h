@@ -3,8 +3,8 @@
 #define ARENA_STATE_H
 
 #include "arena/admin.h"
-#include "common/error.h"
-#include "common/random.h"
+#include "base/error.h"
+#include "math/random.h"
 #include "replay/recorder.h"
 #include "session/room.h"
 

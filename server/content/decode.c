@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "content/quantity.h"
 #include "phrase.h"
 #include "rows.h"

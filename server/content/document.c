@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/hash.h"
-#include "common/limits.h"
-#include "common/text.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "content/quantity.h"
+#include "math/hash.h"
 #include "phrase.h"
 #include "rows.h"
 #include "tables.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "yaml_reader.h"
 
 static bool is_surrogate_pair(uint32_t first, uint32_t second) {

@@ -1,5 +1,5 @@
 // The keys of a class's `body` and `movement`.
-#include "common/movement.h"
+#include "movement/movement.h"
 #include "tables.h"
 
 static bool check_body(void *owner, key_fault *fault) {

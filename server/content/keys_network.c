@@ -1,5 +1,5 @@
-#include "common/limits.h"
-#include "common/network.h"
+#include "base/limits.h"
+#include "rules/network.h"
 #include "tables.h"
 
 // clang-format off

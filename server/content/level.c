@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "common/hash.h"
-#include "common/limits.h"
+#include "base/limits.h"
 #include "document.h"
+#include "math/hash.h"
 #include "tables.h"
 
 #define POINT(key, member, help) \

@@ -2,8 +2,8 @@
 #ifndef CONTENT_LEVEL_H
 #define CONTENT_LEVEL_H
 
-#include "common/map.h"
 #include "content/content.h"
+#include "map/map.h"
 #include "node.h"
 
 typedef enum built_in_rule { BUILT_IN_NEVER, BUILT_IN_IF_EMPTY, BUILT_IN_ALWAYS } built_in_rule;

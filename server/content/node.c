@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/hash.h"
-#include "common/text.h"
+#include "base/text.h"
+#include "math/hash.h"
 
 const node_pair *node_find(const node *map, const char *key) {
     if (!map || map->kind != NODE_MAP) return NULL;

@@ -2,7 +2,7 @@
 #ifndef CONTENT_NODE_H
 #define CONTENT_NODE_H
 
-#include "common/error.h"
+#include "base/error.h"
 #include "pool.h"
 
 enum { KEY_PATH_BYTES = 256, FILE_PATH_BYTES = 4096 };

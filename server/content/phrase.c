@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 void phrase_add(phrase *p, const char *format, ...) {
     while (!p->failed) {

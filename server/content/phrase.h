@@ -2,7 +2,7 @@
 #ifndef CONTENT_PHRASE_H
 #define CONTENT_PHRASE_H
 
-#include "common/error.h"
+#include "base/error.h"
 
 // Text that grows. All zero is empty. After a failed allocation it takes nothing more.
 typedef struct phrase {

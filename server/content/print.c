@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
-#include "common/vec3.h"
 #include "content/quantity.h"
+#include "math/vec3.h"
 #include "node.h"
 #include "rows.h"
 #include "sim/settings.h"

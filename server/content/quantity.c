@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/names.h"
+#include "base/names.h"
 
 enum { MAX_DIGITS = 80 };
 

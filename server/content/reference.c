@@ -103,7 +103,7 @@ char *manual_reference(const key_table *scenario_keys) {
                "Every key of a settings file and of a scenario. [Settings](settings.md) explains "
                "files,\npresets and units. A default applies where no layer states the key; the "
                "built-in arena changes\nsome, and `lockon-lab settings` prints the result.\n\n"
-               "`tools/update-reference` writes this page from the tables of keys.\n");
+               "`tests/update-reference` writes this page from the tables of keys.\n");
     add_chapter(&out, "An arena", &settings_keys);
     add_sections(&out, &level_keys);
     add_chapter(&out, "The server", &server_keys);

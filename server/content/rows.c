@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 bool key_fail(key_fault *fault, const char *key, const char *format, ...) {
     va_list arguments;

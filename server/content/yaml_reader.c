@@ -6,7 +6,7 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "common/limits.h"
+#include "base/limits.h"
 
 enum {
     MAX_VALUES = 1 << 20, // with every alias expanded

@@ -34,7 +34,7 @@ lockon_module(daemon POSIX
     verbs.c
     worker.c
   PUBLIC
-    lockon_arena lockon_content lockon_program lockon_replay lockon_transport lockon_web
+    lockon_arena lockon_content lockon_os lockon_replay lockon_transport lockon_web
     PkgConfig::jansson PkgConfig::uv Threads::Threads
   PRIVATE PkgConfig::sodium ${CMAKE_DL_LIBS})
 

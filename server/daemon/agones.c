@@ -8,7 +8,7 @@
 
 #include "daemon/log.h"
 #include "http_client.h"
-#include "program/clock.h"
+#include "os/clock.h"
 #include "worker.h"
 
 enum {

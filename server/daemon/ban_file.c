@@ -7,8 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/text.h"
-#include "program/file.h"
+#include "base/text.h"
+#include "os/file.h"
 #include "transport/transport.h"
 
 enum { BAN_FILE_VERSION = 1, MAX_BAN_FILE_BYTES = 16 << 20 };

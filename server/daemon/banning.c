@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "ban_file.h"
-#include "common/text.h"
-#include "program/clock.h"
+#include "base/text.h"
+#include "os/clock.h"
 
 enum { MAX_BAN_S = 2000000000 };
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "reporting.h"
 #include "request.h"
 #include "result_json.h"

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
-#include "common/text.h"
-#include "program/file.h"
+#include "base/text.h"
+#include "os/file.h"
 
 enum { PUBLIC_DELAY_S = 30 };
 

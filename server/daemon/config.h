@@ -5,7 +5,7 @@
 #include "arena/host.h"
 #include "content/content.h"
 #include "content/server.h"
-#include "program/flags.h"
+#include "os/flags.h"
 #include "stage_maker.h"
 #include "transport/transport.h"
 

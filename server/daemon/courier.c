@@ -8,11 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "daemon/log.h"
 #include "http_client.h"
-#include "program/clock.h"
-#include "program/file.h"
+#include "os/clock.h"
+#include "os/file.h"
 #include "worker.h"
 
 enum {

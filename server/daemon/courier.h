@@ -2,7 +2,7 @@
 #ifndef DAEMON_COURIER_H
 #define DAEMON_COURIER_H
 
-#include "proto/secrets.h"
+#include "auth/secrets.h"
 #include "result_store.h"
 
 typedef struct courier courier;

@@ -6,9 +6,9 @@
 #include <string.h>
 #include <sys/queue.h>
 
-#include "common/error.h"
-#include "common/text.h"
-#include "program/clock.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "os/clock.h"
 
 typedef struct gate_arena {
     char name[LOCKON_NAME_BYTES];

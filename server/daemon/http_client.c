@@ -5,7 +5,7 @@
 #include <poll.h>
 #include <string.h>
 
-#include "common/error.h"
+#include "base/error.h"
 
 // clang-format off
 #define CURL_FUNCTIONS(X) \

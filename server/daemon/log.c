@@ -12,9 +12,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/names.h"
-#include "common/text.h"
-#include "program/clock.h"
+#include "base/names.h"
+#include "base/text.h"
+#include "os/clock.h"
 #include "worker.h"
 
 enum {

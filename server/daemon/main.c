@@ -5,7 +5,7 @@
 #include <sys/prctl.h>
 
 #include "ban_file.h"
-#include "common/text.h"
+#include "base/text.h"
 #include "content/manual.h"
 #include "process.h"
 

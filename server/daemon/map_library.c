@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/error.h"
+#include "base/error.h"
 
 // Maps that nobody plays are kept for later bookings. Before another is built, the oldest of them
 // go until their files add up to this, which is about 100,000 triangles.

@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/limits.h"
+#include "base/limits.h"
 
 static const int64_t bucket_limits_us[TICK_BUCKETS] = {100,  250,   500,   1000,  2000,   4000,
                                                        8000, 12000, 16000, 33000, 100000, 1000000};

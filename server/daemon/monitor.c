@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/error.h"
-#include "program/thread.h"
+#include "base/error.h"
+#include "os/thread.h"
 #include "web/http.h"
 
 enum { MAX_CONNECTIONS_HELD = 128 };

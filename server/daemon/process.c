@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "common/error.h"
+#include "base/error.h"
 #include "service.h"
 
 static const int caught[] = {SIGINT, SIGTERM, SIGHUP};

@@ -5,7 +5,7 @@
 
 #include "ban_file.h"
 #include "banning.h"
-#include "program/clock.h"
+#include "os/clock.h"
 
 enum { SLICE_US = 1000 };
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 request request_open(json_t *object) {
     return (request){.object = object, .known = {"verb", "id"}, .known_count = 2};

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "common/error.h"
+#include "base/error.h"
 
 enum { MAX_REQUEST_FIELDS = 12 };
 

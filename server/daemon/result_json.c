@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "common/hash.h"
+#include "math/hash.h"
 
 enum { RESULT_VERSION = 1 };
 

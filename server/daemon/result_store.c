@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "daemon/log.h"
-#include "program/file.h"
+#include "os/file.h"
 
 #define PREFIX "result-"
 #define RESULT_SUFFIX ".json"

@@ -3,8 +3,8 @@
 #ifndef DAEMON_SECRET_WATCH_H
 #define DAEMON_SECRET_WATCH_H
 
+#include "auth/secrets.h"
 #include "chores.h"
-#include "proto/secrets.h"
 
 // Starts zeroed.
 typedef struct secret_watch {

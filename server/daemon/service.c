@@ -11,8 +11,8 @@
 
 #include "ban_file.h"
 #include "leftovers.h"
-#include "program/clock.h"
-#include "program/file.h"
+#include "os/clock.h"
+#include "os/file.h"
 #include "reporting.h"
 
 enum {

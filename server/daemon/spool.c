@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "daemon/log.h"
-#include "program/clock.h"
+#include "os/clock.h"
 #include "replay/recorder.h"
 #include "rollover.h"
 #include "worker.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "sim/world.h"
 
 typedef struct kept_stage {

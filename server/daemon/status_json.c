@@ -1,7 +1,7 @@
 // The answer to `status`.
 #include <unistd.h>
 
-#include "program/clock.h"
+#include "os/clock.h"
 #include "result_json.h"
 #include "service.h"
 

@@ -6,7 +6,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "program/clock.h"
+#include "os/clock.h"
 #include "reporting.h"
 #include "service.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "ban_file.h"
-#include "program/clock.h"
+#include "os/clock.h"
 #include "request.h"
 #include "service.h"
 

@@ -5,9 +5,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/error.h"
-#include "program/clock.h"
-#include "program/thread.h"
+#include "base/error.h"
+#include "os/clock.h"
+#include "os/thread.h"
 
 static void *enter(void *argument) {
     worker *w = argument;

@@ -1,6 +1,6 @@
 // The calls that queue a command. A world ignores a bad one, so each is checked here, where the
 // caller can be told.
-#include "common/text.h"
+#include "base/text.h"
 #include "embed.h"
 
 #define SAME(public, private) ((int)(public) == (int)(private))

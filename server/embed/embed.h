@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "common/error.h"
+#include "base/error.h"
 #include "lockon/sim.h"
 #include "roster.h"
 #include "sim/settings.h"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "embed.h"
 
 enum { DEFAULT_PLAYERS = 16, DEFAULT_PROJECTILES = 1024 };

@@ -2,4 +2,4 @@ if(NOT TARGET lockon_sim)
   return()
 endif()
 lockon_module(feed SOURCES delay.c feed.c narrator.c sketch.c still.c
-              PUBLIC lockon_proto lockon_sim PRIVATE PkgConfig::zstd)
+              PUBLIC lockon_wire lockon_sim PRIVATE PkgConfig::zstd)

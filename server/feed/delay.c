@@ -32,8 +32,8 @@ static bool have_contexts(void) {
 }
 
 // Gives back the room that a map needed.
-static void empty(stream_buffer *b) {
-    if (b->capacity > 8 * BLOCK_BYTES) stream_buffer_free(b);
+static void empty(byte_buffer *b) {
+    if (b->capacity > 8 * BLOCK_BYTES) buffer_free(b);
     b->size = 0;
 }
 
@@ -64,9 +64,9 @@ bool delay_push(delay_queue *q, delay_entry e) {
     // A map gets a block of its own, so that it is unpacked when it is due. Otherwise every arena
     // would unpack its map in the same tick, for the sake of the states ahead of it.
     if (e.frames.size >= BLOCK_BYTES && q->newest.size > 0) seal(q);
-    if (!stream_buffer_reserve(&q->newest, sizeof header + e.frames.size)) return false;
-    stream_buffer_append(&q->newest, &header, sizeof header);
-    stream_buffer_append(&q->newest, e.frames.data, e.frames.size);
+    if (!buffer_reserve(&q->newest, sizeof header + e.frames.size)) return false;
+    buffer_append(&q->newest, &header, sizeof header);
+    buffer_append(&q->newest, e.frames.data, e.frames.size);
     if (q->newest.size >= BLOCK_BYTES) seal(q);
     return true;
 }
@@ -77,13 +77,12 @@ static void refill(delay_queue *q, lockon_tick due) {
     q->oldest_read = 0;
     delay_block *block = q->first;
     if (!block) {
-        stream_buffer spare = q->oldest;
+        byte_buffer spare = q->oldest;
         q->oldest = q->newest;
         q->newest = spare;
         return;
     }
-    uint8_t *raw =
-        block->first_tick <= due ? stream_buffer_reserve(&q->oldest, block->raw_size) : NULL;
+    uint8_t *raw = block->first_tick <= due ? buffer_reserve(&q->oldest, block->raw_size) : NULL;
     if (!raw || !have_contexts() ||
         ZSTD_isError(
             ZSTD_decompressDCtx(decompressor, raw, block->raw_size, block->bytes, block->size)))
@@ -119,6 +118,6 @@ void delay_free(delay_queue *q) {
         free(q->first);
         q->first = next;
     }
-    stream_buffer_free(&q->newest);
-    stream_buffer_free(&q->oldest);
+    buffer_free(&q->newest);
+    buffer_free(&q->oldest);
 }

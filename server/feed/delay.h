@@ -2,11 +2,11 @@
 #ifndef FEED_DELAY_H
 #define FEED_DELAY_H
 
-#include "proto/stream.h"
+#include "stream/stream.h"
 
 // Starts zeroed. Ticks pass from `newest` through the sealed blocks to `oldest`.
 typedef struct delay_queue {
-    stream_buffer newest, oldest;
+    byte_buffer newest, oldest;
     size_t oldest_read;
     lockon_tick next_tick; // nothing is due before it
     struct delay_block *first, *last;

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "delay.h"
 #include "play_clock.h"
-#include "proto/stream_frame.h"
 #include "still.h"
+#include "stream/stream_frame.h"
 
 enum { DEFAULT_STATE_RATE = 20, DEFAULT_BUFFER_BYTES = 16 << 20, INSPECTION_RATE = 5 };
 
@@ -23,7 +23,7 @@ enum { NARRATE_ALL = NARRATE_MAP | NARRATE_ARENA | NARRATE_MATCH | NARRATE_STATE
 // introduced with these alone, so it can learn nothing newer than the others.
 typedef struct audience {
     feed_viewer *viewers;
-    stream_buffer latest[STREAM_STATE];
+    byte_buffer latest[STREAM_STATE];
 } audience;
 
 struct feed {
@@ -38,15 +38,15 @@ struct feed {
     char match_id[LOCKON_NAME_BYTES];
     play_clock clock;
     lockon_tick world_end; // the position after the last tick that had a world
-    stream_buffer packed;
+    byte_buffer packed;
     audience audiences[FEED_VIEWS];
     delay_queue queue;
-    bool has_gap;              // the queue has refused ticks since the last that it took
-    size_t pause_bytes;        // that the present pause has put in the queue
-    bool pause_left_out;       // it had more to tell than that
-    stream_buffer shown_state; // the delayed view's latest
-    lockon_tick shown_tick;    // likewise
-    still still;               // while that view stands
+    bool has_gap;            // the queue has refused ticks since the last that it took
+    size_t pause_bytes;      // that the present pause has put in the queue
+    bool pause_left_out;     // it had more to tell than that
+    byte_buffer shown_state; // the delayed view's latest
+    lockon_tick shown_tick;  // likewise
+    still still;             // while that view stands
     feed_counts counts;
 };
 
@@ -69,11 +69,11 @@ void feed_destroy(feed *f) {
     if (!f) return;
     for (feed_view view = 0; view < FEED_VIEWS; view++)
         for (size_t kind = 0; kind < STREAM_STATE; kind++)
-            stream_buffer_free(&f->audiences[view].latest[kind]);
+            buffer_free(&f->audiences[view].latest[kind]);
     delay_free(&f->queue);
-    stream_buffer_free(&f->shown_state);
+    buffer_free(&f->shown_state);
     still_free(&f->still);
-    stream_buffer_free(&f->packed);
+    buffer_free(&f->packed);
     narrator_destroy(f->narrator);
     free(f);
 }
@@ -137,21 +137,21 @@ static stream_bytes remember(audience *a, stream_bytes frames) {
         if (kind == STREAM_STATE) return frames;
         if (kind > STREAM_STATE) continue;
         a->latest[kind].size = 0;
-        stream_buffer_append(&a->latest[kind], frame.data, frame.size);
+        buffer_append(&a->latest[kind], frame.data, frame.size);
     }
     return (stream_bytes){0};
 }
 
 static void introduce(const audience *a, feed_viewer *viewer, stream_bytes from_state) {
-    stream_buffer all = {0};
+    byte_buffer all = {0};
     for (size_t kind = 0; kind < STREAM_STATE; kind++)
-        stream_buffer_append(&all, a->latest[kind].data, a->latest[kind].size);
-    stream_buffer_append(&all, from_state.data, from_state.size);
+        buffer_append(&all, a->latest[kind].data, a->latest[kind].size);
+    buffer_append(&all, from_state.data, from_state.size);
     if (!all.failed) {
         viewer->introduced = true;
         viewer->sink(viewer->context, (stream_bytes){all.data, all.size});
     }
-    stream_buffer_free(&all);
+    buffer_free(&all);
 }
 
 // Returns the frames from the state on, if there is one.
@@ -197,7 +197,7 @@ static bool is_due(const feed *f, lockon_tick tick, uint32_t rate) {
     return (tick + 1) * rate / f->plan.tick_rate != tick * rate / f->plan.tick_rate;
 }
 
-static stream_bytes bytes_of(const stream_buffer *b) {
+static stream_bytes bytes_of(const byte_buffer *b) {
     return (stream_bytes){b->data, b->size};
 }
 
@@ -225,7 +225,7 @@ static void play_on(feed *f) {
         uint32_t kind;
         if (!stream_split(&from_state, &state, &kind)) continue;
         f->shown_state.size = 0;
-        stream_buffer_append(&f->shown_state, state.data, state.size);
+        buffer_append(&f->shown_state, state.data, state.size);
     }
 }
 
@@ -298,7 +298,7 @@ void feed_tick(feed *f, const world *w, lockon_tick tick) {
     whole = whole && !f->packed.failed;
     f->owed = whole ? 0 : NARRATE_ALL;
     pass_on(f, whole ? bytes_of(&f->packed) : (stream_bytes){0}, parts & NARRATE_MAP, paused);
-    if (parts & NARRATE_MAP) stream_buffer_free(&f->packed); // no other tick needs that much room
+    if (parts & NARRATE_MAP) buffer_free(&f->packed); // no other tick needs that much room
 }
 
 lockon_tick feed_present(const feed *f) {

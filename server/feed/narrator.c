@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "sim/armoury.h"
 #include "sim/settings.h"
 
 struct narrator {
     scene scene;
-    stream_buffer projectiles;
+    byte_buffer projectiles;
 };
 
 // One call of narrate.
@@ -29,7 +29,7 @@ narrator *narrator_create(void) {
 
 void narrator_destroy(narrator *n) {
     if (!n) return;
-    stream_buffer_free(&n->projectiles);
+    buffer_free(&n->projectiles);
     free(n);
 }
 
@@ -142,12 +142,12 @@ static void tell_match(telling *t) {
     tell(t, STREAM_MATCH);
 }
 
-static bool tell_state(telling *t, stream_buffer *scratch) {
+static bool tell_state(telling *t, byte_buffer *scratch) {
     stream_state *state = &t->frame.state;
     *state = (stream_state){.time_left_s = time_left_s(t)};
     if (t->world) {
         size_t count = world_projectile_count(t->world);
-        stream_projectile *all = (void *)stream_buffer_reserve(scratch, count * sizeof *all);
+        stream_projectile *all = (void *)buffer_reserve(scratch, count * sizeof *all);
         if (!all) return false;
         for (size_t i = 0; i < count; i++) {
             all[i].projectile = world_projectile(t->world, i);

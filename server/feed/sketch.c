@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/hash.h"
+#include "math/hash.h"
 
 // ---- Boxes: the largest are kept. They are graded by the power of two of their size, which takes
 // two passes and no sorting.

@@ -1,6 +1,6 @@
 #include "still.h"
 
-#include "proto/stream_frame.h"
+#include "stream/stream_frame.h"
 
 typedef struct taking {
     still *still;
@@ -23,7 +23,7 @@ static void restate(void *context, const stream_frame *shown) {
     stream_pack(&t->still->paused_match, &frame);
 }
 
-static bool is_whole(const stream_buffer *b) {
+static bool is_whole(const byte_buffer *b) {
     return b->size > 0 && !b->failed;
 }
 
@@ -37,7 +37,7 @@ bool still_take(still *s, stream_bytes match, stream_bytes state, lockon_tick ti
 }
 
 void still_free(still *s) {
-    stream_buffer_free(&s->paused_match);
-    stream_buffer_free(&s->state);
-    stream_buffer_free(&s->resumed_match);
+    buffer_free(&s->paused_match);
+    buffer_free(&s->state);
+    buffer_free(&s->resumed_match);
 }

@@ -3,11 +3,11 @@
 #ifndef FEED_STILL_H
 #define FEED_STILL_H
 
-#include "proto/stream.h"
+#include "stream/stream.h"
 
 // Packed frames. Starts zeroed.
 typedef struct still {
-    stream_buffer paused_match, state, resumed_match;
+    byte_buffer paused_match, state, resumed_match;
 } still;
 
 // Makes it from the last `match` and `state` frames that were shown. They are dated `tick`, the

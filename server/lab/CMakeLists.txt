@@ -22,7 +22,7 @@ lockon_module(lab POSIX
     skirmish.c
     trials.c
     weapon_sheet.c
-  PUBLIC lockon_content lockon_program
+  PUBLIC lockon_content lockon_os
   PRIVATE Threads::Threads PkgConfig::jansson)
 target_include_directories(lockon_lab PUBLIC .)
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/hash.h"
-#include "common/text.h"
+#include "base/text.h"
 #include "content/quantity.h"
+#include "math/hash.h"
 #include "memory_file.h"
 
 enum { ATTACKER = 1, TARGET = 2 }; // player ids

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "content/quantity.h"
 #include "json_out.h"
 #include "load.h"

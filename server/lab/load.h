@@ -2,7 +2,7 @@
 #ifndef LAB_LOAD_H
 #define LAB_LOAD_H
 
-#include "program/flags.h"
+#include "os/flags.h"
 #include "scenario.h"
 
 #define SET_FLAG(sets) \

@@ -1,4 +1,4 @@
-#include "program/flags.h"
+#include "os/flags.h"
 #include "verbs.h"
 
 int main(int argc, char **argv) {

@@ -9,10 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/names.h"
+#include "base/names.h"
 #include "model.h"
-#include "program/file.h"
-#include "program/flags.h"
+#include "os/file.h"
+#include "os/flags.h"
 #include "verbs.h"
 
 #ifdef LOCKON_HAS_ASSIMP

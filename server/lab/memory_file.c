@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "program/file.h"
+#include "os/file.h"
 
 bool memory_file_open(memory_file *file, lockon_error *error) {
     *file = (memory_file){0};

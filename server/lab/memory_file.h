@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "common/error.h"
+#include "base/error.h"
 
 // Must not move while it is open.
 typedef struct memory_file {

@@ -2,7 +2,7 @@
 #ifndef LAB_MODEL_H
 #define LAB_MODEL_H
 
-#include "common/map.h"
+#include "map/map.h"
 
 struct aiScene;
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/error.h"
-#include "common/limits.h"
-#include "common/trig.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "math/trig.h"
 #include "model.h"
 #include "model_names.h"
 

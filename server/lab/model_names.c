@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/names.h"
+#include "base/names.h"
 
 enum { WORD_BYTES = 16 };
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/error.h"
+#include "base/error.h"
 #include "model_names.h"
 
 static const char blanks[] = " \t\r\v\f";

@@ -10,10 +10,10 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "common/error.h"
+#include "base/error.h"
 #include "model.h"
 #include "model_obj.h"
-#include "program/file.h"
+#include "os/file.h"
 
 enum { MAX_MODEL_BYTES = 256 << 20, GLB_HEADER_BYTES = 12 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 typedef struct performer {
     lockon_id actor_id; // its latest life, which a claim can name after it has left

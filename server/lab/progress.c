@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "program/clock.h"
+#include "os/clock.h"
 
 enum { QUIET_US = 500000, TERMINAL_INTERVAL_US = 100000, LOG_INTERVAL_US = 5000000 };
 

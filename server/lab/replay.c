@@ -3,10 +3,10 @@
 
 #include <inttypes.h>
 
-#include "common/text.h"
-#include "program/clock.h"
-#include "proto/stream_print.h"
+#include "base/text.h"
+#include "os/clock.h"
 #include "replay/verify.h"
+#include "stream/stream_print.h"
 #include "verbs.h"
 
 replay *replay_from_arguments(usage u, int argc, char **argv) {

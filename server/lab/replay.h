@@ -2,7 +2,7 @@
 #ifndef LAB_REPLAY_H
 #define LAB_REPLAY_H
 
-#include "program/flags.h"
+#include "os/flags.h"
 #include "replay/reader.h"
 
 int replay_explain(int argc, char **argv);

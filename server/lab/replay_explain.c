@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
-#include "proto/stream_names.h"
-#include "proto/stream_print.h"
+#include "base/text.h"
 #include "replay.h"
+#include "stream/stream_names.h"
+#include "stream/stream_print.h"
 
 static const char program[] = "lockon-lab replay explain";
 

@@ -5,10 +5,10 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "program/clock.h"
-#include "proto/stream_frame.h"
+#include "os/clock.h"
 #include "replay.h"
 #include "replay/playhead.h"
+#include "stream/stream_frame.h"
 #include "web/web.h"
 
 static const char program[] = "lockon-lab replay serve";
@@ -33,7 +33,7 @@ typedef struct showing {
     feed *feed;
     web *web;
     double owed_ticks;
-    stream_buffer frames;
+    byte_buffer frames;
 } showing;
 
 static volatile sig_atomic_t interrupted;
@@ -82,7 +82,7 @@ static void seek_to(showing *s, lockon_tick tick) {
 static void append_status(showing *s, bool playing) {
     // A viewer is introduced at a state, and takes silence for a lost server.
     stream_bytes state = playhead_state(s->playhead);
-    if (!playing) stream_buffer_append(&s->frames, state.data, state.size);
+    if (!playing) buffer_append(&s->frames, state.data, state.size);
     stream_frame status = {
         .kind = STREAM_PLAYBACK,
         .tick = playhead_tick(s->playhead),
@@ -179,7 +179,7 @@ int replay_serve(int argc, char **argv) {
     web_stop(s.web);
     feed_destroy(s.feed);
     playhead_destroy(s.playhead);
-    stream_buffer_free(&s.frames);
+    buffer_free(&s.frames);
     replay_close(r);
     return code;
 }

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "common/text.h"
-#include "proto/stream_names.h"
+#include "base/text.h"
 #include "replay.h"
+#include "stream/stream_names.h"
 
 static const char program[] = "lockon-lab replay summary";
 

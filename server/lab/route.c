@@ -1,6 +1,6 @@
 #include "route.h"
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 const name_list route_names = NAME_LIST(ROUTES);
 const reflexes human_reflexes = {0.25, 0.05, 0.06};

@@ -2,8 +2,8 @@
 #ifndef LAB_ROUTE_H
 #define LAB_ROUTE_H
 
-#include "common/random.h"
 #include "duel.h"
+#include "math/random.h"
 
 // clang-format off
 #define ROUTES(X) \

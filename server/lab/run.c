@@ -1,12 +1,12 @@
 // lockon-lab run: a scenario's events, and on request the reasons for them.
 #include <stdio.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "content/quantity.h"
 #include "feed/narrator.h"
 #include "load.h"
 #include "playback.h"
-#include "proto/stream_print.h"
+#include "stream/stream_print.h"
 #include "verbs.h"
 
 static const char NAME[] = "lockon-lab run";

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 enum { MAX_CUES = 100000, MAX_SECONDS = 3600, MAX_SPEED_M_S = 1000 };
 

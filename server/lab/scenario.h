@@ -2,8 +2,8 @@
 #ifndef LAB_SCENARIO_H
 #define LAB_SCENARIO_H
 
-#include "common/command.h"
 #include "content/content.h"
+#include "rules/command.h"
 #include "sim/settings.h"
 
 #define MAX_SEED 9007199254740991.0 // the largest whole number that JSON tools keep exactly

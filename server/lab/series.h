@@ -2,7 +2,7 @@
 #ifndef LAB_SERIES_H
 #define LAB_SERIES_H
 
-#include "common/error.h"
+#include "base/error.h"
 
 enum { MAX_SERIES = 256, SERIES_VALUE_BYTES = 96, MAX_RANGE_M = 1000 };
 

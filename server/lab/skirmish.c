@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 enum { PLAYER = 1, REMEMBERED_TICKS = 256, PROJECTILE_CAPACITY = 1024 };
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "content/quantity.h"
 #include "json_out.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "common/hash.h"
+#include "math/hash.h"
 #include "parallel.h"
 
 enum { TRIALS_PER_JOB = 32 };

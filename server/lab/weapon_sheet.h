@@ -2,8 +2,8 @@
 #ifndef LAB_WEAPON_SHEET_H
 #define LAB_WEAPON_SHEET_H
 
-#include "common/trig.h"
 #include "escape.h"
+#include "math/trig.h"
 
 enum { MAX_FACTS = 48, MAX_WARNINGS = 8, WARNING_BYTES = 400 };
 

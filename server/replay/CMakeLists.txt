@@ -12,4 +12,4 @@ lockon_module(replay POSIX
     verify.c
     writer.c
   PUBLIC lockon_feed
-  PRIVATE lockon_content lockon_program PkgConfig::zstd)
+  PRIVATE lockon_content lockon_os PkgConfig::zstd)

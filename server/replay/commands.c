@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "format.h"
-#include "proto/record.h"
+#include "schema/record.h"
 
 #define RECORD lockon_preferences
 static const record_field preference_fields[] = {

@@ -1,7 +1,7 @@
 #include "format.h"
 
-#include "common/map.h"
-#include "proto/record.h"
+#include "map/map.h"
+#include "schema/record.h"
 
 void word_store(uint8_t *bytes, uint32_t word) {
     for (int i = 0; i < WORD_BYTES; i++) bytes[i] = (uint8_t)(word >> 8 * i);

@@ -13,9 +13,9 @@ typedef struct landmark {
 
 struct playhead {
     replay *replay;
-    stream_buffer landmarks;
+    byte_buffer landmarks;
     lockon_tick tick, last_tick;
-    stream_buffer latest[LASTING_KINDS];
+    byte_buffer latest[LASTING_KINDS];
 };
 
 static void index_chunks(playhead *p) {
@@ -25,7 +25,7 @@ static void index_chunks(playhead *p) {
         replay_mark mark = replay_get_mark(p->replay);
         if (mark.offset != now.chunk.offset) {
             now.chunk = mark;
-            stream_buffer_append(&p->landmarks, &now, sizeof now);
+            buffer_append(&p->landmarks, &now, sizeof now);
         }
         stream_bytes frame;
         for (uint32_t kind; stream_split(&tick.frames, &frame, &kind);)
@@ -47,8 +47,8 @@ playhead *playhead_create(replay *r) {
 
 void playhead_destroy(playhead *p) {
     if (!p) return;
-    stream_buffer_free(&p->landmarks);
-    for (size_t kind = 0; kind < LASTING_KINDS; kind++) stream_buffer_free(&p->latest[kind]);
+    buffer_free(&p->landmarks);
+    for (size_t kind = 0; kind < LASTING_KINDS; kind++) buffer_free(&p->latest[kind]);
     free(p);
 }
 
@@ -69,16 +69,16 @@ static void remember(playhead *p, stream_bytes frames, uint32_t kinds) {
     for (uint32_t kind; stream_split(&frames, &frame, &kind);) {
         if (kind >= LASTING_KINDS || !(kinds >> kind & 1)) continue;
         p->latest[kind].size = 0;
-        stream_buffer_append(&p->latest[kind], frame.data, frame.size);
+        buffer_append(&p->latest[kind], frame.data, frame.size);
     }
 }
 
-bool playhead_step(playhead *p, stream_buffer *out) {
+bool playhead_step(playhead *p, byte_buffer *out) {
     replay_tick tick;
     if (p->tick >= p->last_tick || !replay_next(p->replay, &tick)) return false;
     p->tick = tick.tick;
     remember(p, tick.frames, UINT32_MAX);
-    if (out) stream_buffer_append(out, tick.frames.data, tick.frames.size);
+    if (out) buffer_append(out, tick.frames.data, tick.frames.size);
     return true;
 }
 
@@ -91,7 +91,7 @@ static void recall(playhead *p, uint32_t kind, replay_mark chunk) {
         remember(p, tick.frames, 1u << kind);
 }
 
-void playhead_seek(playhead *p, lockon_tick tick, stream_buffer *out) {
+void playhead_seek(playhead *p, lockon_tick tick, byte_buffer *out) {
     const landmark *at = (const landmark *)p->landmarks.data;
     size_t count = p->landmarks.size / sizeof *at;
     if (count == 0) return;
@@ -102,5 +102,5 @@ void playhead_seek(playhead *p, lockon_tick tick, stream_buffer *out) {
     p->tick = at->chunk.first_tick - 1;
     while (playhead_step(p, NULL) && p->tick < tick) continue;
     for (size_t kind = 0; kind < LASTING_KINDS; kind++)
-        stream_buffer_append(out, p->latest[kind].data, p->latest[kind].size);
+        buffer_append(out, p->latest[kind].data, p->latest[kind].size);
 }

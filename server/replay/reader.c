@@ -6,7 +6,7 @@
 #include <string.h>
 #include <zstd.h>
 
-#include "common/error.h"
+#include "base/error.h"
 #include "format.h"
 
 enum { MAX_TICK_COMMANDS = 1 << 16 };
@@ -17,7 +17,7 @@ struct replay {
     unpacker *unpacker;
     ZSTD_DCtx *zstd;
     replay_header header;
-    stream_buffer header_chunk, compressed, chunk, commands;
+    byte_buffer header_chunk, compressed, chunk, commands;
 
     replay_ending ending;
     replay_mark mark;
@@ -32,12 +32,12 @@ static bool end_as(replay *r, replay_ending ending) {
 }
 
 // Reads and checks the next chunk, and opens its array.
-static bool read_chunk(replay *r, stream_buffer *into, pack_reader *values) {
+static bool read_chunk(replay *r, byte_buffer *into, pack_reader *values) {
     uint8_t word[WORD_BYTES];
     r->mark = (replay_mark){r->next_offset, r->next_tick};
     if (fread(word, sizeof word, 1, r->file) != 1) return end_as(r, REPLAY_CUT);
     size_t size = word_load(word);
-    uint8_t *bytes = size <= MAX_CHUNK_BYTES ? stream_buffer_reserve(&r->compressed, size) : NULL;
+    uint8_t *bytes = size <= MAX_CHUNK_BYTES ? buffer_reserve(&r->compressed, size) : NULL;
     if (!bytes) return end_as(r, REPLAY_DAMAGED);
     size_t present = fread(bytes, 1, size, r->file);
     if (present < size) {
@@ -48,7 +48,7 @@ static bool read_chunk(replay *r, stream_buffer *into, pack_reader *values) {
     r->next_offset += (int64_t)(sizeof word + size);
 
     unsigned long long raw_size = ZSTD_getFrameContentSize(bytes, size);
-    uint8_t *raw = raw_size <= MAX_CHUNK_BYTES ? stream_buffer_reserve(into, raw_size) : NULL;
+    uint8_t *raw = raw_size <= MAX_CHUNK_BYTES ? buffer_reserve(into, raw_size) : NULL;
     if (!raw || ZSTD_decompressDCtx(r->zstd, raw, raw_size, bytes, size) != raw_size)
         return end_as(r, REPLAY_DAMAGED);
     *values = unpack(r->unpacker, raw, raw_size);
@@ -107,10 +107,10 @@ void replay_close(replay *r) {
     fclose(r->file);
     unpacker_destroy(r->unpacker);
     ZSTD_freeDCtx(r->zstd);
-    stream_buffer_free(&r->header_chunk);
-    stream_buffer_free(&r->compressed);
-    stream_buffer_free(&r->chunk);
-    stream_buffer_free(&r->commands);
+    buffer_free(&r->header_chunk);
+    buffer_free(&r->compressed);
+    buffer_free(&r->chunk);
+    buffer_free(&r->commands);
     free(r);
 }
 
@@ -159,7 +159,7 @@ bool replay_commands(replay *r, const replay_tick *tick, const command **command
     *count = read_left(&list);
     command *all = NULL;
     if (*count <= MAX_TICK_COMMANDS)
-        all = (command *)stream_buffer_reserve(&r->commands, *count * sizeof *all);
+        all = (command *)buffer_reserve(&r->commands, *count * sizeof *all);
     for (size_t i = 0; all && i < *count; i++) command_read(&list, &all[i]);
     *commands = all;
     if (all && read_ok(&list)) return true;

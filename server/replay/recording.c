@@ -3,9 +3,9 @@
 #include <string.h>
 #include <time.h>
 
-#include "common/hash.h"
-#include "common/text.h"
+#include "base/text.h"
 #include "format.h"
+#include "math/hash.h"
 #include "sim/settings.h"
 #include "writer.h"
 
@@ -21,9 +21,9 @@ struct recording {
     // The chunk so far. Commands and frames compress better apart than interleaved.
     lockon_tick first_tick;
     uint32_t tick_count;
-    stream_buffer ticks, frames;
-    size_t framed_bytes;  // of `frames`, those that belong to a tick in `ticks`
-    stream_buffer reload; // the settings of each reload since the last tick, each ended by a 0
+    byte_buffer ticks, frames;
+    size_t framed_bytes; // of `frames`, those that belong to a tick in `ticks`
+    byte_buffer reload;  // the settings of each reload since the last tick, each ended by a 0
 };
 
 typedef struct tick_entry {
@@ -80,7 +80,7 @@ static void take_frames(void *context, stream_bytes frames) {
     if (writer_stopped(r->file))
         feed_unsubscribe(r->feed, &r->viewer);
     else
-        stream_buffer_append(&r->frames, frames.data, frames.size);
+        buffer_append(&r->frames, frames.data, frames.size);
 }
 
 recording *recording_begin(recorder *owner, const recording_plan *plan) {
@@ -123,9 +123,9 @@ static void pack_chunk(pack_writer *w, const void *value) {
 static void flush(recording *r) {
     enum { FRAMING_BYTES = 32 };
     if (r->tick_count == 0) return;
-    stream_buffer chunk = {.failed = r->ticks.failed || r->frames.failed || r->reload.failed};
-    if (stream_buffer_reserve(&chunk, FRAMING_BYTES + r->ticks.size + r->framed_bytes))
-        stream_buffer_pack(&chunk, pack_chunk, r);
+    byte_buffer chunk = {.failed = r->ticks.failed || r->frames.failed || r->reload.failed};
+    if (buffer_reserve(&chunk, FRAMING_BYTES + r->ticks.size + r->framed_bytes))
+        buffer_pack(&chunk, pack_chunk, r);
     writer_append(r->file, &chunk);
     r->first_tick += r->tick_count;
     r->tick_count = 0;
@@ -146,8 +146,7 @@ static void pack_tick(pack_writer *w, const void *value) {
 
 void recording_tick(recording *r, const world *w, const command *commands, size_t count) {
     if (!r || writer_stopped(r->file)) return;
-    stream_buffer_pack(&r->ticks, pack_tick,
-                       &(tick_entry){r, (uint32_t)world_hash(w), commands, count});
+    buffer_pack(&r->ticks, pack_tick, &(tick_entry){r, (uint32_t)world_hash(w), commands, count});
     r->framed_bytes = r->frames.size;
     r->reload.size = 0;
     bool due = ++r->tick_count >= r->chunk_ticks && !r->tentative;
@@ -157,7 +156,7 @@ void recording_tick(recording *r, const world *w, const command *commands, size_
 void recording_retune(recording *r, const char *settings_yaml) {
     if (!r || writer_stopped(r->file)) return;
     if (settings_yaml)
-        stream_buffer_append(&r->reload, settings_yaml, strlen(settings_yaml) + 1);
+        buffer_append(&r->reload, settings_yaml, strlen(settings_yaml) + 1);
     else
         writer_abandon(r->file, "out of memory");
 }
@@ -180,17 +179,17 @@ static void pack_end(pack_writer *w, const void *unused) {
 
 static void recording_free(recording *r) {
     feed_unsubscribe(r->feed, &r->viewer);
-    stream_buffer_free(&r->ticks);
-    stream_buffer_free(&r->frames);
-    stream_buffer_free(&r->reload);
+    buffer_free(&r->ticks);
+    buffer_free(&r->frames);
+    buffer_free(&r->reload);
     free(r);
 }
 
 void recording_end(recording *r) {
     if (!r) return;
     flush(r);
-    stream_buffer end = {0};
-    stream_buffer_pack(&end, pack_end, NULL);
+    byte_buffer end = {0};
+    buffer_pack(&end, pack_end, NULL);
     writer_append(r->file, &end);
     writer_close(r->file);
     recording_free(r);

@@ -4,19 +4,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/error.h"
-#include "common/map.h"
+#include "base/error.h"
 #include "content/content.h"
 #include "feed/narrator.h"
-#include "proto/stream_frame.h"
+#include "map/map.h"
 #include "sim/settings.h"
+#include "stream/stream_frame.h"
 
 typedef struct rerun {
     settings settings;
     map *map;
     world *world;
     narrator *narrator;
-    stream_buffer told, recorded; // a tick's events
+    byte_buffer told, recorded; // a tick's events
 } rerun;
 
 static bool parse_settings(rerun *run, byte_span yaml, lockon_error *error) {
@@ -71,7 +71,7 @@ static bool same_events(rerun *run, const replay_tick *tick) {
     narrate(run->narrator, run->world, tick->tick, NARRATE_EVENTS, pack_event, &run->told);
     stream_bytes rest = tick->frames, frame;
     for (uint32_t kind; stream_split(&rest, &frame, &kind);)
-        if (kind == STREAM_EVENT) stream_buffer_append(&run->recorded, frame.data, frame.size);
+        if (kind == STREAM_EVENT) buffer_append(&run->recorded, frame.data, frame.size);
     return run->told.size == run->recorded.size &&
            (run->told.size == 0 || memcmp(run->told.data, run->recorded.data, run->told.size) == 0);
 }
@@ -108,8 +108,8 @@ verify_outcome replay_verify(replay *r, int64_t *ticks, lockon_error *error) {
     if (run->world) world_destroy(run->world);
     if (run->map) map_destroy(run->map);
     narrator_destroy(run->narrator);
-    stream_buffer_free(&run->told);
-    stream_buffer_free(&run->recorded);
+    buffer_free(&run->told);
+    buffer_free(&run->recorded);
     free(run);
     return outcome;
 }

@@ -10,12 +10,12 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "common/error.h"
-#include "common/map.h"
+#include "base/error.h"
 #include "format.h"
-#include "program/clock.h"
-#include "program/file.h"
-#include "program/thread.h"
+#include "map/map.h"
+#include "os/clock.h"
+#include "os/file.h"
+#include "os/thread.h"
 
 enum { MAX_QUEUED_BYTES = 64 << 20, ZSTD_LEVEL = 1, RETENTION_STEPS = 32, AWAIT_STEP_US = 1000 };
 
@@ -23,7 +23,7 @@ enum { MAX_QUEUED_BYTES = 64 << 20, ZSTD_LEVEL = 1, RETENTION_STEPS = 32, AWAIT_
 typedef struct job {
     struct job *next;
     replay_file *file;
-    stream_buffer chunk;
+    byte_buffer chunk;
 } job;
 
 struct replay_file {
@@ -60,7 +60,7 @@ struct recorder {
 
     // The writer's thread.
     ZSTD_CCtx *zstd;
-    stream_buffer compressed;
+    byte_buffer compressed;
     uint64_t enforced_at_bytes;
 };
 
@@ -114,9 +114,9 @@ static bool create(replay_file *file) {
 }
 
 // Sets errno on failure.
-static bool write_chunk(recorder *r, replay_file *file, const stream_buffer *chunk) {
+static bool write_chunk(recorder *r, replay_file *file, const byte_buffer *chunk) {
     size_t bound = ZSTD_compressBound(chunk->size);
-    uint8_t *out = chunk->failed ? NULL : stream_buffer_reserve(&r->compressed, WORD_BYTES + bound);
+    uint8_t *out = chunk->failed ? NULL : buffer_reserve(&r->compressed, WORD_BYTES + bound);
     size_t size =
         out ? ZSTD_compress2(r->zstd, out + WORD_BYTES, bound, chunk->data, chunk->size) : 0;
     if (!out || ZSTD_isError(size)) {
@@ -133,7 +133,7 @@ static void enforce_retention(recorder *r) {
 }
 
 // Empties the chunk.
-static void append(recorder *r, replay_file *file, stream_buffer *chunk) {
+static void append(recorder *r, replay_file *file, byte_buffer *chunk) {
     // Chunks that were queued before the tick thread gave up are still good.
     if (!file->broken && !write_chunk(r, file, chunk)) {
         writer_abandon(file, strerror(errno));
@@ -146,7 +146,7 @@ static void append(recorder *r, replay_file *file, stream_buffer *chunk) {
         file->broken = true;
     }
     if (!file->broken) file->has_header = true;
-    stream_buffer_free(chunk);
+    buffer_free(chunk);
     file->queued_chunks--;
     if (r->written_bytes - r->enforced_at_bytes > r->plan.keep_bytes / RETENTION_STEPS)
         enforce_retention(r);
@@ -159,14 +159,14 @@ static void begin(recorder *r, replay_file *file) {
     h->map.bytes = encoded;
     h->settings_yaml = (byte_span){(uint8_t *)file->settings_yaml, strlen(file->settings_yaml)};
 
-    stream_buffer *chunk = &file->opening.chunk;
+    byte_buffer *chunk = &file->opening.chunk;
     chunk->failed = !encoded;
-    if (encoded && stream_buffer_reserve(chunk, h->map.size + h->settings_yaml.size))
-        stream_buffer_pack(chunk, header_pack, h);
+    if (encoded && buffer_reserve(chunk, h->map.size + h->settings_yaml.size))
+        buffer_pack(chunk, header_pack, h);
     free(encoded);
     free(file->settings_yaml);
     append(r, file, chunk);
-    stream_buffer_free(&r->compressed); // it has grown to the size of the map
+    buffer_free(&r->compressed); // it has grown to the size of the map
 }
 
 static void finish(recorder *r, replay_file *file) {
@@ -283,16 +283,16 @@ void replay_file_release(replay_file *file) {
     free(file);
 }
 
-void writer_append(replay_file *file, stream_buffer *chunk) {
+void writer_append(replay_file *file, byte_buffer *chunk) {
     writer_start(file);
     job *j = chunk->failed || file->stopped ? NULL : malloc(sizeof *j);
     if (j) *j = (job){.file = file, .chunk = *chunk};
     if (j && enqueue(file->recorder, j)) {
-        *chunk = (stream_buffer){0};
+        *chunk = (byte_buffer){0};
         return;
     }
     writer_abandon(file, j ? "the disk is too slow" : strerror(ENOMEM));
-    stream_buffer_free(chunk);
+    buffer_free(chunk);
     free(j);
 }
 
@@ -315,7 +315,7 @@ static void release(recorder *r) {
     pthread_mutex_destroy(&r->lock);
     pthread_cond_destroy(&r->has_work);
     ZSTD_freeCCtx(r->zstd);
-    stream_buffer_free(&r->compressed);
+    buffer_free(&r->compressed);
     free((char *)r->plan.directory);
     free(r);
 }

@@ -19,7 +19,7 @@ replay_file *writer_retain(replay_file *file);
 
 // Starts the file if need be, and queues the chunk's bytes, which it takes, leaving the buffer
 // zeroed.
-void writer_append(replay_file *file, stream_buffer *chunk);
+void writer_append(replay_file *file, byte_buffer *chunk);
 
 // Stops the recording, with a warning that gives the cause.
 void writer_abandon(replay_file *file, const char *cause);

@@ -1,2 +1,2 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-lockon_module(session SOURCES ${sources} PUBLIC lockon_proto lockon_sim)
+lockon_module(session SOURCES ${sources} PUBLIC lockon_wire lockon_sim)

@@ -2,6 +2,7 @@
 #ifndef SESSION_CONNECTION_H
 #define SESSION_CONNECTION_H
 
+#include "base/token_bucket.h"
 #include "session/session.h"
 
 typedef enum session_state {
@@ -11,12 +12,6 @@ typedef enum session_state {
     CLOSED,
 } session_state;
 
-// A rate limit with a second's burst. All zero is unused.
-typedef struct allowance {
-    float spent;
-    int64_t at_us;
-} allowance;
-
 struct session {
     session_hub *hub;
     uint32_t connection;
@@ -25,7 +20,7 @@ struct session {
     int64_t heard_us; // the last sealed message, or else the start
     uint32_t features;
     seal seal;
-    allowance messages[CHANNEL_COUNT], bytes[CHANNEL_COUNT], game_messages;
+    token_bucket messages[CHANNEL_COUNT], bytes[CHANNEL_COUNT], game_messages;
 
     struct room *room;        // from its admission on
     struct viewer *viewer;    // from its seating on

@@ -3,24 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/prefetch.h"
+#include "base/prefetch.h"
 
 enum {
     FIRST_CAPACITY = 16,
     USUAL_AGES = 3,                // of the rows that a tick touches, on good links
     NEVER = -2 * SNAPSHOT_HISTORY, // a snapshot so long ago that nothing remembers it
 };
-
-bool array_grow(void *array, size_t old_count, size_t count, size_t item_size) {
-    if (count <= old_count) return true;
-    void *items;
-    memcpy(&items, array, sizeof items);
-    items = realloc(items, count * item_size);
-    if (!items) return false;
-    memset((char *)items + old_count * item_size, 0, (count - old_count) * item_size);
-    memcpy(array, &items, sizeof items);
-    return true;
-}
 
 // A client carries a row on along its velocity, so only one without any can be left unsaid.
 static bool is_still(const entity_table *t, uint32_t slot, audience to) {

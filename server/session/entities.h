@@ -3,8 +3,9 @@
 #ifndef SESSION_ENTITIES_H
 #define SESSION_ENTITIES_H
 
-#include "proto/bits.h"
+#include "base/buffer.h"
 #include "record_store.h"
+#include "schema/bits.h"
 
 enum { NO_SLOT = -1 };
 
@@ -93,9 +94,5 @@ int32_t entities_place(entity_table *t, lockon_id id);
 
 // For a new match, whose ids start again.
 void entities_forget_ids(entity_table *t);
-
-// Makes an array of `old_count` items hold `count`, the new ones zero. `array` points to the
-// pointer. False without memory, with the array as it was.
-bool array_grow(void *array, size_t old_count, size_t count, size_t item_size);
 
 #endif

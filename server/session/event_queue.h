@@ -2,9 +2,9 @@
 #ifndef SESSION_EVENT_QUEUE_H
 #define SESSION_EVENT_QUEUE_H
 
-#include "common/prefetch.h"
-#include "proto/snapshot.h"
+#include "base/prefetch.h"
 #include "session/session.h"
+#include "wire/snapshot.h"
 
 typedef struct packed_event {
     uint32_t tick, sent_tick; // their low bits; the second is when it last went out

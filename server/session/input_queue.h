@@ -2,8 +2,8 @@
 #ifndef SESSION_INPUT_QUEUE_H
 #define SESSION_INPUT_QUEUE_H
 
-#include "proto/input.h"
 #include "session/session.h"
+#include "wire/input.h"
 
 enum { MAX_WAITING_INPUTS = 32, MAX_WAITING_PRESSES = 16 };
 

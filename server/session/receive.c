@@ -5,19 +5,10 @@ enum { PONG_BYTES = 16 };
 
 static const session_request nothing = {.type = SESSION_NOTHING};
 
-static bool spend(allowance *a, float amount, uint32_t per_s, int64_t now_us) {
-    float earned = (float)(now_us - a->at_us) * 1e-6f * (float)per_s;
-    a->spent = float_clamp(a->spent - earned, 0, a->spent);
-    a->at_us = now_us;
-    if (a->spent + amount > (float)per_s) return false;
-    a->spent += amount;
-    return true;
-}
-
 static bool within_rate(session *s, unsigned channel, size_t size, int64_t now_us) {
     const network_settings *limits = &s->hub->settings;
-    return spend(&s->messages[channel], 1, limits->messages_per_s, now_us) &&
-           spend(&s->bytes[channel], (float)size, limits->bytes_per_s, now_us);
+    return token_bucket_take(&s->messages[channel], limits->messages_per_s, 1, 1, now_us) &&
+           token_bucket_take(&s->bytes[channel], limits->bytes_per_s, 1, size, now_us);
 }
 
 static session_request drop(session *s, session_drop why) {
@@ -55,7 +46,7 @@ static session_request take_game_message(session *s, pack_reader *r, int64_t now
     if (!game_read(r, &message)) return drop(s, DROP_MALFORMED);
     if (!s->viewer) return drop(s, DROP_UNEXPECTED);
     if (message.bytes.size > limits->game_message_bytes ||
-        !spend(&s->game_messages, 1, limits->game_messages_per_s, now_us))
+        !token_bucket_take(&s->game_messages, limits->game_messages_per_s, 1, 1, now_us))
         return drop(s, DROP_GAME_MESSAGE);
     room_relay(s->room, s->viewer, message);
     return nothing;

@@ -2,7 +2,7 @@
 #ifndef SESSION_RECORD_STORE_H
 #define SESSION_RECORD_STORE_H
 
-#include "proto/records.h"
+#include "schema/records.h"
 
 // This much may be read past the end of a record, so that it can be copied in whole blocks.
 enum { RECORD_PADDING_BYTES = 16 };

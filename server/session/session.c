@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "state.h"
 
 const name_list session_drop_names = NAME_LIST(SESSION_DROPS);

@@ -1,6 +1,6 @@
 #include "silhouette.h"
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 enum {
     CAP_CORNERS = 16,

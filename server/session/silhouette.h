@@ -6,7 +6,7 @@
 #ifndef SESSION_SILHOUETTE_H
 #define SESSION_SILHOUETTE_H
 
-#include "common/map.h"
+#include "map/map.h"
 
 typedef struct sight_test {
     const map *map;

@@ -7,7 +7,7 @@
 #ifndef SESSION_STATE_H
 #define SESSION_STATE_H
 
-#include "common/prefetch.h"
+#include "base/prefetch.h"
 #include "connection.h"
 #include "entities.h"
 #include "event_queue.h"

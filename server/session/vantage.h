@@ -7,8 +7,8 @@
 #ifndef SESSION_VANTAGE_H
 #define SESSION_VANTAGE_H
 
-#include "common/camera.h"
-#include "common/network.h"
+#include "map/camera.h"
+#include "rules/network.h"
 #include "silhouette.h"
 #include "sim/settings.h"
 

@@ -1,5 +1,5 @@
 // What actors hold against each other: the score's recent damage, and the aggro table.
-#include "common/trig.h"
+#include "math/trig.h"
 #include "stages.h"
 
 // Far past the 1 at which the score stops counting, so that the table still tells who is worst.

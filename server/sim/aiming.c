@@ -1,8 +1,8 @@
 // Where an attack starts, whom it is for and which way it sets off.
 #include "attack.h"
 
-#include "common/trig.h"
 #include "homing.h"
+#include "math/trig.h"
 #include "sight.h"
 
 static bool is_vertical(vec3 direction) {

@@ -1,5 +1,5 @@
 // How a lock helps its owner to face and to hit.
-#include "common/trig.h"
+#include "math/trig.h"
 #include "stages.h"
 
 // The share of the profile's assist that the player has left on.

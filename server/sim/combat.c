@@ -1,7 +1,7 @@
 // The life cycle of the combat state: creation, copies, the hash, reloads and new lives.
 #include "attack.h"
+#include "base/error.h"
 #include "collision.h"
-#include "common/error.h"
 #include "damage.h"
 #include "homing.h"
 #include "npcs.h"

@@ -4,7 +4,7 @@
 #ifndef SIM_COMBAT_H
 #define SIM_COMBAT_H
 
-#include "common/vec3.h"
+#include "math/vec3.h"
 #include "sim/weapon.h"
 
 struct actor;

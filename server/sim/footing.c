@@ -1,6 +1,6 @@
 #include "footing.h"
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 #define SAFE_DROP_M 3.0f
 #define FEELER_M 0.9f // past the body; short enough to pass over stairs

@@ -2,7 +2,7 @@
 #ifndef SIM_GRID_H
 #define SIM_GRID_H
 
-#include "common/shapes.h"
+#include "math/shapes.h"
 
 typedef struct grid grid;
 

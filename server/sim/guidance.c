@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 #if defined(__GNUC__)
 #define LANE_FUNCTION static inline __attribute__((always_inline))

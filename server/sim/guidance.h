@@ -2,7 +2,7 @@
 #ifndef SIM_GUIDANCE_H
 #define SIM_GUIDANCE_H
 
-#include "common/vec3.h"
+#include "math/vec3.h"
 
 // Flights are stored as a structure of arrays, cut into blocks as wide as an AVX2 register.
 enum { LANES = 8 };

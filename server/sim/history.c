@@ -1,5 +1,5 @@
 // Where each actor was, and what it had locked, over the last few ticks.
-#include "common/prefetch.h"
+#include "base/prefetch.h"
 #include "stages.h"
 
 static moment *moment_of(const world *w, const actor *a, lockon_tick tick) {

@@ -1,7 +1,7 @@
 #include "attack.h"
 
-#include "common/trig.h"
 #include "homing.h"
+#include "math/trig.h"
 #include "projectiles.h"
 #include "sim/muzzle.h"
 

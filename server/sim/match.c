@@ -1,5 +1,5 @@
 // The phases of a match: waiting, warm-up, rounds and their limits, pauses and the end.
-#include "common/text.h"
+#include "base/text.h"
 #include "stages.h"
 #include "standings.h"
 

@@ -1,6 +1,6 @@
 #include "sim/muzzle.h"
 
-#include "common/trig.h"
+#include "math/trig.h"
 
 vec3 weapon_muzzle(const weapon_settings *weapon, const map *m, vec3 eye, vec3 direction) {
     vec3 offset = weapon->muzzle_m;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "attack.h"
-#include "common/strafe.h"
-#include "common/trig.h"
 #include "footing.h"
+#include "math/trig.h"
+#include "movement/strafe.h"
 #include "sight.h"
 
 enum {

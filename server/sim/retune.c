@@ -1,5 +1,5 @@
 // New settings for a match that is running.
-#include "common/error.h"
+#include "base/error.h"
 #include "stages.h"
 
 // Actors and clients hold indices into these lists.

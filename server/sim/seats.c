@@ -1,7 +1,7 @@
 // Players coming and going, and each new life of theirs.
-#include "common/text.h"
-#include "common/trig.h"
+#include "base/text.h"
 #include "credit.h"
+#include "math/trig.h"
 #include "stages.h"
 
 int seat_find(const world *w, lockon_id player_id, uint32_t hint) {

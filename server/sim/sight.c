@@ -1,7 +1,7 @@
 #include "sight.h"
 
-#include "common/camera.h"
-#include "common/trig.h"
+#include "map/camera.h"
+#include "math/trig.h"
 
 // A point that is on a cone's edge by arithmetic is inside it, whichever way float32 rounds.
 static const float EDGE_TOLERANCE = 1e-6f;

@@ -3,7 +3,7 @@
 #define SIM_STATE_H
 
 #include "combat.h"
-#include "common/random.h"
+#include "math/random.h"
 #include "sim/settings.h"
 #include "sim/world.h"
 

@@ -1,10 +1,10 @@
 // The instant weapons: rays, swings and the blow after a teleport.
 #include "attack.h"
 
-#include "common/trig.h"
 #include "damage.h"
 #include "footing.h"
 #include "homing.h"
+#include "math/trig.h"
 #include "sim/muzzle.h"
 
 #define TELEPORT_GAP_M 0.1f

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/vec3.h"
+#include "math/vec3.h"
 
 float weapon_range_m(const weapon_settings *weapon, uint32_t tick_rate) {
     float flight_m = weapon->speed_m_s * (float)weapon->lifetime_ticks / (float)tick_rate;

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "acquire.h"
-#include "common/error.h"
-#include "common/prefetch.h"
+#include "base/error.h"
+#include "base/prefetch.h"
 #include "projectiles.h"
 #include "stages.h"
 

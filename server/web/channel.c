@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/stream_frame.h"
+#include "stream/stream_frame.h"
 
 // RFC 6455, section 5.2. A server's frames are not masked, so they are the same for every viewer,
 // and many go out in one write where lws_write would make a system call for each.
@@ -11,13 +11,13 @@ enum { FINAL_TEXT = 0x81, LENGTH_16 = 126, LENGTH_64 = 127 };
 
 enum { KEPT_LOG_BYTES = 1 << 20 };
 
-static void append_message(stream_buffer *out, const char *text) {
+static void append_message(byte_buffer *out, const char *text) {
     uint64_t size = strlen(text);
     size_t extra = size < LENGTH_16 ? 0 : size <= UINT16_MAX ? 2 : 8;
     uint8_t header[10] = {FINAL_TEXT, extra == 0 ? size : extra == 2 ? LENGTH_16 : LENGTH_64};
     for (size_t i = 0; i < extra; i++) header[2 + i] = (uint8_t)(size >> 8 * (extra - 1 - i));
-    stream_buffer_append(out, header, 2 + extra);
-    stream_buffer_append(out, text, size);
+    buffer_append(out, header, 2 + extra);
+    buffer_append(out, text, size);
 }
 
 static size_t message_size(const uint8_t *message) {
@@ -29,8 +29,8 @@ static size_t message_size(const uint8_t *message) {
 
 void channel_clear(channel *c) {
     stream_printer_destroy(c->printer);
-    stream_buffer_free(&c->log);
-    for (size_t kind = 0; kind < STREAM_STATE; kind++) stream_buffer_free(&c->latest[kind]);
+    buffer_free(&c->log);
+    for (size_t kind = 0; kind < STREAM_STATE; kind++) buffer_free(&c->latest[kind]);
     *c = (channel){0};
 }
 
@@ -55,9 +55,9 @@ uint64_t channel_end(const channel *c) {
     return c->log_start + c->log.size;
 }
 
-void channel_introduce(const channel *c, stream_buffer *out) {
+void channel_introduce(const channel *c, byte_buffer *out) {
     for (size_t kind = 0; kind < STREAM_STATE; kind++)
-        stream_buffer_append(out, c->latest[kind].data, c->latest[kind].size);
+        buffer_append(out, c->latest[kind].data, c->latest[kind].size);
 }
 
 stream_bytes channel_read(const channel *c, uint64_t offset, size_t enough_bytes) {
@@ -69,7 +69,7 @@ stream_bytes channel_read(const channel *c, uint64_t offset, size_t enough_bytes
 }
 
 // Gives back the room that a burst of events needed.
-static void shrink(stream_buffer *log) {
+static void shrink(byte_buffer *log) {
     if (log->capacity <= KEPT_LOG_BYTES || log->size > log->capacity / 8) return;
     uint8_t *data = realloc(log->data, log->capacity / 2);
     if (!data) return;

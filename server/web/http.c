@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/error.h"
+#include "base/error.h"
 #include "http_socket.h"
 #include "listener.h"
 

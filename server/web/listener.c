@@ -12,8 +12,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "common/error.h"
-#include "program/clock.h"
+#include "base/error.h"
+#include "os/clock.h"
 
 enum { MOST_ACCEPTS_AT_ONCE = LISTENER_OVERSHOOT / 3 };
 

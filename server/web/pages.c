@@ -3,7 +3,7 @@
 #include <libwebsockets.h>
 #include <string.h>
 
-#include "common/embedded.h"
+#include "base/embedded.h"
 
 extern const embedded_file overlay_files[];
 

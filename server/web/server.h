@@ -41,7 +41,7 @@ struct web {
     pthread_t thread;
 
     pthread_mutex_t inbox_lock; // held only to append or to swap
-    stream_buffer inbox;
+    byte_buffer inbox;
     atomic_bool wants_changed, woken, stopping;
     atomic_uint viewer_count;
     atomic_uint_fast64_t sent_bytes, refused, dropped_slow, overflows;
@@ -51,7 +51,7 @@ struct web {
     unsigned pumps_since_wake;
 
     // The web thread.
-    stream_buffer taken; // the inbox's other half
+    byte_buffer taken; // the inbox's other half
     unsigned last_epoch;
     unsigned socket_count; // the viewers, and those that are closing
     lockon_error refusal;  // the body of the last page that was refused

@@ -1,10 +1,10 @@
 // The WebSockets: what each is sent, and when one is dropped.
 #include <string.h>
 
-#include "common/error.h"
-#include "common/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "door.h"
-#include "program/clock.h"
+#include "os/clock.h"
 #include "server.h"
 
 enum {
@@ -23,8 +23,8 @@ struct viewer {
     viewer *next, **link;
     web_grant grant;
     bool started;
-    stream_buffer introduction;  // until it has been sent
-    stream_buffer last_messages; // which go before the close
+    byte_buffer introduction;  // until it has been sent
+    byte_buffer last_messages; // which go before the close
     uint64_t offset;
     int64_t behind_since_us; // less the time it has earned; 0 while it has been sent everything
     int close_code;
@@ -71,7 +71,7 @@ static void leave(viewer *v) {
     route *r = v->route;
     if (!r) return;
     v->route = NULL;
-    stream_buffer_free(&v->introduction);
+    buffer_free(&v->introduction);
     *v->link = v->next;
     if (v->next) v->next->link = v->link;
     r->web->viewer_count--;
@@ -143,7 +143,7 @@ static bool send_goodbye(viewer *v) {
         return false;
     }
     bool sent = send_raw(v, (stream_bytes){v->last_messages.data, v->last_messages.size});
-    stream_buffer_free(&v->last_messages);
+    buffer_free(&v->last_messages);
     lws_callback_on_writable(v->wsi);
     return sent;
 }
@@ -157,7 +157,7 @@ static bool send_next(viewer *v) {
     bool sent;
     if (v->introduction.size > 0) {
         sent = send_raw(v, (stream_bytes){v->introduction.data, v->introduction.size});
-        stream_buffer_free(&v->introduction);
+        buffer_free(&v->introduction);
     } else {
         stream_bytes messages = channel_read(c, v->offset, WRITE_BYTES);
         sent = send_raw(v, messages);
@@ -183,7 +183,7 @@ static int on_viewer(struct lws *wsi, enum lws_callback_reasons reason, void *us
     case LWS_CALLBACK_CLOSED:
         if (!v || !v->wsi) return 0;
         leave(v);
-        stream_buffer_free(&v->last_messages);
+        buffer_free(&v->last_messages);
         web_of(wsi)->socket_count--;
         return 0;
     case LWS_CALLBACK_RECEIVE: {
@@ -223,7 +223,7 @@ static void review(const web_plan *plan, viewer *v) {
     if (!v->grant.holder || plan->review(plan->context, v->grant.holder, &refusal)) return;
     if (v->started && v->introduction.size == 0) {
         stream_bytes owed = channel_read(&v->route->channel, v->offset, WRITE_BYTES);
-        stream_buffer_append(&v->last_messages, owed.data, owed.size);
+        buffer_append(&v->last_messages, owed.data, owed.size);
     }
     dismiss(v, CLOSE_REFUSED, refusal.message);
 }
@@ -239,7 +239,7 @@ static void review_all(web *w) {
 
 static void open_parcels(web *w) {
     pthread_mutex_lock(&w->inbox_lock);
-    stream_buffer full = w->inbox;
+    byte_buffer full = w->inbox;
     w->inbox = w->taken;
     pthread_mutex_unlock(&w->inbox_lock);
 
@@ -255,7 +255,7 @@ static void open_parcels(web *w) {
         else if (p.epoch == r->wanted_epoch && !stream_unpack(frames, log_frame, r, &error))
             warn(w, error.message);
     }
-    w->taken = (stream_buffer){.data = full.data, .capacity = full.capacity};
+    w->taken = (byte_buffer){.data = full.data, .capacity = full.capacity};
 }
 
 static void serve_route(route *r, int64_t now_us) {

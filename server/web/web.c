@@ -3,11 +3,11 @@
 #include <string.h>
 #include <sys/resource.h>
 
-#include "common/error.h"
+#include "base/error.h"
 #include "door.h"
+#include "os/clock.h"
+#include "os/thread.h"
 #include "pages.h"
-#include "program/clock.h"
-#include "program/thread.h"
 #include "server.h"
 
 enum {
@@ -24,10 +24,10 @@ enum {
 static bool post(web *w, parcel p, const void *contents) {
     pthread_mutex_lock(&w->inbox_lock);
     bool fits = (p.size == 0 || w->inbox.size + p.size <= MAX_INBOX_BYTES) &&
-                stream_buffer_reserve(&w->inbox, sizeof p + p.size);
+                buffer_reserve(&w->inbox, sizeof p + p.size);
     if (fits) {
-        stream_buffer_append(&w->inbox, &p, sizeof p);
-        stream_buffer_append(&w->inbox, contents, p.size);
+        buffer_append(&w->inbox, &p, sizeof p);
+        buffer_append(&w->inbox, contents, p.size);
     }
     pthread_mutex_unlock(&w->inbox_lock);
     w->has_news = true;
@@ -124,8 +124,8 @@ static uint32_t fit_to_descriptors(web_plan *plan) {
 static void release(web *w) {
     http_close(w->server);
     pthread_mutex_destroy(&w->inbox_lock);
-    stream_buffer_free(&w->inbox);
-    stream_buffer_free(&w->taken);
+    buffer_free(&w->inbox);
+    buffer_free(&w->taken);
     free(w);
 }
 

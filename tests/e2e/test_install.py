@@ -105,7 +105,7 @@ def test_each_program_and_command_has_a_manual_page(prefix):
 
 def test_a_manual_page_is_made_from_a_path_with_spaces(tmp_path):
     (tmp_path / "a b").mkdir()
-    run(ROOT / "tools/manpages", shutil.copy(BUILD / "bin/lockond", tmp_path / "a b"), tmp_path)
+    run(ROOT / "deploy/manpages", shutil.copy(BUILD / "bin/lockond", tmp_path / "a b"), tmp_path)
     assert "--arenas" in run("zcat", tmp_path / "lockond.1.gz").stdout.replace("\\", "")
 
 

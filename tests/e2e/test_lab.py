@@ -8,7 +8,7 @@ import pytest
 
 from harness import ROOT, json_lines, run
 
-SCENARIOS = ROOT / "examples" / "scenarios"
+SCENARIOS = ROOT / "docs" / "examples" / "scenarios"
 ROUTES = ["stand", "strafe", "circle", "reverse", "backdash", "jump", "emptyJump", "doubleJump",
           "superJump", "baitAndJuke"]
 WEAPONS = """

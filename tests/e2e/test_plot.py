@@ -9,7 +9,7 @@ import pytest
 
 from harness import ROOT, run
 
-SCENARIOS = ROOT / "examples" / "scenarios"
+SCENARIOS = ROOT / "docs" / "examples" / "scenarios"
 SVG = "{http://www.w3.org/2000/svg}"
 CIRCLING = """
 duration: 3 s

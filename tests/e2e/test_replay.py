@@ -10,7 +10,7 @@ import pytest
 from harness import ROOT, json_lines, run, wait_for
 from viewers import Viewer
 
-# Every release must read it. tools/record-replay-fixture made it, and the digest beside it.
+# Every release must read it. tests/record-replay-fixture made it, and the digest beside it.
 FIXTURE = ROOT / "tests" / "fixtures" / "format-1.replay"
 
 

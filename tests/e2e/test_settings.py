@@ -10,9 +10,9 @@ import yaml
 from harness import ROOT, json_lines, run
 
 PRESETS = sorted((ROOT / "server" / "content" / "presets").glob("*.yaml"))
-SCENARIOS = sorted((ROOT / "examples" / "scenarios").glob("*.yaml"))
-EXAMPLE = ROOT / "examples" / "settings" / "arena.yaml"
-SETTINGS = [*PRESETS, EXAMPLE, *sorted((ROOT / "examples" / "studies").glob("*.yaml"))]
+SCENARIOS = sorted((ROOT / "docs" / "examples" / "scenarios").glob("*.yaml"))
+EXAMPLE = ROOT / "docs" / "examples" / "settings" / "arena.yaml"
+SETTINGS = [*PRESETS, EXAMPLE, *sorted((ROOT / "docs" / "examples" / "studies").glob("*.yaml"))]
 
 
 def in_force(*arguments):
@@ -27,7 +27,7 @@ def validator(kind):
 
 def test_the_reference_page_matches_the_keys():
     page = (ROOT / "docs" / "reference.md").read_text()
-    assert page == in_force("--reference"), "run tools/update-reference"
+    assert page == in_force("--reference"), "run tests/update-reference"
 
 
 def test_the_schema_accepts_the_presets_the_examples_and_what_is_printed():

@@ -4,7 +4,7 @@ target_include_directories(netsim_rig PUBLIC rig)
 target_link_libraries(netsim_rig PUBLIC lockon_arena lockon_content lockon_sdk)
 
 add_executable(netsim main.c)
-target_link_libraries(netsim PRIVATE netsim_rig lockon_program)
+target_link_libraries(netsim PRIVATE netsim_rig lockon_os)
 add_test(NAME netsim_seeds COMMAND netsim --seeds 40)
 
 add_subdirectory(cases)

@@ -2,9 +2,9 @@
 // converge.
 #include <stdio.h>
 
-#include "common/hash.h"
+#include "math/hash.h"
 #include "netsim.h"
-#include "program/flags.h"
+#include "os/flags.h"
 
 enum { FAULTY_SPELLS = 8 };
 

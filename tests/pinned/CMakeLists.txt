@@ -1,6 +1,6 @@
 # The match of tests/determinism, as this preset builds it.
 add_executable(pinned_freeze freeze.c)
-target_link_libraries(pinned_freeze PRIVATE lockon_content lockon_program)
+target_link_libraries(pinned_freeze PRIVATE lockon_content lockon_os)
 add_executable(pinned_play play.c)
 target_link_libraries(pinned_play PRIVATE lockon_sim)
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "content/content.h"
-#include "program/file.h"
+#include "os/file.h"
 #include "sim/settings.h"
 
 int main(int argc, char **argv) {

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "common/map.h"
-#include "common/random.h"
+#include "map/map.h"
+#include "math/random.h"
 #include "sim/settings.h"
 #include "sim/world.h"
 

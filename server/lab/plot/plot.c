@@ -7,8 +7,8 @@
 #include "content/quantity.h"
 #include "load.h"
 #include "memory_file.h"
+#include "os/file.h"
 #include "paths.h"
-#include "program/file.h"
 #include "verbs.h"
 
 static const char NAME[] = "lockon-lab plot";

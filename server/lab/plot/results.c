@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 enum { MAX_ROWS = MAX_CELLS * ROUTE_COUNT };
 

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 
 enum { CHARACTER_WIDTH = 7, LEAST_GRID_PX = 44 };
 

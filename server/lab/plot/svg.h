@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "common/error.h"
+#include "base/error.h"
 
 enum { SVG_MARGIN = 20, SVG_HEADING_HEIGHT = 66, SVG_LINE_HEIGHT = 18, SVG_TEXT_BYTES = 256 };
 

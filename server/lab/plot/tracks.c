@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "playback.h"
 #include "sim/armoury.h"
 

@@ -1,1 +1,1 @@
-lockon_bench(map SOURCES main.c LINK lockon_common lockon_program)
+lockon_bench(map SOURCES main.c LINK lockon_common lockon_os)

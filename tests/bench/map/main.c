@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/movement.h"
-#include "common/random.h"
-#include "common/trig.h"
-#include "program/clock.h"
+#include "math/random.h"
+#include "math/trig.h"
+#include "movement/movement.h"
+#include "os/clock.h"
 
 enum { QUERIES = 400000, ACTORS = 256, TICKS = 1500, HILL_CELLS = 224 };
 

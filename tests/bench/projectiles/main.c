@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/map.h"
-#include "common/random.h"
-#include "common/trig.h"
 #include "content/content.h"
 #include "guidance.h"
-#include "program/clock.h"
+#include "map/map.h"
+#include "math/random.h"
+#include "math/trig.h"
+#include "os/clock.h"
 #include "sim/settings.h"
 #include "sim/world.h"
 

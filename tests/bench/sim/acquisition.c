@@ -4,9 +4,9 @@
 
 #include "../../unit/targeting/plain.h"
 #include "bench.h"
-#include "common/random.h"
-#include "common/trig.h"
-#include "program/clock.h"
+#include "math/random.h"
+#include "math/trig.h"
+#include "os/clock.h"
 
 enum { ACTORS = 256, CELLS = 224, TICKS = 600, CHECKED_ONE_IN = 30 };
 

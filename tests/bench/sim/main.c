@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench.h"
-#include "program/clock.h"
+#include "os/clock.h"
 
 static lockon_error error;
 

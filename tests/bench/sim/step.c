@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "bench.h"
-#include "common/random.h"
+#include "math/random.h"
 
 enum { PLAYERS = 160, WARM_UP_TICKS = 300, TICKS = 3000 };
 

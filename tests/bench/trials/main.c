@@ -3,7 +3,7 @@
 
 #include "escape.h"
 #include "load.h"
-#include "program/clock.h"
+#include "os/clock.h"
 #include "trials.h"
 
 enum { TRIALS = 10000 };

@@ -1,3 +1,3 @@
-lockon_fuzzer(admission lockon_proto lockon_transport)
+lockon_fuzzer(admission lockon_wire lockon_transport)
 target_include_directories(fuzz_admission PRIVATE
-  "${PROJECT_SOURCE_DIR}/proto" "${PROJECT_SOURCE_DIR}/proto/transport")
+  "${PROJECT_SOURCE_DIR}/proto/auth" "${PROJECT_SOURCE_DIR}/proto/transport")

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "sdk/core.h"
 
 enum { PACKET_LIMIT_BYTES = 548, FRAME_US = 16667 };

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "ban_file.h"
-#include "program/file.h"
+#include "os/file.h"
 #include "service.h"
 
 enum { MAX_INPUT_BYTES = 4096, PATH_BYTES = 64 };
@@ -35,12 +35,12 @@ static void start(void) {
     lockon_error error;
     config *c = config_load(&source, NULL, &error);
     require(c && service_start(&served, &source, c, &error));
-    spool_stop(served.spool);
+    spool_stop(served.spool, false);
     served.spool = NULL;
 }
 
 static void clean_up(void) {
-    service_stop(&served);
+    service_stop(&served, NULL);
     unlink(secret_path);
     unlink(ban_path);
     rmdir(directory);
@@ -65,7 +65,7 @@ static void reset(void) {
     bans_free(&served.bans);
     unlink(ban_path);
     if (!host_is_draining(served.host)) return;
-    service_stop(&served);
+    service_stop(&served, NULL);
     start();
 }
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/map.h"
+#include "map/map.h"
 
 // No mutation would get past the checksum, so it is put right first.
 static void repair_checksum(uint8_t *bytes, size_t size) {

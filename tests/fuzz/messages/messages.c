@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/map_package.h"
-#include "proto/snapshot.h"
 #include "rewrite.h"
+#include "wire/map_package.h"
+#include "wire/snapshot.h"
 
 static void expand_view(snapshot_decoder *d) {
     own_state own;

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <zstd.h>
 
-#include "proto/stream_frame.h"
-#include "proto/stream_print.h"
 #include "replay/playhead.h"
+#include "stream/stream_frame.h"
+#include "stream/stream_print.h"
 
 enum { AS_FRAMES, AS_FILE, AS_CHUNKS, FORMS };
 
@@ -17,12 +17,12 @@ static void print(void *context, const stream_frame *frame) {
             if ((uint8_t)*c < ' ' || *c == 0x7f) abort();
 
     // What was read can be written and read again.
-    stream_buffer packed = {0};
+    byte_buffer packed = {0};
     stream_pack(&packed, frame);
     stream_bytes rest = {packed.data, packed.size}, again;
     uint32_t kind;
     if (!stream_split(&rest, &again, &kind) || kind != frame->kind || rest.size) abort();
-    stream_buffer_free(&packed);
+    buffer_free(&packed);
 }
 
 static void read_file(const uint8_t *bytes, size_t size, stream_printer **printers) {
@@ -43,26 +43,26 @@ static void read_file(const uint8_t *bytes, size_t size, stream_printer **printe
 
     if (start.offset >= 0) replay_seek(r, start);
     playhead *p = playhead_create(r);
-    stream_buffer frames = {0};
+    byte_buffer frames = {0};
     playhead_seek(p, playhead_last_tick(p) - 1, &frames);
     while (playhead_step(p, &frames)) continue;
-    stream_buffer_free(&frames);
+    buffer_free(&frames);
     playhead_destroy(p);
     replay_close(r);
 }
 
 static void read_chunks(const uint8_t *bytes, size_t size, stream_printer **printers) {
-    stream_buffer file = {0};
-    stream_buffer_append(&file, "LOCKONRP\1\0\0\0", 12);
+    byte_buffer file = {0};
+    buffer_append(&file, "LOCKONRP\1\0\0\0", 12);
     for (size_t chunk; (chunk = pack_measure(bytes, size)); bytes += chunk, size -= chunk) {
         size_t bound = ZSTD_compressBound(chunk);
-        uint8_t *out = stream_buffer_reserve(&file, 4 + bound);
+        uint8_t *out = buffer_reserve(&file, 4 + bound);
         size_t packed = ZSTD_compress(out + 4, bound, bytes, chunk, -5);
         for (int i = 0; i < 4; i++) out[i] = (uint8_t)(packed >> 8 * i);
         file.size += 4 + packed;
     }
     read_file(file.data, file.size, printers);
-    stream_buffer_free(&file);
+    buffer_free(&file);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

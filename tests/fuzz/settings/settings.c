@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "base/text.h"
 #include "memory_file.h"
 #include "plot/charts.h"
 #include "plot/paths.h"

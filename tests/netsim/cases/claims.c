@@ -1,7 +1,7 @@
 // A fair game on a poor link: what is honest counts, what is forged does not, and speed buys
 // nothing.
-#include "common/vec3.h"
 #include "fixture.h"
+#include "math/vec3.h"
 
 TestSuite(claims, .fini = finish);
 

@@ -1,8 +1,8 @@
 // What the player sees move: its own actor at once, and the others smoothly.
 #include <stdio.h>
 
-#include "common/vec3.h"
 #include "fixture.h"
+#include "math/vec3.h"
 
 TestSuite(motion, .fini = finish);
 

@@ -1,8 +1,8 @@
 // lockon/client.h, once the client is in the arena.
 #include <string.h>
 
-#include "common/vec3.h"
 #include "fixture.h"
+#include "math/vec3.h"
 #include "sim/world.h"
 
 TestSuite(playing, .fini = finish);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/messages.h"
+#include "wire/messages.h"
 
 static parcel *post(lane *l, unsigned channel, const uint8_t *bytes, size_t size, int64_t due_us) {
     parcel *p = malloc(sizeof *p + size);

@@ -2,7 +2,7 @@
 #ifndef LANE_H
 #define LANE_H
 
-#include "common/random.h"
+#include "math/random.h"
 
 // All zero is a perfect link.
 typedef struct faults {

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "arena/admin.h"
-#include "common/hash.h"
 #include "content/content.h"
 #include "content/server.h"
+#include "math/hash.h"
 #include "sim/world.h"
 #include "truth.h"
 

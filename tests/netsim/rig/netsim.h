@@ -7,7 +7,7 @@
 #define NETSIM_H
 
 #include "arena/host.h"
-#include "common/error.h"
+#include "base/error.h"
 #include "lane.h"
 #include "sdk/core.h"
 

@@ -1,5 +1,5 @@
 // Players that know only what their client shows them.
-#include "common/vec3.h"
+#include "math/vec3.h"
 #include "netsim.h"
 
 static const lockon_actor *nearest_enemy(lockon_client *c, const lockon_actor *self) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/hash.h"
+#include "math/hash.h"
 #include "sim/veil.h"
 
 enum { KEPT_TICKS = 1024, KEPT_ACTORS = 24, KEPT_PROJECTILES = 96, KEPT_PLAYERS = 64 };

@@ -1,5 +1,5 @@
 // Matches that a matchmaker books.
-#include "common/text.h"
+#include "base/text.h"
 #include "rig.h"
 
 TestSuite(booking, .fini = rig_stop);

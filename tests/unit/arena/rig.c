@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/text.h"
-#include "common/vec3.h"
+#include "base/text.h"
 #include "content/content.h"
 #include "content/server.h"
+#include "math/vec3.h"
 
 enum { CONNECTIONS = 32, PACKET_BYTES = 1200 };
 

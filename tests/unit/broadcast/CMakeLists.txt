@@ -1,1 +1,1 @@
-lockon_test(broadcast lockon_replay lockon_content lockon_program)
+lockon_test(broadcast lockon_replay lockon_content lockon_os)

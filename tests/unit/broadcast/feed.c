@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "proto/stream_names.h"
+#include "stream/stream_names.h"
 #include "studio.h"
 
 static void assert_introduced(const watcher *w) {
@@ -18,7 +18,7 @@ Test(feed, states_come_at_their_rate_whatever_the_tick_rate) {
         assert_introduced(&w);
         studio_run(s, 2 * (int)cases[i][0]);
         cr_assert_eq(w.counts[STREAM_STATE], 1 + 2 * cases[i][2], "case %zu", i);
-        stream_buffer_free(&w.frames);
+        buffer_free(&w.frames);
         studio_destroy(s);
     }
 }
@@ -35,8 +35,8 @@ Test(feed, the_delayed_view_is_the_live_one_exactly_that_many_ticks_later) {
     cr_assert_eq(delayed.frames.size, live_bytes);
     cr_assert_arr_eq(delayed.frames.data, live.frames.data, live_bytes);
     cr_assert(delayed.counts[STREAM_EVENT] > 0 && delayed.counts[STREAM_INSPECTION] > 0);
-    stream_buffer_free(&live.frames);
-    stream_buffer_free(&delayed.frames);
+    buffer_free(&live.frames);
+    buffer_free(&delayed.frames);
     studio_destroy(s);
 }
 
@@ -52,7 +52,7 @@ Test(feed, a_newcomer_learns_nothing_newer_than_the_delay_at_any_moment) {
         assert_introduced(&w);
         cr_assert_eq(w.newest_tick, s->tick - 30);
         feed_unsubscribe(s->feed, &w.viewer);
-        stream_buffer_free(&w.frames);
+        buffer_free(&w.frames);
     }
     studio_destroy(s);
 }
@@ -66,7 +66,7 @@ Test(feed, an_empty_arena_introduces_a_delayed_viewer_within_half_a_second) {
     while (tick < 331) feed_tick(s->feed, NULL, tick++);
     assert_introduced(&w);
     cr_assert_eq(w.counts[STREAM_STATE], 1);
-    stream_buffer_free(&w.frames);
+    buffer_free(&w.frames);
     studio_destroy(s);
 }
 
@@ -88,7 +88,7 @@ Test(feed, a_full_buffer_skips_ticks_and_never_shortens_the_delay) {
     cr_assert_gt(w.counts[STREAM_MAP], 1, "it starts afresh after a gap");
     // The block that is being read is held unpacked.
     cr_assert_leq(most_bytes, CAP_BYTES + 16384);
-    stream_buffer_free(&w.frames);
+    buffer_free(&w.frames);
     studio_destroy(s);
 }
 
@@ -101,7 +101,7 @@ Test(feed, a_viewer_after_a_time_with_none_sees_the_present) {
     assert_introduced(&w);
     cr_assert_eq(w.newest_tick, s->tick);
     cr_assert_eq(feed_count(s->feed).held_bytes, 0);
-    stream_buffer_free(&w.frames);
+    buffer_free(&w.frames);
     studio_destroy(s);
 }
 
@@ -125,7 +125,7 @@ Test(feed, a_newcomer_can_name_an_actor_that_has_respawned) {
     static stream_names names;
     stream_unpack((stream_bytes){w.frames.data, w.frames.size}, learn, &names, NULL);
     cr_assert_str_eq(stream_actor_name(&names, life), "player 1");
-    stream_buffer_free(&w.frames);
+    buffer_free(&w.frames);
     studio_destroy(s);
 }
 
@@ -193,14 +193,14 @@ Test(prepacking, a_sketch_gives_the_same_frame_either_way) {
     stream_map sketch;
     cr_assert(m && sketch_map(m, &sketch) && sketch.packed.size > 0);
     stream_frame frame = {.kind = STREAM_MAP, .tick = 70000, .map = sketch};
-    stream_buffer copied = {0}, packed = {0};
+    byte_buffer copied = {0}, packed = {0};
     stream_pack(&copied, &frame);
     frame.map.packed = (stream_bytes){0};
     stream_pack(&packed, &frame);
     cr_assert_eq(copied.size, packed.size);
     cr_assert_arr_eq(copied.data, packed.data, packed.size);
-    stream_buffer_free(&copied);
-    stream_buffer_free(&packed);
+    buffer_free(&copied);
+    buffer_free(&packed);
     sketch_free(&sketch);
     map_destroy(m);
 }

@@ -45,7 +45,7 @@ static studio *start_playing(watcher *w) {
 
 static void finish(studio *s, watcher *w) {
     cr_assert_not(read_all(w).went_back);
-    stream_buffer_free(&w->frames);
+    buffer_free(&w->frames);
     studio_destroy(s);
 }
 
@@ -77,7 +77,7 @@ Test(pause, the_delayed_view_stays_a_delay_of_play_behind_and_says_why) {
         studio_run(s, 1);
         cr_assert_eq(w.newest_tick, s->tick - DELAY_TICKS);
         cr_assert_eq(w.counts[STREAM_MAP], 1);
-        stream_buffer_free(&newcomer.frames);
+        buffer_free(&newcomer.frames);
         finish(s, &w);
     }
 }
@@ -113,7 +113,7 @@ Test(pause, endless_comings_and_goings_take_bounded_memory_and_cost_no_play) {
     size_t held_bytes = feed_count(s->feed).held_bytes;
     for (lockon_id id = 3000; id < 4000; id++) visit(s, id);
     cr_assert_eq(feed_count(s->feed).held_bytes, held_bytes);
-    stream_buffer_free(&w.frames);
+    buffer_free(&w.frames);
     w = (watcher){0};
     watcher_join(&w, s->feed, FEED_DELAYED);
     order(s, MATCH_RESUME);

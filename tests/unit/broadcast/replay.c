@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "content/content.h"
-#include "program/file.h"
+#include "os/file.h"
 #include "replay/playhead.h"
 #include "replay/verify.h"
 #include "studio.h"
@@ -184,33 +184,33 @@ Test(replay, wherever_it_is_cut_it_gives_whole_chunks_and_says_so) {
     free(t.bytes);
 }
 
-static stream_buffer all_frames(replay *r) {
-    stream_buffer all = {0};
+static byte_buffer all_frames(replay *r) {
+    byte_buffer all = {0};
     for (replay_tick tick; replay_next(r, &tick);)
-        stream_buffer_append(&all, tick.frames.data, tick.frames.size);
+        buffer_append(&all, tick.frames.data, tick.frames.size);
     return all;
 }
 
 Test(replay, a_flipped_bit_never_changes_what_is_shown) {
     tape t = record(play_briefly);
     replay *r = open_tape(t, t.size);
-    stream_buffer truth = all_frames(r);
+    byte_buffer truth = all_frames(r);
     replay_close(r);
     for (size_t at = 0; at < t.size; at += 11) {
         t.bytes[at] ^= 1 << at % 8;
         if ((r = open_tape(t, t.size))) {
-            stream_buffer shown = all_frames(r);
+            byte_buffer shown = all_frames(r);
             bool claims_whole = replay_get_ending(r, NULL) == REPLAY_WHOLE;
             if (shown.size > truth.size || (claims_whole && shown.size < truth.size) ||
                 (shown.size && memcmp(shown.data, truth.data, shown.size) != 0))
                 cr_assert_fail("byte %zu", at);
-            stream_buffer_free(&shown);
+            buffer_free(&shown);
             replay_close(r);
         }
         t.bytes[at] ^= 1 << at % 8;
     }
     cr_assert_gt(truth.size, 0);
-    stream_buffer_free(&truth);
+    buffer_free(&truth);
     free(t.bytes);
 }
 
@@ -221,15 +221,15 @@ Test(replay, a_seek_to_any_tick_opens_like_a_new_stream_and_plays_on) {
     const lockon_tick first = STUDIO_FIRST_TICK, last = first + 99;
     for (lockon_tick wanted = last + 2; wanted > first - 3; wanted--) {
         lockon_tick due = wanted < first ? first : wanted > last ? last : wanted;
-        stream_buffer frames = {0};
+        byte_buffer frames = {0};
         watcher w = {0};
         playhead_seek(p, wanted, &frames);
         watcher_take(&w, (stream_bytes){frames.data, frames.size});
         cr_assert(w.frame_count == 4 && w.opening[0] == STREAM_MAP && w.opening[3] == STREAM_STATE);
         cr_assert(playhead_tick(p) == due && w.newest_tick <= due && w.newest_tick > due - 3);
         cr_assert_eq(playhead_step(p, &frames), due < last);
-        stream_buffer_free(&frames);
-        stream_buffer_free(&w.frames);
+        buffer_free(&frames);
+        buffer_free(&w.frames);
     }
     playhead_destroy(p);
     replay_close(r);

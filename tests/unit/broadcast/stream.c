@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "proto/pack.h"
-#include "proto/stream_print.h"
+#include "schema/pack.h"
+#include "stream/stream_print.h"
 #include "studio.h"
 
 typedef struct page {
@@ -26,10 +26,10 @@ static const char *printed(stream_style style, const void *bytes, size_t size) {
 }
 
 static const char *after_a_round_trip(stream_style style, const stream_frame *frame) {
-    stream_buffer packed = {0};
+    byte_buffer packed = {0};
     stream_pack(&packed, frame);
     const char *text = printed(style, packed.data, packed.size);
-    stream_buffer_free(&packed);
+    buffer_free(&packed);
     return text;
 }
 
@@ -100,7 +100,7 @@ static void count_frame(void *count, const stream_frame *frame) {
 
 Test(stream, a_frame_that_is_cut_anywhere_is_refused) {
     lockon_actor actor = {.id = 1, .position = {1, 2, 3}, .health = 50.5f};
-    stream_buffer packed = {0};
+    byte_buffer packed = {0};
     stream_pack(&packed, &(stream_frame){.kind = STREAM_STATE,
                                          .state = {.actors = &actor, .actor_count = 1}});
     size_t visits = 0;
@@ -109,5 +109,5 @@ Test(stream, a_frame_that_is_cut_anywhere_is_refused) {
         cr_assert_eq(ok, size == packed.size);
     }
     cr_assert_eq(visits, 1);
-    stream_buffer_free(&packed);
+    buffer_free(&packed);
 }

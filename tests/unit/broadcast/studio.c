@@ -86,7 +86,7 @@ static void note(void *context, const stream_frame *frame) {
 
 void watcher_take(void *context, stream_bytes frames) {
     watcher *w = context;
-    stream_buffer_append(&w->frames, frames.data, frames.size);
+    buffer_append(&w->frames, frames.data, frames.size);
     if (!stream_unpack(frames, note, w, NULL)) cr_assert_fail("a frame is malformed");
 }
 

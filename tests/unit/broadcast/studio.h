@@ -29,7 +29,7 @@ void studio_step(studio *s, const command *commands, size_t count);
 
 typedef struct watcher {
     feed_viewer viewer;
-    stream_buffer frames;
+    byte_buffer frames;
     stream_kind opening[4];
     size_t frame_count, counts[STREAM_KINDS];
     lockon_tick newest_tick;

@@ -1,8 +1,8 @@
 #include <criterion/criterion.h>
 
-#include "common/error.h"
-#include "common/names.h"
-#include "common/text.h"
+#include "base/error.h"
+#include "base/names.h"
+#include "base/text.h"
 
 static bool is_utf8(const char *text) {
     return text_is_utf8(text, strlen(text));

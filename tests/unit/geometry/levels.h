@@ -4,9 +4,9 @@
 
 #include <criterion/criterion.h>
 
-#include "common/movement.h"
-#include "common/random.h"
-#include "common/trig.h"
+#include "math/random.h"
+#include "math/trig.h"
+#include "movement/movement.h"
 
 #define assert_near(actual, expected, tolerance) \
     do { \

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench.h"
-#include "common/random.h"
+#include "math/random.h"
 #include "memory_file.h"
 
 static const escape_plan THOROUGH = {

@@ -1,1 +1,1 @@
-lockon_test(program lockon_program)
+lockon_test(program lockon_os)

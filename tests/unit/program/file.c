@@ -1,4 +1,4 @@
-#include "program/file.h"
+#include "os/file.h"
 
 #include <criterion/criterion.h>
 #include <ftw.h>

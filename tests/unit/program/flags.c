@@ -1,4 +1,4 @@
-#include "program/flags.h"
+#include "os/flags.h"
 
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>

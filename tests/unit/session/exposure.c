@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/trig.h"
 #include "fixture.h"
+#include "math/trig.h"
 
 TestSuite(exposure, .fini = fixture_close);
 

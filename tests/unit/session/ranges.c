@@ -4,9 +4,9 @@
 
 #include "feed/narrator.h"
 #include "fixture.h"
-#include "proto/welcome.h"
 #include "sim/armoury.h"
 #include "tables.h"
+#include "wire/welcome.h"
 
 #define ARENA \
     FLOOR "classes: {only: {loadout: [gun], weakPoints: {head: {offset: [0, 1, 0]}},\n" \
@@ -136,13 +136,13 @@ static void pack_frame(void *buffer, const stream_frame *frame) {
 
 static void check_stream(world *w) {
     narrator *n = narrator_create();
-    stream_buffer packed = {0};
+    byte_buffer packed = {0};
     narrator_set_scene(n, &(scene){.arena = 1, .settings = world_settings(w)});
     narrate(n, w, 1, NARRATE_ARENA | NARRATE_EVENTS | NARRATE_MATCH | NARRATE_STATE, pack_frame,
             &packed);
     if (!stream_unpack((stream_bytes){packed.data, packed.size}, check_frame, w, NULL))
         cr_assert_fail("%s: the stream cannot be read", subject);
-    stream_buffer_free(&packed);
+    buffer_free(&packed);
     narrator_destroy(n);
 }
 

@@ -5,10 +5,10 @@
 #ifndef RIG_H
 #define RIG_H
 
-#include "common/random.h"
-#include "proto/snapshot.h"
+#include "math/random.h"
 #include "session/room.h"
 #include "sim/settings.h"
+#include "wire/snapshot.h"
 
 enum { RIG_PLAYERS = 96, RIG_EVENTS = 4096, RIG_LAG_TICKS = 64, RIG_FIRST_TICK = 1200 };
 

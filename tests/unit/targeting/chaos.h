@@ -2,8 +2,8 @@
 #ifndef TESTS_CHAOS_H
 #define TESTS_CHAOS_H
 
-#include "common/map.h"
-#include "common/random.h"
+#include "map/map.h"
+#include "math/random.h"
 #include "sim/settings.h"
 #include "sim/world.h"
 

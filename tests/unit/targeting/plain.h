@@ -5,7 +5,7 @@
 #ifndef TESTS_PLAIN_H
 #define TESTS_PLAIN_H
 
-#include "common/map.h"
+#include "map/map.h"
 #include "sim/settings.h"
 
 typedef struct plain_scene {

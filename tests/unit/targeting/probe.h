@@ -3,7 +3,7 @@
 #define TESTS_PROBE_H
 
 #include "../weapons/range.h"
-#include "common/trig.h"
+#include "math/trig.h"
 
 enum {
     LOCK = LOCKON_BUTTON_LOCK,

@@ -1,1 +1,1 @@
-lockon_test(ticket lockon_proto PkgConfig::jansson PkgConfig::sodium)
+lockon_test(ticket lockon_wire PkgConfig::jansson PkgConfig::sodium)

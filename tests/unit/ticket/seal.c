@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "proto/seal.h"
+#include "auth/seal.h"
 
 typedef struct sealed {
     uint8_t bytes[64];

@@ -2,7 +2,7 @@
 #include <sodium.h>
 #include <stdio.h>
 
-#include "proto/ticket.h"
+#include "auth/ticket.h"
 
 static secrets all;
 static ticket_verifier verifier = {&all, "eu-1", "europe", 1000};

@@ -3,7 +3,7 @@
 #include <jansson.h>
 #include <sodium.h>
 
-#include "proto/ticket.h"
+#include "auth/ticket.h"
 
 typedef struct blob {
     uint8_t bytes[128];

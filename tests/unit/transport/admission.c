@@ -1,4 +1,4 @@
-#include "common/random.h"
+#include "math/random.h"
 #include "rig.h"
 #include "state.h"
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/trig.h"
+#include "math/trig.h"
 #include "range.h"
 
 static world *crowded;

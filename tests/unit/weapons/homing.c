@@ -1,7 +1,7 @@
 // When projectiles steer, at whom and how fast.
 #include <stdlib.h>
 
-#include "common/trig.h"
+#include "math/trig.h"
 #include "range.h"
 
 TestSuite(homing, .fini = range_close);

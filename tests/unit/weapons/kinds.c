@@ -1,5 +1,5 @@
 // Each kind of weapon other than the plain projectile.
-#include "common/trig.h"
+#include "math/trig.h"
 #include "range.h"
 
 TestSuite(kinds, .fini = range_close);

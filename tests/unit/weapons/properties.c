@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/random.h"
-#include "common/trig.h"
+#include "math/random.h"
+#include "math/trig.h"
 #include "range.h"
 
 TestSuite(properties, .fini = range_close);

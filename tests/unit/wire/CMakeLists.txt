@@ -1,1 +1,1 @@
-lockon_test(wire lockon_proto PkgConfig::jansson PkgConfig::sodium)
+lockon_test(wire lockon_wire PkgConfig::jansson PkgConfig::sodium)

@@ -1,8 +1,8 @@
 #include <criterion/criterion.h>
 
-#include "common/random.h"
-#include "proto/map_package.h"
-#include "proto/snapshot.h"
+#include "math/random.h"
+#include "wire/map_package.h"
+#include "wire/snapshot.h"
 
 static unpacker *reader;
 static uint8_t buffer[4096];

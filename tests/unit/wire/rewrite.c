@@ -1,7 +1,7 @@
 #include "rewrite.h"
 
-#include "proto/input.h"
-#include "proto/welcome.h"
+#include "wire/input.h"
+#include "wire/welcome.h"
 
 static bool rewrite_welcome(pack_reader *r, pack_writer *w) {
     static arena_summary summary;

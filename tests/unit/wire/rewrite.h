@@ -2,7 +2,7 @@
 #ifndef REWRITE_H
 #define REWRITE_H
 
-#include "proto/pack.h"
+#include "schema/pack.h"
 
 // False if the message is malformed, unknown or a snapshot.
 bool rewrite_message(unpacker *u, const uint8_t *bytes, size_t size, pack_writer *w);

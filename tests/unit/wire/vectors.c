@@ -4,9 +4,9 @@
 #include <jansson.h>
 #include <sodium.h>
 
-#include "proto/snapshot.h"
-#include "proto/welcome.h"
 #include "rewrite.h"
+#include "wire/snapshot.h"
+#include "wire/welcome.h"
 
 typedef struct blob {
     uint8_t bytes[1024];

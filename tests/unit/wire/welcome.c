@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "proto/welcome.h"
+#include "wire/welcome.h"
 
 Test(welcome, durations_are_cut_so_that_prediction_can_add_them) {
     static arena_summary sent = {.class_count = 1, .weapon_count = 1}, got;

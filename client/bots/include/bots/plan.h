@@ -2,8 +2,8 @@
 #ifndef BOTS_PLAN_H
 #define BOTS_PLAN_H
 
-#include "common/names.h"
-#include "proto/secrets.h"
+#include "auth/secrets.h"
+#include "base/names.h"
 #include "transport/transport.h"
 
 // clang-format off

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
+#include "base/names.h"
 #include "bots/histogram.h"
-#include "common/names.h"
 
 // Everything that simply adds up: the field, then its object (or NULL) and key in the JSON.
 // clang-format off

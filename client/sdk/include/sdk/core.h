@@ -5,8 +5,8 @@
 #define SDK_CORE_H
 
 #include "lockon/client.h"
-#include "proto/snapshot.h"
-#include "proto/welcome.h"
+#include "wire/snapshot.h"
+#include "wire/welcome.h"
 
 // What the clients of one thread have in common: a decoder's memory, and one copy of each map and
 // of each arena's settings. It must outlive them.

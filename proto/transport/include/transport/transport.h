@@ -5,7 +5,7 @@
 #ifndef TRANSPORT_TRANSPORT_H
 #define TRANSPORT_TRANSPORT_H
 
-#include "common/names.h"
+#include "base/names.h"
 
 typedef struct transport transport;
 

@@ -3,7 +3,7 @@
 #define ARENA_RESULT_H
 
 #include "arena/stage.h"
-#include "proto/messages.h"
+#include "wire/messages.h"
 
 // The ends that the rules know, with the same values, and then those that only a host sees.
 // clang-format off

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "feed/sketch.h"
-#include "proto/map_package.h"
+#include "wire/map_package.h"
 
 // Shared between stages and threads by counting references, and never changed.
 typedef struct served_map {

@@ -6,7 +6,7 @@
 #ifndef CONTENT_CONTENT_H
 #define CONTENT_CONTENT_H
 
-#include "common/embedded.h"
+#include "base/embedded.h"
 #include "content/keys.h"
 
 typedef struct document document;

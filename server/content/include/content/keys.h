@@ -16,8 +16,8 @@
 #ifndef CONTENT_KEYS_H
 #define CONTENT_KEYS_H
 
-#include "common/error.h"
-#include "common/names.h"
+#include "base/error.h"
+#include "base/names.h"
 
 #define KEY_REQUIRED NULL
 #define KEY_UNSET ""

@@ -3,7 +3,7 @@
 #ifndef CONTENT_QUANTITY_H
 #define CONTENT_QUANTITY_H
 
-#include "common/error.h"
+#include "base/error.h"
 
 enum { FRAMES_PER_SECOND = 60, QUANTITY_TEXT_BYTES = 48 };
 

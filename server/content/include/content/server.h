@@ -2,8 +2,8 @@
 #ifndef CONTENT_SERVER_H
 #define CONTENT_SERVER_H
 
-#include "common/limits.h"
-#include "common/network.h"
+#include "base/limits.h"
+#include "rules/network.h"
 
 enum {
     SERVER_PATH_BYTES = 1024,

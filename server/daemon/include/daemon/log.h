@@ -3,7 +3,7 @@
 #ifndef DAEMON_LOG_H
 #define DAEMON_LOG_H
 
-#include "common/error.h"
+#include "base/error.h"
 #include "content/server.h"
 
 // Lines written before this wait in the queue.

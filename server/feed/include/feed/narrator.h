@@ -2,8 +2,8 @@
 #ifndef FEED_NARRATOR_H
 #define FEED_NARRATOR_H
 
-#include "proto/stream_frame.h"
 #include "sim/world.h"
+#include "stream/stream_frame.h"
 
 typedef struct narrator narrator;
 

@@ -2,7 +2,7 @@
 #ifndef FEED_SKETCH_H
 #define FEED_SKETCH_H
 
-#include "proto/stream_frame.h"
+#include "stream/stream_frame.h"
 
 // Takes longer than a tick on a large map, so make one for each map and share it. False, with the
 // sketch zeroed, without memory.

@@ -16,10 +16,10 @@ lockon_tick playhead_tick(const playhead *p);
 lockon_tick playhead_last_tick(const playhead *p);
 
 // Appends the map, the arena, the match and the latest state, as of `tick` or the nearest end.
-void playhead_seek(playhead *p, lockon_tick tick, stream_buffer *out);
+void playhead_seek(playhead *p, lockon_tick tick, byte_buffer *out);
 
 // Appends the frames of the next tick. False at the end.
-bool playhead_step(playhead *p, stream_buffer *out);
+bool playhead_step(playhead *p, byte_buffer *out);
 
 // The latest state frame; empty if there is none.
 stream_bytes playhead_state(const playhead *p);

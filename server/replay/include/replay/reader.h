@@ -4,9 +4,9 @@
 
 #include <stdio.h>
 
-#include "common/command.h"
-#include "proto/pack.h"
-#include "proto/stream.h"
+#include "rules/command.h"
+#include "schema/pack.h"
+#include "stream/stream.h"
 
 typedef struct replay replay;
 

@@ -3,9 +3,9 @@
 #ifndef SESSION_ROOM_H
 #define SESSION_ROOM_H
 
-#include "proto/map_package.h"
 #include "session/session.h"
 #include "sim/world.h"
+#include "wire/map_package.h"
 
 typedef struct room room;
 

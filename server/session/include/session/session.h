@@ -9,9 +9,9 @@
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
-#include "common/network.h"
-#include "proto/messages.h"
-#include "proto/ticket.h"
+#include "auth/ticket.h"
+#include "rules/network.h"
+#include "wire/messages.h"
 
 // clang-format off
 // What a session can throw away; docs/protocol.md says when. None of them ends a connection.

@@ -2,7 +2,7 @@
 #ifndef SIM_ARMOURY_H
 #define SIM_ARMOURY_H
 
-#include "common/combat.h"
+#include "rules/combat.h"
 #include "sim/world.h"
 
 // Ammunition, cooldowns and meter of a living actor. False, and all zero, for any other id.

@@ -2,7 +2,7 @@
 #ifndef SIM_MUZZLE_H
 #define SIM_MUZZLE_H
 
-#include "common/map.h"
+#include "map/map.h"
 #include "sim/weapon.h"
 
 // For a shot along `direction`: the muzzle, or the eye if a wall is between the two.

@@ -3,9 +3,9 @@
 #ifndef SIM_SETTINGS_H
 #define SIM_SETTINGS_H
 
-#include "common/limits.h"
-#include "common/movement.h"
-#include "common/profile.h"
+#include "base/limits.h"
+#include "movement/movement.h"
+#include "rules/profile.h"
 #include "sim/weapon.h"
 
 typedef struct rules_settings {

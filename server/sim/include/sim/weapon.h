@@ -4,7 +4,7 @@
 #ifndef SIM_WEAPON_H
 #define SIM_WEAPON_H
 
-#include "common/combat.h"
+#include "rules/combat.h"
 
 enum { MAX_NPC_KINDS = 16, MAX_NPC_POSTS = 16, MAX_VOLLEY = 256 };
 

@@ -5,9 +5,9 @@
 #ifndef SIM_WORLD_H
 #define SIM_WORLD_H
 
-#include "common/command.h"
-#include "common/evidence.h"
-#include "common/movement.h"
+#include "movement/movement.h"
+#include "rules/command.h"
+#include "rules/evidence.h"
 
 // Rises with any change that gives some settings, seed and commands another world_hash. A replay
 // can be simulated again only by the version that recorded it.

@@ -1,0 +1,65 @@
+// What a client is told of weapons: enough for a HUD, and for a bot to know when it may fire.
+#ifndef COMMON_COMBAT_H
+#define COMMON_COMBAT_H
+
+#include "base/limits.h"
+#include "base/names.h"
+
+// clang-format off
+#define WEAPON_KINDS(X) \
+    X(WEAPON_PROJECTILE, "projectile") \
+    X(WEAPON_HITSCAN, "hitscan") \
+    X(WEAPON_MELEE, "melee") \
+    X(WEAPON_LUNGE, "lunge") \
+    X(WEAPON_CHARGE, "charge") \
+    X(WEAPON_TELEPORT, "teleport") \
+    X(WEAPON_GRENADE, "grenade")
+
+#define LOCK_NEEDS(X) \
+    X(NEEDS_LOCK_NEVER, "never") \
+    X(NEEDS_LOCK_AT_LAUNCH, "atLaunch") \
+    X(NEEDS_LOCK_THROUGHOUT, "throughout")
+
+typedef enum weapon_kind { WEAPON_KINDS(LOCKON_ENUMERATOR) } weapon_kind;
+typedef enum lock_need { LOCK_NEEDS(LOCKON_ENUMERATOR) } lock_need;
+// clang-format on
+
+extern const name_list weapon_kind_names, lock_need_names;
+
+// The weapon of damage that no attack caused: a hazard's.
+enum { NO_WEAPON = MAX_WEAPONS };
+
+enum { AMMO_UNLIMITED = -1 };
+
+typedef struct weapon_summary {
+    char name[LOCKON_NAME_BYTES];
+    weapon_kind kind;
+    lock_need needs_lock;
+    int32_t profile; // its targeting profile, or -1 for the class's
+    float damage;    // negative heals
+    float range_m;   // the farthest that it can hit a still target
+    float speed_m_s, radius_m;
+    int32_t lifetime_ticks;
+    int32_t startup_ticks, recovery_ticks, cooldown_ticks, reload_ticks;
+    int32_t magazine; // or AMMO_UNLIMITED
+    float meter_cost;
+    float gravity_m_s2;     // of a grenade
+    int32_t snapshot_ticks; // when its target's position freezes; -1 for live tracking
+} weapon_summary;
+
+// Timers count the coming ticks in which an attack would be refused.
+typedef struct slot_status {
+    uint32_t weapon;
+    int32_t cooldown_ticks, reload_ticks;
+    int32_t magazine, reserve; // or AMMO_UNLIMITED
+} slot_status;
+
+// What an actor's own player sees of it.
+typedef struct combat_status {
+    int32_t busy_ticks; // for every weapon; a lunge or charge counts as missing
+    float meter, full_meter;
+    uint32_t slot_count;
+    slot_status slots[MAX_LOADOUT];
+} combat_status;
+
+#endif

@@ -1,0 +1,116 @@
+// What each kind of stream frame holds. docs/stream.md explains the fields.
+#ifndef PROTO_STREAM_FRAME_H
+#define PROTO_STREAM_FRAME_H
+
+#include "map/map.h"
+#include "rules/combat.h"
+#include "rules/evidence.h"
+#include "stream/stream.h"
+
+enum { STREAM_MAX_SHAPES = 8192, STREAM_MAX_CANDIDATES = 4 };
+
+// A picture of the map: simplified, where it has over STREAM_MAX_SHAPES of either shape.
+typedef struct stream_map {
+    bounds bounds;
+    const map_box *boxes;
+    const map_triangle *triangles;
+    size_t box_count, triangle_count;
+    uint32_t omitted;
+    stream_bytes packed; // the members above, or empty
+} stream_map;
+
+// Fills in `packed`, for the caller to free, so that packing a frame of this map is only a copy.
+// False without memory.
+bool stream_map_prepack(stream_map *m);
+
+typedef struct stream_team {
+    char name[LOCKON_NAME_BYTES];
+} stream_team;
+
+// INFINITY stands for `unlimited`.
+typedef struct stream_weapon {
+    char name[LOCKON_NAME_BYTES];
+    weapon_kind kind;
+    lock_need needs_lock;
+    float damage, range_m, speed_m_s;
+    float startup_s, recovery_s, cooldown_s, hitstun_s, lifetime_s;
+    char law[LOCKON_NAME_BYTES], tracking[LOCKON_NAME_BYTES];
+    float turn_rate_deg_s, straight_s, snapshot_s;
+} stream_weapon;
+
+typedef struct stream_profile {
+    char name[LOCKON_NAME_BYTES];
+    float range_m, break_range_m, lock_time_s;
+    cone cone;
+} stream_profile;
+
+// Later frames number teams (from 1), weapons and profiles in these orders.
+typedef struct stream_arena {
+    uint32_t version, number, tick_rate;
+    char name[LOCKON_NAME_BYTES];
+    game_mode mode;
+    const stream_team *teams;
+    const stream_weapon *weapons;
+    const stream_profile *profiles;
+    size_t team_count, weapon_count, profile_count;
+} stream_arena;
+
+typedef struct stream_match {
+    lockon_match match; // but for its ticks_left
+    float time_left_s;  // or INFINITY
+    const lockon_team *teams;
+    const lockon_player *players;
+    size_t team_count, player_count;
+} stream_match;
+
+typedef struct stream_projectile {
+    lockon_projectile projectile;
+    bool frozen;
+    lockon_vec3 frozen_point;
+} stream_projectile;
+
+typedef struct stream_state {
+    float time_left_s; // or INFINITY
+    const lockon_actor *actors;
+    const stream_projectile *projectiles;
+    size_t actor_count, projectile_count;
+} stream_state;
+
+// Of any type but LOCKON_EVENT_MATCH, for which there is a stream_match.
+typedef struct stream_event {
+    lockon_event event;
+    bool has_evidence;
+    evidence evidence;
+} stream_event;
+
+// How one actor's acquisition sees the others.
+typedef struct stream_inspection {
+    lockon_id actor_id;
+    cone cone;
+    uint32_t candidate_count;
+    candidate_report candidates[STREAM_MAX_CANDIDATES];
+} stream_inspection;
+
+// Where `lockon-lab replay serve` is in its replay.
+typedef struct stream_playback {
+    lockon_tick first_tick, last_tick;
+    float speed;
+    bool paused;
+} stream_playback;
+
+struct stream_frame {
+    stream_kind kind;
+    lockon_tick tick;
+    union {
+        stream_map map;
+        stream_arena arena;
+        stream_match match;
+        stream_state state;
+        stream_event event;
+        stream_inspection inspection;
+        stream_camera camera;
+        stream_playback playback;
+    };
+};
+
+#endif

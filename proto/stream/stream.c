@@ -1,0 +1,100 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "stream_layout.h"
+
+enum { MAX_FRAME_BYTES = 4 << 20 };
+
+void buffer_pack(byte_buffer *b, void (*write)(pack_writer *w, const void *value),
+                 const void *value) {
+    for (size_t room = 1; buffer_reserve(b, room); room = b->capacity - b->size + 1) {
+        pack_writer w = pack_into(b->data + b->size, b->capacity - b->size);
+        write(&w, value);
+        if (w.overflowed) continue;
+        b->size += w.size;
+        return;
+    }
+}
+
+static void write_frame(pack_writer *w, const void *value) {
+    const stream_frame *frame = value;
+    const record_type *layout = stream_layout(frame);
+    if (!layout) return;
+    bool is_event = frame->kind == STREAM_EVENT;
+    pack_array(w, 2 + is_event + record_width(layout));
+    pack_int(w, frame->kind);
+    pack_int(w, frame->tick);
+    if (is_event) pack_int(w, frame->event.event.type);
+    if (frame->kind == STREAM_MAP && frame->map.packed.size > 0)
+        pack_raw(w, frame->map.packed.data, frame->map.packed.size);
+    else
+        record_pack(w, layout, &frame->map);
+}
+
+static void write_map_members(pack_writer *w, const void *m) {
+    record_pack(w, stream_layout(&(stream_frame){.kind = STREAM_MAP}), m);
+}
+
+bool stream_map_prepack(stream_map *m) {
+    byte_buffer members = {0};
+    buffer_pack(&members, write_map_members, m);
+    if (members.failed) buffer_free(&members);
+    m->packed = (stream_bytes){members.data, members.size};
+    return members.size > 0;
+}
+
+void stream_pack(byte_buffer *out, const stream_frame *frame) {
+    buffer_pack(out, write_frame, frame);
+}
+
+bool stream_split(stream_bytes *frames, stream_bytes *frame, uint32_t *kind) {
+    enum { FIXARRAY = 0x90, ARRAY_16 = 0xdc, MAX_FIXINT = 0x7f };
+    size_t size = pack_measure(frames->data, frames->size);
+    if (size < 3 || size > MAX_FRAME_BYTES) return false;
+    const uint8_t *data = frames->data;
+    size_t header = (data[0] & 0xf0) == FIXARRAY ? 1 : data[0] == ARRAY_16 ? 3 : size;
+    if (header >= size || data[header] > MAX_FIXINT) return false;
+    *kind = data[header];
+    *frame = (stream_bytes){data, size};
+    *frames = (stream_bytes){data + size, frames->size - size};
+    return true;
+}
+
+static bool visit_frame(unpacker *u, stream_bytes bytes, stream_visitor visit, void *context) {
+    stream_frame frame;
+    memset(&frame, 0, sizeof frame);
+    pack_reader r = unpack(u, bytes.data, bytes.size);
+    frame.kind = read_u32(&r);
+    frame.tick = read_tick(&r);
+    if (frame.kind == STREAM_EVENT) {
+        frame.event.event.type = read_u32(&r);
+        frame.event.event.tick = frame.tick;
+    }
+    const record_type *layout = stream_layout(&frame);
+    if (!layout) return read_ok(&r);
+    record_read(&r, layout, &frame.map);
+    if (read_ok(&r)) visit(context, &frame);
+    record_release(layout, &frame.map);
+    return read_ok(&r);
+}
+
+bool stream_unpack_only(stream_bytes frames, uint32_t kinds, stream_visitor visit, void *context,
+                        lockon_error *error) {
+    unpacker *u = NULL;
+    bool ok = true;
+    while (ok && frames.size > 0) {
+        stream_bytes frame;
+        uint32_t kind;
+        ok = stream_split(&frames, &frame, &kind);
+        if (!ok || kind >= STREAM_KINDS || !(kinds >> kind & 1)) continue;
+        if (!u && !(u = unpacker_create())) return error_fail(error, "out of memory");
+        ok = visit_frame(u, frame, visit, context);
+    }
+    unpacker_destroy(u);
+    return ok || error_fail(error, "a frame of the spectator stream is malformed");
+}
+
+bool stream_unpack(stream_bytes frames, stream_visitor visit, void *context, lockon_error *error) {
+    return stream_unpack_only(frames, UINT32_MAX, visit, context, error);
+}

@@ -1,0 +1,64 @@
+// The snapshot message, and the decoder that keeps a client's view of the arena from a run of them.
+#ifndef PROTO_SNAPSHOT_H
+#define PROTO_SNAPSHOT_H
+
+#include "schema/records.h"
+#include "wire/input.h"
+
+typedef struct snapshot_header {
+    lockon_tick tick;       // the state is as this tick left it
+    int64_t input_received; // every input up to this one has arrived or is of no more use
+    int64_t input_applied;  // the last that the state includes
+    // Clock feedback: how many ticks sooner than needed the inputs of the last second arrived, at
+    // the least. Above 0, run the input clock a little slower; below 0, a little faster.
+    int32_t input_slack;
+} snapshot_header;
+
+// Writes up to the tables. Then come TABLE_COUNT arrays of records, the number of the first event,
+// and an array of events.
+void snapshot_write_header(pack_writer *w, const snapshot_header *header);
+
+enum { MAX_EVENT_BYTES = 112 };
+
+// An event is an array of its age in ticks and a body. The body is the same for every receiver and
+// every resend. Returns how many values it has.
+uint32_t event_write_body(pack_writer *w, const lockon_event *event);
+
+// Reads one event from an array of them. False for a type from a newer release, and on a failure.
+bool event_read(pack_reader *events, lockon_tick snapshot_tick, lockon_event *event);
+
+typedef struct snapshot_decoder snapshot_decoder;
+
+// With the welcome's figures. Memory grows with the entities seen. NULL without memory.
+snapshot_decoder *snapshot_decoder_create(uint32_t tick_rate, uint32_t snapshot_ticks);
+void snapshot_decoder_destroy(snapshot_decoder *d);
+
+typedef enum snapshot_result {
+    SNAPSHOT_APPLIED,
+    SNAPSHOT_STALE,     // not newer than the last; nothing changed
+    SNAPSHOT_MALFORMED, // or out of memory; the view is unreliable, so end the connection
+} snapshot_result;
+
+// Applies the message that message_open left at `r`.
+snapshot_result snapshot_decode(snapshot_decoder *d, pack_reader *r, snapshot_header *header);
+
+// After SNAPSHOT_APPLIED, and until the unpacker is used again: the events not seen before, in
+// order. Call it until it returns false; an event is acknowledged once it has been taken.
+bool snapshot_next_event(snapshot_decoder *d, lockon_event *event);
+
+// For the next input message.
+acknowledgement snapshot_acknowledgement(const snapshot_decoder *d);
+
+// Entities are in the slots below this. One keeps its slot for as long as it stays in the view.
+uint32_t snapshot_slot_count(const snapshot_decoder *d, table_id id);
+
+// The newest row in a slot, or NULL if the slot is empty; see actor_expand and projectile_expand.
+// `tick`, which may be NULL, gets the tick that it is from. That is older than the snapshot for an
+// entity at rest, a far projectile or one that had no room: carry it on along its velocity.
+const int32_t *snapshot_row(const snapshot_decoder *d, table_id id, uint32_t index,
+                            lockon_tick *tick);
+
+// As of the newest snapshot. False, with `own` zero, before the first.
+bool snapshot_own(const snapshot_decoder *d, own_state *own);
+
+#endif
