@@ -1,5 +1,5 @@
-lockon_module(base IN base)
-lockon_module(math IN math PUBLIC lockon_base m)
+lockon_module(base IN base PUBLIC m)
+lockon_module(math IN math PUBLIC lockon_base)
 lockon_module(map IN map PUBLIC lockon_math)
 lockon_module(movement IN movement PUBLIC lockon_map)
 lockon_module(rules IN rules PUBLIC lockon_math)

@@ -7,14 +7,14 @@
 #include <string.h>
 
 #include "content/server.h"
-#include "decode.h"
-#include "document.h"
-#include "level.h"
-#include "print.h"
-#include "rows.h"
+#include "keys/rows.h"
+#include "keys/tables.h"
+#include "keys/value.h"
+#include "print/print.h"
+#include "read/decode.h"
+#include "read/document.h"
+#include "read/level.h"
 #include "sim/settings.h"
-#include "tables.h"
-#include "value.h"
 
 static bool read_table(document *d, const key_table *table, void *out, lockon_error *error) {
     const key_table *tables[] = {&settings_keys, &level_keys, &server_keys, d->extra, NULL};

@@ -1,52 +1,19 @@
-# The measurements, as a library for the tests and benchmarks.
+# Scenarios, measurements and drawings, as a library for the tests and benchmarks too.
+file(GLOB library CONFIGURE_DEPENDS scenario/*.c fairness/*.c plot/*.c)
 lockon_module(lab POSIX
-  SOURCES
-    duel.c
-    escape.c
-    grid.c
-    load.c
-    memory_file.c
-    parallel.c
-    playback.c
-    plot/charts.c
-    plot/labels.c
-    plot/paths.c
-    plot/results.c
-    plot/svg.c
-    plot/tracks.c
-    plot/view.c
-    progress.c
-    route.c
-    scenario.c
-    series.c
-    skirmish.c
-    trials.c
-    weapon_sheet.c
+  SOURCES ${library} memory_file.c
   PUBLIC lockon_content lockon_os
-  PRIVATE Threads::Threads PkgConfig::jansson)
+  PRIVATE lockon_feed PkgConfig::jansson)
 target_include_directories(lockon_lab PUBLIC .)
 
+file(GLOB replay CONFIGURE_DEPENDS replay/*.c)
 lockon_program(lockon-lab
-  SOURCES
-    dodge.c
-    encounter.c
-    json_out.c
-    main.c
-    map.c
-    plot/plot.c
-    replay.c
-    replay_explain.c
-    replay_serve.c
-    replay_summary.c
-    run.c
-    settings_verb.c
-    sheet.c
-    sweep.c
-    sweep_report.c
+  SOURCES main.c settings.c import/map.c ${replay}
   LINK lockon_lab lockon_feed lockon_manual lockon_replay lockon_web PkgConfig::jansson)
 
 if(assimp_FOUND)
-  target_sources(lockon-lab PRIVATE model_map.c model_names.c model_obj.c model_read.c)
+  file(GLOB models CONFIGURE_DEPENDS import/model_*.c)
+  target_sources(lockon-lab PRIVATE ${models})
   target_link_libraries(lockon-lab PRIVATE PkgConfig::assimp)
   target_compile_definitions(lockon-lab PRIVATE LOCKON_HAS_ASSIMP)
 endif()

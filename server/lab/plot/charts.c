@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "content/quantity.h"
+#include "base/quantity.h"
 #include "svg.h"
 
 enum {

@@ -3,12 +3,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/quantity.h"
 #include "charts.h"
-#include "content/quantity.h"
-#include "load.h"
 #include "memory_file.h"
 #include "os/file.h"
 #include "paths.h"
+#include "scenario/load.h"
 #include "verbs.h"
 
 static const char NAME[] = "lockon-lab plot";

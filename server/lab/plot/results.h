@@ -2,7 +2,7 @@
 #ifndef LAB_PLOT_RESULTS_H
 #define LAB_PLOT_RESULTS_H
 
-#include "grid.h"
+#include "fairness/grid.h"
 
 enum { MAX_DIMENSIONS = MAX_AXES + 2 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "playback.h"
+#include "scenario/playback.h"
 #include "sim/armoury.h"
 
 enum { MAX_TRACKS = 2048, MAX_MARKS = 8192, MAX_WAYPOINTS = 500000 };

@@ -2,7 +2,7 @@
 #ifndef LAB_PLOT_TRACKS_H
 #define LAB_PLOT_TRACKS_H
 
-#include "scenario.h"
+#include "scenario/scenario.h"
 
 typedef struct waypoint {
     vec3 position;

@@ -1,7 +1,7 @@
 #include "view.h"
 
+#include "fairness/weapon_sheet.h"
 #include "labels.h"
-#include "weapon_sheet.h"
 
 enum { MAX_SURFACES_DRAWN = 20000, MAX_LABELS_OF_A_KIND = 4, TURN_SAMPLE_TICKS = 20 };
 

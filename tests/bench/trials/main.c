@@ -1,10 +1,10 @@
 // The processor time of 10,000 trials of a sweep on one core, and of a search for a dodge.
 #include <stdio.h>
 
-#include "escape.h"
-#include "load.h"
+#include "fairness/escape.h"
+#include "fairness/trials.h"
 #include "os/clock.h"
-#include "trials.h"
+#include "scenario/load.h"
 
 enum { TRIALS = 10000 };
 

@@ -1,7 +1,7 @@
 // Files as people save them read the same as clean ones.
 #include <iconv.h>
 
-#include "content/quantity.h"
+#include "base/quantity.h"
 #include "reading.h"
 
 static const char CLEAN[] = "rules:\n"

@@ -4,7 +4,7 @@
 
 #include <criterion/criterion.h>
 
-#include "duel.h"
+#include "fairness/duel.h"
 
 duel *bench_for(const char *settings_text, float range_m);
 

@@ -1,4 +1,4 @@
-#include "escape.h"
+#include "fairness/escape.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "trials.h"
+#include "fairness/trials.h"
 
 #include "bench.h"
-#include "series.h"
+#include "fairness/series.h"
 
 static trial_results try_all_routes(const duel *d, size_t threads, uint64_t seed) {
     trial_plan plan = {.trials = 70, .seed = seed, .person = human_reflexes, .threads = threads};

@@ -4,8 +4,8 @@
 
 #include "feed/narrator.h"
 #include "fixture.h"
+#include "keys/tables.h"
 #include "sim/armoury.h"
-#include "tables.h"
 #include "wire/welcome.h"
 
 #define ARENA \

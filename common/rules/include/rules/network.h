@@ -1,4 +1,4 @@
-// What an operator can tune about sessions. The keys are in server/content/keys_network.c.
+// What an operator can tune about sessions. The keys are in server/content/keys/network.c.
 #ifndef COMMON_NETWORK_H
 #define COMMON_NETWORK_H
 

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-#include "playback.h"
+#include "scenario/playback.h"
 
 typedef struct duel_plan {
     const settings *settings;

@@ -1,5 +1,5 @@
-#include "base/limits.h"
 #include "rules/network.h"
+#include "base/limits.h"
 #include "tables.h"
 
 // clang-format off

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "content/manual.h"
-#include "node.h"
+#include "keys/rows.h"
+#include "keys/tables.h"
+#include "keys/value.h"
 #include "phrase.h"
-#include "rows.h"
-#include "tables.h"
-#include "value.h"
+#include "read/node.h"
 
 static const char TABLE_HEAD[] = "| Key | Default | Allowed | Meaning |\n|---|---|---|---|\n";
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "content/quantity.h"
+#include "base/quantity.h"
 #include "phrase.h"
 
 typedef union stored {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/quantity.h"
 #include "base/text.h"
-#include "content/quantity.h"
 #include "math/hash.h"
 #include "memory_file.h"
 

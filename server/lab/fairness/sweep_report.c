@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/quantity.h"
 #include "base/text.h"
-#include "content/quantity.h"
 #include "json_out.h"
 
 enum { RATE_WIDTH = 9 }; // "100.0 ±10"

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/quantity.h"
 #include "base/text.h"
-#include "content/quantity.h"
+#include "keys/rows.h"
+#include "keys/value.h"
 #include "phrase.h"
-#include "rows.h"
-#include "value.h"
 #include "yaml_reader.h"
 
 enum { MAX_EXTENDS_CHAIN = 16, DESCRIPTION_BYTES = 64 };

@@ -1,7 +1,7 @@
 // Numbers with units, as people write them: `250ms`, `18 Frames`, `8°/frame`, `12 %`.
 // Reading and writing ignore the locale.
-#ifndef CONTENT_QUANTITY_H
-#define CONTENT_QUANTITY_H
+#ifndef BASE_QUANTITY_H
+#define BASE_QUANTITY_H
 
 #include "base/error.h"
 

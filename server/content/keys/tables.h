@@ -1,4 +1,4 @@
-// The tables of a settings file. Each is defined in the keys_*.c file of its subject.
+// The tables of a settings file. Each is defined in the file of its subject.
 #ifndef CONTENT_TABLES_H
 #define CONTENT_TABLES_H
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "content/manual.h"
-#include "load.h"
+#include "scenario/load.h"
 #include "verbs.h"
 
 static const char NAME[] = "lockon-lab settings";

@@ -3,13 +3,13 @@
 #include <assert.h>
 #include <string.h>
 
-#include "content/quantity.h"
+#include "base/quantity.h"
+#include "keys/rows.h"
+#include "keys/tables.h"
+#include "keys/value.h"
 #include "math/vec3.h"
-#include "node.h"
-#include "rows.h"
+#include "read/node.h"
 #include "sim/settings.h"
-#include "tables.h"
-#include "value.h"
 
 // Mappings take a line for each key, except within a list, where each element takes one line.
 typedef struct printer {

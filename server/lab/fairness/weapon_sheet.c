@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdarg.h>
 
-#include "content/quantity.h"
+#include "base/quantity.h"
 
 // From here up a projectile reverses within six frames, and the cap no longer shapes its path.
 enum { AS_GOOD_AS_UNCAPPED_DEG_FRAME = 30 };

@@ -1,10 +1,10 @@
 // lockon-lab sheet: frame data and warnings for each weapon.
 #include <string.h>
 
-#include "content/quantity.h"
+#include "base/quantity.h"
 #include "json_out.h"
-#include "load.h"
 #include "parallel.h"
+#include "scenario/load.h"
 #include "series.h"
 #include "verbs.h"
 #include "weapon_sheet.h"

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "content/quantity.h"
-#include "load.h"
+#include "base/quantity.h"
 #include "parallel.h"
+#include "scenario/load.h"
 #include "sweep_report.h"
 #include "verbs.h"
 

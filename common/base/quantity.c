@@ -1,4 +1,4 @@
-#include "content/quantity.h"
+#include "base/quantity.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 // lockon-lab run: a scenario's events, and on request the reasons for them.
 #include <stdio.h>
 
+#include "base/quantity.h"
 #include "base/text.h"
-#include "content/quantity.h"
 #include "feed/narrator.h"
 #include "load.h"
 #include "playback.h"

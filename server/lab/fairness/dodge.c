@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "content/quantity.h"
+#include "base/quantity.h"
 #include "escape.h"
 #include "json_out.h"
-#include "load.h"
 #include "memory_file.h"
 #include "parallel.h"
+#include "scenario/load.h"
 #include "series.h"
 #include "verbs.h"
 

@@ -7,12 +7,12 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/quantity.h"
 #include "base/text.h"
-#include "content/quantity.h"
+#include "keys/rows.h"
+#include "keys/tables.h"
 #include "math/hash.h"
 #include "phrase.h"
-#include "rows.h"
-#include "tables.h"
 #include "yaml_reader.h"
 
 enum { MAX_EXTENDS_DEPTH = 8, MAX_EXTENDS_FILES = 64, PRESET_NAME_BYTES = 64 };

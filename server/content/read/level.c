@@ -4,8 +4,8 @@
 
 #include "base/limits.h"
 #include "document.h"
+#include "keys/tables.h"
 #include "math/hash.h"
-#include "tables.h"
 
 #define POINT(key, member, help) \
     KEY_VEC3(key, member, KEY_REQUIRED, -MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M, help)

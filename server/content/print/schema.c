@@ -3,13 +3,13 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/quantity.h"
 #include "content/manual.h"
-#include "content/quantity.h"
-#include "document.h"
+#include "keys/rows.h"
+#include "keys/tables.h"
+#include "keys/value.h"
 #include "phrase.h"
-#include "rows.h"
-#include "tables.h"
-#include "value.h"
+#include "read/document.h"
 
 #define NUMBER_PATTERN "^[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)? ?"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "content/quantity.h"
+#include "base/quantity.h"
 
 enum { DEFAULT_STEPS = 10 };
 

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/quantity.h"
 #include "base/text.h"
-#include "content/quantity.h"
 #include "json_out.h"
-#include "load.h"
 #include "parallel.h"
+#include "scenario/load.h"
 #include "skirmish.h"
 #include "trials.h"
 #include "verbs.h"
