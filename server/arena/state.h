@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "math/random.h"
 #include "replay/recorder.h"
-#include "session/room.h"
+#include "replication/room.h"
 
 typedef struct arena arena;
 typedef struct seat seat;

@@ -1,2 +1,2 @@
-lockon_test(session lockon_session lockon_content lockon_feed)
+lockon_test(session lockon_replication lockon_content lockon_feed)
 target_include_directories(test_session PRIVATE "${PROJECT_SOURCE_DIR}/server/content")

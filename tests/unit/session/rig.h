@@ -6,7 +6,7 @@
 #define RIG_H
 
 #include "math/random.h"
-#include "session/room.h"
+#include "replication/room.h"
 #include "sim/settings.h"
 #include "wire/snapshot.h"
 

@@ -7,8 +7,8 @@
 
 #include "arena/bans.h"
 #include "arena/result.h"
+#include "connection/session.h"
 #include "feed/feed.h"
-#include "session/session.h"
 
 typedef struct host host;
 struct recorder;

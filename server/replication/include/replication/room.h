@@ -3,7 +3,7 @@
 #ifndef SESSION_ROOM_H
 #define SESSION_ROOM_H
 
-#include "session/session.h"
+#include "connection/session.h"
 #include "sim/world.h"
 #include "wire/map_package.h"
 

@@ -1,4 +1,4 @@
-#include "input_queue.h"
+#include "connection/input_queue.h"
 
 #include <string.h>
 

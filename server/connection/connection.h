@@ -3,7 +3,7 @@
 #define SESSION_CONNECTION_H
 
 #include "base/token_bucket.h"
-#include "session/session.h"
+#include "connection/session.h"
 
 typedef enum session_state {
     AWAITING_HELLO,

@@ -1,4 +1,4 @@
-#include "rewind.h"
+#include "connection/rewind.h"
 
 #include <math.h>
 

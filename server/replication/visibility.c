@@ -1,5 +1,5 @@
 // What each player may be shown. Nothing else about the world's positions leaves a room.
-#include "exposure.h"
+#include "sight/exposure.h"
 #include "state.h"
 
 // A pair whose exposure took more rays than this to rule out waits for its next regular test.

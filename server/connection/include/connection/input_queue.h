@@ -2,7 +2,7 @@
 #ifndef SESSION_INPUT_QUEUE_H
 #define SESSION_INPUT_QUEUE_H
 
-#include "session/session.h"
+#include "connection/session.h"
 #include "wire/input.h"
 
 enum { MAX_WAITING_INPUTS = 32, MAX_WAITING_PRESSES = 16 };

@@ -3,7 +3,7 @@
 #define SESSION_EVENT_QUEUE_H
 
 #include "base/prefetch.h"
-#include "session/session.h"
+#include "connection/session.h"
 #include "wire/snapshot.h"
 
 typedef struct packed_event {

@@ -9,13 +9,13 @@
 
 #include "base/prefetch.h"
 #include "connection.h"
+#include "connection/input_queue.h"
+#include "connection/rewind.h"
 #include "entities.h"
 #include "event_queue.h"
-#include "input_queue.h"
-#include "rewind.h"
-#include "session/room.h"
+#include "replication/room.h"
+#include "sight/vantage.h"
 #include "sim/veil.h"
-#include "vantage.h"
 
 enum { MUTUAL_UNTESTED, MUTUAL_CLEAR, MUTUAL_BLOCKED };
 
