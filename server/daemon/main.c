@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 
-#include "ban_file.h"
+#include "access/ban_file.h"
 #include "base/text.h"
 #include "content/manual.h"
 #include "process.h"

@@ -2,7 +2,7 @@
 #ifndef DAEMON_PROCESS_H
 #define DAEMON_PROCESS_H
 
-#include "config.h"
+#include "settings/config.h"
 
 typedef enum process_end {
     PROCESS_STOPPED,

@@ -9,11 +9,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "ban_file.h"
-#include "leftovers.h"
+#include "access/ban_file.h"
+#include "access/leftovers.h"
 #include "os/clock.h"
 #include "os/file.h"
-#include "reporting.h"
+#include "results/reporting.h"
 
 enum {
     SPARE_CONNECTIONS = 64, // for handshakes, and to tell a latecomer that the server is full

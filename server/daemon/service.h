@@ -5,20 +5,20 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "agones.h"
-#include "book.h"
-#include "chores.h"
-#include "config.h"
-#include "control_socket.h"
-#include "daemon/log.h"
-#include "daemon/metrics.h"
-#include "daemon/monitor.h"
-#include "daemon/pacer.h"
-#include "gate.h"
+#include "access/gate.h"
+#include "control/book.h"
+#include "control/control_socket.h"
+#include "fleet/agones.h"
+#include "metrics/metrics.h"
+#include "metrics/monitor.h"
 #include "replay/recorder.h"
-#include "secret_watch.h"
-#include "spool.h"
-#include "systemd.h"
+#include "results/spool.h"
+#include "settings/config.h"
+#include "settings/secret_watch.h"
+#include "support/chores.h"
+#include "support/log.h"
+#include "support/pacer.h"
+#include "support/systemd.h"
 #include "web/web.h"
 
 // An answer that waits for a tick, so that its caller's next look already sees the effect.

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "os/clock.h"
-#include "reporting.h"
+#include "results/reporting.h"
 #include "service.h"
 
 enum {

@@ -1,8 +1,4 @@
-if(NOT TARGET lockon_sim)
-  return()
-endif()
 lockon_module(web POSIX
-              SOURCES channel.c door.c http.c listener.c pages.c provenance.c viewers.c web.c
               PUBLIC lockon_feed PRIVATE lockon_os PkgConfig::websockets Threads::Threads)
 
 set(overlay "${PROJECT_SOURCE_DIR}/client/overlay/page")

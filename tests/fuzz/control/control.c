@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "ban_file.h"
+#include "access/ban_file.h"
 #include "os/file.h"
 #include "service.h"
 

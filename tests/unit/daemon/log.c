@@ -1,4 +1,4 @@
-#include "daemon/log.h"
+#include "support/log.h"
 
 #include <criterion/criterion.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "daemon/pacer.h"
+#include "support/pacer.h"
 
 #include <criterion/criterion.h>
 

@@ -1,0 +1,120 @@
+#include "results/result_json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "math/hash.h"
+
+enum { RESULT_VERSION = 1 };
+
+static const char *format_time(int64_t wall_us, const char *format, char out[32]) {
+    time_t seconds = (time_t)(wall_us / 1000000);
+    struct tm utc;
+    strftime(out, 32, format, gmtime_r(&seconds, &utc));
+    return out;
+}
+
+static json_t *time_json(int64_t wall_us) {
+    char text[32];
+    return wall_us ? json_string(format_time(wall_us, "%Y-%m-%dT%H:%M:%SZ", text)) : json_null();
+}
+
+void result_make_id(const match_result *result, uint64_t salt, char id[RESULT_ID_BYTES]) {
+    char time[32];
+    snprintf(id, RESULT_ID_BYTES, "%s%03dZ-%016" PRIx64,
+             format_time(result->opened_wall_us, "%Y%m%dT%H%M%S", time),
+             (int)(result->opened_wall_us / 1000 % 1000), hash_mix(salt + result->serial));
+}
+
+const char *stage_mode_name(const stage *s) {
+    return s->mode_name[0] ? s->mode_name : name_of(&game_mode_names, s->settings.match.mode);
+}
+
+json_t *player_record_json(const player_record *record, const settings *rules) {
+    const lockon_player *p = &record->player;
+    bool left = !record->present && record->disconnects > 0;
+    return json_pack("{ss? si ss ss? si si si si si si sb sb ss? si}",         //
+                     "player", record->ticketed ? record->identity : NULL,     //
+                     "playerId", (int)p->id, "name", p->name,                  //
+                     "team", text_or_null(settings_team_name(rules, p->team)), //
+                     "score", (int)p->score, "roundsWon", (int)p->rounds_won,  //
+                     "kills", (int)p->kills, "deaths", (int)p->deaths,         //
+                     "attacks", (int)record->attacks,                          //
+                     "refusedClaims", (int)record->refused_claims,             //
+                     "played", record->played, "present", record->present,     //
+                     "leftBecause", left ? name_of(&close_reason_names, record->departure) : NULL,
+                     "disconnects", (int)record->disconnects);
+}
+
+json_t *teams_json(const lockon_team *teams, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(array, json_pack("{ss si si}", "name", teams[i].name, "score",
+                                               (int)teams[i].score, "roundsWon",
+                                               (int)teams[i].rounds_won));
+    }
+    return array;
+}
+
+static json_t *winner_json(const match_result *r) {
+    if (!r->match || r->match->phase != LOCKON_MATCH_ENDED) return json_null();
+    if (r->match->winner_team) {
+        return json_pack("{ss}", "team",
+                         settings_team_name(&r->stage->settings, r->match->winner_team));
+    }
+    for (const player_record *p = r->players; p < r->players + r->player_count; p++) {
+        if (p->player.id != r->match->winner_player_id) continue;
+        return json_pack("{ss? si}", "player", p->ticketed ? p->identity : NULL, "playerId",
+                         (int)p->player.id);
+    }
+    return json_null();
+}
+
+static void add_players(json_t *root, const match_result *r) {
+    json_t *players = json_array(), *leavers = json_array(), *no_shows = json_array();
+    for (const player_record *p = r->players; p < r->players + r->player_count; p++) {
+        json_array_append_new(players, player_record_json(p, &r->stage->settings));
+        if (!p->present) {
+            json_array_append_new(p->played ? leavers : no_shows, json_string(p->identity));
+        }
+    }
+    json_object_set_new(root, "players", players);
+    json_object_set_new(root, "leavers", leavers);
+    json_object_set_new(root, "noShows", no_shows);
+    json_object_set_new(root, "unlistedLeavers", json_integer(r->unlisted_leavers));
+}
+
+json_t *result_json(const match_result *r, const char *id, const char *server_name) {
+    json_t *root = json_pack(
+        "{si ss ss ss si ss? sb ss ss? ss so so sf si so so sn}",                   //
+        "version", RESULT_VERSION, "resultId", id, "matchId", r->match_id,          //
+        "server", server_name, "arena", (int)r->arena,                              //
+        "arenaName", text_or_null(r->arena_name), "booked", r->booked,              //
+        "mode", stage_mode_name(r->stage), "map", text_or_null(r->stage->map_name), //
+        "end", name_of(&match_ending_names, r->ending),                             //
+        "startedAt", time_json(r->started_wall_us), "endedAt", time_json(r->ended_wall_us),
+        "playedSeconds", (double)r->played_ticks / r->stage->settings.tick_rate, //
+        "rounds", r->match && r->started_wall_us ? (int)r->match->round : 0,     //
+        "winner", winner_json(r), "teams", teams_json(r->teams, r->team_count),  //
+        "replay");
+    add_players(root, r);
+    return root;
+}
+
+json_t *standing_json(const match_result *standing, const char *id, const char *server_name) {
+    json_t *root = result_json(standing, id, server_name);
+    json_array_clear(json_object_get(root, "leavers"));
+    json_array_clear(json_object_get(root, "noShows"));
+    json_object_set_new(root, "unlistedLeavers", json_integer(0));
+    return root;
+}
+
+char *result_line(json_t *result, const char *replay_path) {
+    json_object_set_new(result, "replay", json_string(replay_path)); // NULL leaves it as it is
+    char *text = json_dumps(result, JSON_COMPACT | JSON_REAL_PRECISION(8)), *line = NULL;
+    if (text && asprintf(&line, "%s\n", text) < 0) line = NULL;
+    free(text);
+    return line;
+}

@@ -1,0 +1,138 @@
+#include "settings/setup_maker.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "sim/world.h"
+
+typedef struct kept_stage {
+    uint64_t arena_keys; // the hash of its entry's overlay
+    stage *stage;
+} kept_stage;
+
+void stage_maker_inherit(stage_maker *m, const stage_maker *previous) {
+    m->previous = previous;
+    m->maps.previous = previous ? &previous->maps : NULL;
+}
+
+const named_overlay *config_find_overlay(const named_overlay *all, uint32_t count,
+                                         const char *name) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(all[i].name, name) == 0) return &all[i];
+    }
+    return NULL;
+}
+
+static bool add_layers(stage_maker *m, const stage_request *r, lockon_error *error) {
+    const server_settings *s = m->server;
+    const named_overlay *mode = config_find_overlay(s->modes, s->mode_count, r->mode_name);
+    const named_overlay *chosen_map = config_find_overlay(s->maps, s->map_count, r->map_name);
+    if (*r->map_name && !chosen_map) {
+        return error_fail(error, "there is no map \"%s\"", r->map_name);
+    }
+    document *d = m->document;
+    return document_add_overlay(d, r->entry ? r->entry->overlay : NULL, error) &&
+           (mode || !*r->mode_name ||
+            document_set_text(d, "mode", "match.mode", r->mode_name, error)) &&
+           document_add_overlay(d, mode ? mode->overlay : NULL, error) &&
+           document_add_overlay(d, chosen_map ? chosen_map->overlay : NULL, error);
+}
+
+static bool seats_fit(const settings *rules, uint32_t seats, lockon_error *error) {
+    return world_check_plan(&(world_plan){.settings = rules, .player_capacity = seats}, error);
+}
+
+// Adds the request's layers, for the caller to take back. Returns settings for it to free.
+static settings *read_rules(stage_maker *m, const stage_request *r, lockon_error *error) {
+    settings *rules = malloc(sizeof *rules);
+    if (!rules) error_set(error, "out of memory");
+    lockon_error cause;
+    bool read = rules && add_layers(m, r, error) && content_rules(m->document, rules, error) &&
+                (rules->tick_rate == m->tick_rate ||
+                 content_fail(m->document, "tickRate", error,
+                              "all arenas tick together, so set it only at the top")) &&
+                (seats_fit(rules, r->seats, &cause) ||
+                 content_fail(m->document, "enemies", error, "%s", cause.message));
+    if (read) return rules;
+    free(rules);
+    return NULL;
+}
+
+// Layers that are each sound may not be so together, and then a line alone does not explain it.
+static void name_combination(const stage_request *r, lockon_error *error) {
+    if (!r->entry && !*r->mode_name && !*r->map_name) return;
+    char mode[LOCKON_NAME_BYTES + 16] = "", chosen_map[sizeof mode] = "";
+    if (*r->mode_name) snprintf(mode, sizeof mode, ", mode \"%s\"", r->mode_name);
+    if (*r->map_name) snprintf(chosen_map, sizeof chosen_map, ", map \"%s\"", r->map_name);
+    error_set(error, "%s (with arena %u%s%s)", error->message, r->arena, mode, chosen_map);
+}
+
+bool stage_maker_check(stage_maker *m, const stage_request *r, lockon_error *error) {
+    document_mark mark = document_save(m->document);
+    settings *rules = read_rules(m, r, error);
+    bool sound = rules && map_library_check(&m->maps, m->document, error);
+    free(rules);
+    document_restore(m->document, mark);
+    if (!sound) name_combination(r, error);
+    return sound;
+}
+
+static stage *assemble(const stage_request *r, const settings *rules, served_map *served,
+                       lockon_error *error) {
+    stage *s = stage_create_on(rules, served, error);
+    if (!s) return NULL;
+    text_copy(s->mode_name, sizeof s->mode_name, r->mode_name);
+    text_copy(s->map_name, sizeof s->map_name, r->map_name);
+    s->settings_yaml = content_print(&s->settings);
+    if (s->settings_yaml) return s;
+    error_set(error, "out of memory");
+    stage_release(s);
+    return NULL;
+}
+
+stage *stage_maker_make(stage_maker *m, const stage_request *r, lockon_error *error) {
+    document_mark mark = document_save(m->document);
+    settings *rules = read_rules(m, r, error);
+    served_map *served = rules ? map_library_get(&m->maps, m->document, error) : NULL;
+    stage *s = served ? assemble(r, rules, served, error) : NULL;
+    served_map_release(served);
+    free(rules);
+    document_restore(m->document, mark);
+    if (!s) name_combination(r, error);
+    return s;
+}
+
+static stage *find_kept(const stage_maker *m, uint64_t arena_keys, const stage_request *r) {
+    for (size_t i = 0; m && i < m->kept_count; i++) {
+        stage *s = m->kept[i].stage;
+        if (m->kept[i].arena_keys == arena_keys && strcmp(s->map_name, r->map_name) == 0 &&
+            strcmp(s->mode_name, r->mode_name) == 0) {
+            return s;
+        }
+    }
+    return NULL;
+}
+
+stage *stage_maker_share(stage_maker *m, const stage_request *r, lockon_error *error) {
+    uint64_t arena_keys = overlay_hash(r->entry ? r->entry->overlay : NULL);
+    stage *s = find_kept(m, arena_keys, r);
+    // One that does not fit is read again, for an error that has its line.
+    if (s && seats_fit(&s->settings, r->seats, NULL)) return stage_retain(s);
+    kept_stage *kept = realloc(m->kept, (m->kept_count + 1) * sizeof *kept);
+    if (!kept) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    m->kept = kept;
+    s = stage_keep_if_same(find_kept(m->previous, arena_keys, r), stage_maker_make(m, r, error));
+    if (s) m->kept[m->kept_count++] = (kept_stage){arena_keys, stage_retain(s)};
+    return s;
+}
+
+void stage_maker_free(stage_maker *m) {
+    for (size_t i = 0; i < m->kept_count; i++) stage_release(m->kept[i].stage);
+    free(m->kept);
+    map_library_free(&m->maps);
+}
