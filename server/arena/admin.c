@@ -96,15 +96,15 @@ static bool check_roster(const booking *b, const settings *rules, lockon_error *
     return true;
 }
 
-admin_fault host_book(host *h, const booking *b, stage *s, lockon_error *error) {
+admin_fault host_book(host *h, const booking *b, setup *s, lockon_error *error) {
     uint32_t number;
     admin_fault fault = host_place_booking(h, b, &number, error);
     if (fault) return fault;
     arena *a = &h->arenas[number - 1];
-    if (!s) s = a->rotation.stages[a->turn];
+    if (!s) s = a->rotation.setups[a->turn];
     if (!check_roster(b, &s->settings, error)) return ADMIN_INVALID;
     if (!is_free(a)) match_close(a, ENDING_ABANDONED);
-    if (!arena_set_stage(a, s, s)) return FAULT(ADMIN_FAILED, error, "out of memory");
+    if (!arena_set_setup(a, s, s)) return FAULT(ADMIN_FAILED, error, "out of memory");
     a->match = (match_state){.booked = true,
                              .has_roster = b->roster_count > 0,
                              .start_short = b->start_short,
@@ -250,29 +250,29 @@ void host_expel(host *h, const ban_list *bans) {
 
 // Prefers the place that the arena has reached, as a rotation may name a map twice.
 static bool find_turn(const arena *a, const rotation *next, uint32_t *turn) {
-    const char *map_name = a->rotation.stages[a->turn]->map_name;
+    const char *map_name = a->rotation.setups[a->turn]->map_name;
     for (uint32_t i = 0; i < next->count; i++) {
         *turn = (a->turn + i) % next->count;
-        if (strcmp(next->stages[*turn]->map_name, map_name) == 0) return true;
+        if (strcmp(next->setups[*turn]->map_name, map_name) == 0) return true;
     }
     *turn = 0;
     return false;
 }
 
-static bool retune(arena *a, stage *tuning, lockon_error *deferred) {
+static bool retune(arena *a, setup *tuning, lockon_error *deferred) {
     world *w = a->match.world;
-    if (!w) return arena_set_stage(a, tuning, tuning) || error_fail(deferred, "out of memory");
+    if (!w) return arena_set_setup(a, tuning, tuning) || error_fail(deferred, "out of memory");
     if (tuning != a->tuning) {
         if (!world_retune(w, &tuning->settings, deferred)) return false;
         recording_retune(a->match.recording, tuning->settings_yaml);
     }
-    if (!arena_set_stage(a, a->terrain, tuning)) return error_fail(deferred, "out of memory");
+    if (!arena_set_setup(a, a->terrain, tuning)) return error_fail(deferred, "out of memory");
     return map_hash(a->terrain->map) == map_hash(tuning->map) ||
            error_fail(deferred, "the new map");
 }
 
-bool host_restage(host *h, uint32_t arena_number, const rotation *next, stage *tuning,
-                  lockon_error *deferred) {
+bool host_set_rotation(host *h, uint32_t arena_number, const rotation *next, setup *tuning,
+                       lockon_error *deferred) {
     arena *a = &h->arenas[arena_number - 1];
     uint32_t turn;
     bool found = find_turn(a, next, &turn);
@@ -280,7 +280,7 @@ bool host_restage(host *h, uint32_t arena_number, const rotation *next, stage *t
     a->turn = turn;
     if (a->match.booked && tuning) return retune(a, tuning, deferred);
     if (a->match.booked) return error_fail(deferred, "all, since its booked mode or map is gone");
-    if (found || !a->match.world) return retune(a, next->stages[turn], deferred);
+    if (found || !a->match.world) return retune(a, next->setups[turn], deferred);
     a->turn = next->count - 1; // so that the new rotation starts from its beginning
     return error_fail(deferred, "all, since its map has left the rotation");
 }

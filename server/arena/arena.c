@@ -26,8 +26,8 @@ bool arena_init(arena *a, const arena_plan *plan, feed_plan feed_base) {
                                        .player_capacity = a->size,
                                        .tick_rate = a->host->tick_rate});
     a->seats = calloc(a->size, sizeof *a->seats);
-    stage *first = a->rotation.stages[0];
-    return a->feed && a->room && a->seats && arena_set_stage(a, first, first);
+    setup *first = a->rotation.setups[0];
+    return a->feed && a->room && a->seats && arena_set_setup(a, first, first);
 }
 
 void arena_free(arena *a) {
@@ -35,25 +35,25 @@ void arena_free(arena *a) {
     if (a->room) room_destroy(a->room);
     if (a->feed) feed_destroy(a->feed);
     free(a->seats);
-    stage_release(a->terrain);
-    stage_release(a->tuning);
+    setup_release(a->terrain);
+    setup_release(a->tuning);
     rotation_clear(&a->rotation);
 }
 
-bool arena_set_stage(arena *a, stage *terrain, stage *tuning) {
+bool arena_set_setup(arena *a, setup *terrain, setup *tuning) {
     const served_map *served = terrain->served;
-    // Even for the same stages, since a welcome has some of the network's settings too.
-    if (!room_set_stage(a->room, &tuning->settings, served->map, &served->package)) return false;
+    // Even for the same setups, since a welcome has some of the network's settings too.
+    if (!room_set_setup(a->room, &tuning->settings, served->map, &served->package)) return false;
     scene shown = {a->number, a->name, &tuning->settings, &served->sketch};
     if (!a->terrain || a->terrain->served != served) {
         feed_set_scene(a->feed, &shown);
     } else if (a->tuning != tuning) {
         feed_retune(a->feed, &shown);
     }
-    stage_retain(terrain);
-    stage_retain(tuning);
-    stage_release(a->terrain);
-    stage_release(a->tuning);
+    setup_retain(terrain);
+    setup_retain(tuning);
+    setup_release(a->terrain);
+    setup_release(a->tuning);
     a->terrain = terrain;
     a->tuning = tuning;
     return true;

@@ -42,7 +42,7 @@ static bool set_up(host *h, const host_plan *plan) {
     h->observer = plan->observer;
     h->recorder = plan->recorder;
     h->random = (rng){plan->seed};
-    h->tick_rate = plan->arenas[0].rotation.stages[0]->settings.tick_rate;
+    h->tick_rate = plan->arenas[0].rotation.setups[0]->settings.tick_rate;
     h->tick = plan->first_tick;
     h->guest_capacity = plan->connection_capacity;
     h->spectator_capacity = plan->spectator_capacity;

@@ -1,4 +1,4 @@
-// A match as its host sees it: from a booking or a first arrival to the result and the next stage.
+// A match as its host sees it: from a booking or a first arrival to the result and the next setup.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,8 +30,8 @@ static void dismiss_surplus(arena *a) {
     }
 }
 
-static void release_stage(void *s) {
-    stage_release(s);
+static void release_setup(void *s) {
+    setup_release(s);
 }
 
 void match_begin_world(arena *a) {
@@ -61,8 +61,8 @@ void match_begin_world(arena *a) {
     m->recording =
         recording_begin(h->recorder, &(recording_plan){.world = &plan,
                                                        .settings_yaml = a->tuning->settings_yaml,
-                                                       .release_map = release_stage,
-                                                       .map_owner = stage_retain(a->terrain),
+                                                       .release_map = release_setup,
+                                                       .map_owner = setup_retain(a->terrain),
                                                        .feed = a->feed,
                                                        .arena = a->number,
                                                        .tentative = !m->booked,
@@ -104,7 +104,7 @@ static void lend_result(arena *a, match_ending ending,
                            .match_id = m->id,
                            .arena = a->number,
                            .arena_name = a->name,
-                           .stage = a->tuning,
+                           .setup = a->tuning,
                            .booked = m->booked,
                            .ending = ending,
                            .match = m->world ? world_match(m->world) : NULL,
@@ -289,8 +289,8 @@ void match_close(arena *a, match_ending ending) {
     seats_forget_match(a);
     if (a->match.world) a->last_ids = world_last_ids(a->match.world);
     match_free(&a->match);
-    stage *next = a->rotation.stages[a->turn];
-    if (next != a->terrain || next != a->tuning) arena_set_stage(a, next, next);
+    setup *next = a->rotation.setups[a->turn];
+    if (next != a->terrain || next != a->tuning) arena_set_setup(a, next, next);
 }
 
 void match_free(match_state *m) {

@@ -130,7 +130,7 @@ static int32_t class_for(const settings *rules, const seat *s) {
     return allowed ? chosen : COMMAND_ANY;
 }
 
-// A name that a later stage of the rotation lacks is left to its rules.
+// A name that a later setup of the rotation lacks is left to its rules.
 static command join_of(const settings *rules, const seat *s) {
     const ticket_claims *claims = session_identity(s->guest->session);
     command c = {.type = COMMAND_JOIN, .player_id = s->record.player.id};

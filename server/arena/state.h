@@ -81,7 +81,7 @@ struct arena {
     rotation rotation;
     uint32_t turn; // in the rotation
     // They differ after a reload, since a match keeps its map but takes new settings.
-    stage *terrain, *tuning;
+    setup *terrain, *tuning;
     room *room;
     feed *feed;
     seat *seats;
@@ -153,7 +153,7 @@ void seats_forget_match(arena *a);
 // ---- arena.c
 bool arena_init(arena *a, const arena_plan *plan, feed_plan feed_base);
 void arena_free(arena *a);
-bool arena_set_stage(arena *a, stage *terrain, stage *tuning);
+bool arena_set_setup(arena *a, setup *terrain, setup *tuning);
 // Its size, or less in a mode such as a duel.
 uint32_t arena_seat_limit(const arena *a);
 void arena_tick(arena *a, int64_t now_us);
@@ -164,7 +164,7 @@ void match_begin_world(arena *a);
 enum { MATCH_COMMANDS = 2 }; // a forfeit and a start
 size_t match_command_world(arena *a, command *out);
 void match_advance(arena *a);
-// Gives the result if it is still owed, and moves the arena on to its next stage.
+// Gives the result if it is still owed, and moves the arena on to its next setup.
 void match_close(arena *a, match_ending ending);
 void match_free(match_state *m);
 

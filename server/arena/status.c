@@ -31,7 +31,7 @@ arena_status host_arena_status(const host *h, uint32_t arena_number) {
                           .size = a->size,
                           .spectators = a->spectators,
                           .booked = a->match.booked,
-                          .stage = a->tuning,
+                          .setup = a->tuning,
                           .world = a->match.world};
 }
 

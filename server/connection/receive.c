@@ -36,7 +36,7 @@ static session_request take_ping(session *s, unsigned channel, pack_reader *r) {
 static session_request take_map_request(session *s, pack_reader *r) {
     int64_t index;
     if (!number_read(r, &index)) return drop(s, DROP_MALFORMED);
-    if (!s->room || !stage_send_chunk(&s->room->stage, s, index)) return drop(s, DROP_UNEXPECTED);
+    if (!s->room || !setup_send_chunk(&s->room->setup, s, index)) return drop(s, DROP_UNEXPECTED);
     return nothing;
 }
 

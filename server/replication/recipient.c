@@ -117,7 +117,7 @@ bool session_take_input(session *s, lockon_tick tick, command *out) {
     viewer *v = s->viewer;
     if (!v || s->state == CLOSED) return false;
     const room *r = v->room;
-    int32_t max_rewind_ticks = r->stage.max_rewind_ticks, waited_ticks;
+    int32_t max_rewind_ticks = r->setup.max_rewind_ticks, waited_ticks;
     // Even where the rules rewind nothing, a tap survives the redundancy of one message.
     int32_t press_life_ticks =
         max_rewind_ticks > 2 * MAX_MESSAGE_INPUTS ? max_rewind_ticks : 2 * MAX_MESSAGE_INPUTS;

@@ -47,7 +47,7 @@ void room_destroy(room *r) {
     free(r->news);
     free(r->candidates);
     free(r->roster.players);
-    free(r->stage.summary);
+    free(r->setup.summary);
     free(r->viewers);
     free(r);
 }
@@ -59,7 +59,7 @@ void room_admit(room *r, session *s, lockon_id player_id) {
     s->next = r->sessions;
     if (s->next) s->next->previous = s;
     r->sessions = s;
-    stage_send_welcome(r, s);
+    setup_send_welcome(r, s);
 }
 
 static void unseat(room *r, uint32_t index) {

@@ -89,7 +89,7 @@ typedef struct shown_projectile {
 } shown_projectile;
 
 // What a welcome tells, and what the room needs of the settings.
-typedef struct stage {
+typedef struct setup {
     const map *map;
     const map_package *package;
     map_offer offer; // a copy, to compare with once the package has gone
@@ -97,7 +97,7 @@ typedef struct stage {
     size_t summary_size;
     int32_t max_rewind_ticks;
     uint32_t opaque; // the MAP_ kinds that hide an enemy
-} stage;
+} setup;
 
 // The players and the match as they were last sent.
 typedef struct roster {
@@ -135,7 +135,7 @@ struct room {
     room_plan plan;
     uint32_t snapshot_ticks;
     uint32_t sight_period, far_period; // in snapshots
-    stage stage;
+    setup setup;
     roster roster;
     session *sessions; // all that are admitted
     viewer **viewers;
@@ -170,9 +170,9 @@ static inline audience viewer_audience(const viewer *v, int32_t slot) {
 void room_remove(room *r, session *s);
 void room_relay(room *r, const viewer *from, game_message message);
 
-// ---- stage.c
-void stage_send_welcome(const room *r, session *s);
-bool stage_send_chunk(const stage *st, session *s, int64_t index); // false if it is not due one
+// ---- setup.c
+void setup_send_welcome(const room *r, session *s);
+bool setup_send_chunk(const setup *st, session *s, int64_t index); // false if it is not due one
 
 // ---- roster.c. Sends what has changed, and everything to a newcomer.
 void roster_publish(room *r, const world *w, lockon_tick tick);

@@ -6,7 +6,7 @@
 enum { CHEAP_EXPOSURE_RAYS = 32 };
 
 static sight_test test_with(const room *r, sighting *seen) {
-    return (sight_test){r->stage.map, r->stage.opaque, &r->plan.hub->counters.sight_rays,
+    return (sight_test){r->setup.map, r->setup.opaque, &r->plan.hub->counters.sight_rays,
                         &seen->blocker};
 }
 
@@ -14,7 +14,7 @@ static sight_test test_with(const room *r, sighting *seen) {
 static vantage *vantage_of(room *r, uint32_t slot) {
     shown_actor *shown = &r->actors[slot];
     if (shown->vantage_ready) return &r->vantages[slot];
-    vantage_set(&r->vantages[slot], r->stage.map, r->culling.rules, &r->plan.hub->settings.culling,
+    vantage_set(&r->vantages[slot], r->setup.map, r->culling.rules, &r->plan.hub->settings.culling,
                 shown->actor, shown->viewer ? shown->viewer->inputs.expanded.camera : (vec3){0});
     shown->vantage_ready = true;
     return &r->vantages[slot];

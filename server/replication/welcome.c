@@ -74,15 +74,15 @@ static uint32_t opaque_kinds(const settings *s) {
     return MAP_SOLID | MAP_SMOKE;
 }
 
-bool room_set_stage(room *r, const settings *s, const map *m, const map_package *package) {
-    stage *st = &r->stage;
+bool room_set_setup(room *r, const settings *s, const map *m, const map_package *package) {
+    setup *st = &r->setup;
     size_t size = 0;
     uint8_t *summary = pack_summary(r, s, &size);
     if (!summary) return false;
     bool new_map = memcmp(st->offer.hash, package->offer.hash, MAP_HASH_BYTES) != 0;
     bool changed = new_map || size != st->summary_size || memcmp(summary, st->summary, size) != 0;
     free(st->summary);
-    *st = (stage){
+    *st = (setup){
         .map = m,
         .package = package,
         .offer = package->offer,
@@ -93,13 +93,13 @@ bool room_set_stage(room *r, const settings *s, const map *m, const map_package 
     };
     for (session *admitted = r->sessions; changed && admitted; admitted = admitted->next) {
         if (new_map) admitted->chunks_served = 0;
-        stage_send_welcome(r, admitted);
+        setup_send_welcome(r, admitted);
     }
     return true;
 }
 
-void stage_send_welcome(const room *r, session *s) {
-    const stage *st = &r->stage;
+void setup_send_welcome(const room *r, session *s) {
+    const setup *st = &r->setup;
     const uint8_t *map_bytes;
     welcome_message welcome = {
         .arena = r->plan.arena,
@@ -113,7 +113,7 @@ void stage_send_welcome(const room *r, session *s) {
     session_send(s, CHANNEL_CONTROL, &w);
 }
 
-bool stage_send_chunk(const stage *st, session *s, int64_t index) {
+bool setup_send_chunk(const setup *st, session *s, int64_t index) {
     const uint8_t *bytes;
     map_offer offer = map_package_offer(st->package, s->features, &bytes);
     uint32_t count = map_chunk_count(&offer);

@@ -19,8 +19,8 @@ typedef struct booking_chore {
     control_call *call;
     booking booking;
     char mode_name[LOCKON_NAME_BYTES], map_name[LOCKON_NAME_BYTES];
-    uint32_t arena; // for which the stage is made
-    stage *stage;
+    uint32_t arena; // for which the setup is made
+    setup *setup;
     admin_fault fault;
     lockon_error error;
 
@@ -112,16 +112,16 @@ static bool place(chore *base) {
     if (!c->fault) c->fault = find_place(c);
     if (c->fault || (!c->mode_name[0] && !c->map_name[0])) return false;
     if (!c->map_name[0]) {
-        text_copy(c->map_name, sizeof c->map_name, host_arena_status(h, c->arena).stage->map_name);
+        text_copy(c->map_name, sizeof c->map_name, host_arena_status(h, c->arena).setup->map_name);
     }
     return true;
 }
 
-static void make_stage(chore *base) {
+static void make_setup(chore *base) {
     booking_chore *c = (booking_chore *)base;
-    c->stage =
-        config_make_stage(c->service->config, c->arena, c->mode_name, c->map_name, &c->error);
-    if (!c->stage) c->fault = ADMIN_BAD_SETTINGS;
+    c->setup =
+        config_make_setup(c->service->config, c->arena, c->mode_name, c->map_name, &c->error);
+    if (!c->setup) c->fault = ADMIN_BAD_SETTINGS;
 }
 
 static void answer(booking_chore *c) {
@@ -177,9 +177,9 @@ static void book(chore *base) {
     // A walk-in may have taken the arena meanwhile, and the next free one may have other settings.
     bool again = !c->fault &&
                  s->config->origins[c->arena - 1].entry != s->config->origins[planned - 1].entry;
-    if (!c->fault && !again) c->fault = host_book(s->host, &c->booking, c->stage, &c->error);
-    stage_release(c->stage);
-    c->stage = NULL;
+    if (!c->fault && !again) c->fault = host_book(s->host, &c->booking, c->setup, &c->error);
+    setup_release(c->setup);
+    c->setup = NULL;
     if (again) {
         chores_add(&s->chores, base);
     } else if (c->fault) {
@@ -195,7 +195,7 @@ void book_begin(service *s, control_call *call, json_t *object) {
         if (call) control_refuse(call, ADMIN_FAILED, "out of memory");
         return;
     }
-    c->chore = (chore){.prepare = place, .work = make_stage, .finish = book};
+    c->chore = (chore){.prepare = place, .work = make_setup, .finish = book};
     c->service = s;
     c->call = call;
     c->fault = read_booking(c, object);

@@ -9,10 +9,10 @@
 
 enum { SLICE_US = 1000 };
 
-// A booked match is not on its arena's rotation, so its stage is made anew.
-typedef struct booked_stage {
-    stage *before, *next; // NULL for an arena that is not booked
-} booked_stage;
+// A booked match is not on its arena's rotation, so its setup is made anew.
+typedef struct booked_setup {
+    setup *before, *next; // NULL for an arena that is not booked
+} booked_setup;
 
 typedef struct reload_chore {
     chore chore;
@@ -23,10 +23,10 @@ typedef struct reload_chore {
     config *next; // NULL if it was refused
     config *replaced;
     ban_update bans;
-    uint32_t restaged; // arenas
+    uint32_t updated; // arenas
     json_t *deferred;
     lockon_error error;
-    booked_stage booked[];
+    booked_setup booked[];
 } reload_chore;
 
 static json_t *arenas_json(const config *c) {
@@ -83,7 +83,7 @@ static bool note_bookings(chore *base) {
     for (uint32_t i = 0; i < s->arena_count; i++) {
         arena_status arena = host_arena_status(s->host, i + 1);
         c->running.sizes[i] = arena.size;
-        if (arena.booked) c->booked[i].before = stage_retain((stage *)arena.stage);
+        if (arena.booked) c->booked[i].before = setup_retain((setup *)arena.setup);
     }
     return ban_update_begin(&c->bans, s) || error_fail(&c->error, "out of memory");
 }
@@ -119,11 +119,11 @@ static void read_settings(chore *base) {
         c->next = NULL;
     }
     for (uint32_t i = 0; c->next && i < c->running.arena_count; i++) {
-        booked_stage *b = &c->booked[i];
+        booked_setup *b = &c->booked[i];
         lockon_error unused; // the match keeps its settings, and the answer says so
         if (!b->before) continue;
         b->next =
-            stage_keep_if_same(b->before, config_make_stage(c->next, i + 1, b->before->mode_name,
+            setup_keep_if_same(b->before, config_make_setup(c->next, i + 1, b->before->mode_name,
                                                             b->before->map_name, &unused));
     }
 }
@@ -143,8 +143,8 @@ static json_t *list_needing_restart(const service *s) {
 static void free_leftovers(chore *base) {
     reload_chore *c = (reload_chore *)base;
     for (uint32_t i = 0; i < c->running.arena_count; i++) {
-        stage_release(c->booked[i].before);
-        stage_release(c->booked[i].next);
+        setup_release(c->booked[i].before);
+        setup_release(c->booked[i].next);
     }
     config_destroy(c->replaced);
     ban_update_free(&c->bans);
@@ -176,24 +176,24 @@ static void report_failure(chore *base) {
     free(c);
 }
 
-static void restage_arena(reload_chore *c, uint32_t i) {
+static void update_arena(reload_chore *c, uint32_t i) {
     lockon_error what;
     const rotation *next = &c->next->arenas[i].rotation;
-    if (host_restage(c->service->host, i + 1, next, c->booked[i].next, &what)) return;
+    if (host_set_rotation(c->service->host, i + 1, next, c->booked[i].next, &what)) return;
     log_write(LOG_INFO, "reload", "arena %u: waits for the next match: %s", i + 1, what.message);
     json_array_append_new(c->deferred,
                           json_pack("{si ss}", "arena", (int)i + 1, "what", what.message));
 }
 
 // No booking comes between two slices, since it waits in the same line.
-static void restage_some(chore *base) {
+static void update_some(chore *base) {
     reload_chore *c = (reload_chore *)base;
     int64_t until_us = clock_monotonic_us() + SLICE_US;
     do {
-        restage_arena(c, c->restaged++);
-    } while (c->restaged < c->running.arena_count && clock_monotonic_us() < until_us);
-    if (c->restaged < c->running.arena_count) {
-        chores_continue(&c->service->chores, NULL, restage_some);
+        update_arena(c, c->updated++);
+    } while (c->updated < c->running.arena_count && clock_monotonic_us() < until_us);
+    if (c->updated < c->running.arena_count) {
+        chores_continue(&c->service->chores, NULL, update_some);
     } else {
         chores_continue(&c->service->chores, free_leftovers, report_success);
     }
@@ -214,12 +214,12 @@ static void finish(chore *base) {
         service_apply_policy(s); // a ban has read the file meanwhile, perhaps later than this did
     }
     c->deferred = json_array();
-    chores_continue(&s->chores, NULL, restage_some);
+    chores_continue(&s->chores, NULL, update_some);
 }
 
 void reload_begin(service *s, control_call *call) {
     if (!call && s->reload_waits) return; // that one will read the same files
-    reload_chore *c = calloc(1, sizeof *c + s->arena_count * sizeof(booked_stage));
+    reload_chore *c = calloc(1, sizeof *c + s->arena_count * sizeof(booked_setup));
     if (!c) {
         if (call) control_refuse(call, ADMIN_FAILED, "out of memory");
         return;

@@ -22,7 +22,7 @@ static json_t *match_json(const arena_status *a) {
     const lockon_match *match = world_match(a->world);
     size_t team_count;
     const lockon_team *teams = world_teams(a->world, &team_count);
-    double left_s = (double)match->ticks_left / a->stage->settings.tick_rate;
+    double left_s = (double)match->ticks_left / a->setup->settings.tick_rate;
     return json_pack("{ss si so? so}", "phase", name_of(&match_phase_names, match->phase), //
                      "round", (int)match->round,                                           //
                      "secondsLeft", left_s < 0 ? NULL : json_real(left_s),                 //
@@ -33,8 +33,8 @@ static json_t *arena_json(const host *h, uint32_t number) {
     arena_status a = host_arena_status(h, number);
     json_t *arena = json_pack("{si ss? sI si ss ss? ss? sb si}", "arena", (int)number,  //
                               "name", text_or_null(a.name), "tick", (json_int_t)a.tick, //
-                              "size", (int)a.size, "mode", stage_mode_name(a.stage),    //
-                              "map", text_or_null(a.stage->map_name),                   //
+                              "size", (int)a.size, "mode", setup_mode_name(a.setup),    //
+                              "map", text_or_null(a.setup->map_name),                   //
                               "matchId", text_or_null(a.match_id), "booked", a.booked,  //
                               "spectators", (int)a.spectators);
     json_object_update_new(arena, match_json(&a));
@@ -42,7 +42,7 @@ static json_t *arena_json(const host *h, uint32_t number) {
     for (uint32_t i = 0; i < a.size; i++) {
         seat_status seat;
         if (!host_seat_status(h, number, i, &seat)) continue;
-        json_array_append_new(players, seat_json(&seat, &a.stage->settings));
+        json_array_append_new(players, seat_json(&seat, &a.setup->settings));
     }
     json_object_set_new(arena, "players", players);
     return arena;

@@ -28,7 +28,7 @@ void result_make_id(const match_result *result, uint64_t salt, char id[RESULT_ID
              (int)(result->opened_wall_us / 1000 % 1000), hash_mix(salt + result->serial));
 }
 
-const char *stage_mode_name(const stage *s) {
+const char *setup_mode_name(const setup *s) {
     return s->mode_name[0] ? s->mode_name : name_of(&game_mode_names, s->settings.match.mode);
 }
 
@@ -62,7 +62,7 @@ static json_t *winner_json(const match_result *r) {
     if (!r->match || r->match->phase != LOCKON_MATCH_ENDED) return json_null();
     if (r->match->winner_team) {
         return json_pack("{ss}", "team",
-                         settings_team_name(&r->stage->settings, r->match->winner_team));
+                         settings_team_name(&r->setup->settings, r->match->winner_team));
     }
     for (const player_record *p = r->players; p < r->players + r->player_count; p++) {
         if (p->player.id != r->match->winner_player_id) continue;
@@ -75,7 +75,7 @@ static json_t *winner_json(const match_result *r) {
 static void add_players(json_t *root, const match_result *r) {
     json_t *players = json_array(), *leavers = json_array(), *no_shows = json_array();
     for (const player_record *p = r->players; p < r->players + r->player_count; p++) {
-        json_array_append_new(players, player_record_json(p, &r->stage->settings));
+        json_array_append_new(players, player_record_json(p, &r->setup->settings));
         if (!p->present) {
             json_array_append_new(p->played ? leavers : no_shows, json_string(p->identity));
         }
@@ -92,10 +92,10 @@ json_t *result_json(const match_result *r, const char *id, const char *server_na
         "version", RESULT_VERSION, "resultId", id, "matchId", r->match_id,          //
         "server", server_name, "arena", (int)r->arena,                              //
         "arenaName", text_or_null(r->arena_name), "booked", r->booked,              //
-        "mode", stage_mode_name(r->stage), "map", text_or_null(r->stage->map_name), //
+        "mode", setup_mode_name(r->setup), "map", text_or_null(r->setup->map_name), //
         "end", name_of(&match_ending_names, r->ending),                             //
         "startedAt", time_json(r->started_wall_us), "endedAt", time_json(r->ended_wall_us),
-        "playedSeconds", (double)r->played_ticks / r->stage->settings.tick_rate, //
+        "playedSeconds", (double)r->played_ticks / r->setup->settings.tick_rate, //
         "rounds", r->match && r->started_wall_us ? (int)r->match->round : 0,     //
         "winner", winner_json(r), "teams", teams_json(r->teams, r->team_count),  //
         "replay");

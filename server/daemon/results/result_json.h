@@ -22,7 +22,7 @@ char *result_line(json_t *result, const char *replay_path);
 
 json_t *player_record_json(const player_record *record, const settings *rules);
 json_t *teams_json(const lockon_team *teams, size_t count);
-const char *stage_mode_name(const stage *s);
+const char *setup_mode_name(const setup *s);
 
 // For json_pack's "s?", which makes null of it.
 static inline const char *text_or_null(const char *text) {

@@ -148,22 +148,22 @@ static bool choose_state_directory(config *c, lockon_error *error) {
                         "results wait on disk, so set stateDirectory");
 }
 
-// ---- Stages
+// ---- Setups
 
-static stage_request request_for(const config *c, uint32_t index, const char *mode_name,
+static setup_request request_for(const config *c, uint32_t index, const char *mode_name,
                                  const char *map_name) {
     const struct arena_origin *origin = &c->origins[index];
-    return (stage_request){origin->entry, index + 1, origin->seats, mode_name, map_name};
+    return (setup_request){origin->entry, index + 1, origin->seats, mode_name, map_name};
 }
 
-stage *config_make_stage(config *c, uint32_t arena_number, const char *mode_name,
+setup *config_make_setup(config *c, uint32_t arena_number, const char *mode_name,
                          const char *map_name, lockon_error *error) {
-    stage_request request = request_for(c, arena_number - 1, mode_name, map_name);
-    return stage_maker_make(&c->stages, &request, error);
+    setup_request request = request_for(c, arena_number - 1, mode_name, map_name);
+    return setup_maker_make(&c->setups, &request, error);
 }
 
 static bool has_rotation(const config *c, uint32_t index) {
-    return c->arenas[index].rotation.stages[0]->map_name[0];
+    return c->arenas[index].rotation.setups[0]->map_name[0];
 }
 
 // Whether another arena can be booked with all that this one can, and is at least as hard to fit.
@@ -185,9 +185,9 @@ static bool try_bookings(config *c, lockon_error *error) {
         if (is_covered(c, i)) continue;
         for (uint32_t mode = 0; mode <= s->mode_count; mode++) {
             for (uint32_t place = has_rotation(c, i); place <= s->map_count; place++) {
-                stage_request request = request_for(c, i, mode ? s->modes[mode - 1].name : "",
+                setup_request request = request_for(c, i, mode ? s->modes[mode - 1].name : "",
                                                     place ? s->maps[place - 1].name : "");
-                if (!stage_maker_check(&c->stages, &request, error)) return false;
+                if (!setup_maker_check(&c->setups, &request, error)) return false;
             }
         }
     }
@@ -217,9 +217,9 @@ static bool make_rotation(config *c, uint32_t index, rotation *out, lockon_error
         entry && entry->rotation.count ? &entry->rotation : &s->rotation;
     do {
         const char *map_name = maps->count ? s->maps[maps->maps[out->count]].name : "";
-        stage_request request = request_for(c, index, "", map_name);
-        out->stages[out->count] = stage_maker_share(&c->stages, &request, error);
-        if (!out->stages[out->count]) return false;
+        setup_request request = request_for(c, index, "", map_name);
+        out->setups[out->count] = setup_maker_share(&c->setups, &request, error);
+        if (!out->setups[out->count]) return false;
     } while (++out->count < maps->count);
     return true;
 }
@@ -241,7 +241,7 @@ static bool plan_arena(config *c, uint32_t index, uint32_t running_size, lockon_
     plan->projectile_capacity = s->max_projectiles;
     plan->booked_only = decide(entry ? entry->booked_only : SWITCH_AUTO, s->booked_only);
     plan->inspect = decide(s->spectators.inspect,
-                           plan->rotation.stages[0]->settings.match.mode == GAME_TRAINING);
+                           plan->rotation.setups[0]->settings.match.mode == GAME_TRAINING);
     if (plan->booked_only && !s->secret_file[0]) {
         return content_fail(c->document, s->booked_only ? "bookedOnly" : "arenas", error,
                             "booked matches need tickets, so set secretFile");
@@ -278,15 +278,15 @@ static bool plan_arenas(config *c, const config_constraints *running, lockon_err
     if (c->server.arena_count > 0) c->arena_count = (uint32_t)c->server.arena_count;
     uint32_t needed = c->arena_count;
     if (running && running->arena_count > needed) needed = running->arena_count;
-    c->stages =
-        (stage_maker){.document = c->document, .server = &c->server, .tick_rate = c->tick_rate};
-    if (running) stage_maker_inherit(&c->stages, &running->in_force->stages);
+    c->setups =
+        (setup_maker){.document = c->document, .server = &c->server, .tick_rate = c->tick_rate};
+    if (running) setup_maker_inherit(&c->setups, &running->in_force->setups);
     while (c->planned_count < needed) {
         uint32_t index = c->planned_count++;
         if (!plan_arena(c, index, running ? running->sizes[index] : 0, error)) return false;
     }
     bool sound = try_bookings(c, error);
-    stage_maker_inherit(&c->stages, NULL);
+    setup_maker_inherit(&c->setups, NULL);
     return sound;
 }
 
@@ -311,7 +311,7 @@ config *config_load(const config_source *source, const config_constraints *runni
 void config_destroy(config *c) {
     if (!c) return;
     for (uint32_t i = 0; i < c->planned_count; i++) rotation_clear(&c->arenas[i].rotation);
-    stage_maker_free(&c->stages);
+    setup_maker_free(&c->setups);
     if (c->document) document_destroy(c->document);
     seal_wipe(&c->ticket_secrets, sizeof c->ticket_secrets);
     seal_wipe(&c->result_secrets, sizeof c->result_secrets);

@@ -45,14 +45,14 @@ typedef struct config {
         uint64_t keys;            // the hash of the entry's overlay
         uint32_t seats;           // as stated or, if that is more, as running
     } * origins;
-    stage_maker stages;
+    setup_maker setups;
 } config;
 
 // What a running daemon cannot change, and a reload must therefore plan for.
 typedef struct config_constraints {
     uint32_t tick_rate, arena_count;
     uint32_t sizes[MAX_ARENAS];
-    const config *in_force; // lends the maps and stages that have not changed
+    const config *in_force; // lends the maps and setups that have not changed
 } config_constraints;
 
 // `running` is NULL at start.
@@ -60,9 +60,9 @@ config *config_load(const config_source *source, const config_constraints *runni
                     lockon_error *error);
 void config_destroy(config *c);
 
-// The stage of that arena with a mode and a map laid over it, either of which may be "". It uses
+// The setup of that arena with a mode and a map laid over it, either of which may be "". It uses
 // the document, so only one thread at a time may call it.
-stage *config_make_stage(config *c, uint32_t arena_number, const char *mode_name,
+setup *config_make_setup(config *c, uint32_t arena_number, const char *mode_name,
                          const char *map_name, lockon_error *error);
 
 #endif

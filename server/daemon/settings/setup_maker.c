@@ -7,12 +7,12 @@
 #include "base/text.h"
 #include "sim/world.h"
 
-typedef struct kept_stage {
+typedef struct kept_setup {
     uint64_t arena_keys; // the hash of its entry's overlay
-    stage *stage;
-} kept_stage;
+    setup *setup;
+} kept_setup;
 
-void stage_maker_inherit(stage_maker *m, const stage_maker *previous) {
+void setup_maker_inherit(setup_maker *m, const setup_maker *previous) {
     m->previous = previous;
     m->maps.previous = previous ? &previous->maps : NULL;
 }
@@ -25,7 +25,7 @@ const named_overlay *config_find_overlay(const named_overlay *all, uint32_t coun
     return NULL;
 }
 
-static bool add_layers(stage_maker *m, const stage_request *r, lockon_error *error) {
+static bool add_layers(setup_maker *m, const setup_request *r, lockon_error *error) {
     const server_settings *s = m->server;
     const named_overlay *mode = config_find_overlay(s->modes, s->mode_count, r->mode_name);
     const named_overlay *chosen_map = config_find_overlay(s->maps, s->map_count, r->map_name);
@@ -45,7 +45,7 @@ static bool seats_fit(const settings *rules, uint32_t seats, lockon_error *error
 }
 
 // Adds the request's layers, for the caller to take back. Returns settings for it to free.
-static settings *read_rules(stage_maker *m, const stage_request *r, lockon_error *error) {
+static settings *read_rules(setup_maker *m, const setup_request *r, lockon_error *error) {
     settings *rules = malloc(sizeof *rules);
     if (!rules) error_set(error, "out of memory");
     lockon_error cause;
@@ -61,7 +61,7 @@ static settings *read_rules(stage_maker *m, const stage_request *r, lockon_error
 }
 
 // Layers that are each sound may not be so together, and then a line alone does not explain it.
-static void name_combination(const stage_request *r, lockon_error *error) {
+static void name_combination(const setup_request *r, lockon_error *error) {
     if (!r->entry && !*r->mode_name && !*r->map_name) return;
     char mode[LOCKON_NAME_BYTES + 16] = "", chosen_map[sizeof mode] = "";
     if (*r->mode_name) snprintf(mode, sizeof mode, ", mode \"%s\"", r->mode_name);
@@ -69,7 +69,7 @@ static void name_combination(const stage_request *r, lockon_error *error) {
     error_set(error, "%s (with arena %u%s%s)", error->message, r->arena, mode, chosen_map);
 }
 
-bool stage_maker_check(stage_maker *m, const stage_request *r, lockon_error *error) {
+bool setup_maker_check(setup_maker *m, const setup_request *r, lockon_error *error) {
     document_mark mark = document_save(m->document);
     settings *rules = read_rules(m, r, error);
     bool sound = rules && map_library_check(&m->maps, m->document, error);
@@ -79,24 +79,24 @@ bool stage_maker_check(stage_maker *m, const stage_request *r, lockon_error *err
     return sound;
 }
 
-static stage *assemble(const stage_request *r, const settings *rules, served_map *served,
+static setup *assemble(const setup_request *r, const settings *rules, served_map *served,
                        lockon_error *error) {
-    stage *s = stage_create_on(rules, served, error);
+    setup *s = setup_create_on(rules, served, error);
     if (!s) return NULL;
     text_copy(s->mode_name, sizeof s->mode_name, r->mode_name);
     text_copy(s->map_name, sizeof s->map_name, r->map_name);
     s->settings_yaml = content_print(&s->settings);
     if (s->settings_yaml) return s;
     error_set(error, "out of memory");
-    stage_release(s);
+    setup_release(s);
     return NULL;
 }
 
-stage *stage_maker_make(stage_maker *m, const stage_request *r, lockon_error *error) {
+setup *setup_maker_make(setup_maker *m, const setup_request *r, lockon_error *error) {
     document_mark mark = document_save(m->document);
     settings *rules = read_rules(m, r, error);
     served_map *served = rules ? map_library_get(&m->maps, m->document, error) : NULL;
-    stage *s = served ? assemble(r, rules, served, error) : NULL;
+    setup *s = served ? assemble(r, rules, served, error) : NULL;
     served_map_release(served);
     free(rules);
     document_restore(m->document, mark);
@@ -104,9 +104,9 @@ stage *stage_maker_make(stage_maker *m, const stage_request *r, lockon_error *er
     return s;
 }
 
-static stage *find_kept(const stage_maker *m, uint64_t arena_keys, const stage_request *r) {
+static setup *find_kept(const setup_maker *m, uint64_t arena_keys, const setup_request *r) {
     for (size_t i = 0; m && i < m->kept_count; i++) {
-        stage *s = m->kept[i].stage;
+        setup *s = m->kept[i].setup;
         if (m->kept[i].arena_keys == arena_keys && strcmp(s->map_name, r->map_name) == 0 &&
             strcmp(s->mode_name, r->mode_name) == 0) {
             return s;
@@ -115,24 +115,24 @@ static stage *find_kept(const stage_maker *m, uint64_t arena_keys, const stage_r
     return NULL;
 }
 
-stage *stage_maker_share(stage_maker *m, const stage_request *r, lockon_error *error) {
+setup *setup_maker_share(setup_maker *m, const setup_request *r, lockon_error *error) {
     uint64_t arena_keys = overlay_hash(r->entry ? r->entry->overlay : NULL);
-    stage *s = find_kept(m, arena_keys, r);
+    setup *s = find_kept(m, arena_keys, r);
     // One that does not fit is read again, for an error that has its line.
-    if (s && seats_fit(&s->settings, r->seats, NULL)) return stage_retain(s);
-    kept_stage *kept = realloc(m->kept, (m->kept_count + 1) * sizeof *kept);
+    if (s && seats_fit(&s->settings, r->seats, NULL)) return setup_retain(s);
+    kept_setup *kept = realloc(m->kept, (m->kept_count + 1) * sizeof *kept);
     if (!kept) {
         error_set(error, "out of memory");
         return NULL;
     }
     m->kept = kept;
-    s = stage_keep_if_same(find_kept(m->previous, arena_keys, r), stage_maker_make(m, r, error));
-    if (s) m->kept[m->kept_count++] = (kept_stage){arena_keys, stage_retain(s)};
+    s = setup_keep_if_same(find_kept(m->previous, arena_keys, r), setup_maker_make(m, r, error));
+    if (s) m->kept[m->kept_count++] = (kept_setup){arena_keys, setup_retain(s)};
     return s;
 }
 
-void stage_maker_free(stage_maker *m) {
-    for (size_t i = 0; i < m->kept_count; i++) stage_release(m->kept[i].stage);
+void setup_maker_free(setup_maker *m) {
+    for (size_t i = 0; i < m->kept_count; i++) setup_release(m->kept[i].setup);
     free(m->kept);
     map_library_free(&m->maps);
 }

@@ -30,9 +30,9 @@ static size_t send_message(client *c, client *stranger, step how, unsigned detai
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const rig_stage *stage;
-    if (!stage) stage = rig_stage_load("network: {eventBacklogBytes: 4096}");
-    rig *r = rig_create(stage);
+    static const rig_setup *setup;
+    if (!setup) setup = rig_setup_load("network: {eventBacklogBytes: 4096}");
+    rig *r = rig_create(setup);
     client *honest = rig_join(r, 1, (vec3){-10, 1, 5}), *c = rig_connect(r, 548);
     client *stranger = rig_connect(r, 548);
     rig_require_tickets(r);

@@ -30,7 +30,7 @@ void netsim_fail(netsim *n, const char *format, ...) {
     error_set(&n->failure, "at %.3f s: %s", (double)(n->now_us - n->plan.start_us) / 1e6, cause);
 }
 
-static stage *read_settings(netsim *n, const char *yaml) {
+static setup *read_settings(netsim *n, const char *yaml) {
     lockon_error error = {"out of memory"};
     settings *s = calloc(1, sizeof *s);
     server_settings *server = calloc(1, sizeof *server);
@@ -41,7 +41,7 @@ static stage *read_settings(netsim *n, const char *yaml) {
     require(content_server(d, server, &error) && content_arena(d, s, &m, &error), &error);
     n->network = server->network;
     n->tick_rate = s->tick_rate;
-    stage *made = stage_create(s, m, &error);
+    setup *made = setup_create(s, m, &error);
     require(made, &error);
     document_destroy(d);
     free(server);
@@ -50,10 +50,10 @@ static stage *read_settings(netsim *n, const char *yaml) {
 }
 
 void netsim_reload(netsim *n, const char *yaml) {
-    stage *next = read_settings(n, yaml);
+    setup *next = read_settings(n, yaml);
     lockon_error deferred;
-    host_restage(n->host, 1, &(rotation){{next}, 1}, next, &deferred);
-    stage_release(next);
+    host_set_rotation(n->host, 1, &(rotation){{next}, 1}, next, &deferred);
+    setup_release(next);
 }
 
 static void host_sends(void *context, uint32_t number, uint8_t channel, const uint8_t *bytes,
@@ -96,7 +96,7 @@ netsim *netsim_create(const netsim_plan *plan) {
     n->secrets = (secrets){.items = {secret_generate()}, .count = 1};
     n->shared = client_shared_create();
     n->truth = truth_create();
-    stage *first = read_settings(n, plan->settings);
+    setup *first = read_settings(n, plan->settings);
     arena_plan arena = {.size = NETSIM_PLAYERS, .rotation = {{first}, 1}};
     n->host = host_create(
         &(host_plan){
@@ -111,7 +111,7 @@ netsim *netsim_create(const netsim_plan *plan) {
         },
         &error);
     require(n->host && n->shared && n->truth, &error);
-    stage_release(first);
+    setup_release(first);
     set_wall_time(n);
     return n;
 }

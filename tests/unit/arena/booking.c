@@ -141,14 +141,14 @@ Test(booking, an_arena_kept_for_bookings_is_used_first_and_takes_no_walk_in) {
     cr_assert_eq(book(), ADMIN_DUPLICATE_MATCH);
 }
 
-Test(booking, a_booked_stage_lasts_for_one_match) {
+Test(booking, a_booked_setup_lasts_for_one_match) {
     rig_start((rig_plan){.tickets = true});
-    stage *chosen = stage_of(RANGE, "range");
+    setup *chosen = setup_of(RANGE, "range");
     cr_assert_eq(host_book(rig.host, &pair, chosen, NULL), ADMIN_OK);
-    stage_release(chosen);
-    cr_assert_str_eq(host_arena_status(rig.host, 1).stage->map_name, "range");
+    setup_release(chosen);
+    cr_assert_str_eq(host_arena_status(rig.host, 1).setup->map_name, "range");
     steer(MATCH_END);
-    cr_assert_str_eq(host_arena_status(rig.host, 1).stage->map_name, "first");
+    cr_assert_str_eq(host_arena_status(rig.host, 1).setup->map_name, "first");
 }
 
 Test(booking, a_spectators_ticket_ends_with_its_match_as_the_delay_shows_it) {

@@ -101,7 +101,7 @@ static void count_withdrawn(void *context, const match_result *r) {
     rig.withdrawn_count++;
 }
 
-stage *stage_of(const char *yaml, const char *map_name) {
+setup *setup_of(const char *yaml, const char *map_name) {
     static settings rules;
     lockon_error error = {0};
     map *m = NULL;
@@ -110,14 +110,14 @@ stage *stage_of(const char *yaml, const char *map_name) {
                   content_server(d, &defaults, &error) && content_arena(d, &rules, &m, &error),
               "%s", error.message);
     document_destroy(d);
-    stage *s = stage_create(&rules, m, &error);
+    setup *s = setup_create(&rules, m, &error);
     text_copy(s->map_name, sizeof s->map_name, map_name);
     return s;
 }
 
 void rig_start(rig_plan plan) {
-    rotation turns = {{stage_of(plan.yaml, "first")}, 1};
-    if (plan.second_yaml) turns.stages[turns.count++] = stage_of(plan.second_yaml, "second");
+    rotation turns = {{setup_of(plan.yaml, "first")}, 1};
+    if (plan.second_yaml) turns.setups[turns.count++] = setup_of(plan.second_yaml, "second");
     arena_plan arenas[3] = {{.name = "alpha"}, {.name = "beta"}, {.name = "gamma"}};
     uint32_t count = plan.arenas ? plan.arenas : 1;
     for (uint32_t i = 0; i < count; i++) {

@@ -19,7 +19,7 @@ enum { RATE = 60, RIG_IP = 0x0a000001, MAX_RIG_PLAYERS = 8 };
 // Zero is one arena of 8 seats that plays the built-in settings, with no tickets.
 typedef struct rig_plan {
     const char *yaml;
-    const char *second_yaml; // a second stage of the rotation
+    const char *second_yaml; // a second setup of the rotation
     uint32_t arenas, size, spectator_capacity;
     bool tickets, last_is_booked_only;
     lockon_tick delay_ticks, first_tick;
@@ -56,7 +56,7 @@ void rig_stop(void);
 void run(int ticks);
 
 // The built-in arena with this laid over it.
-stage *stage_of(const char *yaml, const char *map_name);
+setup *setup_of(const char *yaml, const char *map_name);
 
 // These run until the client is playing or refused. With tickets, they sign the claims.
 lockon_client *join_as(ticket_claims claims);

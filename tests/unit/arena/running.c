@@ -6,8 +6,8 @@
 TestSuite(running, .fini = rig_stop);
 
 static bool reload(const char *yaml, lockon_error *deferred) {
-    rotation next = {{stage_of(yaml, "first")}, 1};
-    bool whole = host_restage(rig.host, 1, &next, NULL, deferred);
+    rotation next = {{setup_of(yaml, "first")}, 1};
+    bool whole = host_set_rotation(rig.host, 1, &next, NULL, deferred);
     rotation_clear(&next);
     return whole;
 }
@@ -74,7 +74,7 @@ Test(running, the_rotation_carries_players_to_the_next_map_with_clean_records) {
     shoot_down(ana, join("bo"));
     cr_assert_eq(rig.result.ending, (match_ending)LOCKON_ENDED_SCORE_LIMIT);
     run(RATE);
-    cr_assert_str_eq(host_arena_status(rig.host, 1).stage->map_name, "second");
+    cr_assert_str_eq(host_arena_status(rig.host, 1).setup->map_name, "second");
     cr_assert_str_neq(match_now()->id, rig.result.match_id);
     cr_assert_str_eq(lockon_client_match(ana)->id, match_now()->id);
     cr_assert_neq(map_hash(client_map(ana)), first_map);

@@ -149,10 +149,10 @@ static bool could_hit(rng *r, const map *m, const lockon_actor *a, const lockon_
 enum { PLAYERS = 8 };
 
 // The settings' map gives way to a random one.
-static rig *open_on(rig_stage *stage, map *m) {
-    map_destroy(stage->map);
-    stage->map = m;
-    return rig_create(stage);
+static rig *open_on(rig_setup *setup, map *m) {
+    map_destroy(setup->map);
+    setup->map = m;
+    return rig_create(setup);
 }
 
 static void scatter(rig *r, bool posed) {
@@ -164,7 +164,7 @@ static void scatter(rig *r, bool posed) {
         do {
             body.centre = at(rng_between(&r->random, -11, 11), 0);
             body.centre.z = rng_between(&r->random, -11, 11);
-        } while (map_overlaps(r->stage->map, body, MAP_SOLID));
+        } while (map_overlaps(r->setup->map, body, MAP_SOLID));
         client_spawn(c, COMMAND_ANY, body.centre, posed);
     }
 }
@@ -202,9 +202,9 @@ Test(exposure, whoever_could_lock_or_shoot_another_is_sent_to_it_and_is_sent_it)
                                  BRAWL BARE ALL_ROUND("sight: soft")};
     int narrow = 0, locks = 0, withheld = 0;
     for (uint64_t seed = 1; seed <= 80; seed++) {
-        rig_stage *stage = rig_stage_load(rules[seed % 4]);
+        rig_setup *setup = rig_setup_load(rules[seed % 4]);
         rng random = {seed};
-        rig *r = open_on(stage, random_map(&random));
+        rig *r = open_on(setup, random_map(&random));
         r->random = random;
         scatter(r, false);
         for (int tick = 0; tick < 40; tick++) {
@@ -214,7 +214,7 @@ Test(exposure, whoever_could_lock_or_shoot_another_is_sent_to_it_and_is_sent_it)
                 const lockon_actor *from = client_actor(a), *to = client_actor(b);
                 if (a == b) continue;
                 bool lockable = could_lock(r, from, to);
-                bool exposed = lockable || could_hit(&r->random, stage->map, from, to);
+                bool exposed = lockable || could_hit(&r->random, setup->map, from, to);
                 cr_assert(!exposed || are_sent_both_ways(a, b), "seed %d, tick %d, pair %d",
                           (int)seed, tick, pair);
                 narrow += exposed && !lockable;
@@ -223,7 +223,7 @@ Test(exposure, whoever_could_lock_or_shoot_another_is_sent_to_it_and_is_sent_it)
             }
         }
         rig_destroy(r);
-        rig_stage_free(stage);
+        rig_setup_free(setup);
     }
     cr_assert(narrow > 5000 && locks > 5000 && withheld > 5000, "%d, %d, %d", narrow, locks,
               withheld);
@@ -256,9 +256,9 @@ static bool sees_surroundings(const map *m, vec3 camera, const lockon_actor *oth
 Test(exposure, a_reported_camera_adds_only_what_a_lawful_one_would_see) {
     int added = 0, denied = 0;
     for (uint64_t seed = 1; seed <= 250; seed++) {
-        rig_stage *stage = rig_stage_load(BRAWL "network: {culling: {linger: 0 s}}");
+        rig_setup *setup = rig_setup_load(BRAWL "network: {culling: {linger: 0 s}}");
         rng random = {seed};
-        rig *r = open_on(stage, random_map(&random));
+        rig *r = open_on(setup, random_map(&random));
         r->random = random;
         scatter(r, true);
         rig_run(r, 2 * TEST_TICKS);
@@ -270,18 +270,18 @@ Test(exposure, a_reported_camera_adds_only_what_a_lawful_one_would_see) {
             cheat->input.camera = vec3_scale(way, rng_between(&r->random, 1, 100));
             rig_run(r, 2 * TEST_TICKS);
             vec3 camera =
-                lawful_camera(stage->map, client_actor(cheat), cheat->taken.input.input.camera);
+                lawful_camera(setup->map, client_actor(cheat), cheat->taken.input.input.camera);
             for (int i = 0; i < PLAYERS; i++) {
                 bool shown = hidden[i] && client_row(cheat, &r->clients[i], NULL);
                 cr_assert(!shown ||
-                              sees_surroundings(stage->map, camera, client_actor(&r->clients[i])),
+                              sees_surroundings(setup->map, camera, client_actor(&r->clients[i])),
                           "seed %d, attempt %d, player %d", (int)seed, attempt, i);
                 added += shown;
                 denied += hidden[i] && !shown;
             }
         }
         rig_destroy(r);
-        rig_stage_free(stage);
+        rig_setup_free(setup);
     }
     cr_assert(added > 50 && denied > 500, "%d, %d", added, denied);
 }

@@ -1,18 +1,18 @@
 #include "fixture.h"
 
-static rig_stage *stage;
+static rig_setup *setup;
 static rig *current;
 
 rig *fixture_open(const char *yaml) {
     fixture_close();
-    stage = rig_stage_load(yaml);
-    return current = rig_create(stage);
+    setup = rig_setup_load(yaml);
+    return current = rig_create(setup);
 }
 
 void fixture_close(void) {
     if (!current) return;
     rig_destroy(current);
-    rig_stage_free(stage);
+    rig_setup_free(setup);
     current = NULL;
 }
 

@@ -14,7 +14,7 @@
           "weapons: {gun: {kind: projectile, speed: 30, damage: 7, magazine: 9, reserve: 20,\n" \
           "                reload: 1 s, guidance: {law: pursuit, turnRate: 90 deg/s}}}\n"
 
-static rig_stage *stage;
+static rig_setup *setup;
 static char subject[128];
 static size_t tried;
 
@@ -86,7 +86,7 @@ static void check_snapshot(const client *c) {
 
 static void check_welcome(const client *c) {
     static arena_summary got;
-    const settings *s = &stage->settings;
+    const settings *s = &setup->settings;
     welcome_message welcome;
     pack_reader r = client_latest(c, MESSAGE_WELCOME);
     cr_assert(welcome_read(&r, &welcome, &got), "%s", subject);
@@ -149,7 +149,7 @@ static void check_stream(world *w) {
 static void play(void) {
     static const uint32_t presses[] = {LOCKON_BUTTON_LOCK, LOCKON_BUTTON_ATTACK, LOCKON_BUTTON_JUMP,
                                        LOCKON_BUTTON_RELOAD, LOCKON_BUTTON_DODGE};
-    rig *r = rig_create(stage);
+    rig *r = rig_create(setup);
     for (int i = 0; i < 2; i++) {
         client *c = rig_connect(r, MAX_SNAPSHOT_BYTES);
         client_greet(c, NULL, 0);
@@ -172,7 +172,7 @@ static void play(void) {
 static void try_value(const key_row *row, void *member, double value) {
     snprintf(subject, sizeof subject, "%s: %g", row->name, value);
     if (row->field.storage != KEY_STORE_REAL && row->type == KEY_TYPE_DURATION)
-        value = ceil(value * stage->settings.tick_rate);
+        value = ceil(value * setup->settings.tick_rate);
     uint32_t before;
     cr_assert_eq(row->field.size, sizeof before, "%s", subject);
     memcpy(&before, member, sizeof before);
@@ -186,7 +186,7 @@ static void try_value(const key_row *row, void *member, double value) {
 }
 
 static void try_table(const key_table *table, char *owner) {
-    const settings *s = &stage->settings;
+    const settings *s = &setup->settings;
     for (const key_row *row = table->rows; row->help; row++) {
         char *member = owner + row->field.offset;
         if (member == (const char *)s->weapons) member += s->classes[0].loadout[0] * row->stride;
@@ -200,20 +200,20 @@ static void try_table(const key_table *table, char *owner) {
 }
 
 static void load(const char *yaml) {
-    stage = rig_stage_load(yaml);
-    settings *s = &stage->settings;
+    setup = rig_setup_load(yaml);
+    settings *s = &setup->settings;
     s->classes[0] = s->classes[settings_find_class(s, "only")];
 }
 
 static void unload(void) {
-    rig_stage_free(stage);
+    rig_setup_free(setup);
 }
 
 TestSuite(ranges, .fini = unload);
 
 Test(ranges, every_key_at_either_end_of_its_range_is_told_truly) {
     load(ARENA "tickRate: 128\n");
-    try_table(&settings_keys, (char *)&stage->settings);
+    try_table(&settings_keys, (char *)&setup->settings);
     cr_assert_gt(tried, 250, "%zu", tried);
 }
 
@@ -221,7 +221,7 @@ Test(ranges, health_is_told_truly_at_every_size_between) {
     load(ARENA);
     for (int digits = -3; digits < 9; digits++) {
         for (int first = 1; first < 10; first += 4) {
-            stage->settings.classes[0].health = (float)(first * pow(10, digits));
+            setup->settings.classes[0].health = (float)(first * pow(10, digits));
             snprintf(subject, sizeof subject, "health: %de%d", first, digits);
             play();
         }

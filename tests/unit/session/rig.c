@@ -15,26 +15,26 @@ static _Noreturn void fail(int line, const char *what) {
     abort();
 }
 
-rig_stage *rig_stage_load(const char *yaml) {
+rig_setup *rig_setup_load(const char *yaml) {
     static server_settings server;
     lockon_error error;
-    rig_stage *stage = calloc(1, sizeof *stage);
+    rig_setup *setup = calloc(1, sizeof *setup);
     document *d = document_create(DOCUMENT_ARENA, &error);
-    REQUIRE(stage && d);
+    REQUIRE(setup && d);
     if (!document_add_text(d, "test", yaml, strlen(yaml), &error) ||
         !content_server(d, &server, &error) ||
-        !content_arena(d, &stage->settings, &stage->map, &error) ||
-        !map_package_create(&stage->package, stage->map, &error))
+        !content_arena(d, &setup->settings, &setup->map, &error) ||
+        !map_package_create(&setup->package, setup->map, &error))
         fail(__LINE__, error.message);
-    stage->network = server.network;
+    setup->network = server.network;
     document_destroy(d);
-    return stage;
+    return setup;
 }
 
-void rig_stage_free(rig_stage *stage) {
-    map_package_destroy(&stage->package);
-    map_destroy(stage->map);
-    free(stage);
+void rig_setup_free(rig_setup *setup) {
+    map_package_destroy(&setup->package);
+    map_destroy(setup->map);
+    free(setup);
 }
 
 static bool is_hostile(const client *c, lockon_id actor_id) {
@@ -112,8 +112,8 @@ static void deliver(void *context, uint32_t connection, uint8_t channel, const u
 }
 
 void rig_restart_world(rig *r, const char *match_id) {
-    world_plan plan = {.settings = &r->stage->settings,
-                       .map = r->stage->map,
+    world_plan plan = {.settings = &r->setup->settings,
+                       .map = r->setup->map,
                        .match_id = match_id,
                        .first_tick = r->world ? world_next_tick(r->world) : RIG_FIRST_TICK,
                        .player_capacity = RIG_PLAYERS,
@@ -123,16 +123,16 @@ void rig_restart_world(rig *r, const char *match_id) {
     REQUIRE(r->world);
 }
 
-rig *rig_create(const rig_stage *stage) {
+rig *rig_create(const rig_setup *setup) {
     rig *r = calloc(1, sizeof *r);
     REQUIRE(r && session_hub_init(&r->hub));
-    r->stage = stage;
+    r->setup = setup;
     r->unpacker = unpacker_create();
-    r->hub.settings = stage->network;
+    r->hub.settings = setup->network;
     r->hub.network.context = r;
     r->hub.network.send = deliver;
-    r->room = room_create(&(room_plan){&r->hub, 1, RIG_PLAYERS, stage->settings.tick_rate});
-    REQUIRE(room_set_stage(r->room, &stage->settings, stage->map, &stage->package));
+    r->room = room_create(&(room_plan){&r->hub, 1, RIG_PLAYERS, setup->settings.tick_rate});
+    REQUIRE(room_set_setup(r->room, &setup->settings, setup->map, &setup->package));
     rig_restart_world(r, "first");
     return r;
 }
@@ -273,7 +273,7 @@ static void speak(client *c, lockon_tick tick) {
 void rig_run(rig *r, int ticks) {
     for (int i = 0; i < ticks; i++) {
         lockon_tick tick = world_next_tick(r->world);
-        r->now_us += 1000000 / r->stage->settings.tick_rate;
+        r->now_us += 1000000 / r->setup->settings.tick_rate;
         for (client *c = r->clients; c < r->clients + r->client_count; c++) {
             if (c->decoder && !c->silent) speak(c, tick);
             session_check(c->session, r->now_us);

@@ -12,12 +12,12 @@
 
 enum { RIG_PLAYERS = 96, RIG_EVENTS = 4096, RIG_LAG_TICKS = 64, RIG_FIRST_TICK = 1200 };
 
-typedef struct rig_stage {
+typedef struct rig_setup {
     settings settings;
     network_settings network;
     map *map;
     map_package package;
-} rig_stage;
+} rig_setup;
 
 typedef struct client {
     // What a test may set at any time.
@@ -54,7 +54,7 @@ typedef struct client {
 } client;
 
 typedef struct rig {
-    const rig_stage *stage;
+    const rig_setup *setup;
     session_hub hub;
     secrets secrets;
     room *room;
@@ -69,10 +69,10 @@ typedef struct rig {
 } rig;
 
 // `yaml` is laid over the built-in arena.
-rig_stage *rig_stage_load(const char *yaml);
-void rig_stage_free(rig_stage *stage);
+rig_setup *rig_setup_load(const char *yaml);
+void rig_setup_free(rig_setup *setup);
 
-rig *rig_create(const rig_stage *stage);
+rig *rig_create(const rig_setup *setup);
 void rig_destroy(rig *r);
 void rig_restart_world(rig *r, const char *match_id); // with nobody in it
 void rig_require_tickets(rig *r);

@@ -13,7 +13,7 @@ typedef struct cast {
     client *hunter, *ally, *quarry, *other;
 } cast;
 
-static cast stage(const char *yaml) {
+static cast setup(const char *yaml) {
     rig *r = fixture_open(yaml);
     cast c = {.hunter = rig_join(r, RED, at(0, 0))};
     c.ally = rig_join(r, RED, at(-90, 0));
@@ -46,7 +46,7 @@ static size_t count_heard(const client *c, const client *of, lockon_event_type t
 }
 
 Test(veil, no_row_or_event_tells_an_enemy_of_a_soft_target_or_its_switches) {
-    cast c = stage(SOFT("always"));
+    cast c = setup(SOFT("always"));
     c.hunter->input.weapon = RIFLE;
     for (int tick = 0; tick < 200; tick++) {
         c.hunter->input.aim = tick / 50 % 2 ? (vec3){0, -0.03f, 1} : (vec3){1, -0.03f, 0};
@@ -73,7 +73,7 @@ Test(veil, no_row_or_event_tells_an_enemy_of_a_soft_target_or_its_switches) {
 }
 
 Test(veil, enemies_count_hard_locks_alone_in_rows_events_and_claims) {
-    cast c = stage(SOFT("always"));
+    cast c = setup(SOFT("always"));
     turn(c, (vec3){0, 0, 1});
     turn(c, (vec3){1, 0, 0});
     tap(c.hunter, LOCKON_BUTTON_LOCK, 2);
@@ -96,7 +96,7 @@ Test(veil, enemies_count_hard_locks_alone_in_rows_events_and_claims) {
 }
 
 Test(veil, a_missile_from_a_soft_lock_still_warns_its_target) {
-    cast c = stage(SOFT("always"));
+    cast c = setup(SOFT("always"));
     turn(c, (vec3){1, 0, 0});
     tap(c.hunter, LOCKON_BUTTON_ATTACK, 3);
     const int32_t *missile = snapshot_row(c.quarry->decoder, TABLE_PROJECTILES, 0, NULL);
@@ -104,7 +104,7 @@ Test(veil, a_missile_from_a_soft_lock_still_warns_its_target) {
 }
 
 Test(veil, a_switch_does_not_wake_the_row_of_one_who_stands_still) {
-    cast c = stage(SOFT("whileAttacking"));
+    cast c = setup(SOFT("whileAttacking"));
     rig_run(c.hunter->rig, 40);
     int records = 0;
     for (int i = 0; i < 32; i++) {
@@ -119,7 +119,7 @@ Test(veil, a_switch_does_not_wake_the_row_of_one_who_stands_still) {
 
 // The rig compares every record with the world, so a baseline of the wrong version would show.
 Test(veil, one_who_changes_sides_is_sent_the_other_version) {
-    cast c = stage(SOFT("always"));
+    cast c = setup(SOFT("always"));
     c.other->lag_ticks = 5;
     turn(c, (vec3){1, 0, 0});
     for (uint32_t i = 1; i <= 6; i++) {

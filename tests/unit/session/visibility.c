@@ -58,7 +58,7 @@ static map *tiled_screen(void) {
 Test(visibility, a_wall_of_many_small_triangles_has_no_seam_and_takes_a_bounded_number_of_rays) {
     rig *r = fixture_open(FLOOR);
     map *screen = tiled_screen();
-    room_set_stage(r->room, &r->stage->settings, screen, &r->stage->package);
+    room_set_setup(r->room, &r->setup->settings, screen, &r->setup->package);
     client *c = rig_join(r, RED, at(0, -5)), *enemy = rig_join(r, BLUE, at(15, 5));
     c->input.aim.x = -1; // the world has no screen, so it must not lock
     client_set(enemy, (set_command){SET_VELOCITY, .velocity = {0, 0, -1}});
@@ -249,7 +249,7 @@ Test(visibility, on_the_built_in_map_an_enemy_is_in_the_view_before_it_is_on_scr
         roam(r);
         for (int pair = 0; pair < PLAYERS * PLAYERS; pair++) {
             const client *a = &r->clients[pair / PLAYERS], *b = &r->clients[pair % PLAYERS];
-            bool on_screen = is_on_screen(r->stage->map, client_actor(a), client_actor(b));
+            bool on_screen = is_on_screen(r->setup->map, client_actor(a), client_actor(b));
             bool sent = client_row(a, b, NULL), *was = &was_on_screen[0][0] + pair;
             appearances += on_screen && !*was;
             late += on_screen && !sent;

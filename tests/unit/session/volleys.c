@@ -17,7 +17,7 @@ static rig *open_crowd(int shells, int shooters, int crowd, const char *more) {
              shells, more);
     rig *r = fixture_open(yaml);
     join_command join = {.name = "p", .team = RED, .posed = true};
-    join.class_index = settings_find_class(&r->stage->settings, "gunner");
+    join.class_index = settings_find_class(&r->setup->settings, "gunner");
     for (int i = 0; i < shooters + crowd; i++) {
         lockon_id id = (lockon_id)i + 1;
         join.team = i < shooters ? RED : BLUE;

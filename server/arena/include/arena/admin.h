@@ -52,7 +52,7 @@ typedef struct arena_status {
     lockon_tick tick;           // the next to run
     uint32_t size, spectators;
     bool booked;
-    const stage *stage;
+    const setup *setup;
     const world *world; // NULL while nobody plays
 } arena_status;
 
@@ -93,8 +93,8 @@ admin_fault host_place_booking(const host *h, const booking *b, uint32_t *arena_
                                lockon_error *error);
 
 // Books the arena that host_place_booking names. It retains `s`; with NULL, the match is played on
-// the arena's own next stage.
-admin_fault host_book(host *h, const booking *b, stage *s, lockon_error *error);
+// the arena's own next setup.
+admin_fault host_book(host *h, const booking *b, setup *s, lockon_error *error);
 
 // Shows `use` the result that the arena's match would have if the process died now.
 void host_lend_standing(host *h, uint32_t arena_number,
@@ -126,10 +126,10 @@ bool host_kick(host *h, const player_choice *who, const char *cause);
 void host_expel(host *h, const ban_list *bans);
 
 // The arena plays `next` from its next match on. A running match takes the settings of `tuning`
-// (for NULL, of the stage in `next` that has its map's name) at once. If some of that has to wait
+// (for NULL, of the setup in `next` that has its map's name) at once. If some of that has to wait
 // for the next match, the result is false and `deferred` says what.
-bool host_restage(host *h, uint32_t arena_number, const rotation *next, stage *tuning,
-                  lockon_error *deferred);
+bool host_set_rotation(host *h, uint32_t arena_number, const rotation *next, setup *tuning,
+                       lockon_error *deferred);
 
 // While it is on, no match is booked or begun. Those that are open go on, and can be joined.
 void host_hold_matches(host *h, bool on);

@@ -54,7 +54,7 @@ typedef struct arena_plan {
     uint32_t projectile_capacity; // 0 follows the size
     bool booked_only;
     bool inspect;      // as in feed_plan
-    rotation rotation; // at least one stage, which the host retains; one tick rate throughout
+    rotation rotation; // at least one setup, which the host retains; one tick rate throughout
     last_ids last_ids; // its own follow on from these
 } arena_plan;
 

@@ -2,7 +2,7 @@
 #ifndef ARENA_RESULT_H
 #define ARENA_RESULT_H
 
-#include "arena/stage.h"
+#include "arena/setup.h"
 #include "wire/messages.h"
 
 // The ends that the rules know, with the same values, and then those that only a host sees.
@@ -41,7 +41,7 @@ typedef struct match_result {
     const char *match_id;
     uint32_t arena;
     const char *arena_name;
-    const stage *stage;
+    const setup *setup;
     bool booked;
     match_ending ending;
     const lockon_match *match; // NULL if nobody ever came

@@ -7,7 +7,7 @@
 #include "feed/sketch.h"
 #include "wire/map_package.h"
 
-// Shared between stages and threads by counting references, and never changed.
+// Shared between setups and threads by counting references, and never changed.
 typedef struct served_map {
     atomic_uint references;
     map *map;

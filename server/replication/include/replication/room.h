@@ -26,7 +26,7 @@ void room_destroy(room *r);
 // Call it before the first admission, and whenever the settings or the map may have changed: if
 // they have, every admitted session gets a new welcome. The map and its package are borrowed until
 // the next call. False without memory, with nothing changed.
-bool room_set_stage(room *r, const struct settings *settings, const map *m,
+bool room_set_setup(room *r, const struct settings *settings, const map *m,
                     const map_package *package);
 
 // Sends the welcome, and serves the map from then on. `player_id` is 0 for a spectator.

@@ -1,12 +1,12 @@
-#include "arena/stage.h"
+#include "arena/setup.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 
-stage *stage_create_on(const settings *s, served_map *served, lockon_error *error) {
-    stage *made = calloc(1, sizeof *made);
+setup *setup_create_on(const settings *s, served_map *served, lockon_error *error) {
+    setup *made = calloc(1, sizeof *made);
     if (!made) {
         error_set(error, "out of memory");
         return NULL;
@@ -18,30 +18,30 @@ stage *stage_create_on(const settings *s, served_map *served, lockon_error *erro
     return made;
 }
 
-stage *stage_create(const settings *s, map *m, lockon_error *error) {
+setup *setup_create(const settings *s, map *m, lockon_error *error) {
     served_map *served = served_map_create(m, error);
-    stage *made = served ? stage_create_on(s, served, error) : NULL;
+    setup *made = served ? setup_create_on(s, served, error) : NULL;
     served_map_release(served);
     return made;
 }
 
-stage *stage_keep_if_same(stage *old, stage *fresh) {
+setup *setup_keep_if_same(setup *old, setup *fresh) {
     // Settings are read into zeroed memory, padding and all.
     bool same = old && fresh && old->served == fresh->served &&
                 strcmp(old->mode_name, fresh->mode_name) == 0 &&
                 strcmp(old->map_name, fresh->map_name) == 0 &&
                 memcmp((char *)&old->settings, (char *)&fresh->settings, sizeof old->settings) == 0;
     if (!same) return fresh;
-    stage_release(fresh);
-    return stage_retain(old);
+    setup_release(fresh);
+    return setup_retain(old);
 }
 
-stage *stage_retain(stage *s) {
+setup *setup_retain(setup *s) {
     s->references++;
     return s;
 }
 
-void stage_release(stage *s) {
+void setup_release(setup *s) {
     if (!s || --s->references > 0) return;
     served_map_release(s->served);
     free(s->settings_yaml);
@@ -49,11 +49,11 @@ void stage_release(stage *s) {
 }
 
 void rotation_assign(rotation *to, const rotation *from) {
-    for (uint32_t i = 0; i < from->count; i++) stage_retain(from->stages[i]);
+    for (uint32_t i = 0; i < from->count; i++) setup_retain(from->setups[i]);
     rotation_clear(to);
     *to = *from;
 }
 
 void rotation_clear(rotation *r) {
-    while (r->count > 0) stage_release(r->stages[--r->count]);
+    while (r->count > 0) setup_release(r->setups[--r->count]);
 }

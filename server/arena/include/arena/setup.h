@@ -1,37 +1,37 @@
 // What a match is played with: settings and a map.
-#ifndef ARENA_STAGE_H
-#define ARENA_STAGE_H
+#ifndef ARENA_SETUP_H
+#define ARENA_SETUP_H
 
 #include "arena/served_map.h"
 #include "sim/settings.h"
 
 // Shared by counting references, and never changed once it is shared. Any thread may make one and
 // then hand it to the host's.
-typedef struct stage {
+typedef struct setup {
     atomic_uint references; // the recorder's thread releases some
     char mode_name[LOCKON_NAME_BYTES], map_name[LOCKON_NAME_BYTES]; // "" where none was chosen
     served_map *served;
     const map *map;      // that of `served`
     char *settings_yaml; // from malloc; only a host that records needs it
     settings settings;
-} stage;
+} setup;
 
 // Copies the settings and retains the map. The caller holds the one reference.
-stage *stage_create_on(const settings *s, served_map *served, lockon_error *error);
+setup *setup_create_on(const settings *s, served_map *served, lockon_error *error);
 
 // The same with a map of its own, which it takes even if it fails.
-stage *stage_create(const settings *s, map *m, lockon_error *error);
+setup *setup_create(const settings *s, map *m, lockon_error *error);
 
-// Takes `fresh`, and returns it or, if that is just the same, `old`; so that equal stages can be
+// Takes `fresh`, and returns it or, if that is just the same, `old`; so that equal setups can be
 // told by their address. Either may be NULL.
-stage *stage_keep_if_same(stage *old, stage *fresh);
+setup *setup_keep_if_same(setup *old, setup *fresh);
 
-stage *stage_retain(stage *s);
-void stage_release(stage *s); // NULL is harmless
+setup *setup_retain(setup *s);
+void setup_release(setup *s); // NULL is harmless
 
-// The stages that an arena plays in turn.
+// The setups that an arena plays in turn.
 typedef struct rotation {
-    stage *stages[MAX_ROTATION];
+    setup *setups[MAX_ROTATION];
     uint32_t count;
 } rotation;
 
