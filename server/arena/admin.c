@@ -116,7 +116,7 @@ admin_fault host_book(host *h, const booking *b, setup *s, lockon_error *error) 
         reserved->rostered = true;
         text_copy(reserved->team, sizeof reserved->team, b->roster[i].team);
         int team = settings_find_team(&s->settings, reserved->team);
-        reserved->record.player.team = team > 0 ? (uint32_t)team : LOCKON_NO_TEAM;
+        reserved->stats.player.team = team > 0 ? (uint32_t)team : LOCKON_NO_TEAM;
     }
     host_note(h, false, "booked", "arena %u: match %s is booked", number, b->match_id);
     return ADMIN_OK;
@@ -189,7 +189,7 @@ admin_fault host_find_player(const host *h, const char *text, bool loose, player
         .text = text, .least = loose ? SAME_NUMBER : SAME_IDENTITY, .found = out};
     for (const arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
         for (const seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
-            const player_record *r = &s->record;
+            const player_stats *r = &s->stats;
             if (s->state != SEAT_FREE) consider(&search, r->identity, r->player.name, r->player.id);
         }
     }
@@ -214,15 +214,14 @@ bool host_kick(host *h, const player_choice *who, const char *cause) {
     bool any = false;
     for (uint32_t i = 0; i < h->live_count; i++) {
         guest *g = h->live[i];
-        if (g->arena &&
-            is_chosen(who, guest_identity(g), g->seat ? g->seat->record.player.id : 0)) {
+        if (g->arena && is_chosen(who, guest_identity(g), g->seat ? g->seat->stats.player.id : 0)) {
             guest_dismiss(g, CLOSE_KICKED, cause);
             any = true;
         }
     }
     for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
         for (seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
-            if (s->state == SEAT_KEPT && is_chosen(who, s->record.identity, s->record.player.id))
+            if (s->state == SEAT_KEPT && is_chosen(who, s->stats.identity, s->stats.player.id))
                 any |= seat_revoke(a, s, CLOSE_KICKED);
         }
     }
@@ -231,7 +230,7 @@ bool host_kick(host *h, const player_choice *who, const char *cause) {
 
 // One on a roster who has yet to come has no address.
 static bool is_banned(const host *h, const seat *s, const ban_list *bans) {
-    const ban *b = bans_find(bans, s->record.identity, s->last_ip, h->hub.verifier.now_s);
+    const ban *b = bans_find(bans, s->stats.identity, s->last_ip, h->hub.verifier.now_s);
     return b && (b->player[0] || s->last_ip);
 }
 

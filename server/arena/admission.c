@@ -20,7 +20,7 @@ PRINTF_LIKE(3, 4) static void *refuse(guest *g, close_reason reason, const char 
 }
 
 const char *guest_identity(const guest *g) {
-    if (g->seat) return g->seat->record.identity;
+    if (g->seat) return g->seat->stats.identity;
     const ticket_claims *claims = session_identity(g->session);
     return session_has_ticket(g->session) ? claims->player : claims->name;
 }
@@ -217,7 +217,7 @@ static void replace_earlier_session(host *h, const guest *g, seat *wanted) {
 static void offer_seat(arena *a, seat *s, guest *g) {
     const char *name = session_identity(g->session)->name;
     if (s != own_seat(a, g)) seat_assign(a, s, guest_identity(g), session_has_ticket(g->session));
-    lockon_player *player = &s->record.player;
+    lockon_player *player = &s->stats.player;
     if (name[0]) text_copy(player->name, sizeof player->name, name);
     s->state = SEAT_OFFERED;
     s->guest = g;
@@ -268,7 +268,7 @@ void guest_join(guest *g, const choose_command *choice) {
     }
     s->state = SEAT_TAKEN;
     host_note(g->arena->host, false, "joined", "arena %u: \"%s\" joined as player %u",
-              g->arena->number, s->record.player.name, s->record.player.id);
+              g->arena->number, s->stats.player.name, s->stats.player.id);
 }
 
 // ---- Leaving
@@ -284,7 +284,7 @@ void guest_withdraw(guest *g) {
     if (g->seat) {
         const close_message *ending = session_ending(g->session);
         host_note(a->host, false, "left", "arena %u: \"%s\" left (%s)%s%s", a->number,
-                  g->seat->record.player.name, name_of(&close_reason_names, ending->reason),
+                  g->seat->stats.player.name, name_of(&close_reason_names, ending->reason),
                   ending->cause[0] ? ": " : "", ending->cause);
         seat_vacate(a, g->seat, ending->reason);
     } else {

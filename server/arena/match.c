@@ -79,16 +79,16 @@ size_t match_command_world(arena *a, command *out) {
 }
 
 // Returns NULL without memory.
-static player_record *gather_players(const arena *a, size_t *count) {
+static player_stats *gather_players(const arena *a, size_t *count) {
     const match_state *m = &a->match;
-    player_record *records = malloc((a->size + m->leaver_count) * sizeof *records);
+    player_stats *all = malloc((a->size + m->leaver_count) * sizeof *all);
     *count = 0;
-    if (!records) return NULL;
+    if (!all) return NULL;
     for (const seat *s = a->seats; s < a->seats + a->size; s++) {
-        if (s->record.played || s->rostered) records[(*count)++] = seat_record(a, s);
+        if (s->stats.played || s->rostered) all[(*count)++] = seat_stats(a, s);
     }
-    for (uint32_t i = 0; i < m->leaver_count; i++) records[(*count)++] = m->leavers[i];
-    return records;
+    for (uint32_t i = 0; i < m->leaver_count; i++) all[(*count)++] = m->leavers[i];
+    return all;
 }
 
 static void lend_result(arena *a, match_ending ending,
@@ -114,7 +114,7 @@ static void lend_result(arena *a, match_ending ending,
                            .unlisted_leavers = m->unlisted_leavers,
                            .recording = m->recording};
     if (m->world) result.teams = world_teams(m->world, &result.team_count);
-    player_record *players = gather_players(a, &result.player_count);
+    player_stats *players = gather_players(a, &result.player_count);
     result.players = players;
     use(context, &result);
     free(players);

@@ -12,7 +12,7 @@ enum { MAX_PLAYER_ID = (1 << 30) - 1 }; // the world numbers its NPCs above
 seat *seats_find(const arena *a, const char *identity, bool ticketed) {
     for (seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
         bool claimable = ticketed ? s->state != SEAT_FREE : s->state == SEAT_KEPT;
-        if (claimable && strcmp(s->record.identity, identity) == 0) return s;
+        if (claimable && strcmp(s->stats.identity, identity) == 0) return s;
     }
     return NULL;
 }
@@ -32,33 +32,33 @@ uint32_t seats_count(const arena *a, seat_state state) {
     return count;
 }
 
-player_record seat_record(const arena *a, const seat *s) {
-    player_record record = s->record;
-    bool in_world = s->world_id == record.player.id && !s->evicts;
+player_stats seat_stats(const arena *a, const seat *s) {
+    player_stats stats = s->stats;
+    bool in_world = s->world_id == stats.player.id && !s->evicts;
     const lockon_player *now = in_world ? world_find_player(a->match.world, s->world_id) : NULL;
     if (now) {
-        record.player = *now;
-        record.player.kills += s->earlier_kills;
-        record.player.deaths += s->earlier_deaths;
+        stats.player = *now;
+        stats.player.kills += s->earlier_kills;
+        stats.player.deaths += s->earlier_deaths;
     }
-    record.present = s->guest != NULL;
-    return record;
+    stats.present = s->guest != NULL;
+    return stats;
 }
 
-static void list_leaver(match_state *m, const player_record *record) {
+static void list_leaver(match_state *m, const player_stats *stats) {
     if (!m->leavers) m->leavers = malloc(MAX_LEAVERS * sizeof *m->leavers);
     if (m->leavers && m->leaver_count < MAX_LEAVERS) {
-        m->leavers[m->leaver_count++] = *record;
+        m->leavers[m->leaver_count++] = *stats;
     } else {
         m->unlisted_leavers++;
     }
 }
 
 // One who comes back within the match is the same player, though its score has gone with its seat.
-static bool recall_leaver(match_state *m, player_record *record) {
+static bool recall_leaver(match_state *m, player_stats *stats) {
     for (uint32_t i = 0; i < m->leaver_count; i++) {
-        if (strcmp(m->leavers[i].identity, record->identity) != 0) continue;
-        *record = m->leavers[i];
+        if (strcmp(m->leavers[i].identity, stats->identity) != 0) continue;
+        *stats = m->leavers[i];
         m->leavers[i] = m->leavers[--m->leaver_count];
         return true;
     }
@@ -70,20 +70,19 @@ void seat_assign(arena *a, seat *s, const char *identity, bool ticketed) {
     a->used_seats++;
     s->state = SEAT_KEPT;
     s->choice.class_index = COMMAND_ANY;
-    player_record *record = &s->record;
-    record->ticketed = ticketed;
-    text_copy(record->identity, sizeof record->identity, identity);
-    if (recall_leaver(&a->match, record)) return;
+    player_stats *stats = &s->stats;
+    stats->ticketed = ticketed;
+    text_copy(stats->identity, sizeof stats->identity, identity);
+    if (recall_leaver(&a->match, stats)) return;
     host *h = a->host;
-    record->player.id = h->last_player_id = h->last_player_id % MAX_PLAYER_ID + 1;
-    if (!*identity)
-        snprintf(record->identity, sizeof record->identity, "player%u", record->player.id);
-    text_copy(record->player.name, sizeof record->player.name, record->identity);
+    stats->player.id = h->last_player_id = h->last_player_id % MAX_PLAYER_ID + 1;
+    if (!*identity) snprintf(stats->identity, sizeof stats->identity, "player%u", stats->player.id);
+    text_copy(stats->player.name, sizeof stats->player.name, stats->identity);
 }
 
 void seat_free(arena *a, seat *s) {
-    player_record record = seat_record(a, s);
-    if (record.played) list_leaver(&a->match, &record);
+    player_stats stats = seat_stats(a, s);
+    if (stats.played) list_leaver(&a->match, &stats);
     *s = (seat){.world_id = s->world_id, .evicts = s->world_id != 0};
     a->used_seats--;
 }
@@ -91,13 +90,13 @@ void seat_free(arena *a, seat *s) {
 void seat_vacate(arena *a, seat *s, close_reason reason) {
     s->guest = NULL;
     s->state = SEAT_KEPT;
-    s->record.departure = reason;
-    s->record.disconnects++;
-    s->record = seat_record(a, s);
+    s->stats.departure = reason;
+    s->stats.disconnects++;
+    s->stats = seat_stats(a, s);
     bool thrown_out = reason == CLOSE_KICKED || reason == CLOSE_BANNED || reason == CLOSE_IDLE;
     bool on_purpose = reason == CLOSE_LEFT || reason == CLOSE_REPLACED;
     bool worth_holding = s->world_id && !s->evicts && !thrown_out;
-    if (on_purpose && !s->record.ticketed) worth_holding = false;
+    if (on_purpose && !s->stats.ticketed) worth_holding = false;
     if (s->rostered) {
         s->evicts |= thrown_out && s->world_id;
     } else if (worth_holding) {
@@ -109,7 +108,7 @@ void seat_vacate(arena *a, seat *s, close_reason reason) {
 
 bool seat_revoke(arena *a, seat *s, close_reason reason) {
     bool held = !s->rostered || (s->world_id && !s->evicts);
-    if (held || reason == CLOSE_BANNED) s->record.departure = reason;
+    if (held || reason == CLOSE_BANNED) s->stats.departure = reason;
     if (!s->rostered) {
         seat_free(a, s);
     } else if (held) {
@@ -133,8 +132,8 @@ static int32_t class_for(const settings *rules, const seat *s) {
 // A name that a later setup of the rotation lacks is left to its rules.
 static command join_of(const settings *rules, const seat *s) {
     const ticket_claims *claims = session_identity(s->guest->session);
-    command c = {.type = COMMAND_JOIN, .player_id = s->record.player.id};
-    text_copy(c.join.name, sizeof c.join.name, s->record.player.name);
+    command c = {.type = COMMAND_JOIN, .player_id = s->stats.player.id};
+    text_copy(c.join.name, sizeof c.join.name, s->stats.player.name);
     c.join.team = settings_find_team(rules, s->team[0] ? s->team : claims->team);
     c.join.class_index = class_for(rules, s);
     c.join.preferences = s->choice.preferences;
@@ -158,9 +157,9 @@ static bool only_silent_players_remain(const arena *a) {
 }
 
 // The seat may have changed hands already.
-static player_record *find_record(const arena *a, lockon_id player_id) {
+static player_stats *find_stats(const arena *a, lockon_id player_id) {
     for (seat *s = a->seats; s < a->seats + a->size; s++) {
-        if (s->record.player.id == player_id) return &s->record;
+        if (s->stats.player.id == player_id) return &s->stats;
     }
     for (uint32_t i = 0; i < a->match.leaver_count; i++) {
         if (a->match.leavers[i].player.id == player_id) return &a->match.leavers[i];
@@ -171,15 +170,15 @@ static player_record *find_record(const arena *a, lockon_id player_id) {
 // The world counts this death too, but forgets it at once unless it holds the seat.
 static void record_parting_death(const arena *a, lockon_id player_id) {
     if (!world_leaving_costs_a_death(a->match.world, player_id)) return;
-    player_record *record = find_record(a, player_id);
-    if (record) record->player.deaths++;
+    player_stats *stats = find_stats(a, player_id);
+    if (stats) stats->player.deaths++;
 }
 
 static command *command_departure(arena *a, seat *s, command *out) {
     bool hold = s->state == SEAT_KEPT && s->world_present && !s->evicts;
     if (hold && only_silent_players_remain(a)) return out;
     if (!hold && !s->evicts) return out;
-    if (hold) s->record = seat_record(a, s);
+    if (hold) s->stats = seat_stats(a, s);
     record_parting_death(a, s->world_id);
     *out++ = (command){COMMAND_LEAVE, s->world_id, .leave.hold_seat = hold};
     if (!hold) s->world_id = 0;
@@ -197,11 +196,11 @@ static command *command_presence(const arena *a, seat *s, command *out) {
     if (!s->world_present) {
         *out++ = join_of(rules, s);
         if (!s->world_id) {
-            s->earlier_kills = s->record.player.kills;
-            s->earlier_deaths = s->record.player.deaths;
+            s->earlier_kills = s->stats.player.kills;
+            s->earlier_deaths = s->stats.player.deaths;
         }
-        s->world_id = s->record.player.id;
-        s->world_present = s->record.played = true;
+        s->world_id = s->stats.player.id;
+        s->world_present = s->stats.played = true;
     } else if (s->choice_changed) {
         *out++ = (command){COMMAND_CHOOSE, s->world_id,
                            .choose = {s->choice.preferences, class_for(rules, s)}};
@@ -223,7 +222,7 @@ void seats_follow_world(arena *a) {
     for (seat *s = a->seats; s < a->seats + a->size; s++) {
         if (!s->world_id || s->world_present) continue;
         if (world_find_player(a->match.world, s->world_id)) {
-            s->record = seat_record(a, s); // its missiles may still score
+            s->stats = seat_stats(a, s); // its missiles may still score
             continue;
         }
         s->world_id = 0;
@@ -234,12 +233,12 @@ void seats_follow_world(arena *a) {
 void seats_forget_match(arena *a) {
     for (seat *s = a->seats; s < a->seats + a->size; s++) {
         s->world_id = 0;
-        s->world_present = s->evicts = s->record.played = false;
+        s->world_present = s->evicts = s->stats.played = false;
         if (s->state == SEAT_KEPT) seat_free(a, s);
         if (s->state == SEAT_FREE) continue;
-        player_record before = s->record;
-        s->record = (player_record){.ticketed = before.ticketed, .player.id = before.player.id};
-        memcpy(s->record.identity, before.identity, sizeof before.identity);
-        memcpy(s->record.player.name, before.player.name, sizeof before.player.name);
+        player_stats before = s->stats;
+        s->stats = (player_stats){.ticketed = before.ticketed, .player.id = before.player.id};
+        memcpy(s->stats.identity, before.identity, sizeof before.identity);
+        memcpy(s->stats.player.name, before.player.name, sizeof before.player.name);
     }
 }

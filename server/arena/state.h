@@ -44,7 +44,7 @@ struct seat {
     bool choice_changed;
     choose_command choice;
     char team[LOCKON_NAME_BYTES]; // from the roster
-    player_record record;
+    player_stats stats;
     uint32_t earlier_kills, earlier_deaths; // which the world has forgotten
 };
 
@@ -68,7 +68,7 @@ typedef struct match_state {
     lockon_tick attended_ticks, shared_ticks; // until then: with a player in, and with several
     bool order_waits;
     match_command order;
-    player_record *leavers;
+    player_stats *leavers;
     uint32_t leaver_count, unlisted_leavers;
 } match_state;
 
@@ -144,7 +144,7 @@ void seat_vacate(arena *a, seat *s, close_reason reason);
 void seat_free(arena *a, seat *s);
 // Stops holding the seat of a player who is away. False if nothing was held.
 bool seat_revoke(arena *a, seat *s, close_reason reason);
-player_record seat_record(const arena *a, const seat *s);
+player_stats seat_stats(const arena *a, const seat *s);
 uint32_t seats_count(const arena *a, seat_state state);
 size_t seats_command(arena *a, command *out);
 void seats_follow_world(arena *a);

@@ -39,7 +39,7 @@ bool host_seat_status(const host *h, uint32_t arena_number, uint32_t index, seat
     const arena *a = &h->arenas[arena_number - 1];
     const seat *s = &a->seats[index];
     if (s->state == SEAT_FREE) return false;
-    *out = (seat_status){.record = seat_record(a, s)};
+    *out = (seat_status){.stats = seat_stats(a, s)};
     if (s->guest) {
         out->ip = s->guest->ip;
         out->link = session_read_link(s->guest->session);

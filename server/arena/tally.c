@@ -18,8 +18,8 @@ static void tally_attack(arena *a, const lockon_event *e) {
     a->host->counters.attacks[e->verdict]++;
     for (seat *s = a->seats; s < a->seats + a->size; s++) {
         if (s->world_id != e->player_id) continue;
-        s->record.attacks++;
-        s->record.refused_claims += doubts_the_claim(e->verdict);
+        s->stats.attacks++;
+        s->stats.refused_claims += doubts_the_claim(e->verdict);
         return;
     }
 }

@@ -8,7 +8,7 @@ bool turnout_is_overdue(const arena *a) {
 static bool all_are_ready(const arena *a) {
     if (!a->tuning->settings.match.ready_check) return true;
     for (const seat *s = a->seats; s < a->seats + a->size; s++) {
-        if (s->rostered && !seat_record(a, s).player.ready) return false;
+        if (s->rostered && !seat_stats(a, s).player.ready) return false;
     }
     return true;
 }
@@ -32,10 +32,10 @@ typedef struct absentees {
 static absentees count_absent_rivals(const arena *a, uint32_t team) {
     absentees found = {0};
     for (const seat *s = a->seats; s < a->seats + a->size; s++) {
-        bool is_ally = team != LOCKON_NO_TEAM && s->record.player.team == team;
+        bool is_ally = team != LOCKON_NO_TEAM && s->stats.player.team == team;
         if (!s->rostered || s->world_id || is_ally) continue;
         found.count++;
-        found.banned += !s->guest && s->record.departure == CLOSE_BANNED;
+        found.banned += !s->guest && s->stats.departure == CLOSE_BANNED;
     }
     return found;
 }

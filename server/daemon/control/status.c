@@ -6,7 +6,7 @@
 #include "service.h"
 
 static json_t *seat_json(const seat_status *seat, const settings *rules) {
-    json_t *player = player_record_json(&seat->record, rules);
+    json_t *player = player_stats_json(&seat->record, rules);
     if (!seat->record.present) return player;
     json_object_update_new(player,
                            json_pack("{so sf sf sf}",                                        //

@@ -32,20 +32,20 @@ const char *setup_mode_name(const setup *s) {
     return s->mode_name[0] ? s->mode_name : name_of(&game_mode_names, s->settings.match.mode);
 }
 
-json_t *player_record_json(const player_record *record, const settings *rules) {
-    const lockon_player *p = &record->player;
-    bool left = !record->present && record->disconnects > 0;
+json_t *player_stats_json(const player_stats *stats, const settings *rules) {
+    const lockon_player *p = &stats->player;
+    bool left = !stats->present && stats->disconnects > 0;
     return json_pack("{ss? si ss ss? si si si si si si sb sb ss? si}",         //
-                     "player", record->ticketed ? record->identity : NULL,     //
+                     "player", stats->ticketed ? stats->identity : NULL,       //
                      "playerId", (int)p->id, "name", p->name,                  //
                      "team", text_or_null(settings_team_name(rules, p->team)), //
                      "score", (int)p->score, "roundsWon", (int)p->rounds_won,  //
                      "kills", (int)p->kills, "deaths", (int)p->deaths,         //
-                     "attacks", (int)record->attacks,                          //
-                     "refusedClaims", (int)record->refused_claims,             //
-                     "played", record->played, "present", record->present,     //
-                     "leftBecause", left ? name_of(&close_reason_names, record->departure) : NULL,
-                     "disconnects", (int)record->disconnects);
+                     "attacks", (int)stats->attacks,                           //
+                     "refusedClaims", (int)stats->refused_claims,              //
+                     "played", stats->played, "present", stats->present,       //
+                     "leftBecause", left ? name_of(&close_reason_names, stats->departure) : NULL,
+                     "disconnects", (int)stats->disconnects);
 }
 
 json_t *teams_json(const lockon_team *teams, size_t count) {
@@ -64,7 +64,7 @@ static json_t *winner_json(const match_result *r) {
         return json_pack("{ss}", "team",
                          settings_team_name(&r->setup->settings, r->match->winner_team));
     }
-    for (const player_record *p = r->players; p < r->players + r->player_count; p++) {
+    for (const player_stats *p = r->players; p < r->players + r->player_count; p++) {
         if (p->player.id != r->match->winner_player_id) continue;
         return json_pack("{ss? si}", "player", p->ticketed ? p->identity : NULL, "playerId",
                          (int)p->player.id);
@@ -74,8 +74,8 @@ static json_t *winner_json(const match_result *r) {
 
 static void add_players(json_t *root, const match_result *r) {
     json_t *players = json_array(), *leavers = json_array(), *no_shows = json_array();
-    for (const player_record *p = r->players; p < r->players + r->player_count; p++) {
-        json_array_append_new(players, player_record_json(p, &r->setup->settings));
+    for (const player_stats *p = r->players; p < r->players + r->player_count; p++) {
+        json_array_append_new(players, player_stats_json(p, &r->setup->settings));
         if (!p->present) {
             json_array_append_new(p->played ? leavers : no_shows, json_string(p->identity));
         }

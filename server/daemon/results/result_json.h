@@ -20,7 +20,7 @@ json_t *standing_json(const match_result *standing, const char *id, const char *
 // One line, for the caller to free; NULL without memory. `replay_path` may be NULL.
 char *result_line(json_t *result, const char *replay_path);
 
-json_t *player_record_json(const player_record *record, const settings *rules);
+json_t *player_stats_json(const player_stats *stats, const settings *rules);
 json_t *teams_json(const lockon_team *teams, size_t count);
 const char *setup_mode_name(const setup *s);
 

@@ -260,14 +260,14 @@ const lockon_actor *actor_of(const lockon_client *c) {
     return world_find_actor(w, world_find_player(w, id_of(c))->actor_id);
 }
 
-player_record record_of(const char *identity) {
+player_stats stats_of(const char *identity) {
     for (uint32_t i = 0; i < host_arena_status(rig.host, 1).size; i++) {
         seat_status seat;
-        if (host_seat_status(rig.host, 1, i, &seat) && !strcmp(seat.record.identity, identity)) {
-            return seat.record;
+        if (host_seat_status(rig.host, 1, i, &seat) && !strcmp(seat.stats.identity, identity)) {
+            return seat.stats;
         }
     }
-    return (player_record){0};
+    return (player_stats){0};
 }
 
 void steer(match_command order) {

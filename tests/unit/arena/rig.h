@@ -37,7 +37,7 @@ typedef struct kept_result {
     lockon_id winner_player_id;
     bool started;
     lockon_tick played_ticks;
-    player_record players[MAX_RIG_PLAYERS];
+    player_stats players[MAX_RIG_PLAYERS];
     size_t player_count;
 } kept_result;
 
@@ -79,7 +79,7 @@ lockon_id id_of(const lockon_client *c);
 // In arena 1.
 const lockon_match *match_now(void);
 const lockon_actor *actor_of(const lockon_client *c);
-player_record record_of(const char *identity);
+player_stats stats_of(const char *identity);
 void steer(match_command order);
 
 // Turns to the other and presses the buttons once.

@@ -25,12 +25,12 @@ Test(running, lock_progress_and_every_timer_stand_still_in_a_pause) {
     run(3 * RATE);
     cr_assert_eq(actor_of(ana)->lock.progress, before.progress);
     cr_assert_eq(match_now()->ticks_left, left);
-    cr_assert_str_eq(record_of("cy").identity, "cy");
+    cr_assert_str_eq(stats_of("cy").identity, "cy");
     steer(MATCH_RESUME);
     run(RATE);
     cr_assert_eq(actor_of(ana)->lock.phase, LOCKON_PHASE_LOCKED);
     cr_assert_eq(actor_of(ana)->lock.switch_seq, before.switch_seq);
-    cr_assert_str_eq(record_of("cy").identity, "");
+    cr_assert_str_eq(stats_of("cy").identity, "");
     steer(MATCH_END);
     cr_assert_lt(rig.result.played_ticks, 3 * RATE);
 }
@@ -50,7 +50,7 @@ Test(running, restarting_the_round_takes_its_kills_back) {
     lockon_client *ana = join("ana");
     shoot_down(ana, join("bo"));
     steer(MATCH_RESTART_ROUND);
-    cr_assert_eq(record_of("ana").player.kills + record_of("ana").player.score, 0);
+    cr_assert_eq(stats_of("ana").player.kills + stats_of("ana").player.score, 0);
 }
 
 Test(running, locks_attacks_and_hits_are_counted) {
@@ -63,7 +63,7 @@ Test(running, locks_attacks_and_hits_are_counted) {
     cr_assert_eq(counted->breaks[LOCKON_BREAK_TARGET_DIED], 1);
     cr_assert_eq(counted->attacks[LOCKON_VERDICT_OK], 1);
     cr_assert_eq(counted->damage[LOCKON_VERDICT_OK], 1);
-    cr_assert_eq(record_of("ana").attacks, 1);
+    cr_assert_eq(stats_of("ana").attacks, 1);
 }
 
 Test(running, the_rotation_carries_players_to_the_next_map_with_clean_records) {
@@ -78,7 +78,7 @@ Test(running, the_rotation_carries_players_to_the_next_map_with_clean_records) {
     cr_assert_str_neq(match_now()->id, rig.result.match_id);
     cr_assert_str_eq(lockon_client_match(ana)->id, match_now()->id);
     cr_assert_neq(map_hash(client_map(ana)), first_map);
-    cr_assert_eq(record_of("ana").player.kills + record_of("ana").attacks, 0);
+    cr_assert_eq(stats_of("ana").player.kills + stats_of("ana").attacks, 0);
     cr_assert_eq(rig.result_count, 1);
 }
 
@@ -93,7 +93,7 @@ Test(running, a_reload_drops_nobody_and_lets_a_missile_finish_as_it_began) {
     cr_assert_not(reload("weapons: {hornet: {damage: 1}}", &deferred));
     cr_assert_str_eq(deferred.message, "the new map");
     run(RATE);
-    cr_assert_eq(record_of("bo").player.deaths, 1);
+    cr_assert_eq(stats_of("bo").player.deaths, 1);
     RUN_UNTIL(actor_of(bo) && actor_of(bo)->health > 0);
     run(10);
     press_at(ana, bo, LOCKON_BUTTON_LOCK);
@@ -214,7 +214,7 @@ static void fight_with_ids_after(lockon_id last_id) {
     lockon_client *ana = join("ana"), *bo = join("bo");
     cr_assert_eq(actor_of(ana)->id, last_id + 1);
     shoot_down(ana, bo);
-    cr_assert_eq(record_of("ana").refused_claims, 0);
+    cr_assert_eq(stats_of("ana").refused_claims, 0);
     cr_assert(!*fate(ana) && !*fate(bo));
     RUN_UNTIL(actor_of(bo)->health > 0);
     run(10);

@@ -77,9 +77,9 @@ Test(seating, a_dropped_player_gets_its_seat_and_score_back) {
     run(10 * RATE);
     cr_assert_str_eq(fate(join("cy")), "full");
     cr_assert_eq(id_of(join("ana")), id);
-    cr_assert_eq(record_of("ana").player.score, 1);
-    cr_assert_eq(record_of("ana").player.kills, 1);
-    cr_assert_eq(record_of("ana").disconnects, 1);
+    cr_assert_eq(stats_of("ana").player.score, 1);
+    cr_assert_eq(stats_of("ana").player.kills, 1);
+    cr_assert_eq(stats_of("ana").disconnects, 1);
 }
 
 Test(seating, a_held_seat_is_freed_in_time) {

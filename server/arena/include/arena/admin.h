@@ -59,7 +59,7 @@ typedef struct arena_status {
 arena_status host_arena_status(const host *h, uint32_t arena_number);
 
 typedef struct seat_status {
-    player_record record;
+    player_stats stats;
     uint32_t ip;       // while it is present
     session_link link; // likewise
 } seat_status;

@@ -21,7 +21,7 @@ typedef enum match_ending {
 // clang-format on
 extern const name_list match_ending_names;
 
-typedef struct player_record {
+typedef struct player_stats {
     char identity[LOCKON_NAME_BYTES]; // its ticket's player id or, without one, its name
     bool ticketed;
     bool played;            // it has been in this match's world
@@ -32,7 +32,7 @@ typedef struct player_record {
     // As the world last had it, but with the kills and deaths of any seat that it gave up earlier
     // in the match. The id and the name are always set.
     lockon_player player;
-} player_record;
+} player_stats;
 
 // Lent for the length of a call.
 typedef struct match_result {
@@ -49,7 +49,7 @@ typedef struct match_result {
     size_t team_count;
     int64_t started_wall_us, ended_wall_us; // the first is 0 if play never began
     lockon_tick played_ticks;               // in rounds, without pauses
-    const player_record *players;           // those with a seat, then those who left theirs
+    const player_stats *players;            // those with a seat, then those who left theirs
     size_t player_count;
     uint32_t unlisted_leavers;   // past MAX_LEAVERS
     struct recording *recording; // or NULL
