@@ -6,8 +6,8 @@
 #include "service.h"
 
 static json_t *seat_json(const seat_status *seat, const settings *rules) {
-    json_t *player = player_stats_json(&seat->record, rules);
-    if (!seat->record.present) return player;
+    json_t *player = player_stats_json(&seat->stats, rules);
+    if (!seat->stats.present) return player;
     json_object_update_new(player,
                            json_pack("{so sf sf sf}",                                        //
                                      "address", json_sprintf(IP_FORMAT, IP_PARTS(seat->ip)), //
