@@ -1,2 +1,1 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-lockon_module(sim SOURCES ${sources} PUBLIC lockon_common)
+lockon_module(sim PUBLIC lockon_common)

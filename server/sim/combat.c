@@ -1,11 +1,11 @@
 // The life cycle of the combat state: creation, copies, the hash, reloads and new lives.
-#include "attack.h"
+#include "ai/npcs.h"
 #include "base/error.h"
-#include "collision.h"
-#include "damage.h"
-#include "homing.h"
-#include "npcs.h"
-#include "splash.h"
+#include "projectiles/collision.h"
+#include "projectiles/homing.h"
+#include "projectiles/splash.h"
+#include "weapons/attack.h"
+#include "weapons/damage.h"
 
 bool combat_create(world *w, uint32_t projectile_capacity, lockon_id last_projectile_id) {
     // An attack is held by an actor, a place in the pool or a hit, and only actors open new ones:

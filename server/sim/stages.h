@@ -3,7 +3,7 @@
 #ifndef SIM_STAGES_H
 #define SIM_STAGES_H
 
-#include "state.h"
+#include "world/state.h"
 
 // ---- events.c
 

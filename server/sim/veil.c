@@ -1,6 +1,6 @@
 #include "sim/veil.h"
 
-#include "projectiles.h"
+#include "projectiles/pool.h"
 #include "stages.h"
 
 static veiling overlay(lockon_lock *lock, overt_lock overt) {

@@ -1,11 +1,11 @@
 // A world's life, and its tick.
 #include <stdlib.h>
 
-#include "acquire.h"
 #include "base/error.h"
 #include "base/prefetch.h"
-#include "projectiles.h"
+#include "projectiles/pool.h"
 #include "stages.h"
+#include "targeting/acquire.h"
 
 static uint32_t power_of_two_from(uint32_t least) {
     uint32_t size = 1;

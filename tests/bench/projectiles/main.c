@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "content/content.h"
-#include "guidance.h"
 #include "map/map.h"
 #include "math/random.h"
 #include "math/trig.h"
 #include "os/clock.h"
+#include "projectiles/guidance.h"
 #include "sim/settings.h"
 #include "sim/world.h"
 

@@ -1,6 +1,6 @@
 // What projectiles meet: walls, bodies, parries and each other.
-#include "grid.h"
 #include "math/random.h"
+#include "projectiles/grid.h"
 #include "range.h"
 
 TestSuite(contact, .fini = range_close);

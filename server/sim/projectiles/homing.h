@@ -1,0 +1,22 @@
+// When a flight steers, at what, and how fast it goes. guidance.h does the turning.
+#ifndef SIM_HOMING_H
+#define SIM_HOMING_H
+
+#include "world/ledger.h"
+
+// A seeker for a target, which may be 0.
+seeker seeker_start(const world *w, lockon_id target_id, uint32_t socket);
+
+uint64_t seeker_hash(uint64_t hash, const seeker *s);
+
+// Freezes the position of the attack's snapshot target, if the time for that has come.
+void homing_take_snapshot(const world *w, attack *at);
+
+// Whether the lock that the attack claimed has stood ever since.
+bool homing_lock_holds(const world *w, const attack *at);
+
+// Sets a lane's speed and its order for this tick, and ages the seeker by the tick.
+void homing_order(const world *w, attack *at, seeker *s, flight_block *flights, order_block *orders,
+                  uint32_t lane);
+
+#endif

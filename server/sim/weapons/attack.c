@@ -1,0 +1,202 @@
+#include "weapons/attack.h"
+
+#include "projectiles/homing.h"
+#include "projectiles/pool.h"
+#include "sim/armoury.h"
+#include "weapons/damage.h"
+
+static int32_t projectiles_needed(const weapon_settings *weapon) {
+    return weapon->kind == WEAPON_PROJECTILE || weapon->kind == WEAPON_GRENADE ? weapon->count : 0;
+}
+
+static void enter_phase(world *w, actor *a, attack_phase phase) {
+    fighter *f = &a->fighter;
+    const weapon_settings *weapon = attack_weapon(w, actor_attack(w, a));
+    f->phase = phase;
+    f->phase_clock = w->clock;
+    f->carried = false;
+    bool under_way = phase == ATTACK_STARTUP || phase == ATTACK_ACTIVE;
+    a->combat_flags = 0;
+    if (weapon->super_armor && under_way) a->combat_flags |= LOCKON_FLAG_SUPER_ARMOR;
+    if (weapon->lethal_cast && under_way) a->combat_flags |= LOCKON_FLAG_LETHAL_CAST;
+    actor_refresh_flags(a);
+    if (phase != ATTACK_NONE) return;
+    ledger_release(w, f->attack);
+    f->attack = 0;
+}
+
+void attack_cancel(world *w, actor *a) {
+    fighter *f = &a->fighter;
+    if (f->phase == ATTACK_NONE) return;
+    volley_stop(w, actor_attack(w, a));
+    f->free_clock = f->counter_until_clock = 0;
+    movement_commit(&a->movement, 0);
+    enter_phase(w, a, ATTACK_NONE);
+}
+
+static void recover(world *w, actor *a, const weapon_settings *weapon, bool met_somebody) {
+    int32_t ticks = weapon->recovery_ticks + (met_somebody ? 0 : weapon->whiff_recovery_ticks);
+    a->fighter.free_clock = w->clock + ticks;
+    movement_commit(&a->movement, ticks - 1);
+    enter_phase(w, a, ticks ? ATTACK_RECOVERY : ATTACK_NONE);
+}
+
+// A recovery follows the last shot. With none to wait for, the first shot frees its owner.
+static void launch_volley(world *w, actor *a, const weapon_settings *weapon) {
+    volleys_advance(w, a);
+    if (!weapon->recovery_ticks || !actor_attack(w, a)->unlaunched) recover(w, a, weapon, true);
+}
+
+static bool weapon_cleaves_all(const weapon_settings *weapon) {
+    return weapon->cleave == CLEAVE_ALL &&
+           (weapon->kind == WEAPON_MELEE || weapon->kind == WEAPON_LUNGE);
+}
+
+static void act(world *w, actor *a, const weapon_settings *weapon) {
+    if (weapon_cleaves_all(weapon) && !damage_has_room_for_crowd(w)) return;
+    bool met_somebody = false;
+    switch (weapon->kind) {
+    case WEAPON_PROJECTILE:
+    case WEAPON_GRENADE: launch_volley(w, a, weapon); return;
+    case WEAPON_HITSCAN: met_somebody = strike_ray(w, a); break;
+    case WEAPON_MELEE:
+        met_somebody = strike_swing(
+            w, a, attack_direction(w, a, actor_attack(w, a), swing_facing(a), true), true);
+        break;
+    case WEAPON_TELEPORT: met_somebody = strike_by_teleport(w, a); break;
+    case WEAPON_LUNGE:
+    case WEAPON_CHARGE: {
+        if (!a->fighter.carried) rush_begin(w, a);
+        rush_outcome outcome = rush_advance(w, a);
+        if (outcome == RUSH_GOES_ON) return;
+        met_somebody = outcome == RUSH_HIT;
+    }
+    }
+    if (a->fighter.phase == ATTACK_ACTIVE) recover(w, a, weapon, met_somebody);
+}
+
+static void advance(world *w, actor *a) {
+    fighter *f = &a->fighter;
+    attack *at = actor_attack(w, a);
+    const weapon_settings *weapon = attack_weapon(w, at);
+    if (f->phase == ATTACK_STARTUP) {
+        const guidance_settings *g = &weapon->guidance;
+        if (g->tracking == TRACKING_SNAPSHOT && w->clock == at->began_clock + g->snapshot_ticks) {
+            attack_select_target(w, a, at);
+            homing_take_snapshot(w, at);
+        }
+        if (w->clock >= f->phase_clock + weapon->startup_ticks) enter_phase(w, a, ATTACK_ACTIVE);
+    }
+    if (f->phase == ATTACK_ACTIVE) {
+        if (at->snapshot_target_id) homing_take_snapshot(w, at);
+        act(w, a, weapon);
+    } else if (f->phase == ATTACK_RECOVERY && w->clock >= f->free_clock) {
+        enter_phase(w, a, ATTACK_NONE);
+    }
+}
+
+// From acceptance to the end of the recovery, if a lunge or charge goes all the way and misses.
+static int32_t longest_ticks(const weapon_settings *weapon) {
+    int32_t ticks = weapon->startup_ticks + weapon->recovery_ticks;
+    if (weapon->kind == WEAPON_LUNGE || weapon->kind == WEAPON_CHARGE)
+        return ticks + weapon->lifetime_ticks - 1 + weapon->whiff_recovery_ticks;
+    if (!projectiles_needed(weapon) || !weapon->recovery_ticks) return ticks;
+    return ticks + (weapon->count - 1) * weapon->stagger_ticks;
+}
+
+static void begin(world *w, actor *a, uint32_t slot, const judged_claim *claim) {
+    const weapon_settings *weapon = &w->settings.weapons[a->pub.weapon];
+    fighter *f = &a->fighter;
+    ammo_spend(w, a, slot);
+    guard_drop(w, a);
+    f->attack = ledger_open(w, a, claim);
+    if (projectiles_needed(weapon)) volley_open(w, a, weapon->count);
+    f->counter_from_clock = w->clock + weapon->counter_hit_from_ticks;
+    f->counter_until_clock = f->counter_from_clock + weapon->counter_hit_ticks;
+    f->counter_scale = weapon->counter_hit_scale;
+    f->free_clock = w->clock + longest_ticks(weapon);
+    movement_commit(&a->movement, longest_ticks(weapon));
+    enter_phase(w, a, ATTACK_STARTUP);
+    advance(w, a);
+}
+
+static int32_t larger(int64_t a, int64_t b) {
+    return (int32_t)(a > b ? a : b);
+}
+
+// How many ticks, from the clock's on, no weapon can be used. `spent_ticks` is 1 between ticks,
+// when the movement timers still count the one that ran last.
+static int32_t busy_ticks(const world *w, const actor *a, int32_t spent_ticks) {
+    int32_t held = larger(a->movement.dodge_ticks, a->movement.stun_ticks) - spent_ticks;
+    return larger(larger(held, a->fighter.free_clock - w->clock), 0);
+}
+
+lockon_verdict attack_readiness(const world *w, const actor *a, uint32_t slot, measurement *why) {
+    if (!a->alive) return LOCKON_VERDICT_BUSY;
+    int32_t ticks = larger(busy_ticks(w, a, 0), a->fighter.weapons[slot].ready_clock - w->clock);
+    if (ticks > 0 || a->fighter.phase != ATTACK_NONE) {
+        *why = (measurement){MEASURE_BUSY_FOR, (double)ticks / w->settings.tick_rate, 0};
+        return LOCKON_VERDICT_BUSY;
+    }
+    return ammo_suffices(w, a, slot, why) ? LOCKON_VERDICT_OK : LOCKON_VERDICT_NO_AMMO;
+}
+
+static void judge_attack(world *w, actor *a, uint32_t slot) {
+    const weapon_settings *weapon = &w->settings.weapons[a->pub.weapon];
+    judged_claim claim;
+    lockon_verdict on_claim = claim_judge(w, a, weapon->needs_lock != NEEDS_LOCK_NEVER, &claim);
+    measurement why = {0};
+    lockon_verdict verdict = attack_readiness(w, a, slot, &why);
+    if (verdict == LOCKON_VERDICT_OK) {
+        verdict = on_claim;
+        why = claim.failed;
+    }
+    uint32_t room = projectiles_room(w->combat.projectiles);
+    if (verdict == LOCKON_VERDICT_OK && (uint32_t)projectiles_needed(weapon) > room) {
+        verdict = LOCKON_VERDICT_POOL_FULL;
+        why = (measurement){MEASURE_FREE_PROJECTILES, room, projectiles_needed(weapon)};
+    }
+
+    lockon_event *event = event_add(w, LOCKON_EVENT_ATTACK, a);
+    event->weapon = a->pub.weapon;
+    event->lock.target_id = claim.claim.lock_target_id;
+    event->lock.switch_seq = claim.claim.switch_seq;
+    event->verdict = verdict;
+    event_veil_lock(w, claim.overt);
+    if (verdict == LOCKON_VERDICT_OK) {
+        begin(w, a, slot, &claim);
+        return;
+    }
+    // A refusal shows nothing, and its verdict could tell how far a soft lock has come.
+    if (!claim.overt.target_id) event_withhold(w);
+    event_explain(w, a, why);
+}
+
+void attacks_stage(world *w) {
+    for (uint32_t i = 0; i < w->slot_count; i++) {
+        actor *a = &w->actors[i];
+        if (!a->pub.id) continue;
+        if (a->fighter.phase != ATTACK_NONE) advance(w, a);
+        if (a->fighter.volleys) volleys_advance(w, a);
+        if (a->alive) guard_update(w, a);
+        uint32_t pressed = a->input.input.pressed;
+        if (!(pressed & (LOCKON_BUTTON_ATTACK | LOCKON_BUTTON_RELOAD)) || !a->loadout_count)
+            continue;
+        uint32_t slot = loadout_slot(a, a->pub.weapon);
+        if (pressed & LOCKON_BUTTON_ATTACK) judge_attack(w, a, slot);
+        if (pressed & LOCKON_BUTTON_RELOAD && a->alive) ammo_reload(w, a, slot);
+    }
+}
+
+bool world_combat_status(const world *w, lockon_id actor_id, combat_status *status) {
+    const actor *a = actor_find(w, actor_id);
+    *status = (combat_status){0};
+    if (!a || !a->alive) return false;
+    status->busy_ticks = busy_ticks(w, a, 1);
+    status->meter = a->fighter.meter;
+    status->full_meter = actor_class(w, a)->defence.full_meter;
+    status->slot_count = a->loadout_count;
+    for (uint32_t slot = 0; slot < a->loadout_count; slot++)
+        status->slots[slot] = ammo_status(w, a, a->loadout[slot]);
+    return true;
+}

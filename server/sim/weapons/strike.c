@@ -1,0 +1,175 @@
+// The instant weapons: rays, swings and the blow after a teleport.
+#include "weapons/attack.h"
+
+#include "ai/footing.h"
+#include "math/trig.h"
+#include "projectiles/homing.h"
+#include "sim/muzzle.h"
+#include "weapons/damage.h"
+
+#define TELEPORT_GAP_M 0.1f
+#define TELEPORT_RISE_M 0.5f // tried where the ground beside the target is higher
+
+// The claimed target, unless the weapon needs the lock throughout and the startup outlasted it.
+static lockon_id directed_target(const world *w, const attack *at) {
+    bool lapsed = attack_weapon(w, at)->needs_lock == NEEDS_LOCK_THROUGHOUT &&
+                  w->clock > at->began_clock && !homing_lock_holds(w, at) &&
+                  !actor_is_gone(actor_find(w, at->claim.lock_target_id));
+    return lapsed ? 0 : at->claim.lock_target_id;
+}
+
+static hit hit_from(const actor *a, hit_kind kind, vec3 from) {
+    return (hit){kind, a->fighter.attack, actor_source(a), .from = from, .to = from};
+}
+
+// Aims `h` at its socket on a body centred at `centre`, and returns the distance that the weapon
+// has to reach: a ray's runs to that socket, and a blow's to the nearest point of the body.
+static float aim_hit(const world *w, const weapon_settings *weapon, const actor *victim,
+                     vec3 centre, hit *h) {
+    h->to = socket_position(w, victim, h->socket, centre);
+    float line_m = vec3_distance(h->from, h->to);
+    if (weapon->kind == WEAPON_HITSCAN) return line_m;
+    capsule body = {centre, victim->pub.radius, victim->pub.height};
+    // A weak point may stand out from the body.
+    float gap_m = float_clamp(capsule_distance(body, h->from), 0, line_m);
+    h->depth_m = line_m - gap_m;
+    return gap_m;
+}
+
+// Queues the hit even if the target is gone, so that the attack ends with a verdict.
+static bool strike_claimed(world *w, const actor *a, vec3 from, bool rewind) {
+    const attack *at = actor_attack(w, a);
+    hit h = hit_from(a, HIT_DIRECTED, from);
+    h.victim_id = at->claim.lock_target_id;
+    h.socket = at->socket;
+    const actor *target = actor_find(w, h.victim_id);
+    const weapon_settings *weapon = attack_weapon(w, at);
+    bool met = false;
+    if (target) {
+        vec3 centre = target->pub.position;
+        if (rewind) attack_seen_position(w, at, target, &centre);
+        met = aim_hit(w, weapon, target, centre, &h) <= weapon->reach_m && !actor_is_gone(target);
+    }
+    damage_queue(w, &h);
+    return met;
+}
+
+bool strike_ray(world *w, actor *a) {
+    const attack *at = actor_attack(w, a);
+    const weapon_settings *weapon = attack_weapon(w, at);
+    vec3 aim = attack_direction(w, a, at, a->pub.aim, true);
+    vec3 from = weapon_muzzle(weapon, w->map, actor_eye(a), aim),
+         ray = vec3_scale(aim, weapon->reach_m);
+    if (weapon->converge && directed_target(w, at)) return strike_claimed(w, a, from, true);
+
+    map_hit wall;
+    float nearest = map_sweep_sphere(w->map, from, ray, 0, MAP_SOLID, &wall) ? wall.fraction : 2;
+    hit h = hit_from(a, HIT_STRIKE, from);
+    // Being turned to a head above a wall is no feat of aim.
+    vec3 own_aim = at->socket == SOCKET_EYE ? a->pub.aim : aim;
+    for (uint32_t slot = 0; slot < w->slot_count; slot++) {
+        const actor *other = &w->actors[slot];
+        capsule body = actor_body(other);
+        float fraction;
+        if (!damage_affects(w, h.by, weapon, other) ||
+            !attack_seen_position(w, at, other, &body.centre) ||
+            !sweep_sphere_capsule(from, ray, 0, body, &fraction) || fraction >= nearest)
+            continue;
+        nearest = fraction;
+        h.victim_id = other->pub.id;
+        h.socket = socket_along(w, other, body.centre, from, own_aim, 0);
+        h.to = vec3_add_scaled(from, ray, fraction);
+    }
+    if (h.victim_id) damage_queue(w, &h);
+    return h.victim_id != 0;
+}
+
+// Completes `h` if a swing about `facing` covers `other`, walls aside.
+static bool swing_covers(const world *w, const actor *a, vec3 facing, const actor *other,
+                         bool rewind, hit *h) {
+    const attack *at = ledger_entry(w, h->attack);
+    const weapon_settings *weapon = attack_weapon(w, at);
+    vec3 centre = other->pub.position;
+    if (!damage_affects(w, h->by, weapon, other)) return false;
+    if (rewind && !attack_seen_position(w, at, other, &centre)) return false;
+    h->victim_id = other->pub.id;
+    h->socket = other->pub.id == at->claim.lock_target_id ? at->socket : 0;
+    if (aim_hit(w, weapon, other, centre, h) > weapon->reach_m) return false;
+    h->socket = attack_socket(w, a, at, other, centre); // its rays are only for those in reach
+    return aim_hit(w, weapon, other, centre, h) <= weapon->reach_m &&
+           arc_contains(facing, weapon->arc_deg, vec3_sub(h->to, h->from));
+}
+
+bool strike_reaches(const world *w, const actor *a, vec3 facing, const actor *other) {
+    hit h = hit_from(a, HIT_STRIKE, actor_eye(a));
+    return swing_covers(w, a, facing, other, false, &h);
+}
+
+bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
+    const attack *at = actor_attack(w, a);
+    bool cleaves_all = attack_weapon(w, at)->cleave == CLEAVE_ALL, met = false;
+    hit h = hit_from(a, HIT_STRIKE, actor_eye(a)), best = h;
+    float best_rank = INFINITY;
+    for (uint32_t slot = 0; slot < w->slot_count; slot++) {
+        if (!swing_covers(w, a, facing, &w->actors[slot], rewind, &h)) continue;
+        bool clear = !map_blocked(w->map, h.from, h.to, MAP_SOLID);
+        met |= clear;
+        if (cleaves_all) {
+            damage_queue(w, &h);
+            continue;
+        }
+        // The lock target, else the nearest; one behind a wall only if there is no other.
+        float rank =
+            h.victim_id == at->claim.lock_target_id ? -1 : vec3_distance(h.from, h.to) - h.depth_m;
+        if (!clear) rank += attack_weapon(w, at)->reach_m + 2;
+        if (rank < best_rank) {
+            best_rank = rank;
+            best = h;
+        }
+    }
+    if (best.victim_id) damage_queue(w, &best);
+    return met;
+}
+
+// A spot must be in a clear line from the target, or it could be beyond a thin outer wall.
+static bool is_free(const world *w, const actor *a, const actor *target, vec3 spot) {
+    capsule body = {spot, a->pub.radius, a->pub.height};
+    if (map_overlaps(w->map, body, MAP_SOLID | MAP_HAZARD)) return false;
+    if (map_blocked(w->map, target->pub.position, spot, MAP_SOLID)) return false;
+    bool target_stands = !target->posed && target->movement.flags & MOVEMENT_GROUNDED;
+    if (target_stands && footing_is_missing(w, a, spot)) return false;
+    for (uint32_t slot = 0; slot < w->slot_count; slot++) {
+        const actor *other = &w->actors[slot];
+        if (other->alive && other != a && capsules_overlap(body, actor_body(other))) return false;
+    }
+    return true;
+}
+
+// Tries the near side first, then round both ways to the far side.
+static bool find_spot(const world *w, const actor *a, const actor *target, vec3 *spot) {
+    static const float turns_deg[] = {0, 45, -45, 90, -90, 135, -135, 180};
+    float near_deg = vec3_yaw(vec3_sub(a->pub.position, target->pub.position));
+    float distance_m = a->pub.radius + target->pub.radius + TELEPORT_GAP_M;
+    for (int raised = 0; raised < 2; raised++) {
+        for (size_t i = 0; i < sizeof turns_deg / sizeof *turns_deg; i++) {
+            vec3 side = vec3_from_angles(near_deg + turns_deg[i], 0);
+            *spot = vec3_add_scaled(target->pub.position, side, distance_m);
+            spot->y += (a->pub.height - target->pub.height) / 2 + (float)raised * TELEPORT_RISE_M;
+            if (is_free(w, a, target, *spot)) return true;
+        }
+    }
+    return false;
+}
+
+bool strike_by_teleport(world *w, actor *a) {
+    const attack *at = actor_attack(w, a);
+    lockon_id target_id = directed_target(w, at);
+    if (!target_id) return false;
+    const actor *target = actor_find(w, target_id);
+    vec3 spot;
+    if (!actor_is_gone(target) &&
+        vec3_distance(actor_eye(a), target->pub.position) <= attack_weapon(w, at)->max_range_m &&
+        find_spot(w, a, target, &spot))
+        actor_teleport(w, a, spot);
+    return strike_claimed(w, a, actor_eye(a), false);
+}

@@ -1,0 +1,117 @@
+// What a step gives out: events, their evidence, and the actors and players as hosts see them.
+#include <stdlib.h>
+
+#include "stages.h"
+#include "weapons/damage.h"
+
+// Room for the most that a tick can give. A page of it is resident only once a tick has needed it.
+enum {
+    EVENTS_A_PROJECTILE =
+        4,                // the end of one in a new round, and all three of the next in its place
+    EVENTS_A_SLOT = 16,   // its locks, attack, hazard, death and new lives
+    EVENTS_A_COMMAND = 4, // a join and its new life, and the lock and life that a restart changes
+    EVIDENCE_A_SLOT = 8,
+};
+
+struct output *output_create(uint32_t slot_capacity, uint32_t projectile_capacity) {
+    struct output *out = calloc(1, sizeof *out);
+    if (!out) return NULL;
+    size_t hits = hits_a_tick(slot_capacity, projectile_capacity);
+    size_t slots = slot_capacity + (size_t)1, commands = MAX_COMMANDS_A_SEAT * slots;
+    out->event_capacity = hits + EVENTS_A_PROJECTILE * (size_t)projectile_capacity +
+                          EVENTS_A_SLOT * slots + EVENTS_A_COMMAND * commands;
+    out->evidence_capacity = hits + EVIDENCE_A_SLOT * slots + commands;
+    out->events = malloc((out->event_capacity + 1) * sizeof *out->events);
+    out->veils = malloc((out->event_capacity + 1) * sizeof *out->veils);
+    out->evidence = malloc((out->evidence_capacity + 1) * sizeof *out->evidence);
+    out->actors = malloc(slot_capacity * sizeof *out->actors);
+    out->players = malloc(slot_capacity * sizeof *out->players);
+    if (out->events && out->veils && out->evidence && out->actors && out->players) return out;
+    output_destroy(out);
+    return NULL;
+}
+
+void output_destroy(struct output *out) {
+    if (!out) return;
+    free(out->events);
+    free(out->veils);
+    free(out->evidence);
+    free(out->actors);
+    free(out->players);
+    free(out);
+}
+
+void output_clear_events(struct output *out) {
+    out->event_count = out->evidence_count = 0;
+}
+
+static event_veil *last_veil(const struct output *out) {
+    return &out->veils[out->dropped_last ? out->event_capacity : out->event_count - 1];
+}
+
+lockon_event *event_add(world *w, lockon_event_type type, const actor *a) {
+    struct output *out = w->output;
+    out->dropped_last = out->event_count >= out->event_capacity;
+    lockon_event *event =
+        &out->events[out->dropped_last ? out->event_capacity : out->event_count++];
+    *event = (lockon_event){.type = type, .tick = w->tick};
+    *last_veil(out) = (event_veil){0};
+    if (a) {
+        event->actor_id = a->pub.id;
+        event->player_id = a->pub.player_id;
+    }
+    return event;
+}
+
+void event_veil_lock(world *w, overt_lock lock) {
+    last_veil(w->output)->lock = lock;
+}
+
+void event_withhold(world *w) {
+    last_veil(w->output)->withheld = true;
+}
+
+evidence *event_explain(world *w, const actor *a, measurement decisive) {
+    struct output *out = w->output;
+    bool fits = !out->dropped_last && out->evidence_count < out->evidence_capacity;
+    evidence *reasons = &out->evidence[fits ? out->evidence_count++ : out->evidence_capacity];
+    *reasons = (evidence){.event_index = (uint32_t)out->event_count - 1,
+                          .profile = a ? a->pub.profile : 0,
+                          .decisive = decisive};
+    return reasons;
+}
+
+void output_publish(world *w) {
+    struct output *out = w->output;
+    out->actor_count = out->player_count = 0;
+    for (uint32_t slot = 0; slot < w->slot_count; slot++) {
+        if (w->seats[slot].pub.id) out->players[out->player_count++] = w->seats[slot].pub;
+        if (w->actors[slot].pub.id) out->actors[out->actor_count++] = w->actors[slot].pub;
+    }
+}
+
+const lockon_event *world_events(const world *w, size_t *count) {
+    *count = w->output->event_count;
+    return w->output->events;
+}
+
+const lockon_actor *world_actors(const world *w, size_t *count) {
+    *count = w->output->actor_count;
+    return w->output->actors;
+}
+
+const lockon_player *world_players(const world *w, size_t *count) {
+    *count = w->output->player_count;
+    return w->output->players;
+}
+
+static int compare_event_index(const void *wanted, const void *entry) {
+    size_t index = *(const size_t *)wanted, other = ((const evidence *)entry)->event_index;
+    return (index > other) - (index < other);
+}
+
+const evidence *world_evidence(const world *w, size_t event_index) {
+    const struct output *out = w->output;
+    return bsearch(&event_index, out->evidence, out->evidence_count, sizeof *out->evidence,
+                   compare_event_index);
+}

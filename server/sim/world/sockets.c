@@ -1,0 +1,65 @@
+// The points of a body that a lock can hold: its centre, and its class's weak points.
+#include "targeting/sight.h"
+
+static const weak_point *weak_point_of(const world *w, const actor *a, uint32_t socket) {
+    const class_settings *class = actor_class(w, a);
+    return socket >= 1 && socket <= class->weak_point_count ? &class->weak_points[socket - 1]
+                                                            : NULL;
+}
+
+bool socket_is_intact(const world *w, const actor *a, uint32_t socket) {
+    return weak_point_of(w, a, socket) && !(a->pub.broken_weak_points >> (socket - 1) & 1);
+}
+
+vec3 socket_position(const world *w, const actor *a, uint32_t socket, vec3 centre) {
+    if (socket == SOCKET_EYE) return (vec3){centre.x, centre.y + a->pub.eye, centre.z};
+    const weak_point *point = weak_point_of(w, a, socket);
+    return point ? weak_point_position(point, centre, a->pub.facing) : centre;
+}
+
+uint32_t socket_along(const world *w, const actor *a, vec3 centre, vec3 from, vec3 direction,
+                      float radius) {
+    uint32_t first = 0;
+    float nearest = INFINITY;
+    direction = vec3_unit_or(direction, (vec3){0});
+    for (uint32_t socket = 1; socket <= actor_class(w, a)->weak_point_count; socket++) {
+        if (!socket_is_intact(w, a, socket)) continue;
+        vec3 offset = vec3_sub(socket_position(w, a, socket, centre), from);
+        float along = float_max(vec3_dot(offset, direction), 0);
+        float miss = vec3_length(vec3_add_scaled(offset, direction, -along));
+        if (miss <= weak_point_of(w, a, socket)->radius_m + radius && along < nearest) {
+            nearest = along;
+            first = socket;
+        }
+    }
+    return first;
+}
+
+float socket_strike(world *w, actor *victim, uint32_t socket, float amount) {
+    if (amount <= 0 || !socket_is_intact(w, victim, socket)) return amount;
+    const weak_point *point = weak_point_of(w, victim, socket);
+    amount *= point->damage_scale;
+    if (point->health > 0) {
+        float *taken = &victim->weak_point_damage[socket - 1];
+        *taken += amount;
+        if (*taken >= point->health) victim->pub.broken_weak_points |= 1u << (socket - 1);
+    }
+    return amount;
+}
+
+uint32_t socket_preferred(const view *v, const actor *other) {
+    if (!v->precise) return 0;
+    uint32_t best = 0;
+    float best_alignment = -INFINITY;
+    for (uint32_t socket = 1; socket <= actor_class(v->world, other)->weak_point_count; socket++) {
+        if (!socket_is_intact(v->world, other, socket)) continue;
+        vec3 point = socket_position(v->world, other, socket, other->pub.position);
+        float alignment = view_alignment(v, point);
+        if (alignment > best_alignment && !view_range_excludes(v, other, point) &&
+            !view_cone_excludes(v, &v->cone, (capsule){.centre = point}) && view_sees(v, point)) {
+            best_alignment = alignment;
+            best = socket;
+        }
+    }
+    return best;
+}
