@@ -5,6 +5,20 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/error.h"
+
+bool text_find_start(const char *bytes, size_t size, size_t *start, lockon_error *error) {
+    *start = 0;
+    while (size - *start >= 3 && memcmp(bytes + *start, "\xef\xbb\xbf", 3) == 0) *start += 3;
+    if (size < 2) return true;
+    if (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)
+        return error_fail(error, "it is in UTF-16; save it as UTF-8");
+    // In UTF-16, one byte of each ASCII character is zero.
+    if (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3])
+        return error_fail(error, "it looks like UTF-16 with no byte order mark; save it as UTF-8");
+    return true;
+}
+
 size_t text_decode(const char *bytes, size_t size, uint32_t *code) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     uint8_t lead = (uint8_t)bytes[0];

@@ -6,7 +6,10 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "base/buffer.h"
 #include "base/limits.h"
+#include "content/encoding.h"
+#include "mend.h"
 
 enum {
     MAX_VALUES = 1 << 20, // with every alias expanded
@@ -47,21 +50,29 @@ static node place(const reader *r, size_t line_from_0) {
                __VA_ARGS__), \
      false)
 
-static const char *line_start(const char *text, size_t line_from_0) {
-    for (const char *next; line_from_0 && (next = strchr(text, '\n')); line_from_0--)
-        text = next + 1;
-    return text;
+static const char *next_line(const char *text) {
+    text += strcspn(text, "\r\n");
+    return *text ? text + 1 + (text[0] == '\r' && text[1] == '\n') : NULL;
+}
+
+// libyaml decodes ahead of what it parses, so this has only an offset, and belongs to no key.
+static bool fail_decoding(const reader *r) {
+    const yaml_parser_t *p = &r->parser;
+    size_t line = 0;
+    for (const char *c = r->text; (c = next_line(c)) && c <= r->text + p->problem_offset;) line++;
+    node at = place(r, line);
+    if (p->problem_value > 0 && strstr(p->problem, "control"))
+        return node_fail(r->error, &at, "", "not valid YAML: %s", p->problem);
+    return node_fail(r->error, &at, "", "this line is not UTF-8 or UTF-16; save the file as UTF-8");
 }
 
 static bool fail_syntax(reader *r) {
     const yaml_parser_t *p = &r->parser;
+    if (p->error == YAML_READER_ERROR) return fail_decoding(r);
     size_t line = p->problem_mark.line;
-    if (p->error == YAML_READER_ERROR) {
-        line = 0;
-        for (size_t i = 0; i < p->problem_offset && r->text[i]; i++) line += r->text[i] == '\n';
-    }
     node at = place(r, line);
-    const char *start = line_start(r->text, line), *problem = p->problem;
+    const char *start = r->text, *problem = p->problem;
+    for (size_t i = 0; i < line && next_line(start); i++) start = next_line(start);
     if (!problem) problem = "out of memory";
     if (!p->flow_level && start[strspn(start, " -")] == '\t')
         return node_fail(r->error, &at, r->path, "a tab indents this line; YAML needs spaces");
@@ -79,13 +90,8 @@ static bool advance(reader *r) {
 }
 
 static bool push(reader *r, const node *n) {
-    if (r->stack_count == r->stack_capacity) {
-        size_t capacity = r->stack_capacity ? 2 * r->stack_capacity : 64;
-        const node **stack = realloc(r->stack, capacity * sizeof(const node *));
-        if (!stack) return FAIL_HERE(r, "out of memory");
-        r->stack = stack;
-        r->stack_capacity = capacity;
-    }
+    if (!array_reserve(&r->stack, &r->stack_capacity, r->stack_count + 1, sizeof(const node *)))
+        return FAIL_HERE(r, "out of memory");
     r->stack[r->stack_count++] = n;
     return true;
 }
@@ -341,8 +347,13 @@ static const node *read_text(pool *p, const source *from, const char *bytes, siz
         node_fail(error, &whole, "", "larger than the limit of %d MiB", MAX_SETTINGS_BYTES >> 20);
         return NULL;
     }
-    char *text = encoding_normalise(from, bytes, size, error);
-    if (!text) return NULL;
+    lockon_error cause;
+    char *text = encoding_to_utf8(bytes, &size, &cause);
+    if (!text) {
+        node_fail(error, &whole, "", "%s", cause.message);
+        return NULL;
+    }
+    size = mend_yaml(text, size);
     reader *r = calloc(1, sizeof *r);
     if (r && yaml_parser_initialize(&r->parser)) {
         r->pool = p;
@@ -350,7 +361,8 @@ static const node *read_text(pool *p, const source *from, const char *bytes, siz
         r->text = text;
         r->has_lines = has_lines;
         r->error = error;
-        yaml_parser_set_input_string(&r->parser, (const unsigned char *)text, strlen(text));
+        yaml_parser_set_input_string(&r->parser, (const unsigned char *)text, size);
+        yaml_parser_set_encoding(&r->parser, YAML_UTF8_ENCODING);
         if (!read_stream(r, &root)) root = NULL;
         yaml_event_delete(&r->event);
         yaml_parser_delete(&r->parser);

@@ -11,9 +11,4 @@ const node *yaml_read(pool *p, const source *from, const char *bytes, size_t siz
 // The same for one value that comes from no file, and so has no line.
 const node *yaml_read_value(pool *p, const source *from, const char *text, lockon_error *error);
 
-// The file as UTF-8 with \n line ends and no byte order mark, for the caller to free. It also
-// mends what YAML would refuse though the meaning is plain: tabs in a line that is blank or a
-// comment, no-break spaces that indent or follow a key, and JSON's escaped surrogate pairs.
-char *encoding_normalise(const source *from, const char *bytes, size_t size, lockon_error *error);
-
 #endif

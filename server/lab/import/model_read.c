@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "content/encoding.h"
 #include "model.h"
 #include "model_obj.h"
 #include "os/file.h"
@@ -37,21 +38,11 @@ static bool has_extension(const char *path, const char *extension) {
     return dot && strcasecmp(dot + 1, extension) == 0;
 }
 
-// Only names can hold more than ASCII, and only their ASCII words mean anything here.
-static void narrow_utf16(contents *c, bool big_endian) {
-    size_t size = 0;
-    for (size_t i = 2; i + 1 < c->size; i += 2) {
-        unsigned char high = c->bytes[i + !big_endian], low = c->bytes[i + big_endian];
-        c->bytes[size++] = (char)(high == 0 && low < 0x80 ? low : '_');
-    }
-    c->bytes[c->size = size] = '\0';
-}
-
-// Leaves UTF-8 with no byte order mark.
-static void decode_text(contents *c) {
-    if (strncmp(c->bytes, "\xff\xfe", 2) == 0) narrow_utf16(c, false);
-    if (strncmp(c->bytes, "\xfe\xff", 2) == 0) narrow_utf16(c, true);
-    if (strncmp(c->bytes, "\xef\xbb\xbf", 3) == 0) memset(c->bytes, ' ', 3);
+static bool decode_text(contents *c, lockon_error *error) {
+    char *text = encoding_to_utf8(c->bytes, &c->size, error);
+    free(c->bytes);
+    c->bytes = text;
+    return text;
 }
 
 static bool simplify_obj(contents *c, lockon_error *error) {
@@ -104,7 +95,7 @@ static bool check_gltf(const contents *c, lockon_error *error) {
 
 static bool check_model(source *s, lockon_error *error) {
     bool binary = has_extension(s->path, "glb");
-    if (!binary) decode_text(&s->model);
+    if (!binary && !decode_text(&s->model, error)) return false;
     if (strspn(s->model.bytes, spaces) == s->model.size)
         return error_fail(error, "the model is empty");
     if (strncmp(s->model.bytes, "version https://git-lfs", 23) == 0)

@@ -85,7 +85,10 @@ bool results_parse(results *out, const char *name, const char *text, size_t size
     out->rows = calloc(MAX_ROWS, sizeof *out->rows);
     if (!out->rows) return error_fail(error, "out of memory");
     const char *end = text + size;
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) text += 3;
+    size_t start;
+    if (!text_find_start(text, size, &start, error))
+        return error_fail(error, "%s: %s", name, error->message);
+    text += start;
     for (size_t number = 1; text < end; number++) {
         const char *newline = memchr(text, '\n', (size_t)(end - text));
         size_t length = (size_t)((newline ? newline : end) - text), blanks = 0;

@@ -48,9 +48,25 @@ Test(spellings, a_bom_and_any_line_ends) {
     expect_same_with("\n", "\r\n");
     expect_same_with("\n", "\r");
     expect_same_with("\n", " \t\n\t\n\t# a comment\n");
+    expect_same_with("\n", " \t\r\t\r\n\t# a comment\r");
+    expect_same_with("\n  ", "\r\xc2\xa0\xc2\xa0");
 }
 
-Test(spellings, utf16_in_either_order_with_a_bom_or_without) {
+Test(spellings, a_mistake_has_its_line_with_any_line_ends) {
+    expect_refused("a: 1\r\nb: 2\rc: 3\nd: \xe9\r\n", "my.yaml:4:", "save the file as UTF-8");
+    expect_refused("\r\n\rweapons:\r\thornet: {}", "my.yaml:4:", "a tab indents this line");
+    expect_refused("a: 1\rb: \x1b", "my.yaml:2:", "control characters");
+}
+
+Test(spellings, a_nul_does_not_end_the_file) {
+    static const char text[] = "tickRate: 30\n\0nonsense";
+    static settings s;
+    lockon_error error;
+    cr_assert_not(try_bytes(text, sizeof text - 1, &s, &error));
+    cr_expect(strstr(error.message, ":2: this line is not UTF-8"), "%s", error.message);
+}
+
+Test(spellings, utf16_in_either_order_needs_its_bom) {
     static const char *const encodings[] = {"UTF-16LE", "UTF-16BE"};
     for (size_t i = 0; i < 2; i++) {
         char marked[512] = "\xef\xbb\xbf", saved[1024], *in = marked, *out = saved;
@@ -60,7 +76,12 @@ Test(spellings, utf16_in_either_order_with_a_bom_or_without) {
         cr_assert_eq(iconv(converter, &in, &in_left, &out, &out_left), 0);
         iconv_close(converter);
         expect_bytes_read_as_clean(saved, (size_t)(out - saved));
-        expect_bytes_read_as_clean(saved + 2, (size_t)(out - saved) - 2);
+        static settings s;
+        lockon_error error;
+        cr_assert_not(try_bytes(saved + 2, (size_t)(out - saved) - 2, &s, &error));
+        cr_expect(strstr(error.message, "UTF-16 with no byte order mark"), "%s", error.message);
+        cr_assert_not(try_bytes(saved, (size_t)(out - saved) - 1, &s, &error));
+        cr_expect(strstr(error.message, "UTF-16 cannot be read past"), "%s", error.message);
     }
 }
 

@@ -2,9 +2,10 @@
 #ifndef COMMON_TEXT_H
 #define COMMON_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "lockon/types.h"
+
+// Finds where the text of a UTF-8 file starts, which is past any byte order mark. Refuses UTF-16.
+bool text_find_start(const char *bytes, size_t size, size_t *start, lockon_error *error);
 
 // Returns the length of the first character of `size` bytes, or 0 if it is malformed.
 size_t text_decode(const char *bytes, size_t size, uint32_t *code);
