@@ -1,15 +1,15 @@
 #include "os/flags.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
+#include "base/quantity.h"
 #include "base/text.h"
 
 enum { HELP_COLUMN = 28, HELP_WIDTH = 100, NEAR_ENOUGH = 2 };
@@ -30,25 +30,6 @@ int program_finish_output(const char *name) {
 }
 
 #define REFUSE(name, ...) exit(program_fail(name, EXIT_USAGE, __VA_ARGS__))
-
-bool duration_parse(const char *text, double *seconds, lockon_error *error) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}};
-    char *unit;
-    double amount = strtod(text, &unit);
-    if (unit != text && isfinite(amount)) {
-        unit += strspn(unit, " ");
-        *seconds = 0;
-        if (amount == 0 && !*unit) return true;
-        for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
-            *seconds = amount * units[i].seconds;
-            if (strcasecmp(unit, units[i].name) == 0) return true;
-        }
-    }
-    return error_fail(error, "'%s' is not a duration such as 250ms, 10s, 5m or 2h", text);
-}
 
 static void print_row(const char *left, const char *help) {
     int column = printf("  %s", left);
@@ -106,27 +87,30 @@ static void append(const usage *u, flag_list *list, const char *item) {
     list->items[list->count++] = item;
 }
 
-static void store_quantity(const usage *u, const flag *f, const char *value) {
-    char *end = NULL;
-    double quantity = 0;
-    lockon_error error;
+static void store_integer(const usage *u, const flag *f, const char *value) {
+    char *end;
     errno = 0;
-    if (f->integer) {
-        *f->integer = strtoll(value, &end, 10);
-        quantity = errno ? (double)NAN : (double)*f->integer;
-    } else if (f->number) {
-        quantity = *f->number = strtod(value, &end);
-    } else if (duration_parse(value, &quantity, &error)) {
-        *f->seconds = quantity;
-    } else {
-        REFUSE(u->name, "--%s: %s", f->name, error.message);
-    }
-    bool malformed = end && (end == value || *end);
-    if (!malformed && quantity >= f->min && quantity <= f->max) return;
-    const char *kind = f->integer ? "a whole number" : f->number ? "a number" : "a duration";
+    *f->integer = strtoll(value, &end, 10);
+    double number = (double)*f->integer;
+    if (!errno && end != value && !*end && number >= f->min && number <= f->max) return;
+    REFUSE(u->name, "--%s takes a whole number from %.16g to %.16g, not '%s'", f->name, f->min,
+           f->max, value);
+}
+
+static void store_quantity(const usage *u, const flag *f, const char *value) {
+    double *out = f->seconds ? f->seconds : f->share ? f->share : f->number;
+    assert(out);
+    lockon_error cause;
+    bool parsed = f->seconds ? duration_parse(value, M_IS_MINUTES, out, &cause)
+                             : quantity_parse(value, f->share ? "%" : NULL, out, &cause);
+    if (parsed && *out >= f->min && *out <= f->max) return;
+    char percent[64] = "";
+    if (f->share) snprintf(percent, sizeof percent, " (%g%% to %g%%)", 100 * f->min, 100 * f->max);
+    const char *kind = f->seconds ? "duration" : f->share ? "share" : "number";
     const char *unit = f->seconds ? "s" : "";
-    REFUSE(u->name, "--%s takes %s from %.16g%s to %.16g%s, not '%s'", f->name, kind, f->min, unit,
-           f->max, unit, value);
+    REFUSE(u->name, "--%s takes a %s from %.16g%s to %.16g%s%s, not '%s'%s%s", f->name, kind,
+           f->min, unit, f->max, unit, percent, value, parsed ? "" : ", which ",
+           parsed ? "" : cause.message);
 }
 
 // After an unset shell variable, the next flag must not be taken for a value.
@@ -158,6 +142,8 @@ static int read_flag(const usage *u, char **arguments) {
         *f->text = value;
     } else if (f->list) {
         append(u, f->list, value);
+    } else if (f->integer) {
+        store_integer(u, f, value);
     } else {
         store_quantity(u, f, value);
     }

@@ -107,26 +107,12 @@ const char *value_rule(const key_row *row, char out[VALUE_RULE_BYTES]) {
     return out;
 }
 
-static const char *unit_choices(const key_row *row) {
-    if (row->type == KEY_TYPE_DURATION) return "s, ms, frames or min";
-    if (row->type == KEY_TYPE_TURN_RATE) return "deg/frame or deg/s";
-    return row->unit;
-}
-
 // In the row's base unit.
 static bool parse_number(const key_row *row, const char *text, double *number,
                          lockon_error *error) {
-    quantity q;
-    if (!quantity_split(text, &q, error)) return false;
-    double factor = 1;
-    if (*q.unit) {
-        if (!row->unit) return error_fail(error, "is not a plain number");
-        factor = quantity_factor(q.unit, row->unit);
-        if (factor == 0) return error_fail(error, "has an unknown unit; use %s", unit_choices(row));
-    } else if (row->type == KEY_TYPE_DURATION || row->type == KEY_TYPE_TURN_RATE) {
-        return error_fail(error, "has no unit; add %s", unit_choices(row));
-    }
-    *number = q.number * factor;
+    bool parsed = row->type == KEY_TYPE_DURATION ? duration_parse(text, M_IS_METRES, number, error)
+                                                 : quantity_parse(text, row->unit, number, error);
+    if (!parsed) return false;
     if (row->type == KEY_TYPE_INTEGER && *number != floor(*number))
         return error_fail(error, "is not a whole number");
     // A limit that is itself a fraction, such as one frame, must admit its own printed form.

@@ -22,7 +22,7 @@ Test(mistakes, a_duplicate_key_gets_both_lines) {
 
 Test(mistakes, a_missing_unit_gets_the_choices) {
     expect_refused(HORNET "cooldown: 0.6", AT_HORNET "cooldown:", "no unit; add s, ms, frames");
-    expect_refused(HORNET "cooldown: 0", AT_HORNET "cooldown:", "no unit");
+    expect_refused(HORNET "cooldown: 1", AT_HORNET "cooldown:", "no unit");
     expect_refused(HORNET "guidance: {turnRate: 8}", AT_HORNET "guidance.turnRate:",
                    "add deg/frame or deg/s (allowed: 0 to 100000 deg/s, or unlimited)");
 }

@@ -92,8 +92,9 @@ Test(spellings, numbers_in_quotes_and_with_their_unit) {
 }
 
 Test(spellings, durations_and_turn_rates_in_any_unit_spacing_and_case) {
-    static const char *const durations[] = {"250ms",     "250 MS", "0.25 s",        ".25S",
-                                            "15 Frames", "15f",    "250\xc2\xa0ms", "\"250 ms\""};
+    static const char *const durations[] = {"250ms",   "250 MS",        "0.25 s",
+                                            ".25S",    "15 Frames",     "15f",
+                                            "0:00.25", "250\xc2\xa0ms", "\"250 ms\""};
     static const char *const rates[] = {"8\xc2\xb0/frame", "8 \xc2\xb0 / Frame",
                                         "8DEG/FRAME",      "480 deg/s",
                                         "480\xc2\xb0/s",   "480 degrees/second"};
@@ -138,6 +139,11 @@ Test(units, a_frame_is_a_sixtieth_of_a_second_at_every_tick_rate) {
     cr_expect_eq(weapon_of(s, "hornet")->startup_ticks, 36);
     cr_expect_eq(weapon_of(s, "hornet")->guidance.turn_rate_deg_s, 360);
     cr_expect_eq(weapon_of(s, "hornet")->lifetime_ticks, 1, "what may not be zero is one tick");
+}
+
+Test(units, a_duration_may_be_zero_or_a_clock_time) {
+    cr_expect_eq(read_text("rules: {maxRewind: 0}")->rules.max_rewind_ticks, 0);
+    cr_expect_eq(read_text("match: {timeLimit: 2:30}")->match.time_limit_ticks, 9000);
 }
 
 Test(units, durations_round_to_the_nearest_tick) {

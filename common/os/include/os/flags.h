@@ -23,8 +23,9 @@ typedef struct flag {
     flag_list *list; // may be repeated
     int64_t *integer;
     double *number;
-    double *seconds; // written 10s, 250ms, 5m or 2h
-    double min, max; // for the last three
+    double *share;   // written 0.02 or 2%
+    double *seconds; // written 10s, 250ms, 5m or 0:22.35
+    double min, max; // for the last four
     bool *given;     // optional
 } flag;
 
@@ -56,7 +57,5 @@ int program_fail(const char *name, int exit_code, const char *format, ...) PRINT
 
 // Flushes standard output. Returns EXIT_OK or, having said why, EXIT_FAILED.
 int program_finish_output(const char *name);
-
-bool duration_parse(const char *text, double *seconds, lockon_error *error);
 
 #endif
