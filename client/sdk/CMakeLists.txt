@@ -1,5 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-lockon_module(sdk SOURCES ${sources} PUBLIC lockon_wire lockon_transport)
+lockon_module(sdk PUBLIC lockon_wire lockon_transport)
 
 # The installed library: the same objects, of which only those marked LOCKON_API are exported.
 add_library(lockon-client SHARED $<TARGET_OBJECTS:lockon_sdk>)

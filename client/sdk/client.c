@@ -1,28 +1,36 @@
-// A client's life: making it, keeping it alive, and ending it with a cause.
-#include <stdarg.h>
-#include <stdio.h>
+// Makes a client of its parts, and hands each what the server, the clock and the game bring.
+#include "client.h"
+
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/text.h"
-#include "shared.h"
-#include "view.h"
+#include "sized.h"
 
-enum { ANSWER_TIMEOUT_MS = 5000, SILENCE_TIMEOUT_MS = 10000, PING_INTERVAL_US = 500000 };
-
-static bool allocate_parts(lockon_client *c, const char *map_cache) {
-    c->owns_shared = !c->plan.shared;
-    if (c->owns_shared) c->plan.shared = client_shared_create();
-    if (!c->plan.no_prediction) {
+// False without memory.
+static bool assemble(lockon_client *c, const client_plan *plan) {
+    client_session *s = &c->session;
+    c->inboxes.session = s;
+    c->snapshot.session = s;
+    c->inputs = (inputs){.session = s, .snapshot = &c->snapshot, .no_clock = plan->own_input_clock};
+    c->prediction = (prediction){.session = s,
+                                 .download = &c->download,
+                                 .roster = &c->roster,
+                                 .snapshot = &c->snapshot,
+                                 .inputs = &c->inputs,
+                                 .through = -1};
+    c->view = (view){.session = s,
+                     .snapshot = &c->snapshot,
+                     .prediction = &c->prediction,
+                     .no_interpolation = plan->no_interpolation};
+    c->spectator = (spectator){.session = s,
+                               .view = &c->view,
+                               .roster = &c->roster,
+                               .inboxes = &c->inboxes,
+                               .pose_due_us = s->now_us};
+    if (!plan->no_prediction) {
         c->prediction.history = calloc(INPUT_HISTORY, sizeof *c->prediction.history);
         if (!c->prediction.history) return false;
     }
-    if (map_cache && map_cache[0]) {
-        c->map_cache = malloc(strlen(map_cache) + 1);
-        if (!c->map_cache) return false;
-        memcpy(c->map_cache, map_cache, strlen(map_cache) + 1);
-    }
-    return c->plan.shared != NULL;
+    return download_init(&c->download, s, plan->options.map_cache);
 }
 
 lockon_client *client_create(const client_plan *plan, int64_t now_us, lockon_error *error) {
@@ -31,163 +39,175 @@ lockon_client *client_create(const client_plan *plan, int64_t now_us, lockon_err
         error_set(error, "out of memory");
         return NULL;
     }
-    c->plan = *plan;
-    c->plan.options = (lockon_client_options){.timeout_ms = plan->options.timeout_ms};
-    c->status.reason = c->reason;
-    c->status.cause = c->cause.message;
-    c->created_us = c->now_us = c->heard_us = c->spoke_us = c->pose_due_us = now_us;
-    c->prediction.through = -1;
-    const char *address = plan->options.address;
-    text_copy(c->address, sizeof c->address, address ? address : "the server");
-    if (!allocate_parts(c, plan->options.map_cache)) {
+    if (session_prepare(&c->session, plan, now_us, error)) {
+        if (assemble(c, plan)) return c;
         error_set(error, "out of memory");
-    } else if (handshake_prepare(c, &plan->options, error)) {
-        return c;
     }
     client_free(c);
     return NULL;
 }
 
 void client_free(lockon_client *c) {
-    shared_release(c->plan.shared, c->map);
-    shared_release(c->plan.shared, c->summary);
-    if (c->owns_shared) client_shared_destroy(c->plan.shared);
-    if (c->decoder) snapshot_decoder_destroy(c->decoder);
-    timeline_free(&c->timeline);
-    roster_free(&c->roster);
-    inbox_free(&c->events);
-    inbox_free(&c->messages);
-    free(c->view.actors);
-    free(c->view.projectiles);
+    view_free(&c->view);
     free(c->prediction.history);
-    free(c->download.bytes);
-    free(c->map_cache);
-    seal_wipe(&c->handshake, sizeof c->handshake);
-    seal_wipe(&c->seal, sizeof c->seal);
+    if (c->snapshot.decoder) snapshot_decoder_destroy(c->snapshot.decoder);
+    inboxes_free(&c->inboxes);
+    roster_free(&c->roster);
+    download_free(&c->download);
+    session_release(&c->session);
     free(c);
 }
 
-void client_send_raw(lockon_client *c, unsigned channel, const uint8_t *bytes, size_t size) {
-    c->status.bytes_sent += size;
-    c->spoke_us = c->now_us;
-    c->plan.send(c->plan.context, channel, bytes, size);
-}
+// ---- From the server
 
-pack_writer *outgoing_begin(outgoing *out) {
-    out->w = pack_into(out->bytes + SEAL_HEADER_BYTES, MAX_PLAIN_BYTES);
-    return &out->w;
-}
-
-void outgoing_send(lockon_client *c, outgoing *out, unsigned channel) {
-    if (client_is_closed(c) || c->handshake.step < AWAIT_WELCOME || out->w.overflowed) return;
-    size_t size = seal_close(&c->seal, channel, out->bytes, out->w.size);
-    if (size) client_send_raw(c, channel, out->bytes, size);
+void client_connected(lockon_client *c, size_t packet_limit_bytes, int64_t now_us) {
+    session_greet(&c->session, packet_limit_bytes, now_us);
 }
 
 void client_disconnected(lockon_client *c, const char *reason, const char *cause) {
-    if (client_is_closed(c)) return;
-    c->status.state = LOCKON_CLIENT_CLOSED;
-    text_copy(c->reason, sizeof c->reason, reason);
-    error_set(&c->cause, "%s", cause[0] ? cause : reason);
+    session_note_end(&c->session, reason, cause);
 }
 
-void client_fail(lockon_client *c, close_reason reason, const char *format, ...) {
-    char cause[MAX_CAUSE_BYTES];
-    lockon_error written;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(written.message, sizeof written.message, format, arguments);
-    va_end(arguments);
-    text_copy(cause, sizeof cause, written.message);
-
-    outgoing out;
-    close_write(outgoing_begin(&out), MESSAGE_GOODBYE, reason, cause);
-    outgoing_send(c, &out, CHANNEL_CONTROL);
-    client_disconnected(c, name_of(&close_reason_names, reason), cause);
+static bool take_welcome(lockon_client *c, pack_reader *r) {
+    bool new_map;
+    if (!session_take_welcome(&c->session, r, &new_map)) return false;
+    const welcome_message *welcome = &c->session.welcome;
+    if (!c->snapshot.decoder)
+        c->snapshot.decoder = snapshot_decoder_create(welcome->tick_rate, welcome->snapshot_ticks);
+    if (!c->snapshot.decoder) return false;
+    if (new_map && !(c->spectator.tap && !welcome->player_id)) download_start(&c->download);
+    return true;
 }
 
-void client_leave(lockon_client *c) {
-    client_fail(c, CLOSE_LEFT, "the client left");
+static void count_snapshot(lockon_client *c, const snapshot_header *header, int64_t now_us) {
+    lockon_client_status *status = &c->session.status;
+    const snapshot_header *last = &c->snapshot.header;
+    uint64_t ticks = (uint64_t)(header->tick - last->tick);
+    status->snapshots_expected +=
+        status->snapshots_received ? ticks / c->session.welcome.snapshot_ticks : 1;
+    status->snapshots_received++;
+    status->tick = header->tick;
+
+    const sent_input *echoed = inputs_find(&c->inputs, header->input_received);
+    if (echoed && header->input_received > last->input_received)
+        session_note_round_trip(&c->session, now_us - echoed->sent_us);
 }
 
-void client_note_state(lockon_client *c) {
-    if (client_is_closed(c) || c->handshake.step != WELCOMED) return;
-    bool waiting = c->download.bytes || (c->welcome.player_id && !c->status.snapshots_received);
-    c->status.state = waiting ? LOCKON_CLIENT_LOADING : LOCKON_CLIENT_ACTIVE;
-}
+static bool take_snapshot(lockon_client *c, pack_reader *r, int64_t now_us) {
+    snapshot_header header;
+    snapshot_result result = snapshot_decode(c->snapshot.decoder, r, &header);
+    if (result != SNAPSHOT_APPLIED) return result == SNAPSHOT_STALE;
+    count_snapshot(c, &header, now_us);
+    lockon_event event;
+    while (snapshot_next_event(c->snapshot.decoder, &event))
+        if (!inboxes_keep_event(&c->inboxes, &event)) return false;
 
-static void check_silence(lockon_client *c) {
-    bool answered = c->handshake.step != AWAIT_CONNECTION;
-    uint32_t timeout_ms = c->plan.options.timeout_ms;
-    if (!timeout_ms) timeout_ms = answered ? SILENCE_TIMEOUT_MS : ANSWER_TIMEOUT_MS;
-    if (c->now_us - c->heard_us < timeout_ms * INT64_C(1000)) return;
-    if (answered) {
-        client_fail(c, CLOSE_TIMED_OUT, "nothing came from %s for %g s", c->address,
-                    timeout_ms / 1000.0);
-        return;
+    newest_take(&c->snapshot, &header);
+    inputs_take_snapshot(&c->inputs);
+    if (!view_take_snapshot(&c->view)) return false;
+    float miss_m = prediction_reconcile(&c->prediction);
+    if (miss_m != 0) {
+        c->session.status.corrections++;
+        c->session.status.correction_m = miss_m;
     }
-    lockon_error cause;
-    error_set(&cause, "%s is unreachable: no answer in %g s", c->address, timeout_ms / 1000.0);
-    client_disconnected(c, "unreachable", cause.message);
+    return true;
 }
 
-static void keep_alive(lockon_client *c) {
-    if (c->handshake.step != WELCOMED || c->now_us - c->spoke_us < PING_INTERVAL_US) return;
-    outgoing out;
-    number_write(outgoing_begin(&out), MESSAGE_PING, c->now_us - c->created_us);
-    outgoing_send(c, &out, CHANNEL_PLAY);
+// False if it is malformed.
+static bool take(lockon_client *c, message_type type, pack_reader *r, int64_t now_us) {
+    client_session *s = &c->session;
+    if (type == MESSAGE_GOODBYE) return session_take_goodbye(s, r);
+    if (type == MESSAGE_WELCOME) return take_welcome(c, r);
+    if (type == MESSAGE_UNKNOWN) return read_ok(r);
+    switch (session_is_welcomed(s) ? type : MESSAGE_UNKNOWN) {
+    case MESSAGE_SNAPSHOT: return s->welcome.player_id && take_snapshot(c, r, now_us);
+    case MESSAGE_PONG: return session_take_pong(s, r, now_us);
+    case MESSAGE_MAP_CHUNK: return download_take_chunk(&c->download, r);
+    case MESSAGE_MATCH: return roster_take_match(&c->roster, r);
+    case MESSAGE_ROSTER: return roster_take_players(&c->roster, r);
+    case MESSAGE_PLAYER_DATA: return roster_take_data(&c->roster, r);
+    case MESSAGE_GAME: return inboxes_take_message(&c->inboxes, r);
+    case MESSAGE_STREAM: return !s->welcome.player_id && spectator_take_frames(&c->spectator, r);
+    default: s->ignored++; return true;
+    }
+}
+
+void client_received(lockon_client *c, unsigned channel, const uint8_t *bytes, size_t size,
+                     int64_t now_us) {
+    client_session *s = &c->session;
+    message_type type;
+    pack_reader r;
+    if (!session_unseal(s, channel, bytes, size, now_us, &type, &r)) return;
+    if (!take(c, type, &r, now_us))
+        session_fail(s, CLOSE_MALFORMED, "cannot use the server's %s message",
+                     name_of(&message_type_names, type));
+    if (session_has_ended(s) || !session_is_welcomed(s)) return;
+    bool waiting = c->download.bytes || (s->welcome.player_id && !s->status.snapshots_received);
+    s->status.state = waiting ? LOCKON_CLIENT_LOADING : LOCKON_CLIENT_ACTIVE;
+}
+
+// ---- From the clock
+
+// Each input is predicted as it goes, so that a snapshot can be held against what was foreseen.
+static void predict_sent_inputs(lockon_client *c) {
+    if (c->prediction.history) prediction_outlook(&c->prediction);
 }
 
 void client_advance(lockon_client *c, int64_t now_us) {
-    int64_t elapsed_us = now_us > c->now_us ? now_us - c->now_us : 0;
-    c->now_us += elapsed_us;
-    if (!client_is_closed(c)) check_silence(c);
-    if (client_is_closed(c)) return;
-    inputs_run_clock(c);
-    keep_alive(c);
-    prediction_fade(c, elapsed_us);
-    view_advance(c, elapsed_us);
+    client_session *s = &c->session;
+    int64_t elapsed_us = now_us > s->now_us ? now_us - s->now_us : 0;
+    s->now_us += elapsed_us;
+    if (!session_has_ended(s)) session_check_silence(s);
+    if (session_has_ended(s)) return;
+    if (inputs_run_clock(&c->inputs)) predict_sent_inputs(c);
+    session_keep_alive(s);
+    prediction_fade(&c->prediction, elapsed_us);
+    view_advance(&c->view, elapsed_us);
+}
+
+// ---- From the game
+
+int64_t client_send_input(lockon_client *c, const lockon_input *input, const lockon_claim *claim) {
+    if (!inputs_are_wanted(&c->inputs)) return 0;
+    lockon_claim honest = view_claim(&c->view);
+    inputs_send(&c->inputs, input, claim ? claim : &honest);
+    predict_sent_inputs(c);
+    view_outdate(&c->view);
+    return c->inputs.last;
+}
+
+void lockon_client_set_input(lockon_client *client, const lockon_input *input, size_t size) {
+    lockon_input controls;
+    copy_sized(&controls, sizeof controls, input, size);
+    lockon_claim claim = controls.pressed ? view_claim(&client->view) : (lockon_claim){0};
+    inputs_set_controls(&client->inputs, &controls, &claim);
+}
+
+bool lockon_client_choose(lockon_client *client, const lockon_preferences *preferences, size_t size,
+                          const char *class_name) {
+    return session_choose(&client->session, preferences, size, class_name);
 }
 
 bool lockon_client_send_message(lockon_client *client, const void *bytes, size_t size,
                                 bool team_only) {
-    bool playing = client->status.state == LOCKON_CLIENT_ACTIVE && client->status.player_id;
+    bool playing =
+        client->session.status.state == LOCKON_CLIENT_ACTIVE && client->session.status.player_id;
     if (!playing || size > MAX_GAME_MESSAGE_BYTES) return false;
     game_message message = {.bytes = {bytes, size}, .team_only = team_only};
     outgoing out;
     game_write(outgoing_begin(&out), MESSAGE_GAME, &message);
-    outgoing_send(client, &out, CHANNEL_CONTROL);
+    outgoing_send(&client->session, &out, CHANNEL_CONTROL);
     return true;
 }
 
-const lockon_client_status *lockon_client_get_status(const lockon_client *client) {
-    return &client->status;
+void lockon_client_set_observer_pose(lockon_client *client, const lockon_observer_pose *pose,
+                                     size_t size) {
+    lockon_observer_pose whole;
+    copy_sized(&whole, sizeof whole, pose, size);
+    spectator_send_pose(&client->spectator, &whole);
 }
 
-const snapshot_header *client_snapshot_header(const lockon_client *c) {
-    return &c->header;
-}
-
-const own_state *client_own_state(const lockon_client *c) {
-    return &c->own;
-}
-
-const snapshot_decoder *client_decoder(const lockon_client *c) {
-    return c->decoder;
-}
-
-const welcome_message *client_welcome(const lockon_client *c) {
-    return c->summary ? &c->welcome : NULL;
-}
-
-const arena_summary *client_summary(const lockon_client *c) {
-    return c->summary;
-}
-
-const map *client_map(const lockon_client *c) {
-    return c->map;
-}
-
-uint64_t client_ignored_messages(const lockon_client *c) {
-    return c->ignored;
+void client_tap_stream(lockon_client *c, client_stream_tap tap, void *context) {
+    c->spectator.tap = tap;
+    c->spectator.tap_context = context;
 }

@@ -1,7 +1,8 @@
 // The one file of the library that knows a socket.
 #include "sdk/link.h"
 
-#include "state.h"
+#include "client.h"
+#include "sized.h"
 
 void client_take_event(lockon_client *c, const transport *t, const transport_event *event,
                        int64_t now_us) {
@@ -22,7 +23,7 @@ void client_take_event(lockon_client *c, const transport *t, const transport_eve
 
 static void send_to_server(void *context, unsigned channel, const uint8_t *bytes, size_t size) {
     const lockon_client *c = context;
-    transport_send(c->transport, 0, channel, bytes, size, channel == CHANNEL_CONTROL);
+    transport_send(c->link.transport, 0, channel, bytes, size, channel == CHANNEL_CONTROL);
 }
 
 lockon_client *lockon_client_connect(const lockon_client_options *options, size_t size,
@@ -34,32 +35,32 @@ lockon_client *lockon_client_connect(const lockon_client_options *options, size_
     if (!transport_resolve(text, TRANSPORT_DEFAULT_PORT, &address, error)) return NULL;
     lockon_client *c = client_create(&plan, now_us, error);
     if (!c) return NULL;
-    c->plan.context = c;
-    c->transport = transport_connect(address, now_us, error);
-    if (c->transport) return c;
+    c->session.context = c;
+    c->link.transport = transport_connect(address, now_us, error);
+    if (c->link.transport) return c;
     client_free(c);
     return NULL;
 }
 
 lockon_client_state lockon_client_update(lockon_client *client, int64_t now_us) {
     // The lookup may have used up the timeout, and so may whatever the game did since.
-    if (!client->updated) client->heard_us = now_us;
-    client->updated = true;
-    transport *t = client->transport;
+    if (!client->link.updated) client->session.heard_us = now_us;
+    client->link.updated = true;
+    transport *t = client->link.transport;
     transport_event event;
     while (t && transport_poll(t, now_us, &event)) client_take_event(client, t, &event, now_us);
     client_advance(client, now_us);
     if (t) transport_flush(t, now_us);
-    return client->status.state;
+    return client->session.status.state;
 }
 
 void lockon_client_wait(lockon_client *client, uint32_t timeout_ms) {
-    if (client->transport) transport_wait(client->transport, timeout_ms);
+    if (client->link.transport) transport_wait(client->link.transport, timeout_ms);
 }
 
 void lockon_client_destroy(lockon_client *client) {
     if (!client) return;
-    client_leave(client);
-    transport_destroy(client->transport);
+    session_fail(&client->session, CLOSE_LEFT, "the client left");
+    transport_destroy(client->link.transport);
     client_free(client);
 }

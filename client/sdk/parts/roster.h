@@ -31,6 +31,11 @@ void roster_unlist_all(roster *all);
 bool roster_put_match(roster *all, lockon_tick tick, const lockon_match *match,
                       const lockon_team *teams, size_t team_count);
 
+roster_entry *roster_find(const roster *all, lockon_id id); // or NULL
+
+// The match with its clock run on to `tick`. It lasts until the next call.
+const lockon_match *roster_match_at(roster *all, lockon_tick tick);
+
 void roster_free(roster *all);
 
 #endif

@@ -1,18 +1,21 @@
+#include "roster.h"
+
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/buffer.h"
-#include "state.h"
 
 enum { MAX_ENTRIES = 2 * MAX_ACTORS };
 
-static roster_entry *find(const roster *all, lockon_id id) {
+roster_entry *roster_find(const roster *all, lockon_id id) {
     for (size_t i = 0; i < all->count; i++)
         if (all->entries[i].player.id == id) return &all->entries[i];
     return NULL;
 }
 
 static void remove_entry(roster *all, roster_entry *entry) {
+    assert(entry >= all->entries && entry < all->entries + all->count);
     if (entry->listed) all->listed_count--;
     free(entry->data);
     size_t after = --all->count - (size_t)(entry - all->entries);
@@ -20,7 +23,7 @@ static void remove_entry(roster *all, roster_entry *entry) {
 }
 
 static roster_entry *find_or_add(roster *all, lockon_id id) {
-    roster_entry *entry = find(all, id);
+    roster_entry *entry = roster_find(all, id);
     if (entry) return entry;
     if (all->count == MAX_ENTRIES && all->listed_count < all->count)
         remove_entry(all, &all->entries[all->listed_count]);
@@ -53,7 +56,7 @@ bool roster_take_players(roster *all, pack_reader *r) {
     if (!roster_read(r, &message)) return false;
     if (message.complete) roster_unlist_all(all);
     while (read_left(&message.gone)) {
-        roster_entry *entry = find(all, read_u32(&message.gone));
+        roster_entry *entry = roster_find(all, read_u32(&message.gone));
         if (entry) remove_entry(all, entry);
     }
     while (read_left(&message.players)) {
@@ -97,29 +100,10 @@ void roster_free(roster *all) {
     free(all->teams);
 }
 
-const lockon_match *lockon_client_match(lockon_client *client) {
-    roster *all = &client->roster;
+const lockon_match *roster_match_at(roster *all, lockon_tick tick) {
     all->match_now = all->match;
-    lockon_tick passed = client->status.tick - all->match_tick, *left = &all->match_now.ticks_left;
+    lockon_tick passed = tick - all->match_tick, *left = &all->match_now.ticks_left;
     if (*left > 0 && passed > 0 && all->match.phase != LOCKON_MATCH_PAUSED)
         *left = *left > passed ? *left - passed : 0;
     return &all->match_now;
-}
-
-const lockon_team *lockon_client_team(const lockon_client *client, size_t index) {
-    return index < client->roster.team_count ? &client->roster.teams[index] : NULL;
-}
-
-const lockon_player *lockon_client_player(const lockon_client *client, size_t index) {
-    return index < client->roster.listed_count ? &client->roster.entries[index].player : NULL;
-}
-
-const lockon_player *lockon_client_find_player(const lockon_client *client, lockon_id id) {
-    const roster_entry *entry = find(&client->roster, id);
-    return entry && entry->listed ? &entry->player : NULL;
-}
-
-const char *lockon_client_player_data(const lockon_client *client, lockon_id id) {
-    const roster_entry *entry = find(&client->roster, id);
-    return entry && entry->data ? entry->data : "";
 }

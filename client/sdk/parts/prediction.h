@@ -1,0 +1,48 @@
+// The own player's future: the newest snapshot, carried through the inputs that it lacks.
+#ifndef SDK_PREDICTION_H
+#define SDK_PREDICTION_H
+
+#include "download.h"
+#include "inputs.h"
+#include "roster.h"
+
+#define SNAP_DISTANCE_M 3.f // a larger correction is shown as the jump that it is
+
+// The own player after some input.
+typedef struct outlook {
+    movement_state movement;
+    combat_status combat;
+} outlook;
+
+typedef struct prediction {
+    const client_session *session;
+    const download *download;
+    const roster *roster;
+    const newest *snapshot;
+    const inputs *inputs;
+
+    outlook now;
+    int64_t through; // the last input that `now` includes; -1 when it must be worked out afresh
+    vec3 previous;   // the position one input earlier
+    vec3 error;      // drawn less predicted; a correction lands here, and fades
+    uint32_t teleports;
+    lockon_id actor_id;
+    movement_state *history; // after input n, at n % INPUT_HISTORY; NULL without prediction
+} prediction;
+
+// Starts again from the newest snapshot. Returns how far that is from what was predicted for the
+// same input, or 0.
+float prediction_reconcile(prediction *p);
+
+// After the last input. Without a history, only timers and weapons run ahead.
+const outlook *prediction_outlook(prediction *p);
+
+void prediction_fade(prediction *p, int64_t elapsed_us);
+
+// Moves a copy of the own actor to where it is to be drawn.
+void prediction_place(prediction *p, lockon_actor *self);
+
+// Whether the server should find nothing busy or empty in an attack with the next input.
+bool prediction_can_attack(const prediction *p, const outlook *o, uint32_t slot);
+
+#endif
