@@ -62,7 +62,6 @@ void plan_deal_behaviours(const plan *p, behaviour *dealt) {
 bool plan_read_passes(plan *p, char *text, lockon_error *error) {
     p->passes = calloc((size_t)p->players, sizeof *p->passes);
     if (!p->passes) return error_fail(error, "out of memory");
-    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3;
     int64_t found = 0, skipped = p->first_number - 1;
     for (long long number = 1; text && found < skipped + p->players; number++) {
         char *line = strsep(&text, "\n"), ticket[TICKET_BYTES];

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "bots/report.h"
 
 enum { FORMAT_VERSION = 1, MAX_DOUBLINGS = 40 };
@@ -219,9 +220,10 @@ static const field *read_fields(json_t *root, report *r) {
 
 bool report_parse(report *r, const char *json, size_t size, lockon_error *error) {
     memset(r, 0, sizeof *r);
-    if (size >= 3 && memcmp(json, "\xEF\xBB\xBF", 3) == 0) json += 3, size -= 3;
+    size_t start;
+    if (!text_find_start(json, size, &start, error)) return false;
     json_error_t cause;
-    json_t *root = json_loadb(json, size, 0, &cause);
+    json_t *root = json_loadb(json + start, size - start, 0, &cause);
     if (!root) return error_fail(error, "line %d: not JSON: %s", cause.line, cause.text);
     long long version = json_integer_value(json_object_get(root, "version"));
     const field *wrong = version == FORMAT_VERSION ? read_fields(root, r) : NULL;

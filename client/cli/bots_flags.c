@@ -45,7 +45,8 @@ static void parse(bots_request *r, given *g, int argc, char **argv) {
         {"latency", "D", "added round trip", .seconds = &p->network.latency_s, .max = 2},
         {"jitter", "D", "the most that a round trip strays from that",
          .seconds = &p->network.jitter_s, .max = 1},
-        {"loss", "FRACTION", "of inputs, and of snapshots", .number = &p->network.loss, .max = 1},
+        {"loss", "SHARE", "of inputs, and of snapshots, such as 2%", .share = &p->network.loss,
+         .max = 1},
         {"name", "TEXT", "bots are TEXT-1, TEXT-2 and so on [bot]", .text = &p->name,
          .given = &g->name},
         {"first", "N", "the number of the first bot, and of its line in --tickets [1]",
@@ -57,10 +58,10 @@ static void parse(bots_request *r, given *g, int argc, char **argv) {
         {"tickets", "FILE", "take tickets from this file, one a line", .text = &g->tickets_path},
         {"start-at", "SECONDS", "wait until this Unix time", .number = &r->start_at_s, .max = 1e11},
         {"max-drops", "N", "threshold for dropped bots [0]", .integer = &t->max_drops, .max = 1e9},
-        {"min-snapshots", "FRACTION", "threshold for snapshots received",
-         .number = &t->min_snapshots, .max = 1, .given = &g->min_snapshots},
-        {"min-accepted", "FRACTION", "threshold for honest attacks accepted",
-         .number = &t->min_accepted, .max = 1},
+        {"min-snapshots", "SHARE", "threshold for snapshots received", .share = &t->min_snapshots,
+         .max = 1, .given = &g->min_snapshots},
+        {"min-accepted", "SHARE", "threshold for honest attacks accepted",
+         .share = &t->min_accepted, .max = 1},
         {"max-latency", "D", "threshold for the 99th percentile of input latency",
          .seconds = &t->max_latency_p99_s, .min = 0.001, .max = DAY_S},
         {"max-down", "BYTES", "threshold for what a player receives in a second",
@@ -115,9 +116,11 @@ static bool read_identity(bots_request *r, const given *g, lockon_error *error) 
         return error_fail(error, "--%s needs --secret-file", p->match ? "match" : "audience");
     }
     if (!g->tickets_path) return true;
-    r->passes_text = file_read(g->tickets_path, MAX_TICKETS_FILE_BYTES, NULL, error);
+    size_t size, start;
+    r->passes_text = file_read(g->tickets_path, MAX_TICKETS_FILE_BYTES, &size, error);
     if (!r->passes_text) return false;
-    return plan_read_passes(p, r->passes_text, error) ||
+    return (text_find_start(r->passes_text, size, &start, error) &&
+            plan_read_passes(p, r->passes_text + start, error)) ||
            error_fail(error, "%s: %s", g->tickets_path, error->message);
 }
 

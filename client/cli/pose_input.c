@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "math/vec3.h"
 
 enum { READ_BYTES = 16 << 10 };
@@ -46,12 +47,11 @@ static bool read_pose(json_t *object, lockon_observer_pose *pose, lockon_error *
 }
 
 static bool take_line(pose_input *in, lockon_error *error) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    char *text = in->line;
-    text[in->size] = '\0';
+    size_t size = in->size, start;
+    in->line[size] = '\0';
     in->size = 0;
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
+    if (!text_find_start(in->line, size, &start, error)) return false;
+    const char *text = in->line + start;
     if (!text[strspn(text, " \t\r")]) return true;
 
     json_error_t fault;

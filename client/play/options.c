@@ -55,7 +55,7 @@ options options_parse(int argc, char **argv) {
         {"class", "NAME", "The class to play [the server's choice]", .text = &class_name},
         {"lock", "HOW", "Hard lock: toggle, hold or off [mouse hold, gamepad toggle]",
          .text = &lock},
-        {"assist", "FRACTION", "Of the server's assist [mouse 0.5, gamepad 1]", .number = &assist,
+        {"assist", "SHARE", "Of the server's assist [mouse 0.5, gamepad 1]", .share = &assist,
          .max = 1},
         {"large-reticle", NULL, "With the mouse too", .on = &large_reticle},
         {"training", NULL, "Start in the training view", .on = &o.settings.training_view},
@@ -88,11 +88,15 @@ options options_parse(int argc, char **argv) {
 
 char *options_read_ticket(const options *o, lockon_error *error) {
     if (o->ticket_file) {
-        char *ticket = file_read(o->ticket_file, MAX_TICKET_FILE_BYTES, NULL, error);
+        size_t size, start;
+        char *ticket = file_read(o->ticket_file, MAX_TICKET_FILE_BYTES, &size, error);
         if (!ticket) return NULL;
-        if (strncmp(ticket, "\xef\xbb\xbf", 3) == 0) memset(ticket, ' ', 3); // a byte order mark
-        if (ticket[strspn(ticket, " \t\r\n")]) return ticket;
-        error_set(error, "%s is empty, and should hold a ticket", o->ticket_file);
+        if (!text_find_start(ticket, size, &start, error))
+            error_set(error, "%s: %s", o->ticket_file, error->message);
+        else if (!ticket[start + strspn(ticket + start, " \t\r\n")])
+            error_set(error, "%s is empty, and should hold a ticket", o->ticket_file);
+        else
+            return memmove(ticket, ticket + start, size - start + 1);
         free(ticket);
         return NULL;
     }

@@ -7,6 +7,7 @@
 
 #include "auth/seal.h"
 #include "base/error.h"
+#include "base/text.h"
 
 static const char prefix[] = "lks1.";
 enum { PREFIX_BYTES = sizeof prefix - 1 };
@@ -52,7 +53,9 @@ static const char *parse_line(secrets *all, const char *line, const char *end) {
 
 bool secrets_parse(secrets *out, const char *text, size_t size, lockon_error *error) {
     const char *end = text + size, *fault = NULL;
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) text += 3;
+    size_t start;
+    if (!text_find_start(text, size, &start, error)) return false;
+    text += start;
     secrets all = {0};
     int number = 0;
     while (text < end && !fault) {
