@@ -28,7 +28,7 @@ static void on_signal(uv_signal_t *handle, int number) {
     service *s = handle->data;
     if (s->stopping) return;
     if (number == SIGHUP) {
-        reload_begin(s, NULL);
+        reload_begin(&s->reloads, NULL);
         return;
     }
     log_write(LOG_INFO, "stop", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
@@ -55,28 +55,9 @@ static bool secure_descriptors(const config *c, lockon_error *error) {
                       (unsigned)limit.rlim_cur, LEAST_DESCRIPTORS);
 }
 
-static void announce(service *s) {
-    const config *c = s->config;
-    bool ticketed = c->ticket_secrets.count > 0;
-    log_write(LOG_INFO, "start",
-              "lockond " LOCKON_VERSION ": %u arena%s, %u seats, %u Hz, %s, spectator delay %g s",
-              s->arena_count, s->arena_count == 1 ? "" : "s", host_take_census(s->host).seats,
-              c->tick_rate, ticketed ? "tickets needed" : "no tickets", s->delay_s);
-    if (ticketed && c->server.auth == AUTH_OPEN) {
-        log_write(LOG_WARNING, "auth", "`auth: open` has no effect with a secret");
-    }
-    char game[TRANSPORT_ADDRESS_BYTES];
-    log_announce("ready", "ready game=%s http=%s:%u metrics=%s:%u",
-                 transport_address_text(transport_local_address(s->transport), game),
-                 c->server.http.bind, web_port(s->web), c->server.metrics.bind,
-                 monitor_port(s->monitor));
-    systemd_notify(&s->systemd, "READY=1\nSTATUS=serving");
-}
-
 static void serve(service *s, uv_signal_t *signals) {
     catch_signals(s, signals);
-    s->systemd = systemd_open();
-    announce(s);
+    service_announce(s);
     mask_signals(SIG_UNBLOCK);
     uv_run(&s->loop, UV_RUN_DEFAULT);
     mask_signals(SIG_BLOCK);

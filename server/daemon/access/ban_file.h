@@ -23,4 +23,8 @@ bool ban_file_open(ban_list *out, json_t **whole, const char *path, lockon_error
 // Atomic. Keeps what else `whole` holds, such as a note. Creates the directory if need be.
 bool ban_file_write(const ban_list *list, json_t *whole, const char *path, lockon_error *error);
 
+// Removes what a daemon that was killed in the middle of a write has left beside the file. Such a
+// write was never acknowledged, so nothing is taken up.
+void ban_file_remove_leftovers(const char *ban_path);
+
 #endif

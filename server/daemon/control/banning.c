@@ -1,5 +1,3 @@
-// Banning and unbanning. The file is the truth, since people edit it: each change starts from it,
-// and takes effect only once it is safely back on disk.
 #include "control/banning.h"
 
 #include <math.h>
@@ -9,12 +7,13 @@
 #include "access/ban_file.h"
 #include "base/text.h"
 #include "os/clock.h"
+#include "support/log.h"
 
 enum { MAX_BAN_S = 2000000000 };
 
 typedef struct ban_chore {
     chore chore;
-    service *service;
+    banning *banning;
     control_call *call;
     ban ban;
     bool lifts;
@@ -22,47 +21,6 @@ typedef struct ban_chore {
     admin_fault fault;
     lockon_error error;
 } ban_chore;
-
-bool ban_update_begin(ban_update *u, const service *s) {
-    u->edition = s->bans_edition;
-    return bans_copy(&u->before, &s->bans, NULL, clock_wall_us() / 1000000);
-}
-
-static int compare_subjects(const void *first, const void *second) {
-    const ban *a = first, *b = second;
-    if (a->ip != b->ip) return a->ip < b->ip ? -1 : 1;
-    if (a->mask != b->mask) return a->mask < b->mask ? -1 : 1;
-    return strcmp(a->player, b->player);
-}
-
-bool ban_update_compare(ban_update *u, lockon_error *error) {
-    u->added.items = malloc((u->next.count + 1) * sizeof(ban));
-    if (!u->before.items || !u->added.items) return error_fail(error, "out of memory");
-    qsort(u->before.items, u->before.count, sizeof(ban), compare_subjects);
-    for (size_t i = 0; i < u->next.count; i++) {
-        const ban *b = &u->next.items[i];
-        const ban *old = bsearch(b, u->before.items, u->before.count, sizeof *b, compare_subjects);
-        if (!old || old->expires_s != b->expires_s) u->added.items[u->added.count++] = *b;
-    }
-    return true;
-}
-
-void ban_update_apply(ban_update *u, service *s) {
-    // A reload that came in between may have lifted some that `before` had.
-    bool overtaken = u->edition != s->bans_edition;
-    bans_free(&s->bans);
-    s->bans = u->next;
-    u->next = (ban_list){0};
-    s->bans_edition++;
-    service_apply_policy(s);
-    host_expel(s->host, overtaken ? &s->bans : &u->added);
-}
-
-void ban_update_free(ban_update *u) {
-    bans_free(&u->before);
-    bans_free(&u->next);
-    bans_free(&u->added);
-}
 
 static bool fail(ban_chore *c, admin_fault fault, const char *cause) {
     c->fault = fault;
@@ -79,7 +37,8 @@ static bool is_listed(const ban_list *list, const ban *b, int64_t now_s) {
 static bool note_list(chore *base) {
     ban_chore *c = (ban_chore *)base;
     if (c->fault) return false;
-    return ban_update_begin(&c->update, c->service) || fail(c, ADMIN_FAILED, "out of memory");
+    return ban_update_begin(&c->update, c->banning->policy) ||
+           fail(c, ADMIN_FAILED, "out of memory");
 }
 
 static bool make_list(ban_chore *c, const ban_list *stored) {
@@ -98,7 +57,7 @@ static bool make_list(ban_chore *c, const ban_list *stored) {
 
 static void rewrite_file(chore *base) {
     ban_chore *c = (ban_chore *)base;
-    const char *path = c->service->ban_path;
+    const char *path = c->banning->policy->ban_path;
     ban_list stored;
     json_t *whole;
     if (!ban_file_open(&stored, &whole, path, &c->error)) {
@@ -116,7 +75,6 @@ static void rewrite_file(chore *base) {
 
 static void enforce_list(chore *base) {
     ban_chore *c = (ban_chore *)base;
-    service *s = c->service;
     if (c->fault) {
         control_refuse(c->call, c->fault, c->error.message);
     } else {
@@ -124,8 +82,8 @@ static void enforce_list(chore *base) {
         log_write(
             LOG_INFO, "control", "%s \"%s\"", c->lifts ? "unbanned" : "banned",
             json_string_value(json_object_get(fields, *c->ban.player ? "player" : "address")));
-        ban_update_apply(&c->update, s);
-        verbs_answer_after_tick(s, c->call, fields);
+        ban_update_apply(&c->update, c->banning->policy);
+        control_answer_after_tick(c->call, fields);
     }
     ban_update_free(&c->update);
     free(c);
@@ -136,18 +94,18 @@ static void resolve_player(ban_chore *c) {
     if (!c->ban.player[0]) return;
     player_choice who;
     admin_fault fault =
-        gate_find_player(c->service->gate, c->service->host, c->ban.player, true, &who, &c->error);
+        gate_find_player(c->banning->gate, c->banning->host, c->ban.player, true, &who, &c->error);
     if (fault == ADMIN_OK) text_copy(c->ban.player, sizeof c->ban.player, who.identity);
     if (fault == ADMIN_AMBIGUOUS) c->fault = fault;
 }
 
-static void begin(service *s, control_call *call, json_t *object, bool lifts) {
+static void begin(banning *b, control_call *call, json_t *object, bool lifts) {
     ban_chore *c = calloc(1, sizeof *c);
     if (!c) {
         control_refuse(call, ADMIN_FAILED, "out of memory");
         return;
     }
-    *c = (ban_chore){{note_list, rewrite_file, enforce_list, NULL}, s, call, .lifts = lifts};
+    *c = (ban_chore){{note_list, rewrite_file, enforce_list, NULL}, b, call, .lifts = lifts};
     request r = request_open(object);
     ban_read_subject(&r, &c->ban);
     double seconds;
@@ -161,13 +119,13 @@ static void begin(service *s, control_call *call, json_t *object, bool lifts) {
     } else if (loose) {
         resolve_player(c);
     }
-    chores_add(&s->ban_chores, &c->chore);
+    chores_add(&b->chores, &c->chore);
 }
 
-void ban_begin(service *s, control_call *call, json_t *object) {
-    begin(s, call, object, false);
+void ban_begin(banning *b, control_call *call, json_t *object) {
+    begin(b, call, object, false);
 }
 
-void unban_begin(service *s, control_call *call, json_t *object) {
-    begin(s, call, object, true);
+void unban_begin(banning *b, control_call *call, json_t *object) {
+    begin(b, call, object, true);
 }

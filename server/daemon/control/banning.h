@@ -1,24 +1,20 @@
-// Putting the bans of the file in force, whether a ban, an unban or a reload has read it.
+// Banning and unbanning. The file is the truth, since people edit it: each change starts from it,
+// and takes effect only once it is safely back on disk.
 #ifndef DAEMON_BANNING_H
 #define DAEMON_BANNING_H
 
-#include "service.h"
+#include "control/control_socket.h"
+#include "settings/policy.h"
+#include "support/chores.h"
 
-typedef struct ban_update {
-    uint64_t edition; // of `before`
-    ban_list before, next;
-    ban_list added; // only these can name somebody who is here, and matching them costs tick time
-} ban_update;
+typedef struct banning {
+    policy *policy;
+    const host *host;
+    gate *gate;
+    chore_queue chores; // its own, so that a ban never waits for a map
+} banning;
 
-// On the tick thread. False without memory.
-bool ban_update_begin(ban_update *u, const service *s);
-
-// Off it, once `next` is filled in.
-bool ban_update_compare(ban_update *u, lockon_error *error);
-
-// On the tick thread. Takes `next`, and applies the service's policy.
-void ban_update_apply(ban_update *u, service *s);
-
-void ban_update_free(ban_update *u);
+void ban_begin(banning *b, control_call *call, json_t *object);
+void unban_begin(banning *b, control_call *call, json_t *object);
 
 #endif

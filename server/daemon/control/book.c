@@ -1,22 +1,24 @@
-// Booking a match. A chosen mode or map may have to be read from disk, so that part is a chore. The
-// answer then waits until the spool has made sure of a result for the match.
 #include "control/book.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/text.h"
-#include "results/reporting.h"
-#include "results/result_json.h"
-#include "service.h"
 #include "support/request.h"
 
 enum { DEFAULT_NO_SHOW_S = 60, MAX_NO_SHOW_S = 86400 };
 
+// A call, or else a listener.
+typedef struct asker {
+    control_call *call;
+    booking_listener *listener;
+    void *context;
+} asker;
+
 typedef struct booking_chore {
     chore chore;
-    service *service;
-    control_call *call;
+    bookings *owner;
+    asker asker;
     booking booking;
     char mode_name[LOCKON_NAME_BYTES], map_name[LOCKON_NAME_BYTES];
     uint32_t arena; // for which the setup is made
@@ -76,14 +78,14 @@ static admin_fault read_booking(booking_chore *c, json_t *object) {
         c->error = r.error;
         return ADMIN_INVALID;
     }
-    b->arena = host_find_arena(c->service->host, arena);
+    b->arena = host_find_arena(c->owner->host, arena);
     if (b->arena || !*arena) return ADMIN_OK;
     error_set(&c->error, "there is no arena \"%s\"", arena);
     return ADMIN_UNKNOWN_ARENA;
 }
 
 static admin_fault check_names(booking_chore *c) {
-    const server_settings *server = &c->service->config->server;
+    const server_settings *server = &c->owner->policy->config->server;
     if (c->map_name[0] && !config_find_overlay(server->maps, server->map_count, c->map_name)) {
         error_set(&c->error, "the settings have no \"%s\" under `maps`", c->map_name);
         return ADMIN_UNKNOWN_MAP;
@@ -97,9 +99,9 @@ static admin_fault check_names(booking_chore *c) {
 }
 
 static admin_fault find_place(booking_chore *c) {
-    reporting_follow_spool(c->service);
-    admin_fault fault = host_place_booking(c->service->host, &c->booking, &c->arena, &c->error);
-    if (fault || spool_count(c->service->spool).stuck == 0) return fault;
+    reporting_follow_spool(c->owner->reporting, c->owner->host);
+    admin_fault fault = host_place_booking(c->owner->host, &c->booking, &c->arena, &c->error);
+    if (fault || spool_count(c->owner->reporting->spool).stuck == 0) return fault;
     error_set(&c->error,
               "the server books no match until its disk has taken the results that wait");
     return ADMIN_SPOOL_FULL;
@@ -107,7 +109,7 @@ static admin_fault find_place(booking_chore *c) {
 
 static bool place(chore *base) {
     booking_chore *c = (booking_chore *)base;
-    const host *h = c->service->host;
+    const host *h = c->owner->host;
     if (!c->fault) c->fault = check_names(c);
     if (!c->fault) c->fault = find_place(c);
     if (c->fault || (!c->mode_name[0] && !c->map_name[0])) return false;
@@ -120,43 +122,43 @@ static bool place(chore *base) {
 static void make_setup(chore *base) {
     booking_chore *c = (booking_chore *)base;
     c->setup =
-        config_make_setup(c->service->config, c->arena, c->mode_name, c->map_name, &c->error);
+        config_make_setup(c->owner->policy->config, c->arena, c->mode_name, c->map_name, &c->error);
     if (!c->setup) c->fault = ADMIN_BAD_SETTINGS;
 }
 
 static void answer(booking_chore *c) {
-    if (!c->call) {
-        fleet_note_booking(c->service, c->booking.match_id, c->fault, c->error.message);
+    if (!c->asker.call) {
+        c->asker.listener(c->asker.context, c->booking.match_id, c->fault, c->error.message);
     } else if (c->fault) {
-        control_refuse(c->call, c->fault, c->error.message);
+        control_refuse(c->asker.call, c->fault, c->error.message);
     } else {
         json_t *fields = json_pack("{ss si ss}", "matchId", c->booking.match_id, "arena",
                                    (int)c->arena, "resultId", c->result_id);
-        verbs_answer_after_tick(c->service, c->call, fields);
+        control_answer_after_tick(c->asker.call, fields);
     }
     free(c);
 }
 
 static void save(void *context, const match_result *standing) {
     booking_chore *c = context;
-    service *s = c->service;
+    reporting *r = c->owner->reporting;
     c->serial = standing->serial;
-    spool_result_id(s->spool, standing, c->result_id);
-    spool_open_match(s->spool, standing, s->config->server.name, &c->receipt);
+    spool_result_id(r->spool, standing, c->result_id);
+    spool_open_match(r->spool, standing, r->server_name, &c->receipt);
 }
 
 static void await_receipt(booking_chore *c) {
-    host_lend_standing(c->service->host, c->arena, save, c);
-    booking_chore **last = &c->service->unconfirmed_bookings;
+    host_lend_standing(c->owner->host, c->arena, save, c);
+    booking_chore **last = &c->owner->unconfirmed;
     while (*last) last = &(*last)->next_unconfirmed;
     *last = c;
 }
 
-void book_confirm(service *s) {
-    for (booking_chore *c; (c = s->unconfirmed_bookings) && c->receipt.state != RECEIPT_PENDING;) {
-        s->unconfirmed_bookings = c->next_unconfirmed;
+void book_confirm(bookings *b) {
+    for (booking_chore *c; (c = b->unconfirmed) && c->receipt.state != RECEIPT_PENDING;) {
+        b->unconfirmed = c->next_unconfirmed;
         if (c->receipt.state == RECEIPT_REFUSED) {
-            host_unbook(s->host, c->arena, c->serial);
+            host_unbook(b->host, c->arena, c->serial);
             c->fault = ADMIN_SPOOL_FULL;
             error_set(&c->error, "the match's result could not be kept: %s",
                       c->receipt.error.message);
@@ -165,23 +167,23 @@ void book_confirm(service *s) {
     }
 }
 
-void book_confirm_all(service *s) {
-    for (book_confirm(s); s->unconfirmed_bookings; book_confirm(s)) usleep(1000);
+void book_confirm_all(bookings *b) {
+    for (book_confirm(b); b->unconfirmed; book_confirm(b)) usleep(1000);
 }
 
 static void book(chore *base) {
     booking_chore *c = (booking_chore *)base;
-    service *s = c->service;
+    bookings *b = c->owner;
     uint32_t planned = c->arena;
     if (!c->fault) c->fault = find_place(c);
     // A walk-in may have taken the arena meanwhile, and the next free one may have other settings.
-    bool again = !c->fault &&
-                 s->config->origins[c->arena - 1].entry != s->config->origins[planned - 1].entry;
-    if (!c->fault && !again) c->fault = host_book(s->host, &c->booking, c->setup, &c->error);
+    bool again = !c->fault && b->policy->config->origins[c->arena - 1].entry !=
+                                  b->policy->config->origins[planned - 1].entry;
+    if (!c->fault && !again) c->fault = host_book(b->host, &c->booking, c->setup, &c->error);
     setup_release(c->setup);
     c->setup = NULL;
     if (again) {
-        chores_add(&s->chores, base);
+        chores_add(b->chores, base);
     } else if (c->fault) {
         answer(c);
     } else {
@@ -189,15 +191,25 @@ static void book(chore *base) {
     }
 }
 
-void book_begin(service *s, control_call *call, json_t *object) {
+// False without memory.
+static bool begin(bookings *b, json_t *object, asker from) {
     booking_chore *c = calloc(1, sizeof *c);
-    if (!c) {
-        if (call) control_refuse(call, ADMIN_FAILED, "out of memory");
-        return;
-    }
+    if (!c) return false;
     c->chore = (chore){.prepare = place, .work = make_setup, .finish = book};
-    c->service = s;
-    c->call = call;
+    c->owner = b;
+    c->asker = from;
     c->fault = read_booking(c, object);
-    chores_add(&s->chores, &c->chore);
+    chores_add(b->chores, &c->chore);
+    return true;
+}
+
+void book_begin(bookings *b, control_call *call, json_t *object) {
+    if (!begin(b, object, (asker){.call = call}))
+        control_refuse(call, ADMIN_FAILED, "out of memory");
+}
+
+void book_for(bookings *b, json_t *object, booking_listener *listener, void *context) {
+    if (!begin(b, object, (asker){.listener = listener, .context = context})) {
+        listener(context, "", ADMIN_FAILED, "out of memory");
+    }
 }

@@ -1,5 +1,6 @@
 #include "control/control_socket.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -15,7 +16,8 @@
 
 enum {
     MAX_LINE_BYTES = 128 << 10,
-    NEWCOMERS = 8, // how many may be about to make their first request
+    MAX_CONTROL_CALLERS = 64, // past this, an idle connection is closed for each new one
+    NEWCOMERS = 8,            // how many may be about to make their first request
 };
 
 // What a connection has shown of itself. The lowest is the first to give way to a new one.
@@ -29,8 +31,10 @@ struct control_call {
     control_socket *socket;
     control_call *next;
     json_t *request;
+    json_t *held_fields;
     char *answer;
     bool awaited;  // the handler has yet to answer
+    bool held;     // it has, but the answer waits for a tick
     bool finished; // nothing more will be read
     bool watches_exit;
     standing standing;
@@ -46,7 +50,7 @@ struct control_socket {
     void *context;
     control_call *calls;
     size_t handles; // open ones, the listener included
-    bool closing;
+    bool stopping, closing;
     uint64_t turns;
     uint64_t outcomes[ADMIN_FAULT_COUNT];
 };
@@ -121,7 +125,34 @@ void control_answer(control_call *call, json_t *fields) {
     send_answer(call, answer);
 }
 
+void control_answer_after_tick(control_call *call, json_t *fields) {
+    assert(call->awaited && !call->held);
+    if (call->socket->stopping) {
+        control_answer(call, fields);
+    } else {
+        call->held = true;
+        call->held_fields = fields;
+    }
+}
+
+void control_socket_release_answers(control_socket *s) {
+    for (control_call *call = s ? s->calls : NULL; call; call = call->next) {
+        if (!call->held) continue;
+        call->held = false;
+        control_answer(call, call->held_fields);
+    }
+}
+
+void control_socket_begin_stop(control_socket *s) {
+    if (s) s->stopping = true;
+}
+
+bool control_is_stopping(const control_call *call) {
+    return call->socket->stopping;
+}
+
 void control_refuse(control_call *call, admin_fault fault, const char *message) {
+    assert(fault != ADMIN_OK && fault < ADMIN_FAULT_COUNT && !call->held);
     call->socket->outcomes[fault]++;
     send_answer(call, control_outcome(fault, message));
 }

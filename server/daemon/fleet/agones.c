@@ -235,18 +235,18 @@ void agones_stop(agones *a) {
     free(a);
 }
 
-agones_news agones_exchange(agones *a, const agones_facts *facts) {
+agones_reply agones_exchange(agones *a, const agones_facts *facts) {
     pthread_mutex_lock(&a->mutex);
     bool in_use = a->facts.in_use || facts->in_use;
     a->facts = *facts;
     a->facts.in_use = in_use;
-    agones_news news = {.allocated = a->allocated, .failed_calls = a->failed_calls};
+    agones_reply heard = {.allocated = a->allocated, .failed_calls = a->failed_calls};
     if (json_array_size(a->bookings) > 0) {
-        news.booking = strdup(json_string_value(json_array_get(a->bookings, 0)));
+        heard.booking = strdup(json_string_value(json_array_get(a->bookings, 0)));
         json_array_remove(a->bookings, 0);
     }
     pthread_mutex_unlock(&a->mutex);
-    return news;
+    return heard;
 }
 
 void agones_answer_booking(agones *a, const char *text) {

@@ -22,11 +22,11 @@ typedef struct agones_facts {
     bool finished; // asks for the shutdown
 } agones_facts;
 
-typedef struct agones_news {
+typedef struct agones_reply {
     bool allocated;
     uint64_t failed_calls;
     char *booking; // an annotation not handed out before, for the caller to free; or NULL
-} agones_news;
+} agones_reply;
 
 agones *agones_start(const agones_plan *plan, lockon_error *error);
 
@@ -34,7 +34,7 @@ agones *agones_start(const agones_plan *plan, lockon_error *error);
 void agones_stop(agones *a);
 
 // Never waits for the sidecar.
-agones_news agones_exchange(agones *a, const agones_facts *facts);
+agones_reply agones_exchange(agones *a, const agones_facts *facts);
 
 // Shows the matchmaker this text, as the annotation agones.dev/sdk-booking. A later one replaces
 // it.

@@ -122,31 +122,32 @@ static void print_traffic(FILE *out, const transport_counters *t, const session_
 }
 
 static void print_background(FILE *out, const background_figures *b) {
-    single(out, "lockon_web_viewers", b->web_viewers, "Viewers on the HTTP port.");
-    single(out, "lockon_web_sent_bytes_total", b->web_sent_bytes, "Sent to them.");
+    single(out, "lockon_web_viewers", b->web.viewers, "Viewers on the HTTP port.");
+    single(out, "lockon_web_sent_bytes_total", b->web.sent_bytes, "Sent to them.");
     LABELLED(out, "lockon_web_drops_total", "cause", WORDS("refused", "slow"),
-             PAIR(b->web_refused, b->web_dropped_slow), 0, "Viewers refused or dropped.");
-    single(out, "lockon_web_overflows_total", b->web_overflows,
+             PAIR(b->web.refused, b->web.dropped_slow), 0, "Viewers refused or dropped.");
+    single(out, "lockon_web_overflows_total", b->web.overflows,
            "Times the web thread fell behind.");
-    single(out, "lockon_replay_bytes_total", b->replay_bytes, "Written to replays.");
-    single(out, "lockon_replay_failures_total", b->failed_replays,
+    single(out, "lockon_replay_bytes_total", b->replays.written_bytes, "Written to replays.");
+    single(out, "lockon_replay_failures_total", b->replays.failed,
            "Recordings that stopped early.");
     LABELLED(out, "lockon_result_writes_total", "result", WORDS("ok", "failed"),
-             PAIR(b->results_written, b->failed_result_writes), 0, "Writes to the result spool.");
+             PAIR(b->results.written, b->results.failed_writes), 0, "Writes to the result spool.");
     LABELLED(out, "lockon_result_posts_total", "result", WORDS("ok", "failed"),
-             PAIR(b->results_delivered, b->failed_result_deliveries), 0, "Posts of results.");
-    single(out, "lockon_results_pending", b->results_pending, "Results not yet written or posted.");
-    single(out, "lockon_results_lost_total", b->lost_results, "Results that found no memory.");
-    single(out, "lockon_results_recovered_total", b->recovered_results,
+             PAIR(b->results.delivered, b->results.failed_deliveries), 0, "Posts of results.");
+    single(out, "lockon_results_pending", b->results.unwritten + b->results.undelivered,
+           "Results not yet written or posted.");
+    single(out, "lockon_results_lost_total", b->results.lost, "Results that found no memory.");
+    single(out, "lockon_results_recovered_total", b->results.recovered,
            "Matches that the last run left open.");
-    single(out, "lockon_results_rolled_over_total", b->rolled_over_results,
+    single(out, "lockon_results_rolled_over_total", b->results.rolled_over,
            "Results of walk-in matches deleted to keep within results.keep.");
-    single(out, "lockon_results_uncollected", b->uncollected_results,
+    single(out, "lockon_results_uncollected", b->results.uncollected,
            "Results of booked matches in a spool that has no URL.");
-    single(out, "lockon_state_disk_failing", b->disk_failing,
+    single(out, "lockon_state_disk_failing", b->results.disk_refuses,
            "1 while the state directory refuses writes.");
     LABELLED(out, "lockon_log_lines_omitted_total", "cause", WORDS("rate", "unread"),
-             PAIR(b->suppressed_log_lines, b->dropped_log_lines), 0, "Log lines left out.");
+             PAIR(b->log.suppressed, b->log.dropped), 0, "Log lines left out.");
 }
 
 static double resident_bytes(void) {

@@ -5,7 +5,11 @@
 #include <stdio.h>
 
 #include "arena/admin.h"
+#include "replay/recorder.h"
+#include "results/spool.h"
+#include "support/log.h"
 #include "transport/transport.h"
+#include "web/web.h"
 
 enum { TICK_BUCKETS = 12 };
 
@@ -37,13 +41,10 @@ typedef struct tick_thread_figures {
 typedef struct background_figures {
     bool healthy;
     int64_t started_s;
-    uint64_t web_viewers, web_sent_bytes, web_refused, web_dropped_slow, web_overflows;
-    uint64_t replay_bytes, failed_replays;
-    uint64_t results_written, results_delivered, results_pending;
-    uint64_t failed_result_writes, failed_result_deliveries, lost_results;
-    uint64_t recovered_results, rolled_over_results, uncollected_results;
-    bool disk_failing;
-    uint64_t suppressed_log_lines, dropped_log_lines;
+    web_counts web;
+    recorder_counts replays;
+    spool_counts results;
+    log_counters log;
 } background_figures;
 
 void metrics_print(FILE *out, const tick_thread_figures *f, const background_figures *b);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "os/thread.h"
+#include "support/worker.h"
 #include "web/http.h"
 
 enum { MAX_CONNECTIONS_HELD = 128 };
@@ -16,14 +17,35 @@ struct monitor {
     pthread_t thread;
     atomic_bool stopping;
     char *metrics; // the body of the last scrape
+    pthread_mutex_t mutex;
+    tick_thread_figures published;
 };
+
+void monitor_publish(monitor *m, const tick_thread_figures *figures) {
+    if (pthread_mutex_trylock(&m->mutex) != 0) return;
+    m->published = *figures;
+    pthread_mutex_unlock(&m->mutex);
+}
+
+static void print_metrics(monitor *m, FILE *out) {
+    const monitor_plan *p = &m->plan;
+    tick_thread_figures figures;
+    LOCKED(m, figures = m->published);
+    background_figures others = {.healthy = p->healthy(p->context),
+                                 .started_s = p->started_s,
+                                 .web = web_count(p->web),
+                                 .results = spool_count(p->spool),
+                                 .log = log_count()};
+    if (p->recorder) others.replays = recorder_count(p->recorder);
+    metrics_print(out, &figures, &others);
+}
 
 static http_answer scrape(monitor *m) {
     free(m->metrics);
     m->metrics = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&m->metrics, &size);
-    if (out) m->plan.print_metrics(m->plan.context, out);
+    if (out) print_metrics(m, out);
     if (!out || fclose(out) != 0) return http_text(500, "out of memory\n");
     return (http_answer){200, "text/plain; version=0.0.4; charset=utf-8", m->metrics, size};
 }
@@ -46,17 +68,21 @@ static void *serve(void *context) {
 
 static void release(monitor *m) {
     http_close(m->server);
+    pthread_mutex_destroy(&m->mutex);
     free(m->metrics);
     free(m);
 }
 
-monitor *monitor_start(const monitor_plan *plan, lockon_error *error) {
+monitor *monitor_start(const monitor_plan *plan, const tick_thread_figures *first,
+                       lockon_error *error) {
     monitor *m = calloc(1, sizeof *m);
     if (!m) {
         error_set(error, "out of memory");
         return NULL;
     }
     m->plan = *plan;
+    m->published = *first;
+    pthread_mutex_init(&m->mutex, NULL);
     lockon_error cause = {"cannot start a thread"};
     m->server = http_open(&(http_plan){.address = plan->address,
                                        .port = plan->port,

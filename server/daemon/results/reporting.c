@@ -2,40 +2,28 @@
 
 #include <inttypes.h>
 
-#include "service.h"
-
-static courier_credentials credentials_of(const config *c) {
-    return (courier_credentials){&c->result_secrets, c->server.results.ca_file};
-}
-
-bool reporting_start(service *s, lockon_error *error) {
-    const config *c = s->config;
-    s->spool = spool_start(&(spool_plan){.state_directory = c->state_directory,
-                                         .url = c->server.results.url,
-                                         .keep = c->server.results.keep,
-                                         .credentials = credentials_of(c)},
-                           error);
-    return s->spool != NULL;
-}
+#include "base/text.h"
+#include "support/log.h"
 
 // A pod's disk goes with it.
-bool reporting_stop(service *s, bool in_fleet, lockon_error *error) {
-    uint64_t unkept = spool_stop(s->spool, in_fleet);
+bool reporting_stop(reporting *r, bool in_fleet, lockon_error *error) {
+    uint64_t unkept = spool_stop(r->spool, in_fleet);
     return unkept == 0 ||
            error_fail(error, "%" PRIu64 " result%s could not be written; see the daemon's log",
                       unkept, unkept == 1 ? "" : "s");
 }
 
-void reporting_apply_settings(service *s) {
-    spool_set_credentials(s->spool, credentials_of(s->config));
+void reporting_configure(reporting *r, const char *server_name, courier_credentials credentials) {
+    text_copy(r->server_name, sizeof r->server_name, server_name);
+    spool_set_credentials(r->spool, credentials);
 }
 
-void reporting_follow_spool(service *s) {
-    spool_counts counts = spool_count(s->spool);
-    host_hold_matches(s->host, counts.full);
+void reporting_follow_spool(reporting *r, host *h) {
+    spool_counts counts = spool_count(r->spool);
+    host_hold_matches(h, counts.full);
     bool refusing = counts.full || counts.disk_refuses;
-    if (refusing == s->figures.spool_full) return;
-    s->figures.spool_full = refusing;
+    if (refusing == r->refusing) return;
+    r->refusing = refusing;
     if (counts.full) {
         log_write(LOG_ERROR, "spoolFull",
                   "too many results wait, so no new match starts until some are delivered or "
@@ -48,16 +36,16 @@ void reporting_follow_spool(service *s) {
 }
 
 void reporting_take_standing(void *context, const match_result *standing) {
-    service *s = context;
-    spool_open_match(s->spool, standing, s->config->server.name, NULL);
+    reporting *r = context;
+    spool_open_match(r->spool, standing, r->server_name, NULL);
 }
 
 void reporting_take_result(void *context, const match_result *result) {
-    service *s = context;
-    spool_add(s->spool, result, s->config->server.name);
+    reporting *r = context;
+    spool_add(r->spool, result, r->server_name);
 }
 
 void reporting_withdraw(void *context, const match_result *standing) {
-    service *s = context;
-    spool_forget_match(s->spool, standing);
+    reporting *r = context;
+    spool_forget_match(r->spool, standing);
 }

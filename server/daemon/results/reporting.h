@@ -1,23 +1,26 @@
-// Connects the arenas to the spool.
+// Connects the arenas to the spool, on the tick thread.
 #ifndef DAEMON_REPORTING_H
 #define DAEMON_REPORTING_H
 
-#include "arena/result.h"
+#include "arena/admin.h"
+#include "results/spool.h"
 
-struct service;
+// Starts zeroed, but for the spool.
+typedef struct reporting {
+    spool *spool;
+    char server_name[LOCKON_NAME_BYTES];
+    bool refusing; // bookings, as of the last reporting_follow_spool
+} reporting;
 
-// The state directory, if there is one, must be this daemon's by now.
-bool reporting_start(struct service *s, lockon_error *error);
+// Stops the spool. Returns false if some result has reached neither the disk nor the backend.
+bool reporting_stop(reporting *r, bool in_fleet, lockon_error *error);
 
-// Returns false if some result has reached neither the disk nor the backend.
-bool reporting_stop(struct service *s, bool in_fleet, lockon_error *error);
-
-void reporting_apply_settings(struct service *s);
+void reporting_configure(reporting *r, const char *server_name, courier_credentials credentials);
 
 // Holds new matches up while the spool is full.
-void reporting_follow_spool(struct service *s);
+void reporting_follow_spool(reporting *r, host *h);
 
-// For the host_observer, whose context is the service.
+// For the host_observer, with the reporting as its context.
 void reporting_take_standing(void *context, const match_result *standing);
 void reporting_take_result(void *context, const match_result *result);
 void reporting_withdraw(void *context, const match_result *standing);

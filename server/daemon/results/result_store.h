@@ -10,6 +10,7 @@
 #define DAEMON_RESULT_STORE_H
 
 #include <dirent.h>
+#include <jansson.h>
 #include <limits.h>
 
 #include "content/server.h"
@@ -62,5 +63,24 @@ bool store_remove(const result_store *s, const char *name);
 
 // The name that a listing has for that result.
 const char *store_name(const char *id, char name[NAME_MAX + 1]);
+
+// ---- Rolling over
+//
+// A spool that nobody posts is kept within `results.keep` by deleting the oldest results of walk-in
+// matches. A booked match's result stays until the operator collects it.
+
+// Starts zeroed, but for the limit.
+typedef struct rollover {
+    uint32_t keep;
+    uint32_t booked;  // results in the spool at the last look
+    uint64_t deleted; // so far
+    json_t *known;    // for each file's name, whether it is a walk-in's, so that it is read once
+} rollover;
+
+// Looks at the spool, and deletes what is too much, but never the file named `newest`, which need
+// not sort last.
+void rollover_enforce(rollover *r, const result_store *store, const char *newest);
+
+void rollover_free(rollover *r);
 
 #endif

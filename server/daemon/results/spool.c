@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "os/clock.h"
 #include "replay/recorder.h"
-#include "results/rollover.h"
 #include "support/log.h"
 #include "support/worker.h"
 

@@ -25,6 +25,11 @@ static document *open_document(const config_source *source, lockon_error *error)
     return NULL;
 }
 
+bool config_is_stream(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
 // ---- Listeners and who may use them
 
 // Leaves a numeric address in `listener`.
@@ -109,8 +114,7 @@ static bool check_ca_file(const config *c, lockon_error *error) {
     enum { MAX_CA_FILE_BYTES = 16 << 20 };
     const char *path = c->server.results.ca_file;
     if (!*path) return true;
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    if (config_is_stream(path)) {
         return content_fail(c->document, "results.caFile", error, "%s is not a file", path);
     }
     lockon_error cause;
@@ -290,6 +294,51 @@ static bool plan_arenas(config *c, const config_constraints *running, lockon_err
     return sound;
 }
 
+static json_t *arenas_json(const config *c) {
+    json_t *arenas = json_array();
+    for (const arena_plan *a = c->arenas; a < c->arenas + c->arena_count; a++) {
+        json_array_append_new(
+            arenas, json_pack("[sibb]", a->name, (int)a->size, a->booked_only, a->inspect));
+    }
+    return arenas;
+}
+
+// Only ever compared, so paths need not be UTF-8.
+static json_t *restart_values(const config *c) {
+    const server_settings *s = &c->server;
+    const struct {
+        const char *key;
+        json_t *value;
+    } rows[] = {
+        {"tickRate", json_integer(c->stated_tick_rate)},
+        {"game", json_pack("[si]", s->game.bind, s->game.port)},
+        {"http", json_pack("[si]", s->http.bind, s->http.port)},
+        {"metrics", json_pack("[si]", s->metrics.bind, s->metrics.port)},
+        {"control", json_string_nocheck(s->control)},
+        {"stateDirectory", json_string_nocheck(c->state_directory)},
+        {"arenas", arenas_json(c)},
+        {"maxProjectiles", json_integer(s->max_projectiles)},
+        // To choose 0 s also shares the feed.
+        {"spectators.delay",
+         json_pack("[fb]", c->delay_s, c->delay_s == 0 && s->spectators.delay_s == SERVER_AUTO)},
+        {"spectators.stateRate", json_integer(s->spectators.state_rate)},
+        {"spectators.bufferMiB", json_integer(s->spectators.buffer_mib)},
+        {"spectators.max", json_integer(s->spectators.max_game)},
+        {"spectators.maxWeb", json_integer(s->spectators.max_web)},
+        {"record.directory", json_string_nocheck(s->record.directory)},
+        {"record.keepMiB", json_integer(s->record.keep_mib)},
+        {"results.url", json_string_nocheck(s->results.url)},
+        {"results.keep", json_integer(s->results.keep)},
+        {"network.snapshotRate", json_integer(s->network.snapshot_rate)},
+        {"agones.enabled", json_integer(s->agones)},
+    };
+    json_t *fixed = json_object();
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        json_object_set_new(fixed, rows[i].key, rows[i].value);
+    }
+    return fixed;
+}
+
 config *config_load(const config_source *source, const config_constraints *running,
                     lockon_error *error) {
     config *c = calloc(1, sizeof *c);
@@ -302,6 +351,7 @@ config *config_load(const config_source *source, const config_constraints *runni
         read_tick_rate(c, running, error) && read_listeners(c, error) && read_limits(c, error) &&
         read_secrets(c, error) && check_ca_file(c, error) && check_control(c, error) &&
         choose_state_directory(c, error) && plan_arenas(c, running, error)) {
+        c->restart_values = restart_values(c);
         return c;
     }
     config_destroy(c);
@@ -315,6 +365,7 @@ void config_destroy(config *c) {
     if (c->document) document_destroy(c->document);
     seal_wipe(&c->ticket_secrets, sizeof c->ticket_secrets);
     seal_wipe(&c->result_secrets, sizeof c->result_secrets);
+    json_decref(c->restart_values);
     free(c->arenas);
     free(c->origins);
     free(c);

@@ -2,6 +2,8 @@
 #ifndef DAEMON_CONFIG_H
 #define DAEMON_CONFIG_H
 
+#include <jansson.h>
+
 #include "arena/host.h"
 #include "content/content.h"
 #include "content/server.h"
@@ -36,7 +38,8 @@ typedef struct config {
     char state_directory[SERVER_PATH_BYTES + 8]; // "" if nothing is kept
     char ban_path[SERVER_PATH_BYTES + 24];       // likewise
     bool state_follows_control;
-    uint32_t arena_count; // as stated; `arenas` may hold more
+    json_t *restart_values; // by their names in `needsRestart`; only ever compared
+    uint32_t arena_count;   // as stated; `arenas` may hold more
     uint32_t planned_count;
     arena_plan *arenas;
     struct arena_origin {
@@ -59,6 +62,10 @@ typedef struct config_constraints {
 config *config_load(const config_source *source, const config_constraints *running,
                     lockon_error *error);
 void config_destroy(config *c);
+
+// Whether something other than a plain file is there. A pipe has been emptied by the first reading,
+// and opening a named one could block every chore, and the stop, for good.
+bool config_is_stream(const char *path);
 
 // The setup of that arena with a mode and a map laid over it, either of which may be "". It uses
 // the document, so only one thread at a time may call it.

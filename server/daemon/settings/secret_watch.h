@@ -3,13 +3,13 @@
 #ifndef DAEMON_SECRET_WATCH_H
 #define DAEMON_SECRET_WATCH_H
 
-#include "auth/secrets.h"
+#include "settings/policy.h"
 #include "support/chores.h"
 
 // Starts zeroed.
 typedef struct secret_watch {
     chore chore;
-    struct service *service; // while a reading waits or runs
+    policy *policy; // while a reading waits or runs
     int64_t next_us;
     bool was_read, has_warned;
     secrets tickets, results;
@@ -17,6 +17,6 @@ typedef struct secret_watch {
 } secret_watch;
 
 // Call often. Once a second it reads the files as a chore, and puts a change in force.
-void secret_watch_keep_up(secret_watch *w, struct service *s, int64_t now_us);
+void secret_watch_keep_up(secret_watch *w, policy *p, chore_queue *chores, int64_t now_us);
 
 #endif

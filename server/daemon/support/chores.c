@@ -1,5 +1,6 @@
 #include "support/chores.h"
 
+#include <assert.h>
 #include <signal.h>
 
 static void start_next(chore_queue *q);
@@ -45,6 +46,7 @@ static void start_next(chore_queue *q) {
 }
 
 void chores_continue(chore_queue *q, void (*work)(chore *), void (*finish)(chore *)) {
+    assert(q->current && !q->continues);
     q->current->work = work;
     q->current->finish = finish;
     q->continues = true;
@@ -52,7 +54,7 @@ void chores_continue(chore_queue *q, void (*work)(chore *), void (*finish)(chore
 
 void chores_add(chore_queue *q, chore *c) {
     chore **last = &q->waiting;
-    while (*last) last = &(*last)->next;
+    for (; *last; last = &(*last)->next) assert(*last != c);
     c->next = NULL;
     *last = c;
     start_next(q);

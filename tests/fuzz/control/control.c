@@ -1,5 +1,6 @@
 // What an operator gives the daemon. Each input is read as a ban file, which must then survive a
 // round trip, and is sent to the control socket of a real service, which must answer every line.
+#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -30,20 +31,25 @@ static void require(bool holds) {
     if (!holds) abort();
 }
 
-// It has no spool, so that results are not left to pile up on the disk.
 static void start(void) {
     lockon_error error;
     config *c = config_load(&source, NULL, &error);
     require(c && service_start(&served, &source, c, &error));
-    spool_stop(served.spool, false);
-    served.spool = NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *at) {
+    (void)status, (void)type, (void)at;
+    remove(path);
+    return 0;
+}
+
+static void remove_tree(const char *path) {
+    nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
 static void clean_up(void) {
     service_stop(&served, NULL);
-    unlink(secret_path);
-    unlink(ban_path);
-    rmdir(directory);
+    remove_tree(directory);
 }
 
 static void set_up(void) {
@@ -61,11 +67,11 @@ static void set_up(void) {
 
 // So that an input does the same whatever came before it.
 static void reset(void) {
-    host_abort_matches(served.host);
-    bans_free(&served.bans);
+    bans_free(&served.policy.bans);
     unlink(ban_path);
-    if (!host_is_draining(served.host)) return;
+    if (!host_is_draining(served.host) && host_take_census(served.host).matches == 0) return;
     service_stop(&served, NULL);
+    remove_tree(store_at(directory).spool); // or results would pile up until the spool is full
     start();
 }
 
@@ -75,7 +81,10 @@ static void read_as_ban_file(const uint8_t *bytes, size_t size) {
     if (!ban_file_parse(&list, (const char *)bytes, size, &error)) return;
     require(ban_file_write(&list, NULL, ban_path, &error) &&
             ban_file_read(&again, ban_path, &error));
-    require(bans_same(&list, &again));
+    json_t *written = bans_json(&list, 0), *read_back = bans_json(&again, 0);
+    require(json_equal(written, read_back));
+    json_decref(written);
+    json_decref(read_back);
     bans_free(&list);
     bans_free(&again);
 }
@@ -96,7 +105,8 @@ static size_t collect_answers(int caller) {
     static char line[1 << 20];
     for (size_t count = 0, size = 0;;) {
         uv_run(&served.loop, UV_RUN_NOWAIT);
-        verbs_release_answers(&served); // rather than wait for the tick
+        book_confirm(&served.bookings);
+        control_socket_release_answers(served.control); // rather than wait for the tick
         ssize_t read_bytes = recv(caller, line + size, sizeof line - size, MSG_DONTWAIT);
         if (read_bytes == 0) return count;
         if (read_bytes > 0) size += (size_t)read_bytes;

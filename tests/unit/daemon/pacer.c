@@ -1,6 +1,6 @@
-#include "support/pacer.h"
-
 #include <criterion/criterion.h>
+
+#include "ticker.h"
 
 Test(pacer, an_hour_of_ticks_has_no_drift_at_any_rate) {
     for (int32_t rate = 20; rate <= 128; rate += 9) {
