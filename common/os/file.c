@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -18,27 +19,20 @@
 #define TEMPORARY_MARK ".tmp-"
 #define RANDOM_PART "XXXXXX"
 
+enum { READ_BYTES = 1 << 16 };
+
 // Reads to the end without asking for the size, so that pipes work. Sets errno on failure.
 static char *read_all(FILE *file, size_t limit_bytes, size_t *size) {
-    char *bytes = NULL;
-    *size = 0;
-    for (size_t capacity = 1 << 16;; capacity *= 2) {
-        if (capacity > limit_bytes) capacity = limit_bytes + 1;
-        char *grown = realloc(bytes, capacity + 1);
-        if (!grown) break;
-        bytes = grown;
-        *size += fread(bytes + *size, 1, capacity - *size, file);
-        if (ferror(file)) break;
-        if (*size > limit_bytes) {
-            errno = EFBIG;
-            break;
-        }
-        if (*size < capacity) {
-            bytes[*size] = '\0';
-            return bytes;
-        }
+    byte_buffer b = {0};
+    for (uint8_t *end; (end = buffer_reserve(&b, READ_BYTES + 1));) {
+        *size = b.size += fread(end, 1, READ_BYTES, file);
+        if (b.size > limit_bytes) errno = EFBIG;
+        if (b.size > limit_bytes || ferror(file)) break;
+        if (!feof(file)) continue;
+        b.data[b.size] = '\0';
+        return (char *)b.data;
     }
-    free(bytes);
+    buffer_free(&b);
     return NULL;
 }
 

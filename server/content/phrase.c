@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 
 void phrase_add(phrase *p, const char *format, ...) {
@@ -19,10 +20,7 @@ void phrase_add(phrase *p, const char *format, ...) {
             p->length += length;
             return;
         }
-        size_t capacity = 2 * p->capacity + length + 256;
-        char *text = realloc(p->text, capacity);
-        p->failed = !text;
-        if (text) p->text = text, p->capacity = capacity;
+        p->failed = !ARRAY_RESERVE(p->text, p->capacity, p->length + length + 1);
     }
 }
 

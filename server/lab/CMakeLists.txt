@@ -1,9 +1,9 @@
 # Scenarios, measurements and drawings, as a library for the tests and benchmarks too.
 file(GLOB library CONFIGURE_DEPENDS scenario/*.c fairness/*.c plot/*.c)
 lockon_module(lab POSIX
-  SOURCES ${library} memory_file.c
-  PUBLIC lockon_content lockon_os
-  PRIVATE lockon_feed PkgConfig::jansson)
+  SOURCES ${library} output.c
+  PUBLIC lockon_content lockon_os PkgConfig::jansson
+  PRIVATE lockon_feed)
 target_include_directories(lockon_lab PUBLIC .)
 
 file(GLOB replay CONFIGURE_DEPENDS replay/*.c)

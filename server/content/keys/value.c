@@ -1,5 +1,6 @@
 #include "value.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,7 @@ typedef union stored {
 } stored;
 
 double field_load(const void *owner, key_field field) {
+    assert(field.size <= sizeof(stored));
     stored s = {.u64 = 0};
     memcpy(&s, (const char *)owner + field.offset, field.size);
     if (field.storage == KEY_STORE_REAL) return field.size == sizeof s.f32 ? s.f32 : s.f64;
@@ -34,6 +36,7 @@ double field_load(const void *owner, key_field field) {
 }
 
 void field_store(void *owner, key_field field, double value) {
+    assert(field.size <= sizeof(stored));
     stored s;
     if (field.storage == KEY_STORE_REAL) {
         s = field.size == sizeof s.f32 ? (stored){.f32 = (float)value} : (stored){.f64 = value};

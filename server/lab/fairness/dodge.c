@@ -4,9 +4,8 @@
 
 #include "base/quantity.h"
 #include "escape.h"
-#include "json_out.h"
-#include "memory_file.h"
-#include "parallel.h"
+#include "jobs.h"
+#include "output.h"
 #include "scenario/load.h"
 #include "series.h"
 #include "verbs.h"

@@ -6,7 +6,7 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "math/hash.h"
-#include "memory_file.h"
+#include "output.h"
 
 enum { ATTACKER = 1, TARGET = 2 }; // player ids
 enum { SETTLE_TICKS = 4 };         // to find the floor and the lock
@@ -177,7 +177,7 @@ bool duel_write(const duel *d, const input_change *changes, size_t count, int32_
     return write_scenario(&d->scenario->settings, d, changes, count, last_tick, out);
 }
 
-static scenario *stage(duel *d, const settings *s, lockon_error *error) {
+static scenario *build_scenario(duel *d, const settings *s, lockon_error *error) {
     d->attack_tick = SETTLE_TICKS + s->profiles[s->weapons[0].profile].lock_ticks;
     memory_file file;
     if (!memory_file_open(&file, error)) return NULL;
@@ -214,7 +214,7 @@ duel *duel_create(const duel_plan *plan, lockon_error *error) {
     error_set(error, "out of memory");
     if (d && alone && isolate(alone, plan, error)) {
         d->range_m = plan->range_m;
-        d->scenario = stage(d, alone, error);
+        d->scenario = build_scenario(d, alone, error);
     }
     free(alone);
     if (d && d->scenario) d->playback = playback_create(d->scenario, error);

@@ -4,8 +4,8 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
-#include "json_out.h"
-#include "parallel.h"
+#include "jobs.h"
+#include "output.h"
 #include "scenario/load.h"
 #include "skirmish.h"
 #include "trials.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "parallel.h"
+#include "jobs.h"
 
 const name_list escape_answer_names = NAME_LIST(ESCAPE_ANSWERS);
 

@@ -6,7 +6,7 @@
 #define LAB_ESCAPE_H
 
 #include "duel.h"
-#include "progress.h"
+#include "jobs.h"
 
 enum { MAX_CHANGES = 6, ESCAPE_DIRECTIONS = 8 };
 

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/quantity.h"
-#include "json_out.h"
-#include "parallel.h"
+#include "jobs.h"
+#include "output.h"
 #include "scenario/load.h"
 #include "series.h"
 #include "verbs.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/quantity.h"
-#include "parallel.h"
+#include "jobs.h"
 #include "scenario/load.h"
 #include "sweep_report.h"
 #include "verbs.h"

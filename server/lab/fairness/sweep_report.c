@@ -5,7 +5,7 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
-#include "json_out.h"
+#include "output.h"
 
 enum { RATE_WIDTH = 9 }; // "100.0 ±10"
 

@@ -2,8 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "jobs.h"
 #include "math/hash.h"
-#include "parallel.h"
 
 enum { TRIALS_PER_JOB = 32 };
 

@@ -2,7 +2,7 @@
 #ifndef LAB_TRIALS_H
 #define LAB_TRIALS_H
 
-#include "progress.h"
+#include "jobs.h"
 #include "route.h"
 
 typedef struct trial_plan {

@@ -34,9 +34,9 @@ static bounds worth_showing(const take *takes, size_t count) {
     bounds b = {vec3_max(all.min, vec3_sub(actors.min, (vec3){reach, reach / 4, reach})),
                 vec3_min(all.max, vec3_add(actors.max, (vec3){reach, reach, reach}))};
     for (const take *run = takes; run < takes + count; run++) {
-        for (size_t i = 0; i < run->tracks.mark_count; i++) {
+        for (size_t i = 0; i < run->tracks.note_count; i++) {
             turn_circle c;
-            if (!view_turn_circle(run, &run->tracks.marks[i], &c) || c.radius_m > 2 * size)
+            if (!view_turn_circle(run, &run->tracks.notes[i], &c) || c.radius_m > 2 * size)
                 continue;
             b = with_ball(b, c.centre, (vec3){c.radius_m, c.level ? 0 : c.radius_m, c.radius_m});
         }
@@ -93,11 +93,11 @@ static void draw_view_at(FILE *out, view v, const take *t, pixel corner) {
 }
 
 static void describe_outcome(const take *t, char *out, size_t capacity) {
-    const mark *first = NULL;
+    const note *first = NULL;
     size_t hits = 0;
-    for (size_t i = t->tracks.mark_count; i-- > 0;) {
-        if (t->tracks.marks[i].kind != MARK_HIT) continue;
-        first = &t->tracks.marks[i];
+    for (size_t i = t->tracks.note_count; i-- > 0;) {
+        if (t->tracks.notes[i].kind != NOTE_HIT) continue;
+        first = &t->tracks.notes[i];
         hits++;
     }
     double time_s = first ? (double)first->tick / t->scenario->settings.tick_rate : 0;
@@ -120,12 +120,12 @@ static pixel legend_line(FILE *out, pixel at, pen p, const char *text) {
 }
 
 static void draw_legend(FILE *out, double top, double dot_interval_s) {
-    static const char *const marks[] = {[MARK_HOMING] = "homing begins",
-                                        [MARK_SNAPSHOT] = "snapshot point",
-                                        [MARK_HIT] = "hit",
-                                        [MARK_FENDED] = "dodged or parried",
-                                        [MARK_ENDED] = "flight ends",
-                                        [MARK_DIED] = "death"};
+    static const char *const notes[] = {[NOTE_HOMING] = "homing begins",
+                                        [NOTE_SNAPSHOT] = "snapshot point",
+                                        [NOTE_HIT] = "hit",
+                                        [NOTE_FENDED] = "dodged or parried",
+                                        [NOTE_ENDED] = "flight ends",
+                                        [NOTE_DIED] = "death"};
     pixel at = legend_line(out, (pixel){AXIS_ROOM, top}, view_actor_pen(SVG_GREY), "actor");
     at = legend_line(out, at, view_flight_pen(LOCKON_FLIGHT_STRAIGHT, SVG_GREY), "straight flight");
     at = legend_line(out, at, view_flight_pen(LOCKON_FLIGHT_HOMING, SVG_GREY), "homing");
@@ -137,9 +137,9 @@ static void draw_legend(FILE *out, double top, double dot_interval_s) {
     legend_text(out, at, dots);
 
     at = (pixel){AXIS_ROOM, top + SVG_LINE_HEIGHT + 6};
-    for (size_t kind = 0; kind < sizeof marks / sizeof *marks; kind++) {
-        view_symbol(out, (mark_kind)kind, (pixel){at.x + 16, at.y}, SVG_GREY);
-        at = legend_text(out, at, marks[kind]);
+    for (size_t kind = 0; kind < sizeof notes / sizeof *notes; kind++) {
+        view_symbol(out, (note_kind)kind, (pixel){at.x + 16, at.y}, SVG_GREY);
+        at = legend_text(out, at, notes[kind]);
     }
 }
 

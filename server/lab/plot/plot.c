@@ -5,8 +5,8 @@
 
 #include "base/quantity.h"
 #include "charts.h"
-#include "memory_file.h"
 #include "os/file.h"
+#include "output.h"
 #include "paths.h"
 #include "scenario/load.h"
 #include "verbs.h"

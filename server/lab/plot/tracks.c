@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "scenario/playback.h"
 #include "sim/armoury.h"
 
-enum { MAX_TRACKS = 2048, MAX_MARKS = 8192, MAX_WAYPOINTS = 500000 };
+enum { MAX_TRACKS = 2048, MAX_NOTES = 8192, MAX_WAYPOINTS = 500000 };
 
 typedef struct recorder {
     tracks *out;
@@ -32,21 +33,14 @@ static size_t index_of(const recorder *r, const track *t) {
 
 static void add_point(recorder *r, track *t, waypoint point) {
     r->full |= ++r->waypoints > MAX_WAYPOINTS;
-    if (t->point_count == t->point_capacity) {
-        size_t capacity = 2 * t->point_capacity + 64;
-        waypoint *points = realloc(t->points, capacity * sizeof *points);
-        r->starved |= !points;
-        if (!points) return;
-        t->points = points;
-        t->point_capacity = capacity;
-    }
-    t->points[t->point_count++] = point;
+    r->starved |= !ARRAY_RESERVE(t->points, t->point_capacity, t->point_count + 1);
+    if (!r->starved) t->points[t->point_count++] = point;
 }
 
-static void add_mark(recorder *r, mark m) {
+static void add_note(recorder *r, note m) {
     m.tick = r->tick;
-    r->full |= r->out->mark_count == MAX_MARKS;
-    if (!r->full) r->out->marks[r->out->mark_count++] = m;
+    r->full |= r->out->note_count == MAX_NOTES;
+    if (!r->full) r->out->notes[r->out->note_count++] = m;
 }
 
 static track *start_track(recorder *r, track start, lockon_id player_id, vec3 position) {
@@ -97,13 +91,13 @@ static void follow_projectile(recorder *r, size_t index) {
         t = start_flight(r, p.id, p.actor_id, p.weapon,
                          vec3_add_scaled(p.position, p.velocity, -r->tick_s));
     if (!t) return;
-    mark m = {MARK_HOMING, .position = t->points[t->point_count - 1].position,
+    note m = {NOTE_HOMING, .position = t->points[t->point_count - 1].position,
               .track = index_of(r, t), .weapon = p.weapon};
-    if (p.phase == LOCKON_FLIGHT_HOMING && !has_steered(t)) add_mark(r, m);
+    if (p.phase == LOCKON_FLIGHT_HOMING && !has_steered(t)) add_note(r, m);
     if (!t->has_snapshot && world_projectile_frozen_point(r->world, index, &m.position)) {
         t->has_snapshot = true;
-        m.kind = MARK_SNAPSHOT;
-        add_mark(r, m);
+        m.kind = NOTE_SNAPSHOT;
+        add_note(r, m);
     }
     add_point(r, t, (waypoint){p.position, p.phase, false});
 }
@@ -118,20 +112,20 @@ static void end_flight(recorder *r, const lockon_event *e) {
     if (!t) return;
     add_point(r, t, (waypoint){e->position, t->points[t->point_count - 1].phase, false});
     if (e->cause != LOCKON_END_HIT)
-        add_mark(r, (mark){MARK_ENDED, .position = e->position, .track = index_of(r, t),
+        add_note(r, (note){NOTE_ENDED, .position = e->position, .track = index_of(r, t),
                            .weapon = e->weapon, .word = name_of(&end_cause_names, e->cause)});
 }
 
-static void note_harm(recorder *r, const lockon_event *e) {
+static void add_harm(recorder *r, const lockon_event *e) {
     bool died = e->type == LOCKON_EVENT_DIED;
     const track *victim = find_track(r, died ? e->actor_id : e->other_id, false);
     const track *source = e->projectile_id ? find_track(r, e->projectile_id, true)
                                            : find_track(r, e->actor_id, false);
     if (!victim || !source) return;
     bool landed = e->verdict == LOCKON_VERDICT_OK;
-    add_mark(r, (mark){died     ? MARK_DIED
-                       : landed ? MARK_HIT
-                                : MARK_FENDED,
+    add_note(r, (note){died     ? NOTE_DIED
+                       : landed ? NOTE_HIT
+                                : NOTE_FENDED,
                        .position = victim->points[victim->point_count - 1].position,
                        .track = index_of(r, source), .weapon = e->weapon,
                        .word = lockon_verdict_name(e->verdict)});
@@ -147,16 +141,16 @@ static void record_tick(recorder *r) {
     for (const lockon_event *e = events; e < events + count && !r->starved; e++)
         if (e->type == LOCKON_EVENT_PROJECTILE_ENDED) end_flight(r, e);
     for (const lockon_event *e = events; e < events + count && !r->starved; e++)
-        if (e->type == LOCKON_EVENT_DAMAGE || e->type == LOCKON_EVENT_DIED) note_harm(r, e);
+        if (e->type == LOCKON_EVENT_DAMAGE || e->type == LOCKON_EVENT_DIED) add_harm(r, e);
 }
 
 bool tracks_record(const scenario *s, lockon_tick first_tick, lockon_tick end_tick, tracks *out,
                    lockon_error *error) {
     *out = (tracks){.items = calloc(MAX_TRACKS, sizeof *out->items),
-                    .marks = calloc(MAX_MARKS, sizeof *out->marks),
+                    .notes = calloc(MAX_NOTES, sizeof *out->notes),
                     .first_tick = first_tick,
                     .end_tick = end_tick};
-    if (!out->items || !out->marks) return error_fail(error, "out of memory");
+    if (!out->items || !out->notes) return error_fail(error, "out of memory");
     playback *p = playback_create(s, error);
     if (!p) return false;
     recorder r = {.out = out, .world = playback_world(p), .tick_s = 1.0f / s->settings.tick_rate};
@@ -167,12 +161,12 @@ bool tracks_record(const scenario *s, lockon_tick first_tick, lockon_tick end_ti
     return !r.full || error_fail(error,
                                  "one picture holds %d paths, %d points and %d marks, which this "
                                  "passes at %.1f s; choose a part with --from and --to",
-                                 MAX_TRACKS, MAX_WAYPOINTS, MAX_MARKS, (double)r.tick * r.tick_s);
+                                 MAX_TRACKS, MAX_WAYPOINTS, MAX_NOTES, (double)r.tick * r.tick_s);
 }
 
 void tracks_free(tracks *t) {
     for (size_t i = 0; i < t->count; i++) free(t->items[i].points);
     free(t->items);
-    free(t->marks);
+    free(t->notes);
     *t = (tracks){0};
 }

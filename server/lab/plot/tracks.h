@@ -28,28 +28,28 @@ typedef struct track {
     bool has_snapshot;
 } track;
 
-typedef enum mark_kind {
-    MARK_HOMING,   // a projectile began to steer
-    MARK_SNAPSHOT, // its target's position was frozen
-    MARK_HIT,
-    MARK_FENDED, // an attack met an actor and did no harm
-    MARK_ENDED,  // a flight ended on no body
-    MARK_DIED,
-} mark_kind;
+typedef enum note_kind {
+    NOTE_HOMING,   // a projectile began to steer
+    NOTE_SNAPSHOT, // its target's position was frozen
+    NOTE_HIT,
+    NOTE_FENDED, // an attack met an actor and did no harm
+    NOTE_ENDED,  // a flight ended on no body
+    NOTE_DIED,
+} note_kind;
 
-typedef struct mark {
-    mark_kind kind;
+typedef struct note {
+    note_kind kind;
     lockon_tick tick;
     vec3 position;
     size_t track;     // the projectile's; else the attacker's, or that of who died
     uint32_t weapon;  // but for a death
     const char *word; // the verdict, or the cause of the end
-} mark;
+} note;
 
 typedef struct tracks {
     track *items;
-    mark *marks;
-    size_t count, mark_count;
+    note *notes;
+    size_t count, note_count;
     lockon_tick first_tick, end_tick;
 } tracks;
 

@@ -123,16 +123,16 @@ static void draw_track(FILE *out, const view *v, const take *run, const track *t
 
 // ---- Marks
 
-// How many marks of the same kind, and with `same_weapon` of the same weapon, came earlier.
-static size_t rank_of(const tracks *all, const mark *m, bool same_weapon) {
+// How many notes of the same kind, and with `same_weapon` of the same weapon, came earlier.
+static size_t rank_of(const tracks *all, const note *m, bool same_weapon) {
     size_t rank = 0;
-    for (const mark *earlier = all->marks; earlier < m && rank < MAX_LABELS_OF_A_KIND; earlier++)
+    for (const note *earlier = all->notes; earlier < m && rank < MAX_LABELS_OF_A_KIND; earlier++)
         rank += earlier->kind == m->kind && (!same_weapon || earlier->weapon == m->weapon);
     return rank;
 }
 
-bool view_turn_circle(const take *t, const mark *m, turn_circle *out) {
-    if (m->kind != MARK_HOMING || rank_of(&t->tracks, m, true) > 0) return false;
+bool view_turn_circle(const take *t, const note *m, turn_circle *out) {
+    if (m->kind != NOTE_HOMING || rank_of(&t->tracks, m, true) > 0) return false;
     const settings *s = &t->scenario->settings;
     float rate_deg_s = s->weapons[m->weapon].guidance.turn_rate_deg_s;
     const track *flight = &t->tracks.items[m->track];
@@ -153,38 +153,38 @@ bool view_turn_circle(const take *t, const mark *m, turn_circle *out) {
     return true;
 }
 
-static bool has_circle(const view *v, const take *t, const mark *m, turn_circle *out) {
+static bool has_circle(const view *v, const take *t, const note *m, turn_circle *out) {
     return view_turn_circle(t, m, out) && out->level == (v->upward != AXIS_Y);
 }
 
-void view_symbol(FILE *out, mark_kind kind, pixel at, const char *colour) {
+void view_symbol(FILE *out, note_kind kind, pixel at, const char *colour) {
     const pen line = {colour, 1.8, NULL}, ink = {SVG_INK, 1.8, NULL};
     double x = at.x, y = at.y;
     switch (kind) {
-    case MARK_HOMING:
+    case NOTE_HOMING:
         svg_path_open(out, colour, line);
         for (int i = 0; i <= 4; i++)
             svg_path_point(out, (pixel){x + 5 * trig_cos(90.0f * i), y + 5 * trig_sin(90.0f * i)});
         svg_path_close(out);
         break;
-    case MARK_SNAPSHOT:
+    case NOTE_SNAPSHOT:
         svg_circle(out, at, 5, "none", (pen){SVG_INK, 1.2, NULL});
         svg_line(out, (pixel){x - 9, y}, (pixel){x + 9, y}, (pen){SVG_INK, 1.2, NULL});
         svg_line(out, (pixel){x, y - 9}, (pixel){x, y + 9}, (pen){SVG_INK, 1.2, NULL});
         break;
-    case MARK_HIT:
+    case NOTE_HIT:
         svg_line(out, (pixel){x - 5, y - 5}, (pixel){x + 5, y + 5}, ink);
         svg_line(out, (pixel){x - 5, y + 5}, (pixel){x + 5, y - 5}, ink);
         break;
-    case MARK_FENDED: svg_circle(out, at, 6, "none", ink); break;
-    case MARK_ENDED:
+    case NOTE_FENDED: svg_circle(out, at, 6, "none", ink); break;
+    case NOTE_ENDED:
         svg_rectangle(out, (pixel){x - 3, y - 3}, (pixel){x + 3, y + 3}, 0, colour, 1);
         break;
-    case MARK_DIED: svg_circle(out, at, 4.5, SVG_INK, (pen){"#fff", 1, NULL}); break;
+    case NOTE_DIED: svg_circle(out, at, 4.5, SVG_INK, (pen){"#fff", 1, NULL}); break;
     }
 }
 
-static void draw_mark(FILE *out, const view *v, const take *t, const mark *m) {
+static void draw_note(FILE *out, const view *v, const take *t, const note *m) {
     const char *colour = svg_colour(t->tracks.items[m->track].colour);
     turn_circle circle;
     if (has_circle(v, t, m, &circle))
@@ -193,9 +193,9 @@ static void draw_mark(FILE *out, const view *v, const take *t, const mark *m) {
     view_symbol(out, m->kind, project(v, m->position), colour);
 }
 
-static void label_mark(FILE *out, labels *l, const view *v, const take *t, const mark *m) {
+static void label_note(FILE *out, labels *l, const view *v, const take *t, const note *m) {
     const tracks *all = &t->tracks;
-    bool once = m->kind == MARK_HOMING || m->kind == MARK_SNAPSHOT || m->kind == MARK_ENDED;
+    bool once = m->kind == NOTE_HOMING || m->kind == NOTE_SNAPSHOT || m->kind == NOTE_ENDED;
     if (rank_of(all, m, true) >= (once ? 1 : MAX_LABELS_OF_A_KIND) ||
         rank_of(all, m, false) >= MAX_LABELS_OF_A_KIND)
         return;
@@ -206,18 +206,18 @@ static void label_mark(FILE *out, labels *l, const view *v, const take *t, const
     if (has_circle(v, t, m, &circle))
         labels_add(out, l, project(v, vec3_lerp(circle.start, circle.centre, 2)), colour,
                    "turn radius %.3g m", circle.radius_m);
-    if (m->kind == MARK_HOMING)
+    if (m->kind == NOTE_HOMING)
         labels_add(out, l, at, colour, "homing %.2f s", time_s);
-    else if (m->kind == MARK_SNAPSHOT)
+    else if (m->kind == NOTE_SNAPSHOT)
         labels_add(out, l, at, SVG_INK, "snapshot");
-    else if (m->kind == MARK_ENDED)
+    else if (m->kind == NOTE_ENDED)
         labels_add(out, l, at, colour, "%s %.2f s", m->word, time_s);
-    else if (m->kind == MARK_DIED)
+    else if (m->kind == NOTE_DIED)
         labels_add(out, l, at, SVG_INK, "died %.2f s", time_s);
     else
         labels_add(out, l, at, colour, "%s: %s %.2f s",
                    t->scenario->settings.weapons[m->weapon].name,
-                   m->kind == MARK_HIT ? "hit" : m->word, time_s);
+                   m->kind == NOTE_HIT ? "hit" : m->word, time_s);
 }
 
 static void avoid_ring(labels *l, pixel centre, double radius) {
@@ -240,7 +240,7 @@ static void draw_labels(FILE *out, const view *v, const take *t) {
         for (size_t i = 1; i < each->point_count; i++)
             labels_avoid(&l, project(v, p[i - 1].position), project(v, p[i].position));
     }
-    for (const mark *m = all->marks; m < all->marks + all->mark_count; m++) {
+    for (const note *m = all->notes; m < all->notes + all->note_count; m++) {
         turn_circle circle;
         avoid_ring(&l, project(v, m->position), 4);
         if (has_circle(v, t, m, &circle))
@@ -250,7 +250,7 @@ static void draw_labels(FILE *out, const view *v, const take *t) {
         if (!a->is_projectile)
             labels_add(out, &l, project(v, a->points[0].position), svg_colour(a->colour), "%s",
                        a->name);
-    for (size_t i = 0; i < all->mark_count; i++) label_mark(out, &l, v, t, &all->marks[i]);
+    for (size_t i = 0; i < all->note_count; i++) label_note(out, &l, v, t, &all->notes[i]);
 }
 
 void view_draw(FILE *out, const view *v, const take *t) {
@@ -266,7 +266,7 @@ void view_draw(FILE *out, const view *v, const take *t) {
         draw_body(out, v, a, a->points[a->point_count - 1].position, 0.15);
     }
     for (const track *each = all->items; each < end; each++) draw_track(out, v, t, each);
-    for (size_t i = 0; i < all->mark_count; i++) draw_mark(out, v, t, &all->marks[i]);
+    for (size_t i = 0; i < all->note_count; i++) draw_note(out, v, t, &all->notes[i]);
     svg_clip_close(out);
     svg_border(out, &v->x, &v->y);
     draw_labels(out, v, t);

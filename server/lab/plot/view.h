@@ -33,8 +33,8 @@ typedef struct turn_circle {
     bool level;
 } turn_circle;
 
-// Only the first mark of its kind for each weapon has a circle or a label.
-bool view_turn_circle(const take *t, const mark *m, turn_circle *out);
+// Only the first note of its kind for each weapon has a circle or a label.
+bool view_turn_circle(const take *t, const note *m, turn_circle *out);
 
 void view_draw(FILE *out, const view *v, const take *t);
 
@@ -42,6 +42,6 @@ void view_draw(FILE *out, const view *v, const take *t);
 pen view_flight_pen(lockon_flight_phase phase, const char *colour);
 pen view_actor_pen(const char *colour);
 pen view_circle_pen(const char *colour);
-void view_symbol(FILE *out, mark_kind kind, pixel at, const char *colour);
+void view_symbol(FILE *out, note_kind kind, pixel at, const char *colour);
 
 #endif

@@ -56,7 +56,7 @@ static void receive(void *context, const char *text, size_t size) {
     json_decref(order);
 }
 
-// It waits while nobody watches, so that the first viewer misses nothing.
+// It waits while nobody watches, so that the first spectator misses nothing.
 static bool advance(showing *s, int64_t elapsed_us) {
     if (s->controls.paused || feed_count(s->feed).viewers == 0) return false;
     if (elapsed_us > MAX_CATCH_UP_US) elapsed_us = MAX_CATCH_UP_US;
@@ -80,7 +80,7 @@ static void seek_to(showing *s, lockon_tick tick) {
 }
 
 static void append_status(showing *s, bool playing) {
-    // A viewer is introduced at a state, and takes silence for a lost server.
+    // A spectator is introduced at a state, and takes silence for a lost server.
     stream_bytes state = playhead_state(s->playhead);
     if (!playing) buffer_append(&s->frames, state.data, state.size);
     stream_frame status = {
@@ -100,7 +100,7 @@ static void play(showing *s) {
         s->frames.size = 0;
         bool has_newcomer = feed_count(s->feed).viewers > viewers;
         viewers = feed_count(s->feed).viewers;
-        // A dragged slider asks for more seeks than a viewer could take in.
+        // A dragged slider asks for more seeks than a spectator could take in.
         bool reports = has_newcomer || frame % STATUS_FRAMES == 0;
         lockon_tick seek = reports ? atomic_exchange(&s->controls.seek_tick, NO_SEEK) : NO_SEEK;
         if (seek == NO_SEEK && has_newcomer) seek = playhead_tick(s->playhead);

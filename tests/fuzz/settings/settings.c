@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "memory_file.h"
+#include "output.h"
 #include "plot/charts.h"
 #include "plot/paths.h"
 

@@ -5,7 +5,7 @@
 
 #include "bench.h"
 #include "math/random.h"
-#include "memory_file.h"
+#include "output.h"
 
 static const escape_plan THOROUGH = {
     .max_changes = 2, .buttons = ESCAPE_BUTTONS, .step_ticks = 1, .budget = 20000000, .threads = 1};

@@ -1,5 +1,6 @@
-#include "memory_file.h"
+#include "output.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "os/file.h"
@@ -24,4 +25,16 @@ bool memory_file_save(memory_file *file, const char *path, lockon_error *error) 
     if (ok && !path) fwrite(text, 1, file->size, stdout);
     free(text);
     return ok;
+}
+
+json_t *json_out_number(double number) {
+    if (!isfinite(number)) return json_null();
+    return number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number)
+                                                          : json_real(number);
+}
+
+void json_out_line(json_t *object) {
+    json_dumpf(object, stdout, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6));
+    putchar('\n');
+    json_decref(object);
 }
