@@ -1,11 +1,13 @@
 // A server's side of a connection, against a client that plays on and reads all that it is shown.
 // The input is a run of messages, each after its size in two bytes: the challenge, then bodies for
 // the open suite. The seeds are recordings of a real server.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "sdk/core.h"
+#include "sdk/validate.h"
 
 enum { PACKET_LIMIT_BYTES = 548, FRAME_US = 16667 };
 
@@ -16,6 +18,13 @@ static void check_sent(void *context, unsigned channel, const uint8_t *bytes, si
 
 static void check_text(const char *text) {
     if (text && !text_is_utf8(text, strlen(text))) abort();
+}
+
+static void validate(lockon_client *c) {
+    lockon_error error;
+    if (client_validate(c, ANY_SERVER, &error)) return;
+    fprintf(stderr, "%s\n", error.message);
+    abort();
 }
 
 static void read_view(lockon_client *c) {
@@ -36,7 +45,7 @@ static void read_view(lockon_client *c) {
     lockon_client_map_triangle(c, 0);
 }
 
-static void read_news(lockon_client *c) {
+static void read_roster_and_inboxes(lockon_client *c) {
     const lockon_player *player;
     for (size_t i = 0; (player = lockon_client_player(c, i)); i++) {
         check_text(player->name);
@@ -55,14 +64,16 @@ static void read_news(lockon_client *c) {
 
 static void play_frame(lockon_client *c, int64_t frame) {
     lockon_client_update(c, frame * FRAME_US);
+    validate(c);
     read_view(c);
-    read_news(c);
+    read_roster_and_inboxes(c);
     const vec3 ahead = {1, 0, 0};
     lockon_input input = {.move = lockon_client_assist_move(c, (vec3){0, 0, 1}, ahead),
                           .aim = ahead,
                           .held = (uint32_t)frame << 5,
                           .pressed = 1u << frame % 15 | LOCKON_BUTTON_ATTACK};
     lockon_client_set_input(c, &input, sizeof input);
+    validate(c);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -9,6 +9,7 @@
 #include "content/content.h"
 #include "content/server.h"
 #include "math/hash.h"
+#include "sdk/validate.h"
 #include "sim/world.h"
 #include "truth.h"
 
@@ -230,6 +231,12 @@ static void check_claim(netsim *n, player *p) {
     p->last_claim = now;
 }
 
+static void validate_client(netsim *n, player *p) {
+    lockon_error error;
+    if (!client_validate(p->client, HONEST_SERVER, &error))
+        netsim_fail(n, "player %u: %s", player_status(p)->player_id, error.message);
+}
+
 static void run_frame(netsim *n, player *p) {
     p->next_frame_us += p->frame_us + rng_below(&p->rng, (uint32_t)p->frame_spread_us + 1);
     parcel *got;
@@ -240,6 +247,7 @@ static void run_frame(netsim *n, player *p) {
         free(got);
     }
     lockon_client_state state = lockon_client_update(p->client, n->now_us);
+    validate_client(n, p);
     if (!p->keeps_events) read_events(n, p);
     check_claim(n, p);
     if (p->pilot && state == LOCKON_CLIENT_ACTIVE) p->pilot(n, p);

@@ -2,7 +2,7 @@
 //
 // While it runs it checks what must always hold, and keeps the first breach in `failure`: each row
 // that a client decodes is the server's, a player gets each of its own events once and in order, no
-// switchSeq skips, and no view runs backwards.
+// switchSeq skips, no view runs backwards, and each client passes its validator.
 #ifndef NETSIM_H
 #define NETSIM_H
 
