@@ -133,7 +133,7 @@ static bool bans_are_readable(const config *c, lockon_error *error) {
 }
 
 // Left to itself, glibc raises this threshold whenever a larger block is freed. Worlds, settings
-// and viewers' logs then come from each thread's heap, which keeps the pages that they touched.
+// and spectators' logs then come from each thread's heap, which keeps the pages that they touched.
 static void return_large_blocks_when_freed(void) {
 #ifdef M_MMAP_THRESHOLD
     mallopt(M_MMAP_THRESHOLD, 128 << 10);

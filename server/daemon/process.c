@@ -43,7 +43,7 @@ static void catch_signals(service *s, uv_signal_t *handles) {
     }
 }
 
-// Each web viewer needs a descriptor, and the usual soft limit would let them starve the spool.
+// Each web spectator needs a descriptor, and the usual soft limit would let them starve the spool.
 static bool secure_descriptors(const config *c, lockon_error *error) {
     struct rlimit limit;
     rlim_t wanted = 2 * (rlim_t)c->server.spectators.max_web + 1024;

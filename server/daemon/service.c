@@ -194,7 +194,7 @@ static bool open_web(service *s, lockon_error *error) {
     web_plan plan = {.address = server->http.bind,
                      .port = server->http.port,
                      .arena_count = c->arena_count,
-                     .max_viewers = server->spectators.max_web,
+                     .max_spectators = server->spectators.max_web,
                      .how_to_share = live_by_default ? "set --spectator-delay" : NULL,
                      .warn = log_web_warning};
     s->web = gate_open_port(s->gate, plan, error);

@@ -118,7 +118,7 @@ static void run_tick(ticker *t, int64_t began_us) {
 static void plan_nap(ticker *t, int64_t now_us) {
     uint64_t datagrams_in = transport_read_counters(t->transport)->datagrams_in;
     if (t->census.connections > 0 || datagrams_in != t->datagrams_in ||
-        web_count(t->web).viewers > 0) {
+        web_count(t->web).spectators > 0) {
         t->awake_until_us = now_us + NAP_AFTER_US;
     }
     t->datagrams_in = datagrams_in;

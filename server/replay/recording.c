@@ -14,7 +14,7 @@ enum { CHUNKS_A_SECOND = 2, FULL_CHUNK_BYTES = 4 << 20, FILE_NAME_BYTES = 128 };
 struct recording {
     replay_file *file;
     feed *feed;
-    feed_viewer viewer;
+    feed_viewer subscription;
     uint32_t chunk_ticks;
     bool tentative;
 
@@ -78,7 +78,7 @@ static void take_frames(void *context, stream_bytes frames) {
     if (r->frames.size + frames.size > MAX_CHUNK_BYTES / 2)
         writer_abandon(r->file, "a tick is too large to store");
     if (writer_stopped(r->file))
-        feed_unsubscribe(r->feed, &r->viewer);
+        feed_unsubscribe(r->feed, &r->subscription);
     else
         buffer_append(&r->frames, frames.data, frames.size);
 }
@@ -95,12 +95,12 @@ recording *recording_begin(recorder *owner, const recording_plan *plan) {
     *r = (recording){
         .file = file,
         .feed = plan->feed,
-        .viewer = {.view = FEED_LIVE, .sink = take_frames, .context = r, .from_start = true},
+        .subscription = {.view = FEED_LIVE, .sink = take_frames, .context = r, .from_start = true},
         .chunk_ticks = plan->world->settings->tick_rate / CHUNKS_A_SECOND,
         .tentative = plan->tentative,
         .first_tick = plan->world->first_tick,
     };
-    feed_subscribe(r->feed, &r->viewer);
+    feed_subscribe(r->feed, &r->subscription);
     if (!r->tentative) writer_start(file);
     return r;
 }
@@ -178,7 +178,7 @@ static void pack_end(pack_writer *w, const void *unused) {
 }
 
 static void recording_free(recording *r) {
-    feed_unsubscribe(r->feed, &r->viewer);
+    feed_unsubscribe(r->feed, &r->subscription);
     buffer_free(&r->ticks);
     buffer_free(&r->frames);
     buffer_free(&r->reload);

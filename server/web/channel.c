@@ -1,12 +1,11 @@
 #include "channel.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "stream/stream_frame.h"
 
-// RFC 6455, section 5.2. A server's frames are not masked, so they are the same for every viewer,
-// and many go out in one write where lws_write would make a system call for each.
+// RFC 6455, section 5.2. A server's frames are not masked, so they are the same for every
+// spectator, and many go out in one write where lws_write would make a system call for each.
 enum { FINAL_TEXT = 0x81, LENGTH_16 = 126, LENGTH_64 = 127 };
 
 enum { KEPT_LOG_BYTES = 1 << 20 };
@@ -71,10 +70,7 @@ stream_bytes channel_read(const channel *c, uint64_t offset, size_t enough_bytes
 // Gives back the room that a burst of events needed.
 static void shrink(byte_buffer *log) {
     if (log->capacity <= KEPT_LOG_BYTES || log->size > log->capacity / 8) return;
-    uint8_t *data = realloc(log->data, log->capacity / 2);
-    if (!data) return;
-    log->data = data;
-    log->capacity /= 2;
+    buffer_shrink(log, log->capacity / 2);
 }
 
 void channel_trim(channel *c, uint64_t offset) {

@@ -1,5 +1,5 @@
 // One view of one arena, as the web thread holds it: a log of WebSocket messages that is made once
-// and that every viewer reads from its own offset.
+// and that every spectator reads from its own offset.
 #ifndef WEB_CHANNEL_H
 #define WEB_CHANNEL_H
 

@@ -1,4 +1,5 @@
-// Who is let in on the HTTP port, and for how long.
+// Who is let in on the HTTP port, by where a request comes from and what it shows. Each function
+// needs the request's headers, which the library keeps only until it is answered or upgraded.
 #ifndef WEB_DOOR_H
 #define WEB_DOOR_H
 

@@ -75,7 +75,7 @@ static void respond(struct lws *wsi, const char *path) {
     if (send_headers(wsi, &answer) && !head) send_body(wsi, &answer);
 }
 
-// Only a WebSocket is granted, since viewers' messages are framed for HTTP/1.1.
+// Only a WebSocket is granted, since spectators' messages are framed for HTTP/1.1.
 int http_confirm_upgrade(struct lws *connection, const char *protocol) {
     const http_plan *plan = &server_of(connection)->plan;
     char path[HTTP_MAX_HEADER_BYTES] = "";

@@ -20,7 +20,7 @@ enum { MOST_ACCEPTS_AT_ONCE = LISTENER_OVERSHOOT / 3 };
 enum { NO_DESCRIPTORS_PAUSE_US = 10000 };
 
 // Accepted sockets inherit it. Left to itself it grows to megabytes, which would hide a stalled
-// viewer for a minute.
+// spectator for a minute.
 enum { SEND_BUFFER_BYTES = 256 << 10 };
 
 // A connection's place in one of the lists, or in neither once it has been displaced.

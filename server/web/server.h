@@ -1,4 +1,4 @@
-// What the files of the web module share.
+// What the feeds' thread (web.c) and the web thread (spectators.c) share.
 #ifndef WEB_SERVER_H
 #define WEB_SERVER_H
 
@@ -9,7 +9,7 @@
 #include "http_socket.h"
 #include "web/web.h"
 
-typedef struct viewer viewer;
+typedef struct spectator spectator;
 
 // One view of one arena. An epoch is one unbroken subscription to it: frames that were queued in an
 // earlier one are dropped, so nobody is shown a stream with a hole in it.
@@ -25,7 +25,7 @@ typedef struct route {
 
     // The web thread.
     channel channel;
-    viewer *viewers;
+    spectator *spectators;
     bool out_of_memory;
 } route;
 
@@ -43,29 +43,21 @@ struct web {
     pthread_mutex_t inbox_lock; // held only to append or to swap
     byte_buffer inbox;
     atomic_bool wants_changed, woken, stopping;
-    atomic_uint viewer_count;
+    atomic_uint spectator_count;
     atomic_uint_fast64_t sent_bytes, refused, dropped_slow, overflows;
 
     // The feeds' thread.
-    bool has_news, owes_review;
+    bool has_posted, owes_review;
     unsigned pumps_since_wake;
 
     // The web thread.
     byte_buffer taken; // the inbox's other half
     unsigned last_epoch;
-    unsigned socket_count; // the viewers, and those that are closing
+    unsigned socket_count; // the spectators, and those that are closing
     lockon_error refusal;  // the body of the last page that was refused
 
     size_t route_count;
     route routes[]; // FEED_VIEWS for each arena
 };
-
-extern const struct lws_protocols viewer_protocol;
-
-// Turns the inbox into messages, offers them to the viewers and drops those that lag.
-void viewers_deliver(web *w);
-
-// Closes each viewer once it has been sent what is queued.
-void viewers_dismiss(web *w);
 
 #endif

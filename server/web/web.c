@@ -8,16 +8,16 @@
 #include "os/clock.h"
 #include "os/thread.h"
 #include "pages.h"
-#include "server.h"
+#include "spectators.h"
 
 enum {
-    DEFAULT_MAX_VIEWERS = 1000,
-    SPARE_CONNECTIONS = 256,    // for pages, handshakes and viewers that are being refused
+    DEFAULT_MAX_SPECTATORS = 1000,
+    SPARE_CONNECTIONS = 256,    // for pages, handshakes and spectators that are being refused
     RESERVED_DESCRIPTORS = 256, // for the rest of the process
     MAX_INBOX_BYTES = 8 << 20,
     STOP_WAIT_US = 300000,
     // A write costs much the same whatever it holds, so a crowd gets several ticks in each.
-    CROWD_VIEWERS = 32,
+    CROWD_SPECTATORS = 32,
     CROWD_PUMPS = 3,
 };
 
@@ -30,7 +30,7 @@ static bool post(web *w, parcel p, const void *contents) {
         buffer_append(&w->inbox, contents, p.size);
     }
     pthread_mutex_unlock(&w->inbox_lock);
-    w->has_news = true;
+    w->has_posted = true;
     return fits;
 }
 
@@ -65,9 +65,10 @@ void web_pump(web *w) {
     if (w->owes_review) web_review(w);
     if (w->wants_changed && atomic_exchange(&w->wants_changed, false)) follow_wants(w);
     if (w->pumps_since_wake < CROWD_PUMPS) w->pumps_since_wake++;
-    if (!w->has_news || (w->viewer_count > CROWD_VIEWERS && w->pumps_since_wake < CROWD_PUMPS))
+    if (!w->has_posted ||
+        (w->spectator_count > CROWD_SPECTATORS && w->pumps_since_wake < CROWD_PUMPS))
         return;
-    w->has_news = false;
+    w->has_posted = false;
     w->pumps_since_wake = 0;
     w->woken = true;
     http_wake(w->server);
@@ -85,10 +86,10 @@ void web_attach(web *w, uint32_t arena, feed *f) {
 static void *serve(void *argument) {
     web *w = argument;
     while (!w->stopping && http_serve(w->server))
-        if (atomic_exchange(&w->woken, false)) viewers_deliver(w);
+        if (atomic_exchange(&w->woken, false)) spectators_deliver(w);
 
-    viewers_deliver(w);
-    viewers_dismiss(w);
+    spectators_deliver(w);
+    spectators_dismiss(w);
     int64_t deadline_us = clock_monotonic_us() + STOP_WAIT_US;
     while (w->socket_count > 0 && clock_monotonic_us() < deadline_us)
         if (!http_serve_briefly(w->server, STOP_WAIT_US / 10)) break;
@@ -101,22 +102,22 @@ static http_answer answer(void *context, struct lws *request, const char *path) 
     return http_text(HTTP_STATUS_FORBIDDEN, w->refusal.message);
 }
 
-// Viewers that used up the process's descriptors would leave none to hear a ticket on. Returns how
-// many connections the port may hold, and lowers the limit on viewers to fit.
+// Spectators that used up the process's descriptors would leave none to hear a ticket on. Returns
+// how many connections the port may hold, and lowers the limit on spectators to fit.
 static uint32_t fit_to_descriptors(web_plan *plan) {
-    uint32_t wanted = plan->max_viewers + SPARE_CONNECTIONS;
+    uint32_t wanted = plan->max_spectators + SPARE_CONNECTIONS;
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= wanted + RESERVED_DESCRIPTORS)
         return wanted;
     uint32_t all = (uint32_t)limit.rlim_cur;
     uint32_t capacity = all > 2 * RESERVED_DESCRIPTORS ? all - RESERVED_DESCRIPTORS : all / 2;
-    uint32_t viewers =
+    uint32_t spectators =
         capacity - (capacity > 4 * SPARE_CONNECTIONS ? SPARE_CONNECTIONS : capacity / 4);
-    if (viewers >= plan->max_viewers) return capacity;
-    plan->max_viewers = viewers;
+    if (spectators >= plan->max_spectators) return capacity;
+    plan->max_spectators = spectators;
     lockon_error note;
-    error_set(&note, "the limit of %u open files leaves room for only %u web viewers", all,
-              viewers);
+    error_set(&note, "the limit of %u open files leaves room for only %u web spectators", all,
+              spectators);
     if (plan->warn) plan->warn(plan->context, note.message);
     return capacity;
 }
@@ -137,7 +138,7 @@ web *web_start(const web_plan *plan, lockon_error *error) {
         return NULL;
     }
     w->plan = *plan;
-    if (w->plan.max_viewers == 0) w->plan.max_viewers = DEFAULT_MAX_VIEWERS;
+    if (w->plan.max_spectators == 0) w->plan.max_spectators = DEFAULT_MAX_SPECTATORS;
     if (!web_is_loopback(plan->address)) w->plan.how_to_share = NULL;
     w->route_count = route_count;
     for (size_t i = 0; i < route_count; i++) w->routes[i].web = w;
@@ -151,7 +152,7 @@ web *web_start(const web_plan *plan, lockon_error *error) {
                                        .answer = answer,
                                        .headers = page_headers,
                                        .socket_path = "/feed",
-                                       .socket_protocol = &viewer_protocol},
+                                       .socket_protocol = &spectator_protocol},
                           &cause);
     if (w->server && thread_start(&w->thread, "web", serve, w)) return w;
     error_set(error, "cannot listen for HTTP on %s:%u: %s", plan->address, plan->port,
@@ -175,5 +176,6 @@ uint16_t web_port(const web *w) {
 }
 
 web_counts web_count(const web *w) {
-    return (web_counts){w->viewer_count, w->sent_bytes, w->refused, w->dropped_slow, w->overflows};
+    return (web_counts){w->spectator_count, w->sent_bytes, w->refused, w->dropped_slow,
+                        w->overflows};
 }

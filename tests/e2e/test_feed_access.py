@@ -210,7 +210,7 @@ def test_no_crowd_of_strangers_keeps_a_live_ticket_out(open_files, lockond, secr
 
     daemon = lockond("--secret-file", secret, "--spectator-delay", "600s", preexec_fn=limit)
     ticket = spectator_ticket(secret, "--live")
-    most = int(daemon.wait_for_text(r"only (\d+) web viewers")[1]) if open_files else 1000
+    most = int(daemon.wait_for_text(r"only (\d+) web spectators")[1]) if open_files else 1000
     crowd(daemon.http_port, most, UPGRADE)
     wait_for(lambda: daemon.metric("lockon_web_viewers") == most, "a full house")
     assert Viewer(daemon.http_port).dismissal().code == 4503

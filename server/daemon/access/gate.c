@@ -15,7 +15,7 @@ typedef struct gate_arena {
     char match_id[LOCKON_NAME_BYTES], shown_match_id[LOCKON_NAME_BYTES];
 } gate_arena;
 
-// What a viewer was admitted on.
+// What a spectator was admitted on.
 typedef struct visitor {
     LIST_ENTRY(visitor) link; // if it has a ticket
     uint32_t arena, peer_ip, forwarded_ip;
@@ -60,7 +60,7 @@ static ticket_verifier verifier_of(const gate *g) {
     return (ticket_verifier){&g->secrets, g->name, g->fleet, clock_wall_us() / 1000000};
 }
 
-// A ticket alone crosses the game port in the clear, so the viewer must show its key too.
+// A ticket alone crosses the game port in the clear, so the spectator must show its key too.
 static bool verify_pass(const gate *g, const char *pass, ticket_claims *claims,
                         lockon_error *refusal) {
     char ticket[TICKET_BYTES];
@@ -240,7 +240,7 @@ admin_fault gate_find_player(gate *g, const host *h, const char *text, bool loos
     fault = find_ticket_holder(g, text, loose, out);
     pthread_mutex_unlock(&g->mutex);
     if (fault == ADMIN_AMBIGUOUS)
-        error_set(error, "several viewers are called \"%s\": give an id", text);
+        error_set(error, "several spectators are called \"%s\": give an id", text);
     return fault;
 }
 

@@ -12,16 +12,16 @@ typedef struct gate gate;
 gate *gate_create(uint32_t arena_count);
 void gate_destroy(gate *g); // once the port has stopped
 
-// Starts the HTTP port, with the gate as the judge of its viewers and as the plan's context.
+// Starts the HTTP port, with the gate as the judge of its spectators and as the plan's context.
 web *gate_open_port(gate *g, web_plan plan, lockon_error *error);
 
-// Viewers whom the new secrets, bans or privacy would not admit are dismissed.
+// Spectators whom the new secrets, bans or privacy would not admit are dismissed.
 void gate_set_policy(gate *g, const host_policy *policy);
 
-// Call after each tick. Viewers whose tickets were for a match that is now over are dismissed.
+// Call after each tick. Spectators whose tickets were for a match that is now over are dismissed.
 void gate_follow_matches(gate *g, const host *h);
 
-// As host_find_player, and failing that among the viewers who have shown a ticket here.
+// As host_find_player, and failing that among the spectators who have shown a ticket here.
 admin_fault gate_find_player(gate *g, const host *h, const char *text, bool loose,
                              player_choice *out, lockon_error *error);
 

@@ -67,14 +67,14 @@ static json_t *status_json(const verbs *v) {
                      "pid", (int)getpid(),                                              //
                      "uptimeSeconds",
                      (json_int_t)((clock_monotonic_us() - v->started_us) / 1000000), "tickRate",
-                     (int)v->policy->config->tick_rate,                                  //
-                     "lateTicks", (json_int_t)*v->late_ticks,                            //
-                     "draining", host_is_draining(v->host),                              //
-                     "tickets", v->policy->config->ticket_secrets.count > 0,             //
-                     "spectatorDelaySeconds", v->delay_s,                                //
-                     "players", (int)census.players, "seats", (int)census.seats,         //
-                     "spectators", (int)(census.spectators + web_count(v->web).viewers), //
-                     "pendingResults", (int)(results.unwritten + results.undelivered),   //
+                     (int)v->policy->config->tick_rate,                                     //
+                     "lateTicks", (json_int_t)*v->late_ticks,                               //
+                     "draining", host_is_draining(v->host),                                 //
+                     "tickets", v->policy->config->ticket_secrets.count > 0,                //
+                     "spectatorDelaySeconds", v->delay_s,                                   //
+                     "players", (int)census.players, "seats", (int)census.seats,            //
+                     "spectators", (int)(census.spectators + web_count(v->web).spectators), //
+                     "pendingResults", (int)(results.unwritten + results.undelivered),      //
                      "spoolFull", v->reporting->refusing, "arenas", arenas);
 }
 

@@ -122,10 +122,10 @@ static void print_traffic(FILE *out, const transport_counters *t, const session_
 }
 
 static void print_background(FILE *out, const background_figures *b) {
-    single(out, "lockon_web_viewers", b->web.viewers, "Viewers on the HTTP port.");
+    single(out, "lockon_web_viewers", b->web.spectators, "Spectators on the HTTP port.");
     single(out, "lockon_web_sent_bytes_total", b->web.sent_bytes, "Sent to them.");
     LABELLED(out, "lockon_web_drops_total", "cause", WORDS("refused", "slow"),
-             PAIR(b->web.refused, b->web.dropped_slow), 0, "Viewers refused or dropped.");
+             PAIR(b->web.refused, b->web.dropped_slow), 0, "Spectators refused or dropped.");
     single(out, "lockon_web_overflows_total", b->web.overflows,
            "Times the web thread fell behind.");
     single(out, "lockon_replay_bytes_total", b->replays.written_bytes, "Written to replays.");

@@ -1,6 +1,6 @@
 // The HTTP port: the overlay's files, and each arena's feed as JSON over WebSocket.
 //
-// It runs on a thread of its own, behind a bounded queue, so no viewer can delay a tick. All of
+// It runs on a thread of its own, behind a bounded queue, so no spectator can delay a tick. All of
 // these functions belong to the one thread that owns the feeds.
 #ifndef WEB_WEB_H
 #define WEB_WEB_H
@@ -17,38 +17,39 @@ typedef struct web_request {
     uint32_t peer_ip, forwarded_ip;
 } web_request;
 
-// What an admitted viewer gets. It starts zeroed, which is the delayed view and the lowest rank.
+// What an admitted spectator gets. It starts zeroed, which is the delayed view and the lowest rank.
 typedef struct web_grant {
     feed_view view;
-    unsigned rank; // when the port is full, a viewer takes the place of one of a lower rank
-    void *holder;  // the owner's record of this viewer
+    unsigned rank; // when the port is full, a spectator takes the place of one of a lower rank
+    void *holder;  // the owner's record of this spectator
 } web_grant;
 
-// The callbacks run on the web thread, and any of them may be NULL. A viewer is shown each refusal.
+// The callbacks run on the web thread, and any of them may be NULL. A spectator is shown each
+// refusal.
 typedef struct web_plan {
     const char *address; // numeric
     uint16_t port;       // 0 picks a free one
     uint32_t arena_count;
-    uint32_t max_viewers; // 0 for 1,000
+    uint32_t max_spectators; // 0 for 1,000
     // Unless this is NULL, a port on loopback serves only this machine's own pages and programs.
     // All others are told what would let them in: "pass --public".
     const char *how_to_share;
     void *context;
     bool (*admit)(void *context, const web_request *request, web_grant *grant,
                   lockon_error *refusal);
-    // Whether a viewer may stay, asked after a web_review. Only for a grant that has a holder.
+    // Whether a spectator may stay, asked after a web_review. Only for a grant that has a holder.
     bool (*review)(void *context, void *holder, lockon_error *refusal);
     void (*release)(void *context, void *holder); // once for each holder that `admit` has granted
-    // A viewer's text message, not terminated. Without it, they are ignored.
+    // A spectator's text message, not terminated. Without it, they are ignored.
     void (*receive)(void *context, const char *text, size_t size);
     void (*warn)(void *context, const char *text);
 } web_plan;
 
 typedef struct web_counts {
-    uint32_t viewers;
+    uint32_t spectators;
     uint64_t sent_bytes;
     uint64_t refused, dropped_slow;
-    uint64_t overflows; // times that the web thread fell behind and its viewers started afresh
+    uint64_t overflows; // times that the web thread fell behind and its spectators started afresh
 } web_counts;
 
 // Returns NULL if it cannot listen.
@@ -62,11 +63,11 @@ uint16_t web_port(const web *w);
 // Serves `f` as that arena, from 1.
 void web_attach(web *w, uint32_t arena, feed *f);
 
-// Call once a tick, after the arenas have run: wakes the web thread if there is news, and
-// subscribes to the feeds that viewers now want. Never blocks on a viewer.
+// Call once a tick, after the arenas have run: wakes the web thread if frames wait, and
+// subscribes to the feeds that spectators now want. Never blocks on a spectator.
 void web_pump(web *w);
 
-// Has the plan's `review` judge every viewer. Those that it refuses get no later frame.
+// Has the plan's `review` judge every spectator. Those that it refuses get no later frame.
 void web_review(web *w);
 
 // Whether a numeric address or a name can only mean this machine.
