@@ -14,6 +14,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "base/token_bucket.h"
 #include "os/clock.h"
 #include "support/worker.h"
 
@@ -22,7 +23,7 @@ enum {
     LINE_BYTES = 2 * MESSAGE_BYTES + 256, // JSON can double a message
     QUEUE_BYTES = 128 << 10,
     MAX_KINDS = 64,
-    WINDOW_US = 10000000,
+    REFILL_S = 10,    // for a whole burst
     INFO_BURST = 300, // a full arena may join at once
     WARNING_BURST = 5,
     STOP_PATIENCE_MS = 1000,
@@ -33,8 +34,9 @@ enum {
 typedef struct line_kind {
     const char *event;
     log_level level;
-    int64_t window_end_us;
-    uint64_t lines; // offered in this window
+    token_bucket allowance;
+    uint64_t left_out;
+    int64_t count_due_us; // when to say how many
 } line_kind;
 
 typedef struct result_line {
@@ -109,18 +111,12 @@ static void enqueue(log_level level, const char *event, const char *message) {
     logger.size += size;
 }
 
-static uint64_t burst_of(const line_kind *kind) {
-    return kind->level == LOG_INFO ? INFO_BURST : WARNING_BURST;
-}
-
-static void close_window(line_kind *kind) {
-    if (kind->lines > burst_of(kind)) {
-        char message[128];
-        snprintf(message, sizeof message, "%" PRIu64 " more \"%s\" lines were left out",
-                 kind->lines - burst_of(kind), kind->event);
-        enqueue(kind->level, kind->event, message);
-    }
-    kind->lines = 0;
+static void count_left_out(line_kind *kind) {
+    char message[128];
+    snprintf(message, sizeof message, "%" PRIu64 " more \"%s\" lines were left out", kind->left_out,
+             kind->event);
+    enqueue(kind->level, kind->event, message);
+    kind->left_out = 0;
 }
 
 // Should there ever be more kinds than slots, the rest share the last one's allowance.
@@ -137,13 +133,13 @@ static line_kind *kind_of(log_level level, const char *event) {
 static bool within_allowance(log_level level, const char *event) {
     line_kind *kind = kind_of(level, event);
     int64_t now_us = clock_monotonic_us();
-    if (kind->lines == 0 || now_us >= kind->window_end_us) {
-        close_window(kind);
-        kind->window_end_us = now_us + WINDOW_US;
+    uint32_t burst = level == LOG_INFO ? INFO_BURST : WARNING_BURST;
+    // A rate is a whole number of tokens a second, so a line costs one for each second of refill.
+    if (token_bucket_take(&kind->allowance, burst, REFILL_S, REFILL_S, now_us)) return true;
+    if (kind->left_out++ == 0) {
+        kind->count_due_us = now_us + REFILL_S * 1000000;
+        if (logger.started) worker_wake(&logger.writer); // so that it comes back then
     }
-    if (++kind->lines <= burst_of(kind)) return true;
-    // The writer must now come back when the window ends, to give the count.
-    if (kind->lines == burst_of(kind) + 1 && logger.started) worker_wake(&logger.writer);
     logger.counters.suppressed++;
     return false;
 }
@@ -215,15 +211,15 @@ void log_result(log_level level, const char *event, const char *json, const char
     free(result);
 }
 
-// Returns whether a window that left lines out is still open.
+// Returns whether a count is still to be given.
 static bool report_omissions(bool last) {
-    bool open = false;
+    bool owed = false;
     int64_t now_us = clock_monotonic_us();
     for (line_kind *kind = logger.kinds; kind < logger.kinds + MAX_KINDS; kind++) {
-        if (last || now_us >= kind->window_end_us) close_window(kind);
-        open |= kind->lines > burst_of(kind);
+        if (kind->left_out && (last || now_us >= kind->count_due_us)) count_left_out(kind);
+        owed |= kind->left_out > 0;
     }
-    return open;
+    return owed;
 }
 
 static void report_drops(void) {
@@ -262,7 +258,7 @@ static void run_writer(void *unused) {
     (void)unused;
     for (bool last = false;;) {
         pthread_mutex_lock(&logger.mutex);
-        bool open = report_omissions(last);
+        bool owed = report_omissions(last);
         const char *bytes = logger.queues[logger.filling];
         size_t size = logger.size;
         logger.filling ^= 1;
@@ -274,7 +270,7 @@ static void run_writer(void *unused) {
         write_results(results);
         write_all(bytes, size);
         if (last && size == 0) return;
-        last = !worker_sleep(&logger.writer, open ? 1000 : WORKER_FOREVER);
+        last = !worker_sleep(&logger.writer, owed ? 1000 : WORKER_FOREVER);
     }
 }
 
