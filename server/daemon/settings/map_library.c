@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 
 // Maps that nobody plays are kept for later bookings. Before another is built, the oldest of them
@@ -78,11 +79,9 @@ static bool must_build(void *context, uint64_t made_of) {
 }
 
 static bool make_room(map_library *l, lockon_error *error) {
-    map_recipe *recipes = realloc(l->recipes, (l->recipe_count + 1) * sizeof *recipes);
-    if (recipes) l->recipes = recipes;
-    served_map **maps = realloc(l->maps, (l->map_count + 1) * sizeof(served_map *));
-    if (maps) l->maps = maps;
-    return (recipes && maps) || error_fail(error, "out of memory");
+    return (ARRAY_RESERVE(l->recipes, l->recipe_capacity, l->recipe_count + 1) &&
+            array_reserve(&l->maps, &l->map_capacity, l->map_count + 1, sizeof(served_map *))) ||
+           error_fail(error, "out of memory");
 }
 
 // Takes `fresh`, which is NULL if nothing had to be built.

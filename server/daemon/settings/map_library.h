@@ -12,7 +12,7 @@ typedef struct map_library {
     const struct map_library *previous;
     struct map_recipe *recipes;
     served_map **maps; // the oldest first
-    size_t recipe_count, map_count;
+    size_t recipe_count, recipe_capacity, map_count, map_capacity;
 } map_library;
 
 // The map that the document's layers describe now, for the caller to release.

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/text.h"
 #include "sim/world.h"
 
@@ -120,12 +121,10 @@ setup *setup_maker_share(setup_maker *m, const setup_request *r, lockon_error *e
     setup *s = find_kept(m, arena_keys, r);
     // One that does not fit is read again, for an error that has its line.
     if (s && seats_fit(&s->settings, r->seats, NULL)) return setup_retain(s);
-    kept_setup *kept = realloc(m->kept, (m->kept_count + 1) * sizeof *kept);
-    if (!kept) {
+    if (!ARRAY_RESERVE(m->kept, m->kept_capacity, m->kept_count + 1)) {
         error_set(error, "out of memory");
         return NULL;
     }
-    m->kept = kept;
     s = setup_keep_if_same(find_kept(m->previous, arena_keys, r), setup_maker_make(m, r, error));
     if (s) m->kept[m->kept_count++] = (kept_setup){arena_keys, setup_retain(s)};
     return s;

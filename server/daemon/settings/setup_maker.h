@@ -15,7 +15,7 @@ typedef struct setup_maker {
     const struct setup_maker *previous;
     map_library maps;
     struct kept_setup *kept;
-    size_t kept_count;
+    size_t kept_count, kept_capacity;
 } setup_maker;
 
 typedef struct setup_request {
