@@ -20,15 +20,6 @@ bool ban_same_subject(const ban *a, const ban *b) {
     return strcmp(a->player, b->player) == 0 && a->mask == b->mask && !((a->ip ^ b->ip) & a->mask);
 }
 
-bool bans_same(const ban_list *a, const ban_list *b) {
-    if (a->count != b->count) return false;
-    for (size_t i = 0; i < a->count; i++) {
-        const ban *x = &a->items[i], *y = &b->items[i];
-        if (!ban_same_subject(x, y) || x->expires_s != y->expires_s) return false;
-    }
-    return true;
-}
-
 bool bans_copy(ban_list *out, const ban_list *list, const ban *dropped, int64_t now_s) {
     *out = (ban_list){.items = malloc((list->count + 1) * sizeof(ban))};
     if (!out->items) return false;

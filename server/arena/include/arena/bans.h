@@ -30,9 +30,6 @@ const ban *bans_find(const ban_list *list, const char *player, uint32_t ip, int6
 // Whether the two name the same player or network.
 bool ban_same_subject(const ban *a, const ban *b);
 
-// Whether the two name the same subjects, for as long and in the same order.
-bool bans_same(const ban_list *a, const ban_list *b);
-
 bool ban_expired(const ban *b, int64_t now_s);
 
 // Makes `out` a copy of `list` without what has expired, and without the subject of `dropped` if
