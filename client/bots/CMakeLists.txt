@@ -1,7 +1,7 @@
-lockon_module(bots POSIX
-  SOURCES
-    bot.c brain.c histogram.c ledger.c line.c parts.c plan.c report.c report_html.c report_json.c
-    search.c summary.c swarm.c
-  PUBLIC lockon_wire lockon_transport
-  PRIVATE lockon_os lockon_sdk PkgConfig::jansson)
-lockon_embed(lockon_bots report_page . report.html)
+# The report knows nothing of bots or of the network.
+lockon_module(report IN report POSIX PUBLIC lockon_math PRIVATE PkgConfig::jansson)
+lockon_embed(lockon_report report_page report report.html)
+
+lockon_module(bots IN swarm POSIX
+  PUBLIC lockon_report lockon_wire lockon_transport
+  PRIVATE lockon_os lockon_sdk)

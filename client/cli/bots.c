@@ -10,6 +10,9 @@
 #include "bots_flags.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "report/json.h"
+#include "report/merge.h"
+#include "report/print.h"
 #include "verbs.h"
 
 enum { MAX_REPORT_BYTES = 4 << 20, PAUSE_BETWEEN_RUNS_US = 1000000 };

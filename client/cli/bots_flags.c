@@ -1,5 +1,6 @@
 #include "bots_flags.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -3,8 +3,8 @@
 #define CLI_BOTS_FLAGS_H
 
 #include "bots/plan.h"
-#include "bots/report.h"
 #include "os/flags.h"
+#include "report/report.h"
 
 #define BOTS_NAME "lockon bots"
 

@@ -1,1 +1,1 @@
-lockon_fuzzer(report lockon_bots)
+lockon_fuzzer(report lockon_report)

@@ -1,5 +1,8 @@
 // Reports of `lockon bots`, as --merge reads, combines and prints them.
-#include "bots/report.h"
+#include "report/report.h"
+#include "report/json.h"
+#include "report/merge.h"
+#include "report/print.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static report part, whole;

@@ -1,2 +1,2 @@
 lockon_test(bots lockon_bots)
-target_include_directories(test_bots PRIVATE "${PROJECT_SOURCE_DIR}/client/bots")
+target_include_directories(test_bots PRIVATE "${PROJECT_SOURCE_DIR}/client/bots/swarm")

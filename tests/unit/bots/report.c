@@ -1,4 +1,7 @@
-#include "bots/report.h"
+#include "report/report.h"
+#include "report/json.h"
+#include "report/merge.h"
+#include "report/print.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

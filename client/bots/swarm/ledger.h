@@ -2,7 +2,7 @@
 #ifndef BOTS_LEDGER_H
 #define BOTS_LEDGER_H
 
-#include "bots/report.h"
+#include "report/report.h"
 
 enum { LEDGER_INPUTS = 2048, LEDGER_ACTORS = 256 };
 

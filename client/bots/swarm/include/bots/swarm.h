@@ -5,7 +5,7 @@
 #include <signal.h>
 
 #include "bots/plan.h"
-#include "bots/report.h"
+#include "report/report.h"
 
 typedef struct swarm_watcher {
     const volatile sig_atomic_t *interrupted; // ends the run early, with a report

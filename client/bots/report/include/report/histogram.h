@@ -1,6 +1,6 @@
 // Durations counted in buckets under 1% wide. Histograms add up exactly, which percentiles do not.
-#ifndef BOTS_HISTOGRAM_H
-#define BOTS_HISTOGRAM_H
+#ifndef REPORT_HISTOGRAM_H
+#define REPORT_HISTOGRAM_H
 
 #include <stdint.h>
 

@@ -1,12 +1,12 @@
-#include "bots/report.h"
+#include "report/report.h"
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "parts.h"
 
 void reason_add(reason_list *list, const char *text, int64_t count) {
     char kept[REPORT_REASON_BYTES];
@@ -19,12 +19,6 @@ void reason_add(reason_list *list, const char *text, int64_t count) {
     }
     if (i == list->count) text_copy(list->rows[list->count++].text, sizeof kept, kept);
     list->rows[i].count += count;
-}
-
-static void merge_reasons(reason_list *into, const reason_list *from) {
-    for (size_t i = 0; i < from->count; i++) {
-        reason_add(into, from->rows[i].text, from->rows[i].count);
-    }
 }
 
 // `share` is the part of the interval of `into` that `from` lasted.
@@ -49,7 +43,7 @@ static void double_interval(report *r) {
     r->sample_doublings++;
 }
 
-static void add_interval(report *r, int64_t second, int64_t doublings, const report_sample *s) {
+void report_add_interval(report *r, int64_t second, int64_t doublings, const report_sample *s) {
     while (r->sample_doublings < doublings || second >> r->sample_doublings >= REPORT_SAMPLES) {
         double_interval(r);
     }
@@ -59,52 +53,7 @@ static void add_interval(report *r, int64_t second, int64_t doublings, const rep
 }
 
 void report_add_second(report *r, int64_t second, const report_sample *sample) {
-    add_interval(r, second, 0, sample);
-}
-
-static void add_samples(report *into, const report_sample *samples, size_t count, int64_t doublings,
-                        int64_t started_at_ms) {
-    int64_t first_second = (started_at_ms - into->started_at_ms + 500) / 1000;
-    for (size_t i = 0; i < count; i++) {
-        add_interval(into, first_second + ((int64_t)i << doublings), doublings, &samples[i]);
-    }
-}
-
-// Moves the start of the timeline back to an earlier time.
-static void start_earlier(report *r, int64_t started_at_ms) {
-    report_sample samples[REPORT_SAMPLES];
-    memcpy(samples, r->samples, sizeof samples);
-    memset(r->samples, 0, sizeof samples);
-    size_t count = r->sample_count;
-    int64_t before_ms = r->started_at_ms;
-    r->sample_count = 0;
-    r->duration_ms += before_ms - started_at_ms;
-    r->started_at_ms = started_at_ms;
-    add_samples(r, samples, count, r->sample_doublings, before_ms);
-}
-
-void report_merge(report *into, const report *part) {
-    if (into->counts.players == 0) {
-        *into = *part;
-        return;
-    }
-    if (!parts_add(into, part)) return;
-    int64_t part_end_ms = part->started_at_ms + part->duration_ms;
-    if (part->started_at_ms < into->started_at_ms) start_earlier(into, part->started_at_ms);
-    if (part_end_ms > into->started_at_ms + into->duration_ms) {
-        into->duration_ms = part_end_ms - into->started_at_ms;
-    }
-    add_samples(into, part->samples, part->sample_count, part->sample_doublings,
-                part->started_at_ms);
-#define ADD(field, object, key) into->counts.field += part->counts.field;
-    REPORT_COUNTS(ADD)
-    merge_reasons(&into->invalid, &part->invalid);
-    merge_reasons(&into->failed_parts, &part->failed_parts);
-    merge_reasons(&into->refusals, &part->refusals);
-    merge_reasons(&into->drops, &part->drops);
-    merge_reasons(&into->refused_attacks, &part->refused_attacks);
-    histogram_merge(&into->input_latency, &part->input_latency);
-    histogram_merge(&into->lag, &part->lag);
+    report_add_interval(r, second, 0, sample);
 }
 
 double report_share(int64_t part, int64_t whole) {

@@ -1,5 +1,6 @@
 #include "bot.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "auth/ticket.h"

@@ -1,4 +1,5 @@
-// A report as JSON, both ways.
+#include "report/json.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <stddef.h>
@@ -6,7 +7,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "bots/report.h"
 
 enum { FORMAT_VERSION = 1, MAX_DOUBLINGS = 40 };
 

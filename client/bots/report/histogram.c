@@ -1,4 +1,4 @@
-#include "bots/histogram.h"
+#include "report/histogram.h"
 
 static int bucket_of(int64_t duration_us) {
     int doublings = 0;

@@ -1,11 +1,9 @@
 // What a load test measured, in a form that merges across generators.
-#ifndef BOTS_REPORT_H
-#define BOTS_REPORT_H
-
-#include <stdio.h>
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
 
 #include "base/names.h"
-#include "bots/histogram.h"
+#include "report/histogram.h"
 
 // Everything that simply adds up: the field, then its object (or NULL) and key in the JSON.
 // clang-format off
@@ -87,9 +85,8 @@ void reason_add(reason_list *list, const char *text, int64_t count);
 // Records the second of the run with this number, from 0.
 void report_add_second(report *r, int64_t second, const report_sample *sample);
 
-// Adds another generator's part of the same test. The whole is invalid if it has that run already,
-// or if the parts did not bear their load together.
-void report_merge(report *into, const report *part);
+// Adds a sample that starts at that second and lasts 2^`doublings` of them.
+void report_add_interval(report *r, int64_t second, int64_t doublings, const report_sample *s);
 
 // `part` of `whole`, or 1 if there is nothing.
 double report_share(int64_t part, int64_t whole);
@@ -103,12 +100,5 @@ typedef struct thresholds {
 
 // Why the run failed, gravest first; empty if it passed.
 reason_list report_failures(const report *r, const thresholds *limits);
-
-void report_print_json(const report *r, const reason_list *failures, FILE *out);
-void report_print_text(const report *r, const reason_list *failures, FILE *out);
-void report_print_html(const report *r, const reason_list *failures, FILE *out);
-
-// Reads what report_print_json wrote.
-bool report_parse(report *r, const char *json, size_t size, lockon_error *error);
 
 #endif

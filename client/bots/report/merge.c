@@ -1,7 +1,8 @@
-#include "parts.h"
+#include "report/merge.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "math/hash.h"
 
@@ -58,7 +59,7 @@ static bool suffices(overlap o) {
     return o.shared_s >= least_overlap * o.longest_s;
 }
 
-static void mark_apart(report *r, overlap o) {
+static void note_apart(report *r, overlap o) {
     char cause[REPORT_REASON_BYTES] = "its parts did not run at the same time";
     if (o.shared_s > 0) {
         snprintf(cause, sizeof cause,
@@ -80,7 +81,9 @@ static bool refuse(report *r, const char *cause) {
     return false;
 }
 
-bool parts_add(report *into, const report *from) {
+// Adds the runs of `from` to those of `into`, which is invalid if they did not bear their load
+// together. False, with the cause noted, if the figures of `from` must not be added at all.
+static bool add_parts(report *into, const report *from) {
     if (into->part_count == 0) into->parts[into->part_count++] = as_part(into);
     const report_part single = as_part(from), *added = from->part_count ? from->parts : &single;
     size_t count = from->part_count ? from->part_count : 1;
@@ -91,6 +94,57 @@ bool parts_add(report *into, const report *from) {
     bool sufficed = suffices(measure_overlap(into));
     for (size_t i = 0; i < count; i++) into->parts[into->part_count++] = added[i];
     overlap now = measure_overlap(into);
-    if (sufficed && !suffices(now)) mark_apart(into, now);
+    if (sufficed && !suffices(now)) note_apart(into, now);
     return true;
+}
+
+static void merge_reasons(reason_list *into, const reason_list *from) {
+    for (size_t i = 0; i < from->count; i++) {
+        reason_add(into, from->rows[i].text, from->rows[i].count);
+    }
+}
+
+static void add_samples(report *into, const report_sample *samples, size_t count, int64_t doublings,
+                        int64_t started_at_ms) {
+    int64_t first_second = (started_at_ms - into->started_at_ms + 500) / 1000;
+    for (size_t i = 0; i < count; i++) {
+        report_add_interval(into, first_second + ((int64_t)i << doublings), doublings, &samples[i]);
+    }
+}
+
+// Moves the start of the timeline back to an earlier time.
+static void start_earlier(report *r, int64_t started_at_ms) {
+    report_sample samples[REPORT_SAMPLES];
+    memcpy(samples, r->samples, sizeof samples);
+    memset(r->samples, 0, sizeof samples);
+    size_t count = r->sample_count;
+    int64_t before_ms = r->started_at_ms;
+    r->sample_count = 0;
+    r->duration_ms += before_ms - started_at_ms;
+    r->started_at_ms = started_at_ms;
+    add_samples(r, samples, count, r->sample_doublings, before_ms);
+}
+
+void report_merge(report *into, const report *part) {
+    if (into->counts.players == 0) {
+        *into = *part;
+        return;
+    }
+    if (!add_parts(into, part)) return;
+    int64_t part_end_ms = part->started_at_ms + part->duration_ms;
+    if (part->started_at_ms < into->started_at_ms) start_earlier(into, part->started_at_ms);
+    if (part_end_ms > into->started_at_ms + into->duration_ms) {
+        into->duration_ms = part_end_ms - into->started_at_ms;
+    }
+    add_samples(into, part->samples, part->sample_count, part->sample_doublings,
+                part->started_at_ms);
+#define ADD(field, object, key) into->counts.field += part->counts.field;
+    REPORT_COUNTS(ADD)
+    merge_reasons(&into->invalid, &part->invalid);
+    merge_reasons(&into->failed_parts, &part->failed_parts);
+    merge_reasons(&into->refusals, &part->refusals);
+    merge_reasons(&into->drops, &part->drops);
+    merge_reasons(&into->refused_attacks, &part->refused_attacks);
+    histogram_merge(&into->input_latency, &part->input_latency);
+    histogram_merge(&into->lag, &part->lag);
 }

@@ -1,0 +1,11 @@
+// Making one report of several generators' runs.
+#ifndef REPORT_MERGE_H
+#define REPORT_MERGE_H
+
+#include "report/report.h"
+
+// Adds another generator's part of the same test. The whole is invalid if it has that run already,
+// or if the parts did not bear their load together.
+void report_merge(report *into, const report *part);
+
+#endif
