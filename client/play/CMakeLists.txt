@@ -3,32 +3,29 @@ if(NOT play_FOUND)
   return()
 endif()
 
-# What needs no window, as a library for the tests. It sees only the public headers of the client.
-lockon_module(play POSIX
-  SOURCES controls.c feedback.c game.c lob.c menu.c settings.c sound.c
-  PUBLIC lockon_common $<LINK_ONLY:lockon_sdk> PkgConfig::play)
-target_include_directories(lockon_play PUBLIC . ../sdk/include)
+# lockon-play is held to what any game has. This directory is all that it can include from the rest
+# of the tree: the installed headers, and general helpers that know nothing of the game.
+set(visible "${CMAKE_CURRENT_BINARY_DIR}/visible")
+file(REMOVE_RECURSE "${visible}")
+file(GLOB installed CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+  "${PROJECT_SOURCE_DIR}/client/sdk/include/lockon/*.h"
+  "${PROJECT_SOURCE_DIR}/common/base/include/lockon/*.h")
+set(helpers buffer.h embedded.h error.h text.h)
+list(TRANSFORM helpers PREPEND common/base/include/base/)
+foreach(path ${installed} ${helpers} common/math/include/math common/os/include/os)
+  string(REGEX REPLACE "^.*/include/" "${visible}/" link "${path}")
+  get_filename_component(parent "${link}" DIRECTORY)
+  file(MAKE_DIRECTORY "${parent}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${link}" SYMBOLIC)
+endforeach()
 
-lockon_program(lockon-play
-  SOURCES
-    canvas.c
-    figures.c
-    font.c
-    gpu.c
-    hud.c
-    lens.c
-    level.c
-    main.c
-    mesh.c
-    missiles.c
-    network_view.c
-    options.c
-    reticle.c
-    scores.c
-    screens.c
-    sheet.c
-    training_view.c
-    window.c
-  LINK lockon_play lockon_os)
-lockon_embed(lockon-play shader_files shaders
+# What needs no window, as a library for the tests.
+lockon_module(play IN game POSIX PUBLIC PkgConfig::play)
+target_include_directories(lockon_play PUBLIC . "${visible}")
+target_link_libraries(lockon_play INTERFACE
+  $<LINK_ONLY:lockon_sdk> $<LINK_ONLY:lockon_math> $<LINK_ONLY:lockon_os>)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c graphics/*.c scene/*.c)
+lockon_program(lockon-play SOURCES ${sources} LINK lockon_play)
+lockon_embed(lockon-play shader_files graphics/shaders
   canvas.frag figure.frag haze.frag level.frag prelude.glsl vertex.vert)

@@ -1,10 +1,10 @@
 // lockon-play: a thin 3D client on the public client library.
 #include <stdio.h>
 
+#include "game/sound.h"
 #include "options.h"
 #include "os/clock.h"
 #include "os/flags.h"
-#include "sound.h"
 #include "window.h"
 
 typedef struct app {

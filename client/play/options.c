@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/text.h"
 #include "os/file.h"
@@ -28,8 +29,10 @@ static void parse_size(options *o, const char *text) {
 }
 
 static void choose_for_both_devices(settings *s, const char *lock, double assist, bool large) {
-    const int style = lock ? name_find(&lock_style_names, lock) : 0;
-    if (style < 0)
+    int style = 0;
+    while (lock && style < LOCK_STYLE_COUNT && strcasecmp(lock, lock_style_names[style]) != 0)
+        style++;
+    if (style == LOCK_STYLE_COUNT)
         exit(program_fail(program_name, EXIT_USAGE, "--lock is toggle, hold or off, not \"%s\"",
                           lock));
     for (device_settings *d = s->devices; d < s->devices + PLAY_DEVICES; d++) {

@@ -2,8 +2,8 @@
 #ifndef PLAY_OPTIONS_H
 #define PLAY_OPTIONS_H
 
+#include "game/settings.h"
 #include "lockon/client.h"
-#include "settings.h"
 
 extern const char program_name[];
 

@@ -1,11 +1,12 @@
 #include "window.h"
 
-#include "gpu.h"
-#include "level.h"
+#include "graphics/gpu.h"
 #include "math/trig.h"
-#include "missiles.h"
-#include "network_view.h"
-#include "screens.h"
+#include "scene/entities.h"
+#include "scene/hud.h"
+#include "scene/level.h"
+#include "scene/panels.h"
+#include "scene/screens.h"
 
 struct window {
     SDL_Window *sdl;

@@ -2,8 +2,8 @@
 #ifndef PLAY_WINDOW_H
 #define PLAY_WINDOW_H
 
-#include "feedback.h"
-#include "menu.h"
+#include "game/feedback.h"
+#include "game/menu.h"
 
 typedef struct window window;
 

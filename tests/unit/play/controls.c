@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "controls.h"
-#include "menu.h"
+#include "game/controls.h"
+#include "game/menu.h"
 
 #define FRAME_S (1.f / 60)
 

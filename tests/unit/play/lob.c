@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "lob.h"
+#include "game/lob.h"
 
 #define TICK_S (1.f / 60)
 

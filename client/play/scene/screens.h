@@ -1,8 +1,9 @@
-// What covers the game: the menu, and the news of a connection that is not in play.
+// What covers the game: the menu, and the state of a connection that is not in play.
 #ifndef PLAY_SCREENS_H
 #define PLAY_SCREENS_H
 
 #include "frame.h"
+#include "game/menu.h"
 
 void screen_draw_menu(const frame *f, const menu *m);
 

@@ -1,6 +1,6 @@
 #include "settings.h"
 
-const name_list lock_style_names = NAME_LIST(LOCK_STYLES);
+const char *const lock_style_names[] = {LOCK_STYLES(LISTED_NAME)};
 
 // A mouse aims well by itself and has a finger to spare; a gamepad has neither, and is further
 // from the screen.

@@ -54,4 +54,13 @@ void canvas_text(canvas *c, spot at, text_style style, const char *format, ...) 
 // Breaks at spaces to fit the style's max_width. Returns the y of the line after the last.
 float canvas_paragraph(canvas *c, spot at, text_style style, const char *text);
 
+// A panel of labels and values under a title.
+typedef struct sheet {
+    canvas *canvas;
+    box rest; // within the margins, from the middle of the next row down
+} sheet;
+
+sheet sheet_begin(canvas *c, box b, const char *title);
+void sheet_row(sheet *s, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
+
 #endif

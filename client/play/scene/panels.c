@@ -1,10 +1,18 @@
-// Why a lock picks whom it picks, and what the weapon in hand costs in frames.
-#include "frame.h"
+#include "panels.h"
+
 #include "math/trig.h"
-#include "sheet.h"
+
+// ---- The training view
 
 #define FRAMES_PER_S 60.f
 #define CONE_RIM_M 9.f
+
+static const char *const mode_names[] = {LOCKON_LOCK_MODES(LISTED_NAME)};
+static const char *const phase_names[] = {LOCKON_LOCK_PHASES(LISTED_NAME)};
+static const char *const action_names[] = {LOCKON_ACTIONS(LISTED_NAME)};
+
+// A newer server may send a value past the list.
+#define NAME_IN(names, value) ((size_t)(value) < SDL_arraysize(names) ? (names)[value] : "unknown")
 
 // Each angle is measured in the aim's own frame, as the server does.
 static vec3 cone_direction(vec3 aim, float right_deg, float up_deg) {
@@ -71,7 +79,7 @@ static void draw_score(const frame *f, const lockon_hud *hud, vec3 eye, const lo
                 covered ? " in cover" : "");
 }
 
-static void draw_frozen_point(const frame *f, const effect *e) {
+static void draw_frozen_point(const frame *f, const visual *e) {
     spot at;
     if (!lens_project(&f->lens, e->to, &at)) return;
     for (int i = 0; i < 4; i++)
@@ -108,13 +116,13 @@ static void draw_panel(const frame *f, const lockon_hud *hud) {
     sheet_row(&s, "cone", "%.0f° × %.0f°, %.0f m", hud->cone_horizontal_deg, hud->cone_vertical_deg,
               hud->range_m);
     sheet_row(&s, "scores", "distance + facing");
-    sheet_row(&s, "lock", "%s, %s", name_of(&lock_mode_names, lock->mode),
-              name_of(&lock_phase_names, lock->phase));
+    sheet_row(&s, "lock", "%s, %s", NAME_IN(mode_names, lock->mode),
+              NAME_IN(phase_names, lock->phase));
     sheet_row(&s, "lockTargetId", "%u", lock->target_id);
     sheet_row(&s, "switchSeq", "%u", lock->switch_seq);
     sheet_row(&s, "lockBreakReason", "%s", lockon_break_reason_name(lock->break_reason));
     sheet_row(&s, "last verdict", "%s", lockon_verdict_name(f->feedback->verdict));
-    sheet_row(&s, "action", "%s", name_of(&action_names, self->action));
+    sheet_row(&s, "action", "%s", NAME_IN(action_names, self->action));
     if (!weapon) return;
     sheet_row(&s, "damage, range", "%.0f, %.0f m", weapon->damage, weapon->range_m);
     draw_frame_data(f, weapon, s.rest);
@@ -131,7 +139,65 @@ void training_view_draw(const frame *f) {
         if (a == g->target ||
             (a->action != LOCKON_ACTION_DEAD && !game_is_friend(g, a->player_id, a->team)))
             draw_score(f, hud, eye, a);
-    for (const effect *e = f->feedback->effects; e < f->feedback->effects + MAX_EFFECTS; e++)
-        if (e->kind == EFFECT_SNAPSHOT && effect_progress(e) >= 0) draw_frozen_point(f, e);
+    for (const visual *e = f->feedback->visuals; e < f->feedback->visuals + MAX_VISUALS; e++)
+        if (e->kind == VISUAL_SNAPSHOT && visual_progress(e) >= 0) draw_frozen_point(f, e);
     draw_panel(f, hud);
+}
+
+// ---- The network view
+
+enum { SAMPLE_US = 100000, RATE_SAMPLES = 20 };
+
+// Or the oldest that there is.
+static const network_sample *sample_ago(const network_history *h, size_t ago) {
+    return &h->samples[(h->count > ago ? h->count - 1 - ago : 0) % NETWORK_SAMPLES];
+}
+
+void network_history_note(network_history *h, const lockon_client_status *status, int64_t now_us) {
+    h->frames++;
+    if (h->count == 0 || now_us - sample_ago(h, 0)->at_us >= SAMPLE_US)
+        h->samples[h->count++ % NETWORK_SAMPLES] = (network_sample){*status, now_us, h->frames};
+}
+
+static float lost_share(const lockon_client_status *then, const lockon_client_status *now) {
+    const float expected = (float)(now->snapshots_expected - then->snapshots_expected);
+    const float received = (float)(now->snapshots_received - then->snapshots_received);
+    return expected > received ? 1 - received / expected : 0;
+}
+
+// Red where a snapshot was lost.
+static void draw_graph(const frame *f, const network_history *h, box b) {
+    float top_ms = 50;
+    for (size_t i = 0; i < NETWORK_SAMPLES; i++)
+        top_ms = float_max(top_ms, sample_ago(h, i)->status.round_trip_ms);
+    canvas_fill(f->canvas, b, colour_faded(BLACK, 0.4f));
+    const float pitch = b.width / (NETWORK_SAMPLES - 1);
+    for (size_t i = 0; i + 1 < NETWORK_SAMPLES && i < h->count; i++) {
+        const lockon_client_status *s = &sample_ago(h, i)->status;
+        const float height = 1 + (b.height - 1) * s->round_trip_ms / top_ms;
+        canvas_fill(
+            f->canvas,
+            (box){b.x + b.width - pitch * (float)(i + 1), b.y + b.height - height, pitch, height},
+            lost_share(&sample_ago(h, i + 1)->status, s) > 0 ? RED : GREEN);
+    }
+    canvas_text(f->canvas, (spot){b.x + 4, b.y + 10}, LEFT(TEXT_SMALL, GREY), "%.0f ms", top_ms);
+}
+
+void network_view_draw(const frame *f, const network_history *h) {
+    const network_sample *newest = sample_ago(h, 0), *oldest = sample_ago(h, RATE_SAMPLES);
+    const lockon_client_status *now = &newest->status, *then = &oldest->status;
+    const float span_s = (float)(newest->at_us - oldest->at_us + 1) / 1e6f;
+    sheet s = sheet_begin(f->canvas, (box){f->lens.width - 270, 134, 250, 260}, "Network");
+    sheet_row(&s, "round trip", "%.0f ms", now->round_trip_ms);
+    sheet_row(&s, "jitter", "%.1f ms", now->jitter_ms);
+    sheet_row(&s, "view delay", "%.0f ms", now->view_delay_ms);
+    sheet_row(&s, "snapshots lost", "%.1f%%", 100 * lost_share(then, now));
+    sheet_row(&s, "down, up", "%.1f, %.1f kB/s",
+              (float)(now->bytes_received - then->bytes_received) / span_s / 1000,
+              (float)(now->bytes_sent - then->bytes_sent) / span_s / 1000);
+    sheet_row(&s, "corrections", "%llu, last %.2f m", (unsigned long long)now->corrections,
+              now->correction_m);
+    sheet_row(&s, "tick", "%lld at %u Hz", (long long)now->tick, now->tick_rate);
+    sheet_row(&s, "frames a second", "%.0f", (float)(newest->frames - oldest->frames) / span_s);
+    draw_graph(f, h, s.rest);
 }

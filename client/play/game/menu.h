@@ -23,7 +23,7 @@
 // clang-format on
 
 typedef enum menu_row { MENU_ROWS(LOCKON_ENUMERATOR) MENU_ROW_COUNT } menu_row;
-extern const name_list menu_row_names;
+extern const char *const menu_row_names[MENU_ROW_COUNT];
 
 // All zero is closed.
 typedef struct menu {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "math/trig.h"
 
 void mesh_clear(mesh *m) {
@@ -16,13 +17,7 @@ void mesh_free(mesh *m) {
 }
 
 void mesh_add(mesh *m, const vertex *vertices, size_t count) {
-    if (m->count + count > m->capacity) {
-        const size_t capacity = 2 * (m->count + count);
-        vertex *grown = realloc(m->vertices, capacity * sizeof *grown);
-        if (!grown) return;
-        m->vertices = grown;
-        m->capacity = capacity;
-    }
+    if (!ARRAY_RESERVE(m->vertices, m->capacity, m->count + count)) return;
     memcpy(m->vertices + m->count, vertices, count * sizeof *vertices);
     m->count += count;
 }

@@ -8,12 +8,12 @@
 #define NOTICE_S 1.6f
 #define KILL_LINE_S 6.f
 
-static void add_effect(feedback *f, effect e) {
-    f->effects[f->next_effect++ % MAX_EFFECTS] = e;
+static void add_visual(feedback *f, visual e) {
+    f->visuals[f->next_visual++ % MAX_VISUALS] = e;
 }
 
-float effect_progress(const effect *e) {
-    return e->kind != EFFECT_NONE && e->placed ? e->age_s / e->life_s : -1;
+float visual_progress(const visual *e) {
+    return e->kind != VISUAL_NONE && e->placed ? e->age_s / e->life_s : -1;
 }
 
 static void announce(feedback *f, colour c, const char *text, const char *more) {
@@ -82,7 +82,7 @@ static void take_attack(feedback *f, const game *g, const lockon_event *event) {
     if (!freezes && weapon->speed_m_s > 0) return;
     const float tick_s = 1 / (float)g->status->tick_rate;
     const int32_t wait_ticks = freezes ? weapon->snapshot_ticks : weapon->startup_ticks;
-    add_effect(f, (effect){.kind = freezes ? EFFECT_SNAPSHOT : EFFECT_STRIKE,
+    add_visual(f, (visual){.kind = freezes ? VISUAL_SNAPSHOT : VISUAL_STRIKE,
                            .age_s = -(float)wait_ticks * tick_s - g->status->view_delay_ms / 1000,
                            .life_s = freezes ? (float)weapon->lifetime_ticks * tick_s : 0.18f,
                            .actor_id = event->actor_id,
@@ -93,8 +93,8 @@ static void take_attack(feedback *f, const game *g, const lockon_event *event) {
 
 // A weapon that picks its own target names it only at the launch.
 static void take_launch(feedback *f, const lockon_event *event) {
-    for (effect *e = f->effects; e < f->effects + MAX_EFFECTS; e++)
-        if (e->kind == EFFECT_SNAPSHOT && !e->placed && e->actor_id == event->actor_id)
+    for (visual *e = f->visuals; e < f->visuals + MAX_VISUALS; e++)
+        if (e->kind == VISUAL_SNAPSHOT && !e->placed && e->actor_id == event->actor_id)
             e->target_id = event->other_id;
 }
 
@@ -103,7 +103,7 @@ static void take_burst(feedback *f, const game *g, const lockon_event *event) {
     const bool explodes = weapon && weapon->gravity_m_s2 > 0;
     if (!explodes && (event->cause == LOCKON_END_EXPIRED || event->cause == LOCKON_END_RANGE))
         return;
-    add_effect(f, (effect){.kind = EFFECT_BURST,
+    add_visual(f, (visual){.kind = VISUAL_BURST,
                            .age_s = -g->status->view_delay_ms / 1000,
                            .life_s = explodes ? 0.5f : 0.3f,
                            .from = event->position,
@@ -113,12 +113,12 @@ static void take_burst(feedback *f, const game *g, const lockon_event *event) {
 
 // Hits in quick succession add up, since side by side two sixes would read as 66.
 static void show_number(feedback *f, lockon_id victim_id, float amount) {
-    for (effect *e = f->effects; e < f->effects + MAX_EFFECTS; e++) {
-        if (e->kind != EFFECT_NUMBER || e->actor_id != victim_id || e->age_s > FLASH_S) continue;
+    for (visual *e = f->visuals; e < f->visuals + MAX_VISUALS; e++) {
+        if (e->kind != VISUAL_NUMBER || e->actor_id != victim_id || e->age_s > FLASH_S) continue;
         amount += e->amount;
-        e->kind = EFFECT_NONE;
+        e->kind = VISUAL_NONE;
     }
-    add_effect(f, (effect){.kind = EFFECT_NUMBER,
+    add_visual(f, (visual){.kind = VISUAL_NUMBER,
                            .life_s = 0.9f,
                            .actor_id = victim_id,
                            .amount = amount,
@@ -159,7 +159,7 @@ static void take_death(feedback *f, const game *g, const lockon_event *event, bo
              name_of_actor(g, event->other_id), weapon ? weapon : "hazard", victim);
     const lockon_actor *body = lockon_client_find_actor(g->client, event->actor_id);
     if (body)
-        add_effect(f, (effect){.kind = EFFECT_BURST,
+        add_visual(f, (visual){.kind = VISUAL_BURST,
                                .life_s = 0.6f,
                                .from = body->position,
                                .amount = body->height,
@@ -192,12 +192,12 @@ static void take_event(feedback *f, const game *g, const lockon_event *event) {
     }
 }
 
-// Fixes an effect's place from where the actors are drawn as it starts. False without them.
-static bool place(effect *e, const game *g) {
+// Fixes a visual's place from where the actors are drawn as it starts. False without them.
+static bool place(visual *e, const game *g) {
     const lockon_actor *actor = lockon_client_find_actor(g->client, e->actor_id);
     const lockon_actor *target = lockon_client_find_actor(g->client, e->target_id);
-    if (e->kind == EFFECT_BURST) return true;
-    if (e->kind == EFFECT_SNAPSHOT) {
+    if (e->kind == VISUAL_BURST) return true;
+    if (e->kind == VISUAL_SNAPSHOT) {
         if (target) e->to = target->position;
         return target;
     }
@@ -219,9 +219,9 @@ static void age(feedback *f, float elapsed_s) {
     count_down(&f->hurt_left_s, elapsed_s);
     count_down(&f->notice.left_s, elapsed_s);
     for (size_t i = 0; i < KILL_LINES; i++) count_down(&f->kills[i].left_s, elapsed_s);
-    for (effect *e = f->effects; e < f->effects + MAX_EFFECTS; e++) {
+    for (visual *e = f->visuals; e < f->visuals + MAX_VISUALS; e++) {
         e->age_s += elapsed_s;
-        if (e->age_s >= e->life_s) e->kind = EFFECT_NONE;
+        if (e->age_s >= e->life_s) e->kind = VISUAL_NONE;
     }
 }
 
@@ -233,6 +233,6 @@ void feedback_step(feedback *f, const game *g, float elapsed_s) {
     f->locked_on = locked_on;
     for (const lockon_event *event; (event = lockon_client_next_event(g->client));)
         take_event(f, g, event);
-    for (effect *e = f->effects; e < f->effects + MAX_EFFECTS; e++)
-        if (e->kind != EFFECT_NONE && !e->placed && e->age_s >= 0) e->placed = place(e, g);
+    for (visual *e = f->visuals; e < f->visuals + MAX_VISUALS; e++)
+        if (e->kind != VISUAL_NONE && !e->placed && e->age_s >= 0) e->placed = place(e, g);
 }

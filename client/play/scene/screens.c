@@ -1,7 +1,5 @@
 #include "screens.h"
 
-#include "sheet.h"
-
 #define MENU_WIDTH 400.f
 #define MENU_HEIGHT 452.f
 #define MENU_ROW_HEIGHT 35.f
@@ -40,7 +38,7 @@ void screen_draw_menu(const frame *f, const menu *m) {
         char value[LOCKON_NAME_BYTES];
         if (row == m->row) canvas_panel(f->canvas, r, colour_faded(FRIEND, 0.3f));
         canvas_text(f->canvas, (spot){r.x + 12, y}, LEFT(TEXT_BODY, row == m->row ? WHITE : GREY),
-                    "%s", name_of(&menu_row_names, row));
+                    "%s", menu_row_names[row]);
         canvas_text(f->canvas, (spot){r.x + r.width - 12, y},
                     STYLE(TEXT_BODY, GOLD, ALIGN_RIGHT, 170), "%s",
                     menu_value(f->settings, row, value));

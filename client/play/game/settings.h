@@ -2,11 +2,15 @@
 #ifndef PLAY_SETTINGS_H
 #define PLAY_SETTINGS_H
 
-#include "base/names.h"
+#include "lockon/types.h"
+
+// Makes an array of names from a list in the style of those in lockon/types.h.
+#define LISTED_NAME(constant, name) name,
 
 #define LOCK_STYLES(X) X(LOCK_TOGGLE, "toggle") X(LOCK_HOLD, "hold") X(LOCK_OFF, "off")
 typedef enum lock_style { LOCK_STYLES(LOCKON_ENUMERATOR) } lock_style;
-extern const name_list lock_style_names;
+enum { LOCK_STYLE_COUNT = LOCK_OFF + 1 };
+extern const char *const lock_style_names[LOCK_STYLE_COUNT];
 
 typedef struct device_settings {
     lock_style hard_lock;

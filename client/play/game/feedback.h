@@ -3,25 +3,25 @@
 #define PLAY_FEEDBACK_H
 
 #include "game.h"
-#include "palette.h"
+#include "graphics/palette.h"
 
-typedef enum effect_kind {
-    EFFECT_NONE,
-    EFFECT_BURST,    // a projectile ended or an actor died; `amount` is the radius
-    EFFECT_NUMBER,   // `amount` of damage
-    EFFECT_STRIKE,   // an instant attack, whose range is `amount`
-    EFFECT_SNAPSHOT, // where a target's position froze
-} effect_kind;
+typedef enum visual_kind {
+    VISUAL_NONE,
+    VISUAL_BURST,    // a projectile ended or an actor died; `amount` is the radius
+    VISUAL_NUMBER,   // `amount` of damage
+    VISUAL_STRIKE,   // an instant attack, whose range is `amount`
+    VISUAL_SNAPSHOT, // where a target's position froze
+} visual_kind;
 
-typedef struct effect {
-    effect_kind kind;
+typedef struct visual {
+    visual_kind kind;
     float age_s, life_s; // the age is negative until it starts
     bool placed;         // until then it waits for the actors below
     lockon_id actor_id, target_id;
     vec3 from, to;
     float amount;
     colour colour;
-} effect;
+} visual;
 
 typedef struct notice {
     char text[2 * LOCKON_NAME_BYTES + 64];
@@ -33,15 +33,15 @@ typedef struct tally {
     uint32_t locks, hits, kills;
 } tally;
 
-enum { MAX_EFFECTS = 256, KILL_LINES = 5 };
+enum { MAX_VISUALS = 256, KILL_LINES = 5 };
 
 #define PULSE_S 0.25f
 #define FLASH_S 0.35f
 
 // All zero is a fresh start.
 typedef struct feedback {
-    effect effects[MAX_EFFECTS]; // the oldest gives way
-    size_t next_effect;
+    visual visuals[MAX_VISUALS]; // the oldest gives way
+    size_t next_visual;
     notice notice, kills[KILL_LINES];            // the newest kill first
     float pulse_left_s, hit_left_s, hurt_left_s; // after a switch, a hit and being hit
     uint32_t cues;                               // to play, as for sound_play
@@ -56,6 +56,6 @@ typedef struct feedback {
 void feedback_step(feedback *f, const game *g, float elapsed_s);
 
 // 0 as it starts and 1 as it ends; negative if there is nothing to draw.
-float effect_progress(const effect *e);
+float visual_progress(const visual *e);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef PLAY_LEVEL_H
 #define PLAY_LEVEL_H
 
+#include "graphics/mesh.h"
 #include "lockon/client.h"
-#include "mesh.h"
 
 // All zero is empty.
 typedef struct level {

@@ -1,11 +1,10 @@
-// What one frame is drawn from and into, and the parts that draw it.
+// What one frame is drawn from and into.
 #ifndef PLAY_FRAME_H
 #define PLAY_FRAME_H
 
-#include "canvas.h"
-#include "feedback.h"
-#include "game.h"
-#include "menu.h"
+#include "game/feedback.h"
+#include "game/game.h"
+#include "graphics/canvas.h"
 
 typedef struct frame {
     const game *game;
@@ -32,11 +31,5 @@ static inline colour frame_actor_colour(const frame *f, const lockon_actor *a) {
 static inline float reticle_radius(const frame *f) {
     return settings_in_use(f->settings)->large_reticle ? 40 : 24;
 }
-
-void figures_draw(const frame *f);       // actors, with their names and health
-void reticle_draw(const frame *f);       // the crosshair, the lock and the warnings
-void hud_draw(const frame *f);           // health, weapons, score and notices
-void scores_draw(const frame *f);        // the table of players
-void training_view_draw(const frame *f); // the cone, scores, frozen points and frame data
 
 #endif

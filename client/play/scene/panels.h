@@ -1,8 +1,11 @@
-// The state of the link, with a graph of the round trip.
-#ifndef PLAY_NETWORK_VIEW_H
-#define PLAY_NETWORK_VIEW_H
+// The two views that explain the game to whoever tunes it.
+#ifndef PLAY_PANELS_H
+#define PLAY_PANELS_H
 
 #include "frame.h"
+
+// Why a lock picks whom it picks, and what the weapon in hand costs in frames.
+void training_view_draw(const frame *f);
 
 enum { NETWORK_SAMPLES = 64 };
 
@@ -22,6 +25,7 @@ typedef struct network_history {
 // Call it each frame of a game that is active.
 void network_history_note(network_history *h, const lockon_client_status *status, int64_t now_us);
 
+// The state of the link, with a graph of the round trip.
 void network_view_draw(const frame *f, const network_history *h);
 
 #endif

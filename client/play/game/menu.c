@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-const name_list menu_row_names = NAME_LIST(MENU_ROWS);
+const char *const menu_row_names[] = {MENU_ROWS(LISTED_NAME)};
 
 typedef enum command { NOTHING, TOGGLE, UP, DOWN, LESS, MORE, CHOOSE, TRAINING, NETWORK } command;
 
@@ -62,9 +62,7 @@ static void step_class(settings *s, lockon_client *client, int step) {
 static void change(menu_row row, settings *s, lockon_client *client, int step) {
     device_settings *d = &s->devices[s->device];
     switch (row) {
-    case MENU_HARD_LOCK:
-        d->hard_lock = wrapped((int)d->hard_lock + step, (int)lock_style_names.count);
-        break;
+    case MENU_HARD_LOCK: d->hard_lock = wrapped((int)d->hard_lock + step, LOCK_STYLE_COUNT); break;
     case MENU_ASSIST: d->assist = stepped(d->assist, step, 0, 0.25f, 5); break;
     case MENU_LARGE_RETICLE: d->large_reticle ^= true; break;
     case MENU_LOOK_SPEED: d->look_speed = stepped(d->look_speed, step, 0.25f, 0.25f, 12); break;
@@ -122,7 +120,7 @@ const char *menu_value(const settings *s, menu_row row, char out[LOCKON_NAME_BYT
         snprintf(out, LOCKON_NAME_BYTES, "%.0f%%",
                  100 * (row == MENU_ASSIST ? d->assist : d->look_speed));
         return out;
-    case MENU_HARD_LOCK: text = name_of(&lock_style_names, d->hard_lock); break;
+    case MENU_HARD_LOCK: text = lock_style_names[d->hard_lock]; break;
     case MENU_LARGE_RETICLE: text = on_or_off(d->large_reticle); break;
     case MENU_INVERT_LOOK: text = on_or_off(d->invert_look); break;
     case MENU_CLASS: text = *s->class_name ? s->class_name : "default"; break;

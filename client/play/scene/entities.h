@@ -1,6 +1,6 @@
-// What flies and what it leaves behind: projectiles, their trails, strikes and bursts.
-#ifndef PLAY_MISSILES_H
-#define PLAY_MISSILES_H
+// What moves in the arena: actors, and projectiles with what they leave behind.
+#ifndef PLAY_ENTITIES_H
+#define PLAY_ENTITIES_H
 
 #include "frame.h"
 
@@ -18,7 +18,10 @@ typedef struct trails {
     trail all[MAX_TRAILS];
 } trails;
 
-// Also the preview of a grenade in hand.
+// For each actor, a body that shows what it is doing, a shadow, and a name over a health bar.
+void figures_draw(const frame *f);
+
+// Projectiles, their trails, strikes and bursts, and the preview of a grenade in hand.
 void missiles_draw(const frame *f, trails *t);
 
 #endif
