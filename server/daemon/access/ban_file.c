@@ -101,13 +101,10 @@ static bool read_bans(ban_list *out, json_t *root, lockon_error *error) {
 
 static json_t *parse(ban_list *out, const char *text, size_t size, lockon_error *error) {
     *out = (ban_list){0};
-    if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0)) {
-        error_set(error, "it is in UTF-16; save it as UTF-8");
-        return NULL;
-    }
-    size_t mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; // some editors add it
+    size_t start;
+    if (!text_find_start(text, size, &start, error)) return NULL;
     json_error_t fault;
-    json_t *root = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &fault);
+    json_t *root = json_loadb(text + start, size - start, JSON_REJECT_DUPLICATES, &fault);
     if (!root) error_set(error, "line %d: %s", fault.line, fault.text);
     if (!root || read_bans(out, root, error)) return root;
     json_decref(root);
