@@ -159,6 +159,28 @@ bool content_key_facts(const settings *s, const char *key, key_facts *out, locko
     return true;
 }
 
+static void visit_restart_keys(const key_table *table, const char *owner, const char *prefix,
+                               restart_visitor *visit, void *context) {
+    FOR_EACH_ROW(row, table) {
+        const char *value = owner + row->field.offset;
+        char path[KEY_PATH_BYTES];
+        snprintf(path, sizeof path, "%s%s%s", prefix, *prefix && *row->name ? "." : "", row->name);
+        if (row->type == KEY_TYPE_GROUP || row->type == KEY_TYPE_INCLUDE) {
+            visit_restart_keys(row->table, value, path, visit, context);
+        } else if (row->restart) {
+            bool is_text = row->type == KEY_TYPE_TEXT || row->type == KEY_TYPE_PATH;
+            visit(context, *row->restart ? row->restart : path, value,
+                  is_text ? strlen(value) : row->field.size);
+        }
+    }
+}
+
+void content_visit_restart_keys(const settings *s, const struct server_settings *server,
+                                restart_visitor *visit, void *context) {
+    if (s) visit_restart_keys(&settings_keys, (const char *)s, "", visit, context);
+    if (server) visit_restart_keys(&server_keys, (const char *)server, "", visit, context);
+}
+
 static phrase print_settings(const settings *s) {
     phrase out = {0};
     phrase_add(&out, "version: %d\nextends: none", SETTINGS_FORMAT_VERSION);

@@ -190,3 +190,29 @@ def test_a_built_in_mode_that_does_not_suit_the_arena_is_refused_at_the_booking(
     server = lockond("--secret-file", secret, settings="match: {mode: freeForAll, teams: [all]}")
     refusal = server.ctl("book", "m", "--mode", "teams", code=1).stderr
     assert "at least two" in refusal and "(badSettings)" in refusal
+
+
+def test_a_reload_names_each_change_that_needs_a_restart(lockond):
+    server = lockond(settings="{}")
+
+    def needing_restart(settings):
+        server.settings.write_text(settings)
+        return json.loads(server.ctl("reload", "--json").stdout)["needsRestart"]
+
+    assert needing_restart("""
+        tickRate: 30
+        game: {bind: 127.0.0.2}
+        http: {bind: 127.0.0.2}
+        metrics: {bind: 127.0.0.2}
+        stateDirectory: elsewhere
+        maxProjectiles: 100
+        spectators: {delay: 1 s, stateRate: 5, bufferMiB: 2, max: 1, maxWeb: 1, inspect: true}
+        record: {directory: replays, keepMiB: 5}
+        results: {keep: 5}
+        network: {snapshotRate: 10}
+        agones: {enabled: false}
+    """) == ["tickRate", "game", "http", "metrics", "stateDirectory", "arenas", "maxProjectiles",
+             "spectators.delay", "spectators.stateRate", "spectators.bufferMiB", "spectators.max",
+             "spectators.maxWeb", "record.directory", "record.keepMiB", "results.keep",
+             "network.snapshotRate", "agones.enabled"]
+    assert needing_restart("{name: other, arenaCount: 1, game: {bind: localhost}}") == []

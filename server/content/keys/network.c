@@ -6,8 +6,8 @@
 #define KEY_OWNER network_settings
 const key_table network_keys = {KEY_ROWS(
     KEY_INTEGER("snapshotRate", snapshot_rate, "everyTick", 5, MAX_TICK_RATE,
-        "Snapshots a second to each player, rounded to a whole number of ticks apart. It takes a "
-        "restart.", KEY_WORD("everyTick", 0)),
+        "Snapshots a second to each player, rounded to a whole number of ticks apart.",
+        KEY_WORD("everyTick", 0), KEY_RESTART),
     KEY_INTEGER("snapshotBytes", snapshot_bytes, "1200", 548, MAX_SNAPSHOT_BYTES,
         "The largest snapshot, seal included. A peer's MTU may lower it."),
     KEY_INTEGER("eventBacklogBytes", event_backlog_bytes, "65536", 4096, 1 << 22,

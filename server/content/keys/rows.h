@@ -21,6 +21,11 @@ static inline bool row_takes_the_rest(const key_row *row) {
 
 bool rows_take_the_rest(const key_table *table);
 
+// What follows the row's help, wherever that is shown.
+static inline const char *row_restart_note(const key_row *row) {
+    return row->restart ? " A change takes a restart." : "";
+}
+
 // Whether a file must state the key.
 bool row_is_required(const key_row *row);
 

@@ -17,11 +17,14 @@ static const key_table named_overlay_keys = {
 #define KEY_OWNER arena_entry
 static const key_table arena_entry_keys = {KEY_ROWS(
     KEY_TEXT("name", name, KEY_UNSET,
-             "What players can join it by. With a `count`, `-1`, `-2` and so on are added."),
-    KEY_INTEGER("count", count, "1", 1, MAX_ARENAS, "How many arenas are like this."),
+             "What players can join it by. With a `count`, `-1`, `-2` and so on are added.",
+             KEY_RESTART_AS("arenas")),
+    KEY_INTEGER("count", count, "1", 1, MAX_ARENAS, "How many arenas are like this.",
+                KEY_RESTART_AS("arenas")),
     KEY_INTEGER("size", size, "auto", 1, MAX_PLAYERS, "Seats; `auto` is `arenaSize`.",
-                KEY_WORD("auto", SERVER_AUTO)),
-    KEY_SWITCH("bookedOnly", booked_only, "Takes no walk-ins; `auto` is as at the top."),
+                KEY_WORD("auto", SERVER_AUTO), KEY_RESTART_AS("arenas")),
+    KEY_SWITCH("bookedOnly", booked_only, "Takes no walk-ins; `auto` is as at the top.",
+               KEY_RESTART_AS("arenas")),
     KEY_REFERENCE_LIST("rotation", rotation.maps, rotation.count, "maps",
                        "In place of the rotation at the top."),
     KEY_OVERLAY("", overlay, "Any keys of an arena, laid over those at the top."))};
@@ -32,21 +35,25 @@ static const key_table spectator_keys = {KEY_ROWS(
     KEY_DURATION("delay", delay_s, "auto", 0, 3600,
                  "How old a spectator's view is. `auto` is 0 s with every listener on loopback "
                  "and no secret, and otherwise 30 s.",
-                 KEY_WORD("auto", SERVER_AUTO)),
+                 KEY_WORD("auto", SERVER_AUTO), KEY_RESTART),
     KEY_BOOL("private", private_feed, "false", "Spectators need a ticket too."),
-    KEY_INTEGER("stateRate", state_rate, "20", 1, MAX_TICK_RATE, "States a second."),
-    KEY_INTEGER("bufferMiB", buffer_mib, "16", 1, 4096, "The most that an arena's delay holds."),
-    KEY_INTEGER("max", max_game, "64", 0, MAX_CONNECTIONS, "Spectators on the game port."),
-    KEY_INTEGER("maxWeb", max_web, "1000", 1, 100000, "Viewers on the HTTP port."),
+    KEY_INTEGER("stateRate", state_rate, "20", 1, MAX_TICK_RATE, "States a second.", KEY_RESTART),
+    KEY_INTEGER("bufferMiB", buffer_mib, "16", 1, 4096, "The most that an arena's delay holds.",
+                KEY_RESTART),
+    KEY_INTEGER("max", max_game, "64", 0, MAX_CONNECTIONS, "Spectators on the game port.",
+                KEY_RESTART),
+    KEY_INTEGER("maxWeb", max_web, "1000", 1, 100000, "Spectators on the HTTP port.", KEY_RESTART),
     KEY_SWITCH("inspect", inspect,
-               "Streams candidates and scores for the training view; `auto` in training mode."))};
+               "Streams candidates and scores for the training view; `auto` in training mode.",
+               KEY_RESTART_AS("arenas")))};
 #undef KEY_OWNER
 
 #define KEY_OWNER record_settings
 static const key_table record_keys = {KEY_ROWS(
-    KEY_PATH("directory", directory, KEY_UNSET, "Where replays go; without it none is recorded."),
+    KEY_PATH("directory", directory, KEY_UNSET, "Where replays go; without it none is recorded.",
+             KEY_RESTART),
     KEY_INTEGER("keepMiB", keep_mib, "10240", 1, 1e9, "Past this, the oldest replays are deleted.",
-                KEY_WORD("unlimited", 0)))};
+                KEY_WORD("unlimited", 0), KEY_RESTART))};
 #undef KEY_OWNER
 
 static bool check_results(void *owner, key_fault *fault) {
@@ -62,14 +69,16 @@ static bool check_results(void *owner, key_fault *fault) {
 #define KEY_OWNER result_settings
 static const key_table result_keys = {
     KEY_ROWS(
-        KEY_TEXT("url", url, KEY_UNSET, "Where each result is posted until it is taken."),
+        KEY_TEXT("url", url, KEY_UNSET, "Where each result is posted until it is taken.",
+                 KEY_RESTART),
         KEY_PATH("secretFile", secret_file, KEY_UNSET,
                  "Signs the posts, in place of the ticket secret."),
         KEY_PATH("caFile", ca_file, KEY_UNSET,
                  "The authorities that vouch for an https URL, as PEM, in place of the system's."),
         KEY_INTEGER("keep", keep, "10000", 1, 1e6,
                     "How many results stay on disk. Past it no new match starts, but without a URL "
-                    "those of walk-in matches are deleted to make room.")),
+                    "those of walk-in matches are deleted to make room.",
+                    KEY_RESTART)),
     .check = check_results};
 #undef KEY_OWNER
 
@@ -106,8 +115,10 @@ static bool check_server(void *owner, key_fault *fault) {
 #define KEY_OWNER server_settings
 // NOLINTBEGIN(bugprone-macro-parentheses): `member` goes into offsetof
 #define KEY_LISTENER(member, default_port, protocol) \
-    KEY_TEXT("bind", member.bind, "127.0.0.1", "The address to listen on; 0.0.0.0 for all."), \
-        KEY_INTEGER("port", member.port, default_port, 0, 65535, protocol "; 0 picks a free one.")
+    KEY_TEXT("bind", member.bind, "127.0.0.1", "The address to listen on; 0.0.0.0 for all.", \
+             KEY_RESTART_AS(#member)), \
+        KEY_INTEGER("port", member.port, default_port, 0, 65535, protocol "; 0 picks a free one.", \
+                    KEY_RESTART_AS(#member))
 // NOLINTEND(bugprone-macro-parentheses)
 
 const key_table server_keys = {
@@ -124,19 +135,23 @@ const key_table server_keys = {
                  "`open` lets a server with no secret listen beyond loopback."),
         KEY_PATH("secretFile", secret_file, KEY_UNSET,
                  "The ticket secrets. With them, every player needs a ticket."),
-        KEY_PATH("control", control, KEY_UNSET, "The control socket; without it there is none."),
+        KEY_PATH("control", control, KEY_UNSET, "The control socket; without it there is none.",
+                 KEY_RESTART),
         KEY_PATH("stateDirectory", state_directory, KEY_UNSET,
                  "Where bans and results are kept. Otherwise `$STATE_DIRECTORY`, or the control "
-                 "socket's path with `.state` added."),
+                 "socket's path with `.state` added.",
+                 KEY_RESTART),
         KEY_INTEGER("arenaCount", arena_count, "auto", 1, MAX_ARENAS,
                     "Cuts `arenas` to this many, or fills it up with plain ones. `auto` is as "
                     "listed, and at least 1.",
-                    KEY_WORD("auto", SERVER_AUTO)),
-        KEY_INTEGER("arenaSize", arena_size, "16", 1, MAX_PLAYERS, "Seats in an arena."),
+                    KEY_WORD("auto", SERVER_AUTO), KEY_RESTART_AS("arenas")),
+        KEY_INTEGER("arenaSize", arena_size, "16", 1, MAX_PLAYERS, "Seats in an arena.",
+                    KEY_RESTART_AS("arenas")),
         KEY_INTEGER("maxProjectiles", max_projectiles, "auto", 1, MAX_PROJECTILES,
                     "In flight in an arena. `auto` is 32 a seat, and at least 512.",
-                    KEY_WORD("auto", 0)),
-        KEY_BOOL("bookedOnly", booked_only, "false", "Arenas take no walk-ins."),
+                    KEY_WORD("auto", 0), KEY_RESTART),
+        KEY_BOOL("bookedOnly", booked_only, "false", "Arenas take no walk-ins.",
+                 KEY_RESTART_AS("arenas")),
         KEY_NAMED("maps", maps, map_count, &named_overlay_keys,
                   "What a rotation or a booking can choose: a `map`, and any tuning for it."),
         KEY_NAMED("modes", modes, mode_count, &named_overlay_keys,
@@ -154,7 +169,8 @@ const key_table server_keys = {
                   KEY_ENUM("level", log_least, "info", &log_level_names, "The least that shows."),
                   KEY_ENUM("format", log_form, "text", &log_format_names, "Of each line.")),
         KEY_GROUP("agones", "Running in an Agones fleet.",
-                  KEY_SWITCH("enabled", agones, "`auto` when `AGONES_SDK_HTTP_PORT` is set."),
+                  KEY_SWITCH("enabled", agones, "`auto` when `AGONES_SDK_HTTP_PORT` is set.",
+                             KEY_RESTART),
                   KEY_DURATION("idleTimeout", agones_idle_s, "60 s", 0, 86400,
                                "An allocated server shuts down after being empty for this long."))),
     .check = check_server};

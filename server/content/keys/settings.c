@@ -78,7 +78,7 @@ static bool check_settings(void *owner, key_fault *fault) {
 #define KEY_OWNER settings
 const key_table settings_keys = {
     KEY_ROWS(KEY_INTEGER("tickRate", tick_rate, "60", MIN_TICK_RATE, MAX_TICK_RATE,
-                         "Ticks a second.", .is_tick_rate = true),
+                         "Ticks a second.", .is_tick_rate = true, KEY_RESTART),
              KEY_STRUCT("rules", rules, &rules_keys, "What applies to the whole arena."),
              KEY_STRUCT("match", match, &match_keys, "The mode, its teams, rounds and limits."),
              KEY_NAMED("targeting", profiles, profile_count, &profile_keys,

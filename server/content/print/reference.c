@@ -49,7 +49,7 @@ static void add_line(phrase *out, const key_row *row, const char *prefix) {
         phrase_add(out, row->derive ? "%s" : "`%s`", row->fallback);
     phrase_add(out, " | ");
     add_allowed(out, row);
-    phrase_add(out, " | %s |\n", row->help);
+    phrase_add(out, " | %s%s |\n", row->help, row_restart_note(row));
 }
 
 // With `plain_only`, leaves out the rows that have keys within them.

@@ -139,7 +139,7 @@ static json_t *describe_row(const key_row *row, bool in_list) {
     json_t *schema = json_object(), *forms = json_array();
     if (row->help && *row->help) {
         phrase text = {0};
-        phrase_add(&text, "%s", row->help);
+        phrase_add(&text, "%s%s", row->help, row_restart_note(row));
         if (row->fallback && *row->fallback) phrase_add(&text, " Default: %s.", row->fallback);
         char *description = phrase_finish(&text);
         json_object_set_new(schema, "description", json_string(description));

@@ -198,11 +198,20 @@ static bool try_bookings(config *c, lockon_error *error) {
     return true;
 }
 
+// The strings hold raw bytes, which are only ever compared.
+static void note_restart_value(void *values, const char *name, const char *value, size_t size) {
+    if (!json_object_get(values, name)) json_object_set_new(values, name, json_array());
+    json_array_append_new(json_object_get(values, name), json_stringn_nocheck(value, size));
+}
+
 static bool read_tick_rate(config *c, const config_constraints *running, lockon_error *error) {
     settings *rules = malloc(sizeof *rules);
     if (!rules) return error_fail(error, "out of memory");
     bool read = content_arena(c->document, rules, NULL, error);
-    if (read) c->tick_rate = c->stated_tick_rate = rules->tick_rate;
+    if (read) {
+        c->tick_rate = rules->tick_rate;
+        content_visit_restart_keys(rules, NULL, note_restart_value, c->restart_values);
+    }
     free(rules);
     if (!read || !running || running->tick_rate == c->tick_rate) return read;
     // Durations must go on being counted in the ticks that really run.
@@ -303,40 +312,14 @@ static json_t *arenas_json(const config *c) {
     return arenas;
 }
 
-// Only ever compared, so paths need not be UTF-8.
-static json_t *restart_values(const config *c) {
-    const server_settings *s = &c->server;
-    const struct {
-        const char *key;
-        json_t *value;
-    } rows[] = {
-        {"tickRate", json_integer(c->stated_tick_rate)},
-        {"game", json_pack("[si]", s->game.bind, s->game.port)},
-        {"http", json_pack("[si]", s->http.bind, s->http.port)},
-        {"metrics", json_pack("[si]", s->metrics.bind, s->metrics.port)},
-        {"control", json_string_nocheck(s->control)},
-        {"stateDirectory", json_string_nocheck(c->state_directory)},
-        {"arenas", arenas_json(c)},
-        {"maxProjectiles", json_integer(s->max_projectiles)},
-        // To choose 0 s also shares the feed.
-        {"spectators.delay",
-         json_pack("[fb]", c->delay_s, c->delay_s == 0 && s->spectators.delay_s == SERVER_AUTO)},
-        {"spectators.stateRate", json_integer(s->spectators.state_rate)},
-        {"spectators.bufferMiB", json_integer(s->spectators.buffer_mib)},
-        {"spectators.max", json_integer(s->spectators.max_game)},
-        {"spectators.maxWeb", json_integer(s->spectators.max_web)},
-        {"record.directory", json_string_nocheck(s->record.directory)},
-        {"record.keepMiB", json_integer(s->record.keep_mib)},
-        {"results.url", json_string_nocheck(s->results.url)},
-        {"results.keep", json_integer(s->results.keep)},
-        {"network.snapshotRate", json_integer(s->network.snapshot_rate)},
-        {"agones.enabled", json_integer(s->agones)},
-    };
-    json_t *fixed = json_object();
-    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
-        json_object_set_new(fixed, rows[i].key, rows[i].value);
-    }
-    return fixed;
+// Some keys count by what they come to, so that `auto` and its outcome are the same.
+static void note_restart_values(config *c) {
+    json_t *values = c->restart_values;
+    content_visit_restart_keys(NULL, &c->server, note_restart_value, values);
+    bool shares_feed = c->delay_s > 0 || c->server.spectators.delay_s != SERVER_AUTO;
+    json_object_set_new(values, "spectators.delay", json_pack("[fb]", c->delay_s, shares_feed));
+    json_object_set_new(values, "stateDirectory", json_string_nocheck(c->state_directory));
+    json_object_set_new(values, "arenas", arenas_json(c));
 }
 
 config *config_load(const config_source *source, const config_constraints *running,
@@ -346,12 +329,13 @@ config *config_load(const config_source *source, const config_constraints *runni
         error_set(error, "out of memory");
         return NULL;
     }
+    c->restart_values = json_object();
     c->document = open_document(source, error);
     if (c->document && content_server(c->document, &c->server, error) &&
         read_tick_rate(c, running, error) && read_listeners(c, error) && read_limits(c, error) &&
         read_secrets(c, error) && check_ca_file(c, error) && check_control(c, error) &&
         choose_state_directory(c, error) && plan_arenas(c, running, error)) {
-        c->restart_values = restart_values(c);
+        note_restart_values(c);
         return c;
     }
     config_destroy(c);

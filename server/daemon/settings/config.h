@@ -28,8 +28,7 @@ typedef struct config {
     server_settings server;
 
     // What follows from it.
-    uint32_t tick_rate;
-    uint32_t stated_tick_rate; // differs if a reload asked for another
+    uint32_t tick_rate; // that runs, even if a reload asked for another
     transport_address game_address;
     transport_limits limits;
     bool local;     // every listener is on loopback

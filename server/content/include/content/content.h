@@ -73,6 +73,13 @@ bool content_map(document *d, map_filter *wanted, void *context, struct map **ma
 // The daemon's own keys. Pointers in the result belong to the document.
 bool content_server(document *d, struct server_settings *server, lockon_error *error);
 
+// Calls `visit` with the stored bytes of each key that takes a restart, under its row's name for
+// that, which keys may share. Keys inside lists are left out. Either struct may be NULL.
+typedef void restart_visitor(void *context, const char *name, const char *value, size_t size);
+void content_visit_restart_keys(const struct settings *settings,
+                                const struct server_settings *server, restart_visitor *visit,
+                                void *context);
+
 // The keys of a program that has its own beside an arena's, such as a scenario's `actors`. Call it
 // before content_arena, which from then on knows them. `out` must start zeroed.
 bool content_extra(document *d, const key_table *keys, void *out, lockon_error *error);

@@ -85,6 +85,9 @@ typedef struct key_row {
     bool (*relevant)(const void *owner);
     uint32_t given_bit; // set in the table's `given` field if the file states this key
     bool is_tick_rate;  // the rate at which the rows after it turn durations into ticks
+    // Unless this is NULL, a running daemon cannot follow a change to the key, and a reload's
+    // answer lists it by this name; "" stands for its dotted path.
+    const char *restart;
 } key_row;
 
 // Why a check failed. `key` is a dotted path from the checked struct, such as "range.max" or
@@ -128,6 +131,10 @@ bool key_fail(key_fault *fault, const char *key, const char *format, ...) PRINTF
 // Options: KEY_WORD("never", -1), or KEY_WORDS({"exact", 0}, {"none", INFINITY}).
 #define KEY_WORDS(...) .words = (const key_word[]){__VA_ARGS__, {NULL, 0}}
 #define KEY_WORD(word, value) KEY_WORDS({word, value})
+
+// Options: a change takes a restart. Keys that make up one thing are listed by one name.
+#define KEY_RESTART .restart = ""
+#define KEY_RESTART_AS(name) .restart = name
 
 // (key, member, default, min, max, help, options...)
 #define KEY_INTEGER(...) KEY_RANGED(INTEGER, NULL, __VA_ARGS__)
