@@ -48,19 +48,19 @@ static bool read_settings(document *d, settings *out, lockon_error *error) {
 }
 
 bool content_rules(document *d, settings *out, lockon_error *error) {
-    document_mark mark = document_save(d);
+    document_checkpoint saved = document_save(d);
     bool ok = read_settings(d, out, error);
-    document_restore(d, mark);
+    document_restore(d, saved);
     return ok;
 }
 
 bool content_map(document *d, map_filter *wanted, void *context, map **out, lockon_error *error) {
-    document_mark mark = document_save(d);
+    document_checkpoint saved = document_save(d);
     level l = {0};
     if (out) *out = NULL;
     bool ok = read_table(d, &level_keys, &l, error) &&
               (!out || level_build(&l, d->root, wanted, context, out, error));
-    document_restore(d, mark);
+    document_restore(d, saved);
     return ok;
 }
 
@@ -203,7 +203,7 @@ bool content_parse(const char *text, size_t size, settings *out, lockon_error *e
 }
 
 char *content_print_document(document *d, lockon_error *error) {
-    document_mark mark = document_save(d);
+    document_checkpoint saved = document_save(d);
     struct {
         settings settings;
         level level;
@@ -220,6 +220,6 @@ char *content_print_document(document *d, lockon_error *error) {
         text = phrase_finish(&out);
     }
     free(all);
-    document_restore(d, mark);
+    document_restore(d, saved);
     return text;
 }

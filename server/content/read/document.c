@@ -171,17 +171,17 @@ uint64_t overlay_hash(const node *overlay) {
     return node_hash(HASH_START, overlay);
 }
 
-document_mark document_save(const document *d) {
-    return (document_mark){d->root, d->pool.used_bytes};
+document_checkpoint document_save(const document *d) {
+    return (document_checkpoint){d->root, d->pool.used_bytes};
 }
 
-void document_restore(document *d, document_mark mark) {
-    d->root = mark.root;
-    pool_rewind(&d->pool, mark.allocated_bytes);
+void document_restore(document *d, document_checkpoint saved) {
+    d->root = saved.root;
+    pool_rewind(&d->pool, saved.allocated_bytes);
 }
 
-static bool keep_if(document *d, document_mark mark, bool added) {
-    if (!added) document_restore(d, mark);
+static bool keep_if(document *d, document_checkpoint saved, bool added) {
+    if (!added) document_restore(d, saved);
     return added;
 }
 
@@ -206,20 +206,20 @@ void document_destroy(document *d) {
 }
 
 bool document_add_file(document *d, const char *path, lockon_error *error) {
-    document_mark mark = document_save(d);
-    return keep_if(d, mark, add_file(&(layering){.document = d, .error = error}, path, NULL));
+    document_checkpoint saved = document_save(d);
+    return keep_if(d, saved, add_file(&(layering){.document = d, .error = error}, path, NULL));
 }
 
 bool document_add_preset(document *d, const char *name, lockon_error *error) {
-    document_mark mark = document_save(d);
-    return keep_if(d, mark, add_preset(&(layering){.document = d, .error = error}, name, NULL));
+    document_checkpoint saved = document_save(d);
+    return keep_if(d, saved, add_preset(&(layering){.document = d, .error = error}, name, NULL));
 }
 
 bool document_add_text(document *d, const char *name, const char *text, size_t size,
                        lockon_error *error) {
-    document_mark mark = document_save(d);
+    document_checkpoint saved = document_save(d);
     const source *from = make_source(d, name, NULL, 0, error);
-    return keep_if(d, mark,
+    return keep_if(d, saved,
                    add_bytes(&(layering){.document = d, .error = error}, from, text, size));
 }
 
@@ -230,9 +230,9 @@ bool document_add_overlay(document *d, const node *overlay, lockon_error *error)
             return node_fail(error, key, key->text,
                              "holds for the whole server, so it belongs at the top of the file");
     }
-    document_mark mark = document_save(d);
+    document_checkpoint saved = document_save(d);
     return !overlay ||
-           keep_if(d, mark, add_layer(&(layering){.document = d, .error = error}, overlay));
+           keep_if(d, saved, add_layer(&(layering){.document = d, .error = error}, overlay));
 }
 
 static const node *make_scalar(pool *p, const source *from, const char *text, size_t length) {
@@ -271,12 +271,12 @@ static bool set_key(document *d, const char *origin, const char *key, const char
 
 bool document_set(document *d, const char *origin, const char *key, const char *value,
                   lockon_error *error) {
-    document_mark mark = document_save(d);
-    return keep_if(d, mark, set_key(d, origin, key, value, true, error));
+    document_checkpoint saved = document_save(d);
+    return keep_if(d, saved, set_key(d, origin, key, value, true, error));
 }
 
 bool document_set_text(document *d, const char *origin, const char *key, const char *text,
                        lockon_error *error) {
-    document_mark mark = document_save(d);
-    return keep_if(d, mark, set_key(d, origin, key, text, false, error));
+    document_checkpoint saved = document_save(d);
+    return keep_if(d, saved, set_key(d, origin, key, text, false, error));
 }

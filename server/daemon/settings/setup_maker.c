@@ -71,11 +71,11 @@ static void name_combination(const setup_request *r, lockon_error *error) {
 }
 
 bool setup_maker_check(setup_maker *m, const setup_request *r, lockon_error *error) {
-    document_mark mark = document_save(m->document);
+    document_checkpoint saved = document_save(m->document);
     settings *rules = read_rules(m, r, error);
     bool sound = rules && map_library_check(&m->maps, m->document, error);
     free(rules);
-    document_restore(m->document, mark);
+    document_restore(m->document, saved);
     if (!sound) name_combination(r, error);
     return sound;
 }
@@ -94,13 +94,13 @@ static setup *assemble(const setup_request *r, const settings *rules, served_map
 }
 
 setup *setup_maker_make(setup_maker *m, const setup_request *r, lockon_error *error) {
-    document_mark mark = document_save(m->document);
+    document_checkpoint saved = document_save(m->document);
     settings *rules = read_rules(m, r, error);
     served_map *served = rules ? map_library_get(&m->maps, m->document, error) : NULL;
     setup *s = served ? assemble(r, rules, served, error) : NULL;
     served_map_release(served);
     free(rules);
-    document_restore(m->document, mark);
+    document_restore(m->document, saved);
     if (!s) name_combination(r, error);
     return s;
 }

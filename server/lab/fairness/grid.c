@@ -17,7 +17,7 @@ bool grid_read(grid *g, size_t index, cell *out, lockon_error *error) {
     out->range_m = g->ranges_m[index % g->range_count];
     out->weapon = g->weapons.values[index / g->range_count];
 
-    document_mark mark = document_save(g->document);
+    document_checkpoint saved = document_save(g->document);
     bool ok = true;
     for (size_t i = 0; ok && i < g->axis_count; i++) {
         char key[256];
@@ -25,7 +25,7 @@ bool grid_read(grid *g, size_t index, cell *out, lockon_error *error) {
         ok = document_set(g->document, g->axes[i].flag_name, key, out->values[i], error);
     }
     ok = ok && content_arena(g->document, &g->settings, NULL, error);
-    document_restore(g->document, mark);
+    document_restore(g->document, saved);
     return ok;
 }
 

@@ -53,11 +53,11 @@ Test(layers, a_layer_that_fails_or_is_taken_back_leaves_no_trace) {
     lockon_error error;
     document *d = document_create(DOCUMENT_ARENA, &error);
     cr_expect_not(document_add_text(d, "bad", bad, sizeof bad - 1, &error));
-    document_mark mark = document_save(d);
+    document_checkpoint saved = document_save(d);
     cr_assert(document_set(d, "--rate", "tickRate", "500", &error));
     cr_expect_not(content_arena(d, &s, NULL, &error));
     cr_expect(strstr(error.message, "--rate: tickRate: \"500\" is out of range"));
-    document_restore(d, mark);
+    document_restore(d, saved);
     cr_assert(content_arena(d, &s, NULL, &error));
     cr_expect_arr_eq(&s, read_text(""), sizeof s);
     document_destroy(d);

@@ -52,13 +52,13 @@ bool document_states(const document *d, const char *key);
 uint64_t document_hash(const document *d, const char *key);
 uint64_t overlay_hash(const struct node *overlay);
 
-// Takes back the layers added, and frees the memory taken, since the mark.
-typedef struct document_mark {
+// Takes back the layers added, and frees the memory taken, since document_save.
+typedef struct document_checkpoint {
     const struct node *root;
     size_t allocated_bytes;
-} document_mark;
-document_mark document_save(const document *d);
-void document_restore(document *d, document_mark mark);
+} document_checkpoint;
+document_checkpoint document_save(const document *d);
+void document_restore(document *d, document_checkpoint saved);
 
 // One arena's settings and map; either may be NULL. The caller destroys the map.
 bool content_arena(document *d, struct settings *settings, struct map **map, lockon_error *error);
