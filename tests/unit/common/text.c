@@ -49,3 +49,16 @@ Test(names, values_and_names_map_both_ways) {
     cr_assert_eq(name_find(&tier_names, "BOSS"), LOCKON_TIER_BOSS);
     cr_assert_eq(name_find(&tier_names, "bos"), -1);
 }
+
+Test(text, starts_past_a_byte_order_mark_and_is_not_utf16) {
+    size_t start;
+    lockon_error error;
+    cr_expect(text_find_start("\xef\xbb\xbf{}", 5, &start, NULL) && start == 3);
+    cr_expect(text_find_start("\xef\xbb\xbf", 2, &start, NULL) && start == 0);
+    cr_expect(text_find_start("", 0, &start, NULL) && start == 0);
+    static const char *const utf16[] = {"\xff\xfe{\0", "\xfe\xff\0{", "{\0}\0", "\0{\0}"};
+    for (size_t i = 0; i < sizeof utf16 / sizeof *utf16; i++) {
+        cr_assert_not(text_find_start(utf16[i], 4, &start, &error));
+        cr_expect(strstr(error.message, "UTF-16"), "%s", error.message);
+    }
+}
