@@ -1,9 +1,10 @@
+#include "address.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "state.h"
 
 transport_address address_from_enet(ENetAddress address) {
     return (transport_address){ENET_NET_TO_HOST_32(address.host), address.port};

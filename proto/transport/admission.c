@@ -1,9 +1,11 @@
-// Which datagrams reach ENet: who may connect, and how much a peer may send.
+#include "admission.h"
+
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "address.h"
 #include "datagram.h"
-#include "state.h"
 
 enum {
     CONNECTS_PER_S = 64, // from one address; a connect costs a scan of every slot
@@ -25,13 +27,23 @@ transport_limits transport_default_limits(void) {
     };
 }
 
+bool admission_listen(admission *a) {
+    a->connects = calloc(ADDRESS_BUCKETS, sizeof *a->connects);
+    a->salt = a->host->randomSeed;
+    return a->connects != NULL;
+}
+
+void admission_free(admission *a) {
+    free(a->connects);
+}
+
 transport_cause admission_word_cause(uint32_t word) {
     return word <= TRANSPORT_FULL ? (transport_cause)word : TRANSPORT_PEER_LEFT;
 }
 
-static admission drop(transport *t, transport_drop why) {
-    t->counters.dropped[why]++;
-    return (admission){0};
+static ruling drop(admission *a, transport_drop why) {
+    a->counters->dropped[why]++;
+    return (ruling){0};
 }
 
 static bool is_exempt(const transport_limits *limits, transport_address address) {
@@ -42,7 +54,7 @@ static bool is_exempt(const transport_limits *limits, transport_address address)
 }
 
 // A disconnect that holds no slot. It is a fifth of the size of a connect, so it amplifies nothing.
-static void turn_away(transport *t, udp_route to, unsigned header, transport_cause cause) {
+static void turn_away(admission *a, udp_route to, unsigned header, transport_cause cause) {
     uint8_t bytes[2 + sizeof(ENetProtocolDisconnect)] = {(uint8_t)(header >> 8), (uint8_t)header};
     ENetProtocolDisconnect command = {
         .header.command = ENET_PROTOCOL_COMMAND_DISCONNECT | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED,
@@ -51,34 +63,34 @@ static void turn_away(transport *t, udp_route to, unsigned header, transport_cau
     };
     memcpy(bytes + 2, &command, sizeof command);
     ENetBuffer buffer = {.data = bytes, .dataLength = sizeof bytes};
-    udp_send(&t->udp, &(udp_departure){to, &buffer, 1}, 1);
+    udp_send(a->udp, &(udp_departure){to, &buffer, 1}, 1);
 }
 
 static bool is_half_open(const ENetPeer *peer) {
     return peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT;
 }
 
-static slot *slot_of(transport *t, const ENetPeer *peer) {
-    return &t->slots[peer->incomingPeerID];
+static slot *slot_of(admission *a, const ENetPeer *peer) {
+    return &a->slots[peer->incomingPeerID];
 }
 
-void admission_expire(transport *t, ENetPeer *peer) {
-    const slot *s = slot_of(t, peer);
-    int64_t patience_us = t->limits.half_open_ms * (s->answered ? ANSWERED_PATIENCE : 1LL) * 1000;
-    if (!is_half_open(peer) || t->now_us - s->since_us < patience_us) return;
+void admission_expire(admission *a, ENetPeer *peer, int64_t now_us) {
+    const slot *s = slot_of(a, peer);
+    int64_t patience_us = a->limits->half_open_ms * (s->answered ? ANSWERED_PATIENCE : 1LL) * 1000;
+    if (!is_half_open(peer) || now_us - s->since_us < patience_us) return;
     enet_peer_reset(peer);
-    drop(t, TRANSPORT_DROP_HALF_OPEN);
+    drop(a, TRANSPORT_DROP_HALF_OPEN);
 }
 
 // Connected, but either it has yet to earn its slot, or it has been closed.
-static bool is_unproven(transport *t, const ENetPeer *peer) {
-    const slot *s = slot_of(t, peer);
+static bool is_unproven(admission *a, const ENetPeer *peer) {
+    const slot *s = slot_of(a, peer);
     return s->state == SLOT_CLOSING || (s->state == SLOT_OPEN && !s->vouched);
 }
 
 // From the product's high bits, which alone depend on the whole address.
-static size_t bucket_of(const transport *t, uint32_t ip) {
-    uint32_t product = (ip ^ t->salt) * 0x9e3779b1U;
+static size_t bucket_of(const admission *a, uint32_t ip) {
+    uint32_t product = (ip ^ a->salt) * 0x9e3779b1U;
     return product / (UINT32_MAX / ADDRESS_BUCKETS + 1);
 }
 
@@ -89,9 +101,9 @@ typedef struct census {
     ENetPeer *first_free;
 } census;
 
-static census take_census(transport *t, const ENetAddress *from, uint32_t connect_id) {
+static census take_census(admission *a, const ENetAddress *from, uint32_t connect_id) {
     census c = {0};
-    for (ENetPeer *peer = t->host->peers; peer < t->host->peers + t->host->peerCount; peer++) {
+    for (ENetPeer *peer = a->host->peers; peer < a->host->peers + a->host->peerCount; peer++) {
         if (peer->state == ENET_PEER_STATE_DISCONNECTED) {
             if (!c.first_free) c.first_free = peer;
             continue;
@@ -105,7 +117,7 @@ static census take_census(transport *t, const ENetAddress *from, uint32_t connec
             c.same_address_half_open += is_half_open(peer);
         }
         c.half_open += is_half_open(peer);
-        c.unproven += is_unproven(t, peer);
+        c.unproven += is_unproven(a, peer);
     }
     return c;
 }
@@ -113,49 +125,49 @@ static census take_census(transport *t, const ENetAddress *from, uint32_t connec
 // Of the half-open peers or of the unproven, the oldest from the address that has most. So a few
 // addresses displace only each other, and among many a real client gets in if it answers faster
 // than they turn the slots over.
-static ENetPeer *choose_to_displace(transport *t, bool half_open) {
+static ENetPeer *choose_to_displace(admission *a, bool half_open) {
     uint16_t crowds[ADDRESS_BUCKETS] = {0}, largest = 0;
     ENetPeer *chosen = NULL;
     for (int pass = 0; pass < 2; pass++) { // the first counts, and the second chooses
-        for (ENetPeer *peer = t->host->peers; peer < t->host->peers + t->host->peerCount; peer++) {
-            if (half_open ? !is_half_open(peer) : !is_unproven(t, peer)) continue;
-            uint16_t *crowd = &crowds[bucket_of(t, peer->address.host)];
+        for (ENetPeer *peer = a->host->peers; peer < a->host->peers + a->host->peerCount; peer++) {
+            if (half_open ? !is_half_open(peer) : !is_unproven(a, peer)) continue;
+            uint16_t *crowd = &crowds[bucket_of(a, peer->address.host)];
             if (pass == 0 && ++*crowd > largest) largest = *crowd;
             if (pass == 0 || *crowd < largest) continue;
-            if (!chosen || slot_of(t, peer)->began_us < slot_of(t, chosen)->began_us) chosen = peer;
+            if (!chosen || slot_of(a, peer)->began_us < slot_of(a, chosen)->began_us) chosen = peer;
         }
     }
     assert(chosen);
     return chosen;
 }
 
-static void displace(transport *t, census *c, bool half_open, transport_drop why) {
-    ENetPeer *peer = choose_to_displace(t, half_open);
-    const slot *s = slot_of(t, peer);
+static void displace(admission *a, census *c, bool half_open, transport_drop why) {
+    ENetPeer *peer = choose_to_displace(a, half_open);
+    const slot *s = slot_of(a, peer);
     unsigned session = (unsigned)peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
-    turn_away(t, (udp_route){peer->address, s->local_host}, peer->outgoingPeerID | session,
+    turn_away(a, (udp_route){peer->address, s->local_host}, peer->outgoingPeerID | session,
               TRANSPORT_FULL);
     enet_peer_reset(peer);
-    if (s->state != SLOT_CLOSING) drop(t, why); // or it has had its answer already
+    if (s->state != SLOT_CLOSING) drop(a, why); // or it has had its answer already
     if (!c->first_free || peer < c->first_free) c->first_free = peer;
 }
 
 // Anyone can forge a connect, so those displace each other once they are the greater number. Until
 // then they are likely to be real, and the connections that sit and prove nothing go first.
-static void make_room(transport *t, census *c, bool exempt) {
-    bool too_many = !exempt && c->half_open > 0 && c->half_open >= t->limits.half_open;
+static void make_room(admission *a, census *c, bool exempt) {
+    bool too_many = !exempt && c->half_open > 0 && c->half_open >= a->limits->half_open;
     if (!c->first_free && c->half_open + c->unproven > 0) {
         bool half_open = c->half_open > c->unproven || too_many;
-        displace(t, c, half_open, TRANSPORT_DROP_FULL);
+        displace(a, c, half_open, TRANSPORT_DROP_FULL);
     } else if (too_many) {
-        displace(t, c, true, TRANSPORT_DROP_HALF_OPEN);
+        displace(a, c, true, TRANSPORT_DROP_HALF_OPEN);
     }
 }
 
 // A flood from one address leaves the others alone, and a flood from many is bounded too.
-static bool may_connect(transport *t, uint32_t ip) {
-    return token_bucket_take(&t->connects[bucket_of(t, ip)], CONNECTS_PER_S, 1, 1, t->now_us) &&
-           token_bucket_take(&t->all_connects, ALL_CONNECTS_PER_S, 1, 1, t->now_us);
+static bool may_connect(admission *a, uint32_t ip, int64_t now_us) {
+    return token_bucket_take(&a->connects[bucket_of(a, ip)], CONNECTS_PER_S, 1, 1, now_us) &&
+           token_bucket_take(&a->all_connects, ALL_CONNECTS_PER_S, 1, 1, now_us);
 }
 
 // A client that crashed may come back on the same port while its old connection is still being sent
@@ -169,34 +181,33 @@ static void choose_session(ENetPeer *peer, unsigned taken) {
     }
 }
 
-static admission judge_connect(transport *t, const datagram *d) {
-    udp_route route = t->arrival.route;
+static ruling judge_connect(admission *a, const datagram *d, udp_route route, int64_t now_us) {
     const ENetAddress *from = &route.remote;
-    if (!t->listening || from->port == 0) return drop(t, TRANSPORT_DROP_GARBAGE);
-    bool exempt = is_exempt(&t->limits, address_from_enet(*from));
-    if (!exempt && !may_connect(t, from->host)) return drop(t, TRANSPORT_DROP_RATE);
+    if (!a->connects || from->port == 0) return drop(a, TRANSPORT_DROP_GARBAGE);
+    bool exempt = is_exempt(a->limits, address_from_enet(*from));
+    if (!exempt && !may_connect(a, from->host, now_us)) return drop(a, TRANSPORT_DROP_RATE);
 
-    census c = take_census(t, from, d->word);
-    if (c.repeated) return drop(t, TRANSPORT_DROP_REPEATED);
-    if (!exempt && c.same_address_half_open >= t->limits.half_open_per_address)
-        return drop(t, TRANSPORT_DROP_HALF_OPEN); // a real client tries again
-    if (!exempt && c.same_address >= t->limits.per_address) {
-        turn_away(t, route, d->peer, TRANSPORT_CROWDED);
-        return drop(t, TRANSPORT_DROP_PER_ADDRESS);
+    census c = take_census(a, from, d->word);
+    if (c.repeated) return drop(a, TRANSPORT_DROP_REPEATED);
+    if (!exempt && c.same_address_half_open >= a->limits->half_open_per_address)
+        return drop(a, TRANSPORT_DROP_HALF_OPEN); // a real client tries again
+    if (!exempt && c.same_address >= a->limits->per_address) {
+        turn_away(a, route, d->peer, TRANSPORT_CROWDED);
+        return drop(a, TRANSPORT_DROP_PER_ADDRESS);
     }
-    make_room(t, &c, exempt);
+    make_room(a, &c, exempt);
     if (!c.first_free) {
-        turn_away(t, route, d->peer, TRANSPORT_FULL);
-        return drop(t, TRANSPORT_DROP_FULL);
+        turn_away(a, route, d->peer, TRANSPORT_FULL);
+        return drop(a, TRANSPORT_DROP_FULL);
     }
     // ENet takes the first free slot too.
     choose_session(c.first_free, c.sessions);
-    token_bucket full = {t->now_us * 1000};
-    slot *s = slot_of(t, c.first_free);
-    admission admitted = {.peer = c.first_free, .displaced = s->state == SLOT_OPEN};
+    token_bucket full = {now_us * 1000};
+    slot *s = slot_of(a, c.first_free);
+    ruling admitted = {.peer = c.first_free, .displaced = s->state == SLOT_OPEN};
     *s = (slot){.local_host = route.local_host,
-                .began_us = t->now_us,
-                .since_us = t->now_us,
+                .began_us = now_us,
+                .since_us = now_us,
                 .datagrams = full,
                 .bytes = full};
     return admitted;
@@ -215,37 +226,36 @@ static ENetPeer *find_sender(const ENetHost *host, ENetAddress from, const datag
 
 // For each command, ENet may search all the messages that wait for an earlier one or for their
 // acknowledgement. A peer can make those thousands, and so hold up the tick with few bytes.
-void admission_charge_for_searches(transport *t, ENetPeer *peer, uint32_t commands) {
+void admission_charge_for_searches(admission *a, ENetPeer *peer, uint32_t commands,
+                                   int64_t now_us) {
     size_t waiting = enet_list_size(&peer->sentReliableCommands);
     for (size_t i = 0; i < peer->channelCount; i++)
         waiting += enet_list_size(&peer->channels[i].incomingReliableCommands) +
                    enet_list_size(&peer->channels[i].incomingUnreliableCommands);
-    slot *s = slot_of(t, peer);
-    token_bucket_charge(&s->bytes, t->limits.bytes_per_s, commands * waiting / STEPS_A_BYTE,
-                        t->now_us);
+    slot *s = slot_of(a, peer);
+    token_bucket_charge(&s->bytes, a->limits->bytes_per_s, commands * waiting / STEPS_A_BYTE,
+                        now_us);
 }
 
-admission admission_judge(transport *t) {
-    assert(t->doomed == 0);
-    const udp_arrival *a = &t->arrival;
-    if (a->size > UDP_MAX_BYTES) return drop(t, TRANSPORT_DROP_OVERSIZED);
-    datagram d = datagram_read(a->bytes, a->size, t->host->maximumPacketSize);
-    if (d.kind == DATAGRAM_CONNECT) return judge_connect(t, &d);
-    ENetPeer *peer = d.kind == DATAGRAM_GARBAGE ? NULL : find_sender(t->host, a->route.remote, &d);
-    if (!peer) return drop(t, TRANSPORT_DROP_GARBAGE);
-    if (d.kind == DATAGRAM_OVERSIZED) return drop(t, TRANSPORT_DROP_OVERSIZED);
+ruling admission_judge(admission *a, const udp_arrival *arrival, int64_t now_us) {
+    if (arrival->size > UDP_MAX_BYTES) return drop(a, TRANSPORT_DROP_OVERSIZED);
+    datagram d = datagram_read(arrival->bytes, arrival->size, a->host->maximumPacketSize);
+    if (d.kind == DATAGRAM_CONNECT) return judge_connect(a, &d, arrival->route, now_us);
+    ENetPeer *peer =
+        d.kind == DATAGRAM_GARBAGE ? NULL : find_sender(a->host, arrival->route.remote, &d);
+    if (!peer) return drop(a, TRANSPORT_DROP_GARBAGE);
+    if (d.kind == DATAGRAM_OVERSIZED) return drop(a, TRANSPORT_DROP_OVERSIZED);
 
-    slot *s = slot_of(t, peer);
+    slot *s = slot_of(a, peer);
     if (d.kind == DATAGRAM_DISCONNECT && s->state == SLOT_OPEN) {
         // ENet would throw away the messages that came just before, and those say why.
-        transport_doom(t, s, admission_word_cause(d.word));
-        return (admission){0};
+        return (ruling){.leaving = s, .cause = admission_word_cause(d.word)};
     }
-    if (t->listening &&
-        !(token_bucket_take(&s->datagrams, t->limits.datagrams_per_s, 1, 1, t->now_us) &&
-          token_bucket_take(&s->bytes, t->limits.bytes_per_s, 1, a->size, t->now_us)))
-        return drop(t, TRANSPORT_DROP_RATE);
-    if (s->state == SLOT_OPEN) s->since_us = t->now_us;
+    if (a->connects &&
+        !(token_bucket_take(&s->datagrams, a->limits->datagrams_per_s, 1, 1, now_us) &&
+          token_bucket_take(&s->bytes, a->limits->bytes_per_s, 1, arrival->size, now_us)))
+        return drop(a, TRANSPORT_DROP_RATE);
+    if (s->state == SLOT_OPEN) s->since_us = now_us;
     s->answered = true;
-    return (admission){.peer = peer, .commands = d.commands};
+    return (ruling){.peer = peer, .commands = d.commands};
 }

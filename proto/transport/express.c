@@ -3,6 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+// This file reads and writes the sequence numbers inside ENet's peers and channels, which ENet does
+// not promise to keep. Before you widen the range, compare its protocol.c and peer.c with what is
+// done here, and run the transport's tests against it.
+#if ENET_VERSION < ENET_VERSION_CREATE(1, 3, 17) || ENET_VERSION > ENET_VERSION_CREATE(1, 3, 18)
+#error "Lockon needs ENet 1.3.17 or 1.3.18"
+#endif
+
 enum {
     HEADER_BYTES = offsetof(ENetProtocolHeader, sentTime), // which only reliable traffic has
     PREFIX_BYTES = HEADER_BYTES + sizeof(ENetProtocolSendUnreliable),

@@ -1,13 +1,18 @@
+#include <assert.h>
 #include <enet/enet.h>
 #include <enet/time.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "address.h"
+#include "admission.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/prefetch.h"
-#include "state.h"
+#include "enet_host.h"
+#include "engine.h"
+#include "express.h"
 
 const name_list transport_drop_names = NAME_LIST(TRANSPORT_DROPS);
 
@@ -31,6 +36,26 @@ enum {
     CLOSING_US = 2000000,
     SILENCE_MS = 120000, // a backstop: sealed traffic decides much sooner whether a peer is alive
     MAX_RESEND_WAIT_MS = 400,
+};
+
+struct transport {
+    ENetHost *host; // its `peers` run parallel to `slots`
+    udp udp;
+    engine engine;
+    admission admission;
+    bool listening;
+    express *express; // of a listener
+    uint64_t round;   // from 1; each flush starts another
+    transport_limits limits;
+    transport_counters counters;
+    int64_t now_us, sweep_due_us;
+
+    bool drained;        // the socket is empty, or this drain has read all that it may
+    uint32_t read;       // datagrams, in this drain
+    uint32_t ended;      // how many slots are SLOT_ENDED
+    ENetPacket *lent;    // behind the last event's bytes
+    udp_arrival arrival; // the datagram in hand
+    slot slots[];
 };
 
 const char *transport_cause_text(transport_cause cause) {
@@ -59,7 +84,11 @@ static transport *create(const ENetAddress *address, uint32_t capacity) {
     t->limits = transport_default_limits();
     t->sweep_due_us = INT64_MIN;
     t->round = 1;
-    t->salt = t->host->randomSeed;
+    t->admission = (admission){.host = t->host,
+                               .slots = t->slots,
+                               .udp = &t->udp,
+                               .limits = &t->limits,
+                               .counters = &t->counters};
     enet_socket_set_option(t->udp.socket, ENET_SOCKOPT_BROADCAST, 0);
     return t;
 }
@@ -77,8 +106,7 @@ transport *transport_listen(transport_address address, uint32_t capacity,
         return NULL;
     }
     t->express = express_create(&t->udp);
-    t->connects = calloc(ADDRESS_BUCKETS, sizeof *t->connects);
-    if (!t->express || !t->connects) {
+    if (!t->express || !admission_listen(&t->admission)) {
         transport_destroy(t);
         error_set(error, "out of memory");
         return NULL;
@@ -129,7 +157,7 @@ void transport_destroy(transport *t) {
     enet_socket_destroy(t->udp.socket);
     enet_host_destroy(t->host);
     express_destroy(t->express);
-    free(t->connects);
+    admission_free(&t->admission);
     free(t);
 }
 
@@ -141,15 +169,16 @@ void transport_vouch(transport *t, uint32_t peer) {
     t->slots[peer].vouched = true;
 }
 
-void transport_doom(transport *t, slot *s, transport_cause cause) {
+// Has the next poll report an open peer as closed, after the messages that it has already sent.
+static void close_later(transport *t, slot *s, transport_cause cause) {
     if (s->state != SLOT_OPEN) return;
-    s->state = SLOT_DOOMED;
+    s->state = SLOT_ENDED;
     s->cause = cause;
-    t->doomed++;
+    t->ended++;
 }
 
 static void set_state(transport *t, slot *s, slot_state state) {
-    if (s->state == SLOT_DOOMED) t->doomed--;
+    if (s->state == SLOT_ENDED) t->ended--;
     s->state = state;
     s->since_us = t->now_us;
 }
@@ -174,12 +203,12 @@ static void sweep(transport *t) {
         slot *s = &t->slots[i];
         int64_t age_us = t->now_us - s->since_us;
         if (s->state == SLOT_FREE && t->listening) {
-            admission_expire(t, peer);
+            admission_expire(&t->admission, peer, t->now_us);
         } else if (s->state == SLOT_CLOSING && age_us >= CLOSING_US) {
             disconnect(t, i, TRANSPORT_PEER_LEFT);
             set_state(t, s, SLOT_FREE);
         } else if (s->state == SLOT_OPEN && age_us >= SILENCE_MS * 1000LL) {
-            transport_doom(t, s, TRANSPORT_TIMED_OUT);
+            close_later(t, s, TRANSPORT_TIMED_OUT);
         } else {
             limit_backoff(peer);
         }
@@ -196,7 +225,7 @@ static void open_peer(transport *t, ENetPeer *peer, slot *s) {
 }
 
 static bool is_known(const slot *s) {
-    return s->state == SLOT_OPEN || s->state == SLOT_DOOMED;
+    return s->state == SLOT_OPEN || s->state == SLOT_ENDED;
 }
 
 // False for an event that the caller is not to see.
@@ -221,14 +250,14 @@ static bool translate(transport *t, const ENetEvent *from, transport_event *even
     event->type = TRANSPORT_CLOSED;
     event->cause = admission_word_cause(from->data);
     if (connecting && from->data == 0) event->cause = TRANSPORT_TIMED_OUT;
-    if (s->state == SLOT_DOOMED) event->cause = s->cause;
+    if (s->state == SLOT_ENDED) event->cause = s->cause;
     set_state(t, s, SLOT_FREE);
     return known || connecting;
 }
 
-static void close_doomed(transport *t, transport_event *event) {
+static void close_ended(transport *t, transport_event *event) {
     uint32_t peer = 0;
-    while (t->slots[peer].state != SLOT_DOOMED) peer++;
+    while (t->slots[peer].state != SLOT_ENDED) peer++;
     slot *s = &t->slots[peer];
     *event = (transport_event){.type = TRANSPORT_CLOSED, .peer = peer, .cause = s->cause};
     disconnect(t, peer, s->cause);
@@ -258,7 +287,9 @@ static void send_queued(transport *t) {
 
 // Takes the datagram in hand out of the socket. True if that gave an event.
 static bool take_arrival(transport *t, transport_event *event) {
-    admission admitted = admission_judge(t);
+    assert(t->ended == 0);
+    ruling admitted = admission_judge(&t->admission, &t->arrival, t->now_us);
+    if (admitted.leaving) close_later(t, admitted.leaving, admitted.cause);
     ENetPeer *peer = admitted.peer;
     slot *s = peer ? &t->slots[peer->incomingPeerID] : NULL;
     if (!peer ||
@@ -266,7 +297,8 @@ static bool take_arrival(transport *t, transport_event *event) {
         udp_discard(&t->udp);
         return peer != NULL;
     }
-    if (t->listening) admission_charge_for_searches(t, peer, admitted.commands);
+    if (t->listening)
+        admission_charge_for_searches(&t->admission, peer, admitted.commands, t->now_us);
     s->busy = true;
     ENetEvent from;
     if (engine_receive(&t->engine, t->now_us, &from)) return translate(t, &from, event);
@@ -281,7 +313,7 @@ static bool read_next(transport *t, transport_event *event) {
         if (t->now_us >= t->sweep_due_us) sweep(t);
         if (t->listening) prefetch_channels(t);
     }
-    if (t->doomed) return false;
+    if (t->ended) return false;
     if (t->read++ < MIN_DRAIN_DATAGRAMS + 2 * t->host->peerCount && udp_peek(&t->udp, &t->arrival))
         return take_arrival(t, event);
     send_queued(t);
@@ -297,8 +329,8 @@ bool transport_poll(transport *t, int64_t now_us, transport_event *event) {
         ENetEvent from;
         if (enet_host_check_events(t->host, &from) > 0) {
             if (translate(t, &from, event)) return true;
-        } else if (t->doomed) {
-            close_doomed(t, event);
+        } else if (t->ended) {
+            close_ended(t, event);
             return true;
         } else if (t->drained) {
             break;
@@ -332,7 +364,7 @@ bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *b
         return false;
     if (reliable && !has_room(t, s, size)) {
         t->counters.dropped[TRANSPORT_DROP_BACKLOG]++;
-        transport_doom(t, s, TRANSPORT_BACKLOG);
+        close_later(t, s, TRANSPORT_BACKLOG);
         return false;
     }
     // After a peer's first message of a round, ENet takes them, and packs them together in order.
@@ -368,7 +400,7 @@ void transport_close(transport *t, uint32_t peer) {
     slot *s = &t->slots[peer];
     if (!is_known(s)) return;
     if (t->express) express_flush(t->express);
-    if (s->state == SLOT_DOOMED) {
+    if (s->state == SLOT_ENDED) {
         disconnect(t, peer, s->cause);
     } else if (t->host->peers[peer].state != ENET_PEER_STATE_CONNECTED) {
         disconnect(t, peer, TRANSPORT_PEER_LEFT); // it is leaving already
@@ -403,6 +435,10 @@ transport_address transport_local_address(const transport *t) {
     ENetAddress address = {0};
     enet_socket_get_address(t->udp.socket, &address);
     return address_from_enet(address);
+}
+
+ENetHost *transport_enet_host(const transport *t) {
+    return t->host;
 }
 
 intptr_t transport_socket(const transport *t) {

@@ -1,6 +1,6 @@
+#include "enet_host.h"
 #include "math/random.h"
 #include "rig.h"
-#include "state.h"
 
 TestSuite(admission, .fini = rig_close);
 
@@ -133,7 +133,7 @@ Test(admission, messages_that_come_too_early_use_up_the_rate_by_the_work_that_th
     enum { MESSAGES = 100, DATAGRAMS = 80, MESSAGE_BYTES = 12 };
     rig_listen(4, transport_default_limits());
     end *client = rig_connect();
-    ENetHost *host = client->t->host;
+    ENetHost *host = transport_enet_host(client->t);
     uint8_t bytes[2 + MESSAGES * MESSAGE_BYTES] = {(uint8_t)(host->peers->outgoingSessionID << 4)};
     for (int sent = 0, number = 0xffff; sent < DATAGRAMS; sent++) {
         for (uint8_t *at = bytes + 2; at < bytes + sizeof bytes; at += MESSAGE_BYTES, number--) {
@@ -141,10 +141,11 @@ Test(admission, messages_that_come_too_early_use_up_the_rate_by_the_work_that_th
             memcpy(at, (uint8_t[]){7, 1, 0, 1, (uint8_t)(number >> 8), (uint8_t)number, 0, 4}, 8);
         }
         ENetBuffer buffer = {.data = bytes, .dataLength = sizeof bytes};
-        enet_socket_send(client->t->udp.socket, &host->peers->address, &buffer, 1);
+        enet_socket_send((ENetSocket)transport_socket(client->t), &host->peers->address, &buffer,
+                         1);
         rig_run(STEP_US);
     }
-    ENetChannel *channel = &server.t->host->peers->channels[1];
+    ENetChannel *channel = &transport_enet_host(server.t)->peers->channels[1];
     size_t waiting = enet_list_size(&channel->incomingUnreliableCommands);
     cr_assert(waiting > 500 && waiting < 2500, "%zu wait", waiting);
     cr_assert_gt(rig_dropped(TRANSPORT_DROP_RATE), DATAGRAMS / 2);
