@@ -8,7 +8,6 @@ const name_list sight_point_names = NAME_LIST(SIGHT_POINTS);
 const name_list tier_rule_names = NAME_LIST(TIER_RULES);
 const name_list soft_rule_names = NAME_LIST(SOFT_RULES);
 const name_list viewpoint_names = NAME_LIST(VIEWPOINTS);
-const name_list game_mode_names = NAME_LIST(GAME_MODES);
 
 vec3 weak_point_position(const weak_point *point, vec3 centre, vec3 facing) {
     vec3 ahead = vec3_unit_or(vec3_horizontal(facing), (vec3){1, 0, 0});

@@ -1,1 +1,17 @@
 lockon_module(sim PUBLIC lockon_common)
+if(LOCKON_FUZZ)
+  target_compile_definitions(lockon_sim PRIVATE LOCKON_VALIDATE)
+endif()
+
+# Each folder may include only from itself and those after it.
+set(above commands)
+foreach(folder ai match weapons projectiles targeting world)
+  file(GLOB files ${folder}/*.[ch])
+  foreach(file ${files})
+    file(STRINGS ${file} upward REGEX "^#include \"(${above})[/.]")
+    if(upward)
+      message(SEND_ERROR "${file} reaches a folder above its own: ${upward}")
+    endif()
+  endforeach()
+  string(APPEND above "|${folder}")
+endforeach()

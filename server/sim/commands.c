@@ -1,5 +1,8 @@
-// Checking and applying what comes into a tick from outside.
-#include "stages.h"
+#include "commands.h"
+
+#include "match/match.h"
+#include "match/seats.h"
+#include "weapons/damage.h"
 
 // Far beyond any game, and small enough that no product of two overflows a float.
 static const float MAX_MAGNITUDE = 1e6f;
@@ -98,6 +101,7 @@ static void take_set(world *w, uint32_t slot, const set_command *set) {
         w->match.changed = true;
     }
     actor_set(w, a, set);
+    if (a->pub.health <= 0) actor_kill(w, a, (assailant){0}, NO_WEAPON);
 }
 
 static void apply_to_seat(world *w, uint32_t slot, const command *c) {
@@ -125,6 +129,8 @@ void commands_stage(world *w, const command *commands, size_t count) {
             if (slot < 0) continue;
             hint = (uint32_t)slot;
             apply_to_seat(w, hint, c);
+            // The next command may end the match, or move the killer to another team.
+            if (c->type == COMMAND_LEAVE || c->type == COMMAND_SET) deaths_stage(w);
         }
     }
 }

@@ -31,15 +31,7 @@ const char *settings_team_name(const settings *s, uint32_t team) {
 }
 
 uint32_t settings_seat_limit(const settings *s) {
-    return s->match.mode == GAME_DUEL ? 2 : MAX_PLAYERS;
-}
-
-bool settings_has_teams(const settings *s) {
-    return s->match.mode != GAME_FREE_FOR_ALL && s->match.mode != GAME_DUEL;
-}
-
-bool settings_is_pvp(const settings *s) {
-    return s->match.mode != GAME_PVE && s->match.mode != GAME_TRAINING;
+    return settings_mode(s)->seats ? settings_mode(s)->seats : MAX_PLAYERS;
 }
 
 static bool devices_count(const settings *s) {

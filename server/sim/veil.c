@@ -1,7 +1,7 @@
 #include "sim/veil.h"
 
 #include "projectiles/pool.h"
-#include "stages.h"
+#include "world/output.h"
 
 static veiling overlay(lockon_lock *lock, overt_lock overt) {
     lockon_lock shown = overt.target_id ? *lock : (lockon_lock){0};
@@ -19,7 +19,7 @@ static bool hides_target(const weapon_settings *weapon, overt_lock claimed) {
 }
 
 veiling world_veil_event(const world *w, size_t index, lockon_event *event) {
-    const event_veil *veil = &w->output->veils[index];
+    const event_veil *veil = event_veil_at(w, index);
     if (veil->withheld) return VEIL_WITHHELD;
     switch (event->type) {
     case LOCKON_EVENT_LOCK:
@@ -35,7 +35,7 @@ veiling world_veil_event(const world *w, size_t index, lockon_event *event) {
 }
 
 veiling world_veil_projectile(const world *w, size_t index, lockon_projectile *shown) {
-    const projectile *p = &w->combat.projectiles->details[index];
+    const projectile *p = &w->projectiles->details[index];
     const attack *at = ledger_entry(w, p->attack);
     bool tells = shown->target_id || shown->phase == LOCKON_FLIGHT_LOST;
     if (!tells || p->seeker.reflected || !hides_target(attack_weapon(w, at), at->overt_claim))

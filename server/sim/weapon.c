@@ -2,18 +2,16 @@
 
 #include <string.h>
 
-#include "math/vec3.h"
+#include "math/trig.h"
+#include "sim/muzzle.h"
 
 float weapon_range_m(const weapon_settings *weapon, uint32_t tick_rate) {
+    const weapon_traits *traits = weapon_kind_traits(weapon->kind);
+    if (traits->teleports) return float_min(weapon->max_range_m, 2 * MAX_MAP_EXTENT_M);
+    float reach_m = traits->swings || traits->casts_ray ? weapon->reach_m : 0;
+    if (!traits->launches && !traits->rushes) return reach_m;
     float flight_m = weapon->speed_m_s * (float)weapon->lifetime_ticks / (float)tick_rate;
-    flight_m = float_min(flight_m, weapon->max_range_m);
-    switch (weapon->kind) {
-    case WEAPON_HITSCAN:
-    case WEAPON_MELEE: return weapon->reach_m;
-    case WEAPON_LUNGE: return flight_m + weapon->reach_m;
-    case WEAPON_TELEPORT: return float_min(weapon->max_range_m, 2 * MAX_MAP_EXTENT_M);
-    default: return flight_m;
-    }
+    return float_min(flight_m, weapon->max_range_m) + reach_m;
 }
 
 weapon_summary weapon_summarise(const weapon_settings *weapon, uint32_t tick_rate) {
@@ -38,4 +36,20 @@ weapon_summary weapon_summarise(const weapon_settings *weapon, uint32_t tick_rat
     };
     memcpy(summary.name, weapon->name, sizeof summary.name);
     return summary;
+}
+
+vec3 weapon_muzzle(const weapon_settings *weapon, const map *m, vec3 eye, vec3 direction) {
+    vec3 offset = weapon->muzzle_m;
+    if (vec3_length_squared(offset) == 0) return eye;
+    vec3 right = vec3_right_of(direction), muzzle = vec3_add_scaled(eye, direction, offset.x);
+    muzzle = vec3_add_scaled(muzzle, vec3_cross(right, direction), offset.y);
+    muzzle = vec3_add_scaled(muzzle, right, offset.z);
+    return map_blocked(m, eye, muzzle, MAP_SOLID) ? eye : muzzle;
+}
+
+turn_cap turn_cap_from_rate(float rate_deg_s, float tick_s) {
+    float angle_deg = rate_deg_s * tick_s;
+    if (angle_deg >= 180) return (turn_cap){.chord_squared = 5}; // the longest chord squared is 4
+    float chord = 2 * trig_sin(angle_deg / 2);
+    return (turn_cap){chord * chord, trig_sin(angle_deg)};
 }

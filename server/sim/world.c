@@ -1,17 +1,24 @@
-// A world's life, and its tick.
+// A world as a whole. Each function here is a list of its parts, whose keepers do the work.
+#include <assert.h>
 #include <stdlib.h>
 
+#include "ai/npcs.h"
 #include "base/error.h"
-#include "base/prefetch.h"
+#include "match/absentees.h"
+#include "match/match.h"
+#include "match/seats.h"
+#include "projectiles/clash.h"
+#include "projectiles/collision.h"
 #include "projectiles/pool.h"
-#include "stages.h"
+#include "projectiles/splash.h"
 #include "targeting/acquire.h"
-
-static uint32_t power_of_two_from(uint32_t least) {
-    uint32_t size = 1;
-    while (size < least) size *= 2;
-    return size;
-}
+#include "targeting/aggro.h"
+#include "targeting/claim.h"
+#include "targeting/lock.h"
+#include "weapons/fighter.h"
+#include "world/history.h"
+#include "world/hits.h"
+#include "world/output.h"
 
 bool world_check_plan(const world_plan *plan, lockon_error *error) {
     uint32_t slot_count = plan->player_capacity + npcs_seats_needed(plan->settings);
@@ -29,15 +36,28 @@ bool world_check_plan(const world_plan *plan, lockon_error *error) {
     return true;
 }
 
-static bool allocate_parts(world *w, const world_plan *plan) {
-    w->seats = calloc(w->slot_capacity, sizeof *w->seats);
-    w->actors = calloc(w->slot_capacity, sizeof *w->actors);
+static bool create_parts(world *w, const world_plan *plan) {
+    uint32_t slots = w->slot_capacity, shots = plan->projectile_capacity;
+    w->seats = calloc(slots, sizeof *w->seats);
+    w->actors = calloc(slots, sizeof *w->actors);
     w->slot_by_id = calloc(w->id_mask + 1, sizeof *w->slot_by_id);
-    w->history = calloc((size_t)w->slot_capacity * (w->history_mask + 1), sizeof *w->history);
-    w->output = output_create(w->slot_capacity, plan->projectile_capacity);
-    w->acquisition = acquisition_create(w->slot_capacity);
-    return w->seats && w->actors && w->slot_by_id && w->history && w->output && w->acquisition &&
-           combat_create(w, plan->projectile_capacity, plan->last_ids.projectile_id);
+    w->history = history_create(slots, &w->settings);
+    w->aggro = aggro_create(slots);
+    w->absentees = absentees_create();
+    // An attack is held by an actor, a place in the pool or a hit, and only actors open new ones:
+    // at most one each in a tick, beside the one that they end in it.
+    w->ledger = ledger_create(shots + 2 * slots);
+    w->projectiles = projectiles_create(shots, plan->last_ids.projectile_id);
+    w->bursts = bursts_create(shots);
+    w->npcs = npcs_create(&w->settings);
+    w->output = output_create(slots, shots, hits_a_tick(slots, shots));
+    w->hits = hit_queue_create(hits_a_tick(slots, shots));
+    w->acquisition = acquisition_create(slots);
+    w->collision = collision_create(slots);
+    w->clashes = clashes_create(shots);
+    return w->seats && w->actors && w->slot_by_id && w->history && w->aggro && w->absentees &&
+           w->ledger && w->projectiles && w->bursts && w->npcs && w->output && w->hits &&
+           w->acquisition && w->collision && w->clashes;
 }
 
 world *world_create(const world_plan *plan, lockon_error *error) {
@@ -56,13 +76,9 @@ world *world_create(const world_plan *plan, lockon_error *error) {
         w->player_capacity = plan->player_capacity;
         w->slot_capacity = slot_count ? slot_count : 1;
         w->id_mask = power_of_two_from(2 * w->slot_capacity) - 1;
-        // Half a second at least, so that a reload has room to raise maxRewind.
-        int32_t rewind_ticks = (int32_t)s->tick_rate / 2;
-        if (rewind_ticks < s->rules.max_rewind_ticks) rewind_ticks = s->rules.max_rewind_ticks;
-        w->history_mask = power_of_two_from((uint32_t)rewind_ticks + 1) - 1;
         match_create(w, plan);
         w->last_actor_id = plan->last_ids.actor_id;
-        if (allocate_parts(w, plan)) return w;
+        if (create_parts(w, plan)) return w;
     }
     world_destroy(w);
     error_set(error, "out of memory for a world of %u actors", slot_count);
@@ -71,55 +87,134 @@ world *world_create(const world_plan *plan, lockon_error *error) {
 
 void world_destroy(world *w) {
     if (!w) return;
-    combat_destroy(w);
-    acquisition_destroy(w->acquisition);
-    output_destroy(w->output);
-    free(w->history);
-    free(w->slot_by_id);
-    free(w->actors);
     free(w->seats);
+    free(w->actors);
+    free(w->slot_by_id);
+    free(w->history);
+    free(w->aggro);
+    free(w->absentees);
+    ledger_destroy(w->ledger);
+    projectiles_destroy(w->projectiles);
+    free(w->bursts);
+    free(w->npcs);
+    output_destroy(w->output);
+    free(w->hits);
+    acquisition_destroy(w->acquisition);
+    collision_destroy(w->collision);
+    clashes_destroy(w->clashes);
     free(w);
 }
 
-static void play_stages(world *w) {
-    seats_stage(w);
-    npcs_think(w);
-    actors_move_stage(w);
-    locks_stage(w);
-    facing_stage(w);
-    attacks_stage(w);
-    projectiles_stage(w);
-    damage_stage(w);
-    actors_settle_stage(w);
-    w->clock++;
+// Searches copy small worlds by the thousand, so only the rows that are in use are copied.
+static void copy_settings(settings *to, const settings *from) {
+    memcpy(to, from, offsetof(settings, profiles));
+    COPY_ROWS(to, from, profiles, from->profile_count);
+    COPY_ROWS(to, from, weapons, from->weapon_count);
+    COPY_ROWS(to, from, classes, from->class_count);
+    COPY_ROWS(to, from, npcs, from->npc_count);
 }
 
-// What every tick touches of every slot.
-static void prefetch_slots(const world *w) {
-    prefetch(w->seats, w->slot_count * sizeof *w->seats);
-    for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) {
-        prefetch(a, offsetof(actor, aggro));
-        prefetch(&a->fighter, offsetof(fighter, weapons[MAX_LOADOUT / 2]));
-    }
-    for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) history_prefetch(w, a);
-    prefetch(w->output->actors, w->slot_count * sizeof *w->output->actors);
-    prefetch(w->output->players, w->slot_count * sizeof *w->output->players);
+static void copy_slots(world *to, const world *from) {
+    uint32_t count = to->slot_count > from->slot_count ? to->slot_count : from->slot_count;
+    COPY_ROWS(to, from, seats, count);
+    COPY_ROWS(to, from, actors, count);
+    COPY_ROWS(to, from, slot_by_id, (size_t)from->id_mask + 1);
+    to->slot_count = from->slot_count;
+    to->last_actor_id = from->last_actor_id;
 }
 
-void world_step(world *w, const command *commands, size_t count) {
-    prefetch_slots(w);
-    output_clear_events(w->output);
-    commands_stage(w, commands, count);
-    match_begin_tick(w);
-    if (match_is_paused(w)) {
-        locks_stage(w);
-    } else {
-        play_stages(w);
+void world_copy(world *to, const world *from) {
+    if (to == from) return;
+    assert(to->slot_capacity == from->slot_capacity);
+    assert(to->projectiles->capacity == from->projectiles->capacity);
+    to->tick = from->tick;
+    to->clock = from->clock;
+    to->random = from->random;
+    copy_settings(&to->settings, &from->settings);
+    copy_slots(to, from);
+    match_copy(&to->match, &from->match);
+    history_copy(to, from);
+    aggro_copy(to, from);
+    absentees_copy(to->absentees, from->absentees);
+    ledger_copy(to->ledger, from->ledger);
+    projectiles_copy(to->projectiles, from->projectiles);
+    bursts_copy(to->bursts, from->bursts);
+    npcs_copy(to->npcs, from->npcs);
+    output_clear_events(to->output);
+    publish_stage(to);
+}
+
+// Replays hold these hashes, so their order is part of SIMULATION_VERSION.
+uint64_t world_hash(const world *w) {
+    const actor *end = w->actors + w->slot_count;
+    uint64_t h = HASH_INTEGERS(HASH_START, w->tick, w->clock, w->last_actor_id);
+    h = match_hash(hash_u64(h, w->random.state), &w->match);
+    for (const actor *a = w->actors; a < end; a++) {
+        h = seat_hash(h, &w->seats[a - w->actors]);
+        if (!a->pub.id) continue;
+        h = actor_hash(h, a);
+        h = lock_hash(h, a);
+        h = claim_hash(h, a);
+        h = lock_hash_rivals(h, a);
+        h = aggro_hash(h, w, a);
+        h = hash_u64(h, a->history_hash);
     }
-    match_end_tick(w);
-    history_record(w);
-    output_publish(w);
-    w->tick++;
+    h = absentees_hash(h, w->absentees);
+    for (const actor *a = w->actors; a < end; a++) {
+        if (a->pub.id) h = fighter_hash(h, w, a);
+    }
+    h = projectiles_hash(h, w);
+    h = bursts_hash(h, w);
+    return hash_mix(npcs_hash(h, w->npcs));
+}
+
+// Actors and clients hold indices into these lists.
+#define SAME_NAMES(now, next, array, count) \
+    ((now)->count == (next)->count && \
+     same_names((const char *)(now)->array, (const char *)(next)->array, sizeof *(now)->array, \
+                (now)->count))
+
+// Every named entry starts with its name.
+static bool same_names(const char *now, const char *next, size_t stride, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(now + i * stride, next + i * stride) != 0) return false;
+    }
+    return true;
+}
+
+_Static_assert(offsetof(team_settings, name) == 0 && offsetof(targeting_profile, name) == 0 &&
+                   offsetof(weapon_settings, name) == 0 && offsetof(class_settings, name) == 0 &&
+                   offsetof(npc_settings, name) == 0,
+               "same_names reads the start of each entry");
+
+static const char *fixed_setting_changed(const settings *now, const settings *next) {
+    if (next->tick_rate != now->tick_rate) return "tickRate";
+    if (next->match.mode != now->match.mode) return "match.mode";
+    if (!SAME_NAMES(now, next, match.teams, match.team_count)) return "match.teams";
+    if (!SAME_NAMES(now, next, profiles, profile_count)) return "the list of targeting profiles";
+    if (!SAME_NAMES(now, next, weapons, weapon_count)) return "the list of weapons";
+    if (!SAME_NAMES(now, next, classes, class_count)) return "the list of classes";
+    if (!SAME_NAMES(now, next, npcs, npc_count)) return "the list of enemies";
+    return NULL;
+}
+
+bool world_retune(world *w, const settings *next, lockon_error *error) {
+    const char *fixed = fixed_setting_changed(&w->settings, next);
+    if (fixed) return error_fail(error, "%s cannot change during a match", fixed);
+    if (next->rules.max_rewind_ticks > (int32_t)history_depth_ticks(w)) {
+        return error_fail(error, "rules.maxRewind cannot rise past %u ms during a match",
+                          history_depth_ticks(w) * 1000 / next->tick_rate);
+    }
+    if (!npcs_same_roster(&w->settings, next))
+        return error_fail(error, "the names, counts, classes and teams of enemies cannot change "
+                                 "during a match");
+    if (!ledger_retire(w, next))
+        return error_fail(error,
+                          "attacks under way already use %d earlier versions of weapons; try "
+                          "again once they have landed",
+                          MAX_RETIRED_WEAPONS);
+    w->settings = *next;
+    return true;
 }
 
 lockon_tick world_next_tick(const world *w) {
@@ -127,7 +222,7 @@ lockon_tick world_next_tick(const world *w) {
 }
 
 last_ids world_last_ids(const world *w) {
-    return (last_ids){w->last_actor_id, w->combat.projectiles->last_id};
+    return (last_ids){w->last_actor_id, w->projectiles->last_id};
 }
 
 const settings *world_settings(const world *w) {

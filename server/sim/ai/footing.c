@@ -2,7 +2,6 @@
 
 #include "math/trig.h"
 
-#define SAFE_DROP_M 3.0f
 #define FEELER_M 0.9f // past the body; short enough to pass over stairs
 
 enum { FEELER_TURN_DEG = 30 };
@@ -15,16 +14,11 @@ static bool meets_hazard(const world *w, const actor *a, vec3 step) {
     return map_overlaps(w->map, body, MAP_HAZARD);
 }
 
-bool footing_is_missing(const world *w, const actor *a, vec3 centre) {
-    vec3 below = {centre.x, centre.y - a->pub.height / 2 - SAFE_DROP_M, centre.z};
-    return !map_blocked(w->map, centre, below, MAP_SOLID);
-}
-
 // One who is already in danger may move any way, to get out.
 static bool is_safe_at(const world *w, const actor *a, vec3 step) {
     bool in_air = !(a->movement.flags & MOVEMENT_GROUNDED);
-    if (footing_is_missing(w, a, vec3_add(a->pub.position, step)) &&
-        !(in_air && footing_is_missing(w, a, a->pub.position)))
+    if (actor_would_fall(w, a, vec3_add(a->pub.position, step)) &&
+        !(in_air && actor_would_fall(w, a, a->pub.position)))
         return false;
     bool burns = meets_hazard(w, a, step) || meets_hazard(w, a, vec3_scale(step, 0.5f));
     return !burns || meets_hazard(w, a, (vec3){0});

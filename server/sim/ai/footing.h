@@ -1,11 +1,8 @@
-// Where the server may take a body: an enemy that feels its way, having no paths, or a teleport.
+// How an enemy that has no paths feels its way.
 #ifndef SIM_FOOTING_H
 #define SIM_FOOTING_H
 
-#include "world/state.h"
-
-// Whether the body, if it were centred there, would have a long way to fall.
-bool footing_is_missing(const world *w, const actor *a, vec3 centre);
+#include "world/actor.h"
 
 // Whether a step along `move` leads neither over a drop nor into a hazard.
 bool footing_is_safe(const world *w, const actor *a, vec3 move);

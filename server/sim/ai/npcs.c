@@ -1,13 +1,20 @@
 #include "ai/npcs.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "ai/footing.h"
+#include "match/seats.h"
+#include "match/spawn.h"
 #include "math/trig.h"
 #include "movement/strafe.h"
+#include "targeting/acquire.h"
+#include "targeting/aggro.h"
 #include "targeting/sight.h"
 #include "weapons/attack.h"
+#include "weapons/fighter.h"
+#include "world/sockets.h"
 
 enum {
     DECISIONS_A_SECOND = 5,
@@ -50,10 +57,6 @@ npcs *npcs_create(const settings *s) {
     return n;
 }
 
-void npcs_destroy(npcs *n) {
-    free(n);
-}
-
 void npcs_copy(npcs *to, const npcs *from) {
     memcpy(to->minds, from->minds, from->count * sizeof(mind));
 }
@@ -71,8 +74,9 @@ uint64_t npcs_hash(uint64_t hash, const npcs *n) {
     return hash;
 }
 
-void npcs_restart(npcs *n) {
-    for (uint32_t i = 0; i < n->count; i++) n->minds[i].due = true;
+void npcs_restart_stage(world *w) {
+    if (!w->match.round_began) return;
+    for (uint32_t i = 0; i < w->npcs->count; i++) w->npcs->minds[i].due = true;
 }
 
 bool npcs_same_roster(const settings *a, const settings *b) {
@@ -103,6 +107,7 @@ static void seat_mind(world *w, mind *m, const npc_settings *kind) {
 static actor *embody(world *w, mind *m, const npc_settings *kind) {
     if (m->slot < 0) seat_mind(w, m, kind);
     if (m->slot < 0) return NULL;
+    assert(w->seats[m->slot].pub.npc);
     actor *a = &w->actors[m->slot];
     if (a->alive && !m->due) return a;
     if (!m->due && (kind->respawn_ticks == NEVER_TICKS || m->dead_ticks++ < kind->respawn_ticks))
@@ -157,8 +162,7 @@ static int choose_weapon(const world *w, const actor *a, const actor *quarry, bo
     for (uint32_t slot = 0; slot < a->loadout_count; slot++) {
         const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
         if (!locked && weapon->needs_lock != NEEDS_LOCK_NEVER) continue;
-        bool swings = weapon->kind == WEAPON_MELEE || weapon->kind == WEAPON_LUNGE;
-        float distance_m = swings ? gap_m : centre_m;
+        float distance_m = weapon_kind_traits(weapon->kind)->swings ? gap_m : centre_m;
         measurement why;
         if (weapon->damage >= 0 && distance_m <= weapon_range_m(weapon, w->settings.tick_rate) &&
             attack_readiness(w, a, loadout_slot(a, a->loadout[slot]), &why) == LOCKON_VERDICT_OK)
@@ -283,8 +287,8 @@ static bool has_players(const world *w) {
     return false;
 }
 
-void npcs_think(world *w) {
-    npcs *n = w->combat.npcs;
+void npcs_stage(world *w) {
+    npcs *n = w->npcs;
     if (!n->count) return;
     bool watched = has_players(w);
     for (uint32_t i = 0; i < n->count; i++) {

@@ -6,13 +6,18 @@
 
 typedef struct npcs npcs;
 
-npcs *npcs_create(const settings *s);
-void npcs_destroy(npcs *n);
+// Seats to add for the enemies of these settings.
+uint32_t npcs_seats_needed(const settings *s);
+
+npcs *npcs_create(const settings *s); // free() destroys it
 void npcs_copy(npcs *to, const npcs *from);
 uint64_t npcs_hash(uint64_t hash, const npcs *n);
 
-// Has every enemy begin a new life at its post.
-void npcs_restart(npcs *n);
+// If a round has begun in this tick, has every enemy begin a new life at its post.
+void npcs_restart_stage(world *w);
+
+// Seats, spawns and steers the enemies.
+void npcs_stage(world *w);
 
 // Whether two settings seat the same enemies.
 bool npcs_same_roster(const settings *a, const settings *b);

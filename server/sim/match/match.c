@@ -1,7 +1,16 @@
-// The phases of a match: waiting, warm-up, rounds and their limits, pauses and the end.
+#include "match/match.h"
+
+#include <assert.h>
+
 #include "base/text.h"
+#include "match/absentees.h"
+#include "match/spawn.h"
 #include "match/standings.h"
-#include "stages.h"
+#include "projectiles/pool.h"
+#include "projectiles/splash.h"
+#include "targeting/lock.h"
+#include "weapons/attack.h"
+#include "world/output.h"
 
 static void enter_phase(world *w, lockon_match_phase phase, lockon_tick ticks) {
     w->match.pub.phase = phase;
@@ -13,7 +22,7 @@ void match_create(world *w, const world_plan *plan) {
     match_state *m = &w->match;
     text_copy(m->pub.id, sizeof m->pub.id, plan->match_id ? plan->match_id : "");
     m->booked = plan->wait_for_start;
-    m->team_count = settings_has_teams(&w->settings) ? w->settings.match.team_count : 0;
+    m->team_count = settings_mode(&w->settings)->has_teams ? w->settings.match.team_count : 0;
     for (uint32_t i = 0; i < m->team_count; i++) {
         m->teams[i].id = i + 1;
         memcpy(m->teams[i].name, w->settings.match.teams[i].name, LOCKON_NAME_BYTES);
@@ -21,17 +30,31 @@ void match_create(world *w, const world_plan *plan) {
     enter_phase(w, LOCKON_MATCH_WAITING, NEVER_TICKS);
 }
 
+void match_copy(match_state *to, const match_state *from) {
+    memcpy(to, from, offsetof(match_state, teams));
+    COPY_ROWS(to, from, teams, from->team_count);
+}
+
+uint64_t match_hash(uint64_t h, const match_state *m) {
+    h = HASH_INTEGERS(h, m->pub.phase, m->pub.round, m->pub.ticks_left, m->pub.end,
+                      m->pub.winner_team, m->pub.winner_player_id, m->paused_phase, m->booked,
+                      m->started, m->attended, m->contested, m->fought, m->changed);
+    for (uint32_t i = 0; i < m->team_count; i++) {
+        h = HASH_INTEGERS(h, m->teams[i].score, m->teams[i].rounds_won);
+    }
+    return h;
+}
+
 lockon_match_phase world_phase_in_progress(const world *w) {
     return match_is_paused(w) ? w->match.paused_phase : w->match.pub.phase;
 }
 
-// Training never ends by itself, and keeps nobody waiting.
-static bool is_training(const world *w) {
-    return w->settings.match.mode == GAME_TRAINING;
+static bool is_practice(const world *w) {
+    return settings_mode(&w->settings)->practice;
 }
 
 static bool eliminates(const world *w) {
-    return w->settings.match.elimination && !is_training(w);
+    return w->settings.match.elimination && !is_practice(w);
 }
 
 bool match_admits_spawn(const world *w) {
@@ -54,14 +77,18 @@ static void start_round(world *w, uint32_t round) {
     m->pub.end = LOCKON_ENDED_NOT;
     m->pub.winner_team = m->pub.winner_player_id = 0;
     m->fought = false;
+    m->round_began = true;
     enter_phase(w, LOCKON_MATCH_PLAYING,
-                is_training(w) ? NEVER_TICKS : w->settings.match.time_limit_ticks);
+                is_practice(w) ? NEVER_TICKS : w->settings.match.time_limit_ticks);
     for (uint32_t i = 0; i < m->team_count; i++) m->teams[i].score = 0;
 
     // Every lock ends while its target is still there, so that the reason is the new round.
     for (uint32_t slot = 0; slot < w->slot_count; slot++) lock_retire(w, &w->actors[slot]);
-    combat_clear(w);
-    w->absentee_count = 0;
+    for (uint32_t slot = 0; slot < w->slot_count; slot++) fighter_retire(w, &w->actors[slot]);
+    bursts_clear(w);
+    projectiles_clear(w);
+    assert(!w->projectiles->reserved);
+    absentees_clear(w->absentees);
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         seat *s = &w->seats[slot];
         s->pub.score = 0;
@@ -138,9 +165,9 @@ void match_control(world *w, match_command control) {
 }
 
 uint32_t world_players_needed(const world *w) {
-    return w->settings.match.mode == GAME_DUEL ? 2
-           : is_training(w)                    ? 1
-                                               : w->settings.match.min_players;
+    const mode_traits *mode = settings_mode(&w->settings);
+    if (mode->seats) return mode->seats;
+    return mode->practice ? 1 : w->settings.match.min_players;
 }
 
 static bool may_begin(const world *w) {
@@ -154,7 +181,7 @@ static bool may_begin(const world *w) {
            (!w->settings.match.ready_check || ready == present);
 }
 
-void match_begin_tick(world *w) {
+void match_begin_stage(world *w) {
     const lockon_match *m = &w->match.pub;
     if (m->phase == LOCKON_MATCH_WAITING && may_begin(w)) {
         enter_phase(w, LOCKON_MATCH_WARMUP, w->settings.match.warmup_ticks);
@@ -163,6 +190,20 @@ void match_begin_tick(world *w) {
     }
     bool between_rounds = m->phase == LOCKON_MATCH_WARMUP || m->phase == LOCKON_MATCH_ROUND_OVER;
     if (between_rounds && m->ticks_left == 0) start_round(w, m->round + 1);
+}
+
+void deaths_stage(world *w) {
+    uint32_t count;
+    const death *deaths = output_take_deaths(w, &count);
+    for (const death *d = deaths; d < deaths + count; d++) {
+        int slot = seat_find(w, d->victim_player_id, 0); // one who died by leaving may have none
+        seat *victim = slot < 0 ? NULL : &w->seats[slot];
+        if (victim && !victim->pub.npc) victim->respawn_ticks = w->settings.match.respawn_ticks;
+        if (world_phase_in_progress(w) != LOCKON_MATCH_PLAYING) continue;
+        if (victim) victim->pub.deaths++;
+        standings_score_kill(w, d);
+        w->match.changed = true;
+    }
 }
 
 // An arena that starts with its first player goes on when the others leave.
@@ -209,15 +250,15 @@ static void judge_round(world *w) {
     }
 }
 
-void match_end_tick(world *w) {
+void match_end_stage(world *w) {
     match_state *m = &w->match;
     if (!match_is_paused(w) && m->pub.ticks_left > 0) m->pub.ticks_left--;
 
     if (m->pub.phase == LOCKON_MATCH_PLAYING || m->pub.phase == LOCKON_MATCH_ROUND_OVER)
         judge_turnout(w);
-    if (m->pub.phase == LOCKON_MATCH_PLAYING && !is_training(w) && !is_deserted(w)) judge_round(w);
+    if (m->pub.phase == LOCKON_MATCH_PLAYING && !is_practice(w) && !is_deserted(w)) judge_round(w);
     if (m->changed) event_add(w, LOCKON_EVENT_MATCH, NULL);
-    m->changed = false;
+    m->changed = m->round_began = false;
 }
 
 const lockon_match *world_match(const world *w) {

@@ -1,7 +1,5 @@
 #include "match/standings.h"
 
-#include "stages.h"
-
 static lockon_team *team_of(world *w, uint32_t team) {
     return team >= 1 && team <= w->match.team_count ? &w->match.teams[team - 1] : NULL;
 }
@@ -14,15 +12,11 @@ static bool same_side(side a, side b) {
     return a.team == b.team && a.player_id == b.player_id;
 }
 
-void match_score_kill(world *w, const actor *victim, lockon_id killer_player_id) {
-    if (world_phase_in_progress(w) != LOCKON_MATCH_PLAYING) return;
-    w->seats[victim->slot].pub.deaths++;
-    w->match.changed = true;
-
-    int slot = seat_find(w, killer_player_id, 0);
+void standings_score_kill(world *w, const death *d) {
+    int slot = seat_find(w, d->killer_player_id, 0);
     if (slot < 0) return;
     lockon_player *killer = &w->seats[slot].pub;
-    bool earned = slot != (int)victim->slot && sides_hostile(killer->team, victim->pub.team);
+    bool earned = killer->id != d->victim_player_id && sides_hostile(killer->team, d->victim_team);
     int32_t points = earned ? 1 : -1;
     killer->kills += earned;
     killer->score += points;
@@ -92,4 +86,47 @@ uint32_t world_count_sides(const world *w, uint32_t *team) {
     uint32_t count = standings_sides(w, SIDES_SEATED, &only);
     *team = only.team;
     return count;
+}
+
+// ---- Teams. A mode's target mask follows from the teams that it hands out: none where all fight
+// all, and one for every player where they fight the server's enemies.
+
+enum { PLAYERS_TEAM = 1 };
+
+// Held seats count, since their players are expected back.
+static uint32_t team_size(const world *w, uint32_t team) {
+    uint32_t size = 0;
+    for (const seat *s = w->seats; s < w->seats + w->slot_count; s++) {
+        size += s->pub.id && !s->pub.npc && s->pub.team == team;
+    }
+    return size;
+}
+
+// Of two that are equally small, the one that is behind.
+static uint32_t neediest_team(const world *w) {
+    const lockon_team *neediest = NULL;
+    uint32_t least = UINT32_MAX;
+    for (const lockon_team *team = w->match.teams; team < w->match.teams + w->match.team_count;
+         team++) {
+        uint32_t size = team_size(w, team->id);
+        if (!neediest || size < least || (size == least && team->score < neediest->score)) {
+            neediest = team;
+            least = size;
+        }
+    }
+    return neediest ? neediest->id : LOCKON_NO_TEAM;
+}
+
+uint32_t team_for_newcomer(const world *w, int32_t wanted) {
+    if (!settings_mode(&w->settings)->has_teams) return LOCKON_NO_TEAM;
+    if (!settings_is_pvp(&w->settings)) return PLAYERS_TEAM;
+    return (uint32_t)wanted <= w->match.team_count ? (uint32_t)wanted : neediest_team(w);
+}
+
+uint32_t team_after_balance(const world *w, const seat *s) {
+    const mode_traits *mode = settings_mode(&w->settings);
+    bool balances = mode->has_teams && mode->is_pvp && w->settings.match.balance_teams;
+    if (!balances || s->team_chosen) return s->pub.team;
+    uint32_t neediest = neediest_team(w);
+    return team_size(w, s->pub.team) >= team_size(w, neediest) + 2 ? neediest : s->pub.team;
 }

@@ -1,8 +1,8 @@
-// Scores, and who leads.
+// The sides of a match: who is on which, their scores, and who leads.
 #ifndef SIM_STANDINGS_H
 #define SIM_STANDINGS_H
 
-#include "world/state.h"
+#include "world/output.h"
 
 // A team, or a player who has none. All zero is nobody.
 typedef struct side {
@@ -18,6 +18,9 @@ typedef struct standing {
 
 typedef enum ranking { BY_SCORE, BY_ROUNDS, BY_ROUNDS_THEN_SCORE } ranking;
 
+// Gives the killer, if it is still seated, a point for an enemy and takes one for anybody else.
+void standings_score_kill(world *w, const death *d);
+
 // The best standing. Its side is nobody if two share it.
 standing standings_leader(const world *w, ranking by);
 
@@ -31,5 +34,10 @@ uint32_t standings_sides(const world *w, side_filter filter, side *only);
 
 // Whether a player of that side is connected.
 bool standings_is_present(const world *w, side which);
+
+uint32_t team_for_newcomer(const world *w, int32_t wanted);
+
+// The team for a seat's next life: a smaller one, if its own has grown too large.
+uint32_t team_after_balance(const world *w, const seat *s);
 
 #endif

@@ -1,6 +1,10 @@
+#include "projectiles/clash.h"
+
 #include <stdlib.h>
 
 #include "projectiles/collision.h"
+#include "projectiles/grid.h"
+#include "projectiles/pool.h"
 
 // Projectiles with no radius still meet head on.
 #define MIN_CLASH_RADIUS_M 0.005f
@@ -43,7 +47,7 @@ static float clash_radius_m(const course *path) {
 }
 
 void clashes_enter(world *w, uint32_t index) {
-    clashes *c = w->combat.clashes;
+    clashes *c = w->clashes;
     c->entered[c->count++] = (uint16_t)index;
 }
 
@@ -107,8 +111,8 @@ static void wear(projectiles *pool, uint32_t index, bool outranked, float fracti
 }
 
 static void fight_out(world *w) {
-    clashes *c = w->combat.clashes;
-    projectiles *pool = w->combat.projectiles;
+    clashes *c = w->clashes;
+    projectiles *pool = w->projectiles;
     while (c->meeting_count) {
         meeting m = pop_meeting(c);
         if (!is_flying_at(&pool->courses[m.first], m.fraction) ||
@@ -148,8 +152,8 @@ static bounds clash_bounds(const course *path) {
 
 // Queues the meetings of one entry with those before it.
 static void seek_meetings(world *w, uint32_t entry) {
-    clashes *c = w->combat.clashes;
-    const projectiles *pool = w->combat.projectiles;
+    clashes *c = w->clashes;
+    const projectiles *pool = w->projectiles;
     uint16_t own = c->entered[entry];
     if (pool->courses[own].obstacle == OBSTACLE_CLASH) return;
     uint32_t near_count;
@@ -169,8 +173,8 @@ static void seek_meetings(world *w, uint32_t entry) {
 // A volley mostly overlaps itself. So one side stays out of the grid and another asks nothing of
 // it, which between two teams leaves only hostile pairs to look at.
 static void find_meetings(world *w) {
-    clashes *c = w->combat.clashes;
-    const projectiles *pool = w->combat.projectiles;
+    clashes *c = w->clashes;
+    const projectiles *pool = w->projectiles;
     uint32_t boxed = set_a_side_apart(c, pool, c->count);
     if (!boxed) return;
     uint32_t mixed = set_a_side_apart(c, pool, boxed);
@@ -182,7 +186,7 @@ static void find_meetings(world *w) {
 }
 
 void clashes_resolve(world *w) {
-    clashes *c = w->combat.clashes;
+    clashes *c = w->clashes;
     if (c->count > 1) {
         find_meetings(w);
         fight_out(w);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "weapons/damage.h"
+#include "world/hits.h"
 
 enum { SURVEY_STEPS = 10, SURVEY_PAUSE_TICKS = 5 };
 
@@ -41,7 +41,7 @@ static vec3 body_motion(const actor *a) {
 }
 
 void collision_prepare(world *w) {
-    collision *c = w->combat.collision;
+    collision *c = w->collision;
     bounds *boxes = grid_boxes(c->bodies);
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
@@ -52,7 +52,7 @@ void collision_prepare(world *w) {
         boxes[count] = bounds_of_sweep(a->previous_position, body_motion(a), extent);
         c->slots[count++] = (uint16_t)slot;
     }
-    grid_build(c->bodies, count, w->combat.projectiles->count);
+    grid_build(c->bodies, count, w->projectiles->count);
 }
 
 static int remembered_pass(const projectile *p, lockon_id actor_id) {
@@ -69,12 +69,12 @@ static bool is_inside(const projectile *p, const actor *a) {
 // Fills `touches` with the bodies that the course meets and the weapon affects, earliest first.
 static uint32_t find_touches(world *w, const projectile *p, const weapon_settings *weapon,
                              const course *path) {
-    collision *c = w->combat.collision;
+    collision *c = w->collision;
     uint32_t near_count, count = 0;
     const uint16_t *near = grid_query(c->bodies, course_bounds(path, path->radius_m), &near_count);
     for (uint32_t i = 0; i < near_count; i++) {
         const actor *a = &w->actors[c->slots[near[i]]];
-        if (!damage_affects(w, p->owner, weapon, a)) continue;
+        if (!weapon_affects(w, p->owner, weapon, a)) continue;
         capsule body = {a->previous_position, a->pub.radius, a->pub.height};
         touch t = {.actor = a};
         if (!sweep_sphere_capsule(path->from, vec3_sub(path->motion, body_motion(a)),
@@ -122,9 +122,9 @@ void collision_trace(world *w, projectile *p, const weapon_settings *weapon, cou
     }
     uint32_t count = find_touches(w, p, weapon, c);
     for (uint32_t i = 0; i < count; i++) {
-        touch t = w->combat.collision->touches[i];
+        touch t = w->collision->touches[i];
         if (t.fraction > c->fraction) return;
-        if (is_inside(p, t.actor) || damage_is_evaded(weapon, t.actor)) {
+        if (is_inside(p, t.actor) || weapon_is_evaded(weapon, t.actor)) {
             c->passes = true;
             continue;
         }
@@ -153,9 +153,9 @@ void collision_pass_through(world *w, projectile *p, const weapon_settings *weap
     uint8_t inside = 0;
     p->seeker.coasting = false;
     for (uint32_t i = 0; i < count; i++) {
-        touch t = w->combat.collision->touches[i];
+        touch t = w->collision->touches[i];
         if (t.fraction > c->fraction) break;
-        if (!is_inside(p, t.actor) && !damage_is_evaded(weapon, t.actor)) continue;
+        if (!is_inside(p, t.actor) && !weapon_is_evaded(weapon, t.actor)) continue;
         int pass = remembered_pass(p, t.actor->pub.id);
         if (pass < 0) {
             pass = remember_pass(p, inside | p->inside, t.actor->pub.id);
@@ -164,7 +164,7 @@ void collision_pass_through(world *w, projectile *p, const weapon_settings *weap
                 hit_by_touch(p->attack, p->owner, t.actor, c->from, course_point(c, t.fraction));
             h.projectile_id = p->id;
             h.fended = LOCKON_VERDICT_INVULNERABLE;
-            damage_queue(w, &h);
+            hit_add(w, &h);
         }
         vec3 end = course_point(c, c->fraction);
         if (capsule_distance(actor_body(t.actor), end) > c->radius_m + SKIN_M) continue;

@@ -1,4 +1,4 @@
-// What a projectile meets in a tick: the map, moving bodies and other projectiles.
+// What a projectile meets in a tick: the map, and moving bodies.
 #ifndef SIM_COLLISION_H
 #define SIM_COLLISION_H
 
@@ -13,7 +13,6 @@ static inline bounds course_bounds(const course *c, float radius_m) {
 }
 
 typedef struct collision collision;
-typedef struct clashes clashes;
 
 collision *collision_create(uint32_t slot_capacity);
 void collision_destroy(collision *c);
@@ -28,16 +27,5 @@ void collision_trace(world *w, projectile *p, const weapon_settings *weapon, cou
 // for the first time, and notes those that it ends the tick inside.
 void collision_pass_through(world *w, projectile *p, const weapon_settings *weapon,
                             const course *c);
-
-// ---- clash.c
-
-clashes *clashes_create(uint32_t projectile_capacity);
-void clashes_destroy(clashes *c);
-
-// Enters a projectile that can clash, once its course is traced.
-void clashes_enter(world *w, uint32_t index);
-
-// Fights out the clashes among those entered, earliest first, and ends the losers' courses.
-void clashes_resolve(world *w);
 
 #endif

@@ -1,8 +1,13 @@
-// The projectile stage: steer them all, trace each course, fight out the clashes, then move.
+#include "projectiles/flight.h"
+
+#include "projectiles/clash.h"
 #include "projectiles/collision.h"
+#include "projectiles/guidance.h"
 #include "projectiles/homing.h"
+#include "projectiles/pool.h"
 #include "projectiles/splash.h"
-#include "weapons/damage.h"
+#include "world/hits.h"
+#include "world/sockets.h"
 
 // So that a sum of steps that rounds a little short of the range does not earn another tick.
 #define RANGE_SLACK_M 1e-4f
@@ -19,7 +24,7 @@ static void fall(const world *w, const weapon_settings *weapon, flight_block *bl
 }
 
 static void steer_run(world *w, uint32_t first, uint32_t count) {
-    projectiles *pool = w->combat.projectiles;
+    projectiles *pool = w->projectiles;
     flight_block *flights = &pool->flights[first / LANES];
     order_block orders[RUN_BLOCKS];
     uint32_t blocks = (count + LANES - 1) / LANES;
@@ -31,13 +36,13 @@ static void steer_run(world *w, uint32_t first, uint32_t count) {
         float thrown_m_s = block->speed_m_s[i % LANES];
         homing_order(w, at, &p->seeker, block, &orders[i / LANES], i % LANES);
         const weapon_settings *weapon = attack_weapon(w, at);
-        if (weapon->kind == WEAPON_GRENADE) fall(w, weapon, block, i % LANES, thrown_m_s);
+        if (weapon_kind_traits(weapon->kind)->falls) fall(w, weapon, block, i % LANES, thrown_m_s);
     }
     guidance_steer(flights, orders, blocks, w->tick_s);
 }
 
 static void trace(world *w, uint32_t index) {
-    projectiles *pool = w->combat.projectiles;
+    projectiles *pool = w->projectiles;
     projectile *p = &pool->details[index];
     const weapon_settings *weapon = attack_weapon(w, ledger_entry(w, p->attack));
     const flight_block *block = &pool->flights[index / LANES];
@@ -59,7 +64,7 @@ static void trace(world *w, uint32_t index) {
 }
 
 static void reflect(world *w, uint32_t index, const weapon_settings *weapon, const actor *parrier) {
-    projectiles *pool = w->combat.projectiles;
+    projectiles *pool = w->projectiles;
     projectile *p = &pool->details[index];
     flight_block *block = &pool->flights[index / LANES];
     flight_set_heading(block, index % LANES, vec3_scale(flight_heading(block, index % LANES), -1));
@@ -80,27 +85,27 @@ static void reflect(world *w, uint32_t index, const weapon_settings *weapon, con
 
 // Returns whether the body stopped it, rather than sent it back.
 static bool strike(world *w, uint32_t index, const weapon_settings *weapon, const actor *victim) {
-    const projectile *p = &w->combat.projectiles->details[index];
-    const course *c = &w->combat.projectiles->courses[index];
+    const projectile *p = &w->projectiles->details[index];
+    const course *c = &w->projectiles->courses[index];
     hit h = hit_by_touch(p->attack, p->owner, victim, c->from, course_point(c, c->fraction));
     h.projectile_id = p->id;
     // Being sent over a wall at the head is no feat of aim.
     if (p->seeker.socket != SOCKET_EYE)
         h.socket = socket_along(w, victim, victim->pub.position, h.to,
                                 vec3_unit_or(c->motion, (vec3){0, 1, 0}), c->radius_m);
-    bool parried = damage_is_parried(w, weapon, victim);
+    bool parried = weapon_is_parried(w, weapon, victim);
     if (parried) h.fended = LOCKON_VERDICT_PARRIED;
-    damage_queue(w, &h);
+    hit_add(w, &h);
     if (parried) reflect(w, index, weapon, victim);
     return !parried;
 }
 
 // Takes a projectile to the end of its course. Returns whether it flies on.
 static bool move(world *w, uint32_t index) {
-    projectiles *pool = w->combat.projectiles;
+    projectiles *pool = w->projectiles;
     projectile *p = &pool->details[index];
     course *c = &pool->courses[index];
-    if (c->passes && !damage_has_room_for_crowd(w)) {
+    if (c->passes && !hits_have_room_for_crowd(w)) {
         if (c->obstacle != OBSTACLE_CLASH) return true; // it waits where it is
         c->passes = false;                              // it is destroyed, and harmed nobody
     }
@@ -142,7 +147,7 @@ static void shift(projectiles *pool, uint32_t to, uint32_t from) {
 }
 
 void projectiles_stage(world *w) {
-    projectiles *pool = w->combat.projectiles;
+    projectiles *pool = w->projectiles;
     uint32_t count = pool->count, kept = 0;
     bursts_resume(w);
     if (!count) return;

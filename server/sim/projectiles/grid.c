@@ -2,6 +2,7 @@
 // projectile far away does not stretch it. It is rebuilt each tick by a counting sort.
 #include "projectiles/grid.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +34,7 @@ static uint32_t side_for(uint32_t count) {
 }
 
 grid *grid_create(uint32_t capacity) {
+    assert(capacity <= UINT16_MAX);
     grid *g = calloc(1, sizeof *g);
     if (!g) return NULL;
     size_t room = capacity + (size_t)1, side = side_for(capacity);

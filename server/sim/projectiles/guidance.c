@@ -5,8 +5,6 @@
 
 #include <assert.h>
 
-#include "math/trig.h"
-
 #if defined(__GNUC__)
 #define LANE_FUNCTION static inline __attribute__((always_inline))
 #else
@@ -28,13 +26,6 @@
 
 // Squared lengths below this have no direction.
 #define TINY_SQUARED 1e-12f
-
-turn_cap turn_cap_from_rate(float rate_deg_s, float tick_s) {
-    float angle_deg = rate_deg_s * tick_s;
-    if (angle_deg >= 180) return (turn_cap){.chord_squared = 5}; // the longest chord squared is 4
-    float chord = 2 * trig_sin(angle_deg / 2);
-    return (turn_cap){chord * chord, trig_sin(angle_deg)};
-}
 
 LANE_FUNCTION vec3 pick(bool first, vec3 a, vec3 b) {
     return (vec3){first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z};

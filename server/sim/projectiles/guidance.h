@@ -27,11 +27,6 @@ typedef enum steering_law {
     STEER_ANY_INTERCEPT = STEER_INTERCEPT_ONCE | STEER_INTERCEPT_TWICE | STEER_INTERCEPT_EXACT,
 } steering_law;
 
-// The most that a heading turns in a tick. A chord keeps its digits at angles whose cosine is 1.
-typedef struct turn_cap {
-    float chord_squared, sine;
-} turn_cap;
-
 // What each flight of a block steers at in one tick.
 typedef struct order_block {
     int32_t law[LANES];
@@ -40,9 +35,6 @@ typedef struct order_block {
     float gain[LANES];
     float cap_chord_squared[LANES], cap_sine[LANES];
 } order_block;
-
-// The rate may be INFINITY.
-turn_cap turn_cap_from_rate(float rate_deg_s, float tick_s);
 
 // Turns the headings of `count` blocks, at most RUN_BLOCKS. A lane with STEER_NOT keeps its bits.
 // The result is the same with any instruction set.

@@ -1,10 +1,12 @@
 #include "projectiles/homing.h"
 
+#include "world/sockets.h"
+
 // What a seeker follows in one tick.
-typedef struct mark {
+typedef struct goal {
     vec3 offset, velocity;
     bool airborne;
-} mark;
+} goal;
 
 static void lose(seeker *s) {
     s->target_id = 0;
@@ -40,13 +42,13 @@ bool homing_lock_holds(const world *w, const attack *at) {
     return owner && owner->alive && owner->pub.lock.switch_seq == at->claim.switch_seq;
 }
 
-static mark find_mark(const world *w, const attack *at, const seeker *s, const actor *target,
+static goal find_goal(const world *w, const attack *at, const seeker *s, const actor *target,
                       vec3 position) {
     if (at->snapshot_taken && !s->reflected)
-        return (mark){.offset = vec3_sub(at->frozen_point, position)};
+        return (goal){.offset = vec3_sub(at->frozen_point, position)};
     vec3 point = target->pub.position;
     if (s->socket) point = socket_position(w, target, s->socket, point);
-    return (mark){vec3_sub(point, position), target->pub.velocity,
+    return (goal){vec3_sub(point, position), target->pub.velocity,
                   target->pub.flags & LOCKON_FLAG_AIRBORNE};
 }
 
@@ -68,7 +70,7 @@ static bool may_steer(const guidance_settings *g, const seeker *s, bool airborne
 
 // Whether the seeker steers in this tick, and if so at what.
 static bool follow(const world *w, attack *at, const weapon_settings *weapon, seeker *s,
-                   const flight_block *flights, uint32_t lane, mark *m) {
+                   const flight_block *flights, uint32_t lane, goal *aim) {
     if (!s->target_id) return false;
     const actor *target = actor_find(w, s->target_id);
     bool bound = weapon->needs_lock == NEEDS_LOCK_THROUGHOUT && !s->reflected;
@@ -80,17 +82,17 @@ static bool follow(const world *w, attack *at, const weapon_settings *weapon, se
     if (g->law == LAW_NONE) return false;
     if (g->tracking == TRACKING_SNAPSHOT) homing_take_snapshot(w, at);
 
-    *m = find_mark(w, at, s, target, flight_position(flights, lane));
-    if (g->plane == PLANE_HORIZONTAL || weapon->kind == WEAPON_LUNGE)
-        m->offset.y = m->velocity.y = 0;
+    *aim = find_goal(w, at, s, target, flight_position(flights, lane));
+    if (g->plane == PLANE_HORIZONTAL || weapon_kind_traits(weapon->kind)->slides)
+        aim->offset.y = aim->velocity.y = 0;
     if (at->snapshot_taken && !s->reflected &&
-        passes_frozen_point(s, m->offset, flight_heading(flights, lane),
+        passes_frozen_point(s, aim->offset, flight_heading(flights, lane),
                             flights->speed_m_s[lane] * w->tick_s,
                             target->pub.height / 2 + weapon->radius_m)) {
         lose(s);
         return false;
     }
-    bool steers = may_steer(g, s, m->airborne);
+    bool steers = may_steer(g, s, aim->airborne);
     s->phase = steers ? LOCKON_FLIGHT_HOMING : LOCKON_FLIGHT_STRAIGHT;
     return steers;
 }
@@ -103,9 +105,9 @@ static float sped_up_m_s(const weapon_settings *weapon, int32_t age_ticks) {
 }
 
 // By how much the target is the faster, if velocity matching applies; otherwise 0.
-static float speed_deficit_m_s(const velocity_match *match, const mark *m, float speed_m_s) {
-    if (!match->enabled || vec3_length(m->offset) < match->min_distance_m) return 0;
-    float target_m_s = vec3_length(m->velocity);
+static float speed_deficit_m_s(const velocity_match *match, const goal *aim, float speed_m_s) {
+    if (!match->enabled || vec3_length(aim->offset) < match->min_distance_m) return 0;
+    float target_m_s = vec3_length(aim->velocity);
     return target_m_s >= match->min_target_speed_m_s ? float_max(target_m_s - speed_m_s, 0) : 0;
 }
 
@@ -123,22 +125,22 @@ void homing_order(const world *w, attack *at, seeker *s, flight_block *flights, 
     float speed_m_s = sped_up_m_s(weapon, s->age_ticks);
     flights->speed_m_s[lane] = speed_m_s;
 
-    mark m = {0};
-    bool steers = follow(w, at, weapon, s, flights, lane, &m);
+    goal aim = {0};
+    bool steers = follow(w, at, weapon, s, flights, lane, &aim);
     if (steers || s->steered_ticks) s->steered_ticks++;
     if (s->steered_ticks && s->steered_ticks <= g->slowdown_ticks) speed_m_s *= 1 - g->slowdown_by;
-    float deficit_m_s = steers ? speed_deficit_m_s(&g->velocity_match, &m, speed_m_s) : 0;
+    float deficit_m_s = steers ? speed_deficit_m_s(&g->velocity_match, &aim, speed_m_s) : 0;
     turn_cap cap = deficit_m_s > 0 ? at->matched_cap : at->cap;
     s->age_ticks++;
 
     flights->speed_m_s[lane] = speed_m_s + deficit_m_s * g->velocity_match.gain;
     orders->law[lane] = steers ? law_of(g) : STEER_NOT;
-    orders->offset_x[lane] = m.offset.x;
-    orders->offset_y[lane] = m.offset.y;
-    orders->offset_z[lane] = m.offset.z;
-    orders->velocity_x[lane] = m.velocity.x;
-    orders->velocity_y[lane] = m.velocity.y;
-    orders->velocity_z[lane] = m.velocity.z;
+    orders->offset_x[lane] = aim.offset.x;
+    orders->offset_y[lane] = aim.offset.y;
+    orders->offset_z[lane] = aim.offset.z;
+    orders->velocity_x[lane] = aim.velocity.x;
+    orders->velocity_y[lane] = aim.velocity.y;
+    orders->velocity_z[lane] = aim.velocity.z;
     orders->gain[lane] = g->gain;
     orders->cap_chord_squared[lane] = cap.chord_squared;
     orders->cap_sine[lane] = cap.sine;

@@ -2,6 +2,7 @@
 #ifndef SIM_HOMING_H
 #define SIM_HOMING_H
 
+#include "projectiles/guidance.h"
 #include "world/ledger.h"
 
 // A seeker for a target, which may be 0.

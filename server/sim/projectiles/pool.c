@@ -10,10 +10,11 @@ static size_t blocks_for(uint32_t count) {
     return (count + (size_t)LANES - 1) / LANES;
 }
 
-projectiles *projectiles_create(uint32_t capacity) {
+projectiles *projectiles_create(uint32_t capacity, lockon_id last_id) {
     projectiles *pool = calloc(1, sizeof *pool);
     if (!pool) return NULL;
     pool->capacity = capacity;
+    pool->last_id = last_id;
     pool->flights = malloc((blocks_for(capacity) + 1) * sizeof *pool->flights);
     pool->details = malloc((capacity + (size_t)1) * sizeof *pool->details);
     pool->courses = malloc((capacity + (size_t)1) * sizeof *pool->courses);
@@ -39,7 +40,7 @@ void projectiles_copy(projectiles *to, const projectiles *from) {
 }
 
 uint64_t projectiles_hash(uint64_t hash, const world *w) {
-    const projectiles *pool = w->combat.projectiles;
+    const projectiles *pool = w->projectiles;
     hash = hash_u64(hash_u64(hash, pool->count), pool->last_id);
     for (uint32_t i = 0; i < pool->count; i++) {
         const flight_block *block = &pool->flights[i / LANES];
@@ -62,7 +63,7 @@ uint64_t projectiles_hash(uint64_t hash, const world *w) {
 
 void projectile_add(world *w, uint32_t attack_number, seeker s, vec3 position, vec3 velocity,
                     int32_t life_ticks) {
-    projectiles *pool = w->combat.projectiles;
+    projectiles *pool = w->projectiles;
     assert(pool->reserved > 0 && pool->count < pool->capacity);
     pool->reserved--;
     uint32_t index = pool->count++, lane = index % LANES;
@@ -99,7 +100,7 @@ void projectile_end(world *w, const projectile *p, vec3 position, lockon_end_cau
 }
 
 void projectiles_clear(world *w) {
-    projectiles *pool = w->combat.projectiles;
+    projectiles *pool = w->projectiles;
     for (uint32_t i = 0; i < pool->count; i++) {
         vec3 position = flight_position(&pool->flights[i / LANES], i % LANES);
         projectile_end(w, &pool->details[i], position, LOCKON_END_EXPIRED);
@@ -108,11 +109,11 @@ void projectiles_clear(world *w) {
 }
 
 size_t world_projectile_count(const world *w) {
-    return w->combat.projectiles->count;
+    return w->projectiles->count;
 }
 
 lockon_projectile world_projectile(const world *w, size_t index) {
-    const projectiles *pool = w->combat.projectiles;
+    const projectiles *pool = w->projectiles;
     assert(index < pool->count);
     const projectile *p = &pool->details[index];
     const flight_block *block = &pool->flights[index / LANES];
@@ -130,8 +131,8 @@ lockon_projectile world_projectile(const world *w, size_t index) {
 }
 
 bool world_projectile_frozen_point(const world *w, size_t index, lockon_vec3 *point) {
-    assert(index < w->combat.projectiles->count);
-    const projectile *p = &w->combat.projectiles->details[index];
+    assert(index < w->projectiles->count);
+    const projectile *p = &w->projectiles->details[index];
     const attack *at = ledger_entry(w, p->attack);
     if (!at->snapshot_taken || p->seeker.reflected) return false;
     *point = at->frozen_point;

@@ -1,7 +1,8 @@
 // The pool of projectiles in flight, oldest first.
-#ifndef SIM_PROJECTILES_H
-#define SIM_PROJECTILES_H
+#ifndef SIM_POOL_H
+#define SIM_POOL_H
 
+#include "projectiles/guidance.h"
 #include "world/ledger.h"
 
 enum { REMEMBERED_PASSES = 4 };
@@ -50,7 +51,7 @@ typedef struct projectiles {
     course *courses; // of the tick that is running
 } projectiles;
 
-projectiles *projectiles_create(uint32_t capacity);
+projectiles *projectiles_create(uint32_t capacity, lockon_id last_id);
 void projectiles_destroy(projectiles *pool);
 void projectiles_copy(projectiles *to, const projectiles *from);
 uint64_t projectiles_hash(uint64_t hash, const world *w);

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "weapons/damage.h"
+#include "world/hits.h"
 
 // A burst starts this far back from what it struck, so that the surface does not hide it.
 #define BURST_STANDOFF_M 0.02f
@@ -28,17 +28,13 @@ bursts *bursts_create(uint32_t projectile_capacity) {
     return waiting;
 }
 
-void bursts_destroy(bursts *waiting) {
-    free(waiting);
-}
-
 void bursts_copy(bursts *to, const bursts *from) {
     to->count = from->count;
     memcpy(to->entries, from->entries, from->count * sizeof(burst));
 }
 
 uint64_t bursts_hash(uint64_t hash, const world *w) {
-    const bursts *waiting = w->combat.bursts;
+    const bursts *waiting = w->bursts;
     for (const burst *b = waiting->entries; b < waiting->entries + waiting->count; b++) {
         hash = attack_hash(hash_u64(hash, b->projectile_id), ledger_entry(w, b->attack));
         hash = hash_u64(hash_u64(source_hash(hash, b->owner), b->struck_id), b->cause);
@@ -55,7 +51,7 @@ static void end_shell(world *w, const burst *b) {
 static void go_off(world *w, const burst *b) {
     const weapon_settings *weapon = attack_weapon(w, ledger_entry(w, b->attack));
     for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) {
-        if (a->pub.id == b->struck_id || !damage_affects(w, b->owner, weapon, a)) continue;
+        if (a->pub.id == b->struck_id || !weapon_affects(w, b->owner, weapon, a)) continue;
         if (vec3_distance(b->centre, a->pub.position) > weapon->splash_radius_m) continue;
         hit h = {.kind = HIT_SPLASH,
                  .attack = b->attack,
@@ -64,7 +60,7 @@ static void go_off(world *w, const burst *b) {
                  .projectile_id = b->projectile_id,
                  .from = b->centre,
                  .to = a->pub.position};
-        damage_queue(w, &h);
+        hit_add(w, &h);
     }
     end_shell(w, b);
 }
@@ -80,33 +76,38 @@ void burst_begin(world *w, const projectile *p, const course *c, lockon_end_caus
         .end = end,
         .centre = vec3_add_scaled(end, vec3_unit_or(c->motion, (vec3){0}), -BURST_STANDOFF_M),
     };
-    if (damage_has_room_for_crowd(w)) {
+    if (hits_have_room_for_crowd(w)) {
         go_off(w, &b);
         return;
     }
-    bursts *waiting = w->combat.bursts;
+    bursts *waiting = w->bursts;
     assert(waiting->count < waiting->capacity);
     waiting->entries[waiting->count++] = b;
-    w->combat.projectiles->reserved++;
+    w->projectiles->reserved++;
 }
 
 static void forget_oldest(world *w, uint32_t count) {
-    bursts *waiting = w->combat.bursts;
+    bursts *waiting = w->bursts;
+    assert(count <= waiting->count && count <= w->projectiles->reserved);
     waiting->count -= count;
     memmove(waiting->entries, waiting->entries + count, waiting->count * sizeof(burst));
-    w->combat.projectiles->reserved -= count;
+    w->projectiles->reserved -= count;
 }
 
 void bursts_resume(world *w) {
-    const bursts *waiting = w->combat.bursts;
+    const bursts *waiting = w->bursts;
     uint32_t done = 0;
-    while (done < waiting->count && damage_has_room_for_crowd(w))
+    while (done < waiting->count && hits_have_room_for_crowd(w))
         go_off(w, &waiting->entries[done++]);
     if (done) forget_oldest(w, done);
 }
 
 void bursts_clear(world *w) {
-    const bursts *waiting = w->combat.bursts;
+    const bursts *waiting = w->bursts;
     for (uint32_t i = 0; i < waiting->count; i++) end_shell(w, &waiting->entries[i]);
     forget_oldest(w, waiting->count);
+}
+
+uint32_t burst_attack(const world *w, uint32_t index) {
+    return index < w->bursts->count ? w->bursts->entries[index].attack : 0;
 }

@@ -7,8 +7,7 @@
 
 typedef struct bursts bursts;
 
-bursts *bursts_create(uint32_t projectile_capacity);
-void bursts_destroy(bursts *waiting);
+bursts *bursts_create(uint32_t projectile_capacity); // free() destroys it
 void bursts_copy(bursts *to, const bursts *from);
 uint64_t bursts_hash(uint64_t hash, const world *w);
 
@@ -21,5 +20,8 @@ void bursts_resume(world *w);
 
 // Ends those that wait, with no harm done.
 void bursts_clear(world *w);
+
+// The attack that the waiting burst of that index holds, or 0 past the last.
+uint32_t burst_attack(const world *w, uint32_t index);
 
 #endif

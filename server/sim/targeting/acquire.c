@@ -1,8 +1,10 @@
 #include "targeting/acquire.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-#include "stages.h"
+#include "targeting/aggro.h"
+#include "world/sockets.h"
 
 // The actors that anyone could pick, as arrays for a first pass that the compiler vectorises.
 struct acquisition {
@@ -179,9 +181,9 @@ static void settle_tiers(contest *c) {
 
 // ---- The filter
 
-// Marks those who may be within the range and the side edges of the cone. It errs towards
-// marking, and the exact tests follow, so its rounding cannot change a result.
-static void mark_near(const view *v, const struct acquisition *q, uint32_t *restrict near) {
+// Flags those who may be within the range and the side edges of the cone. It errs towards
+// flagging, and the exact tests follow, so its rounding cannot change a result.
+static void flag_near(const view *v, const struct acquisition *q, uint32_t *restrict near) {
     const vec3 origin = v->origin, forward = v->forward, right = v->right;
     const float sine = v->cone.horizontal_sin, cosine = v->cone.horizontal_cos;
     const float reach = (v->profile->range_max_m + vec3_distance(v->eye, origin)) * 1.001f + 0.1f;
@@ -205,12 +207,12 @@ static uint32_t shortlist(const view *v, struct acquisition *q) {
         memcpy(q->near, q->slots, q->count * sizeof *q->near);
         return q->count;
     }
-    mark_near(v, q, q->near);
+    flag_near(v, q, q->near);
     uint32_t count = 0;
     for (uint32_t i = 0, all = q->count; i < all; i++) {
-        uint32_t marked = q->near[i];
+        uint32_t flagged = q->near[i];
         q->near[count] = q->slots[i];
-        count += marked;
+        count += flagged;
     }
     return count;
 }
@@ -283,6 +285,7 @@ static bool comes_before(bearing a, bearing b, int turn) {
 }
 
 const candidate *contest_cycle(contest *c, const candidate *current, int turn, float least_score) {
+    assert((turn == 1 || turn == -1) && current->actor);
     bearing from = bearing_of(c->view, current), next_bearing = from;
     const candidate *next = NULL;
     bool next_wraps = true;

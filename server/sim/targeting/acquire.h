@@ -39,6 +39,12 @@ void acquisition_invalidate(const world *w);
 uint32_t profile_of_weapon(const world *w, const actor *a, uint32_t weapon);
 uint32_t profile_in_state(const world *w, const actor *a, uint32_t index);
 
+const targeting_profile *profile_for_weapon(const world *w, const actor *a, uint32_t weapon);
+
+// Whether `other` passes the profile's filter without its cone, sight included.
+bool acquire_admits(const world *w, const actor *a, const targeting_profile *profile,
+                    const actor *other);
+
 // Whether `other` is a candidate: whether it passes every filter.
 bool acquire_accepts(const view *v, const actor *other);
 
@@ -57,13 +63,5 @@ const candidate *contest_pick(contest *c, rng *random, measurement *tie);
 // The next visible candidate round from `current`, to the right for a `turn` of 1 and to the left
 // for -1, among those that score `least_score`. May be NULL. Call it before any contest_place.
 const candidate *contest_cycle(contest *c, const candidate *current, int turn, float least_score);
-
-// ---- inspect.c
-
-// Adds `chosen` to the evidence, and then the best others that are not known to be hidden.
-void explain_choice(evidence *reasons, const contest *c, const candidate *chosen);
-
-// Adds the actors that came nearest to being candidates.
-void explain_misses(evidence *reasons, const view *v);
 
 #endif

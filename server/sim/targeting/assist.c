@@ -1,6 +1,7 @@
-// How a lock helps its owner to face and to hit.
+#include "targeting/assist.h"
+
 #include "math/trig.h"
-#include "stages.h"
+#include "world/sockets.h"
 
 // The share of the profile's assist that the player has left on.
 static float assist_strength(const world *w, const actor *a) {

@@ -1,5 +1,10 @@
 #include "targeting/breaks.h"
 
+#include <assert.h>
+
+#include "world/output.h"
+#include "world/sockets.h"
+
 static lock_break because(lockon_break_reason reason) {
     return (lock_break){.reason = reason};
 }
@@ -26,6 +31,7 @@ static bool has_respawned(const world *w, lockon_id id) {
 
 lock_break break_by_state(const world *w, const actor *a) {
     const lockon_lock *lock = &a->pub.lock;
+    assert(lock->target_id);
     const targeting_profile *profile = &w->settings.profiles[a->pub.profile];
     const actor *target = actor_find(w, lock->target_id);
     if (!a->alive) return because(LOCKON_BREAK_OWNER_DIED);

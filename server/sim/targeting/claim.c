@@ -1,6 +1,8 @@
-// Judging what a client says that it had locked, against the server's own history.
-#include "stages.h"
+#include "targeting/claim.h"
+
 #include "targeting/sight.h"
+#include "world/history.h"
+#include "world/output.h"
 
 static lockon_verdict refuse(judged_claim *out, lockon_verdict verdict, measurement failed) {
     out->failed = failed;
@@ -124,4 +126,9 @@ lockon_verdict claim_judge(const world *w, actor *a, bool needs_lock, judged_cla
     return without_lock(needs_lock, out, LOCKON_VERDICT_TOO_OLD,
                         measured_ticks(w, MEASURE_CLAIM_AGE, (double)w->tick - (double)stated_tick,
                                        (double)(w->tick - claim->lock_tick)));
+}
+
+uint64_t claim_hash(uint64_t hash, const actor *a) {
+    return HASH_INTEGERS(hash_float(hash, a->last_claim.view_fraction), a->has_claimed,
+                         a->last_claim.lock_tick, a->last_claim.view_tick);
 }

@@ -1,5 +1,4 @@
-// Acquisition laid open, for evidence and for tools. Nothing here changes a world.
-#include "targeting/acquire.h"
+#include "targeting/inspect.h"
 
 static candidate_report candidate_report_of(const candidate *c) {
     return (candidate_report){.actor_id = c->actor->pub.id,

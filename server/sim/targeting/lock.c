@@ -1,7 +1,12 @@
-// Starting, holding, switching and ending locks. Only this file changes lockTargetId.
-#include "stages.h"
+#include "targeting/lock.h"
+
+#include <assert.h>
+
 #include "targeting/acquire.h"
 #include "targeting/breaks.h"
+#include "targeting/inspect.h"
+#include "targeting/sight.h"
+#include "world/output.h"
 
 // One actor's turn in the lock stage.
 typedef struct turn {
@@ -65,6 +70,7 @@ static void replace_target(actor *a, lockon_id target_id, lockon_break_reason re
 }
 
 static void end_lock(world *w, actor *a, lock_break why) {
+    assert(a->pub.lock.target_id && why.reason);
     replace_target(a, 0, why.reason);
     announce(w, a, why.reason);
     event_explain(w, a, why.failed);
@@ -72,6 +78,7 @@ static void end_lock(world *w, actor *a, lock_break why) {
 
 static void take_target(turn *t, const candidate *chosen, lockon_lock_mode mode, lock_break why) {
     actor *a = t->owner;
+    assert(chosen->actor != a && !actor_is_gone(chosen->actor) && mode != LOCKON_MODE_NONE);
     replace_target(a, chosen->actor->pub.id, why.reason);
     a->pub.lock.mode = mode;
     a->pub.lock.socket = chosen->socket;
@@ -275,4 +282,19 @@ void locks_stage(world *w) {
 void lock_retire(world *w, actor *a) {
     end_if_void(w, a);
     if (a->pub.lock.target_id) end_lock(w, a, (lock_break){.reason = LOCKON_BREAK_RULES_CHANGED});
+}
+
+uint64_t lock_hash(uint64_t hash, const actor *a) {
+    const lockon_lock *lock = &a->pub.lock;
+    return HASH_INTEGERS(hash_float(hash, lock->progress), lock->target_id, lock->switch_seq,
+                         lock->break_reason, lock->mode, lock->phase, lock->socket,
+                         a->lock.held_ticks, a->lock.occluded_ticks, a->lock.smoke_ticks,
+                         a->lock.soft_ticks, a->lock.soft_discounted, a->lock.on_trial,
+                         a->weapon_profile, a->overt.switch_seq, a->overt.break_reason);
+}
+
+uint64_t lock_hash_rivals(uint64_t hash, const actor *a) {
+    for (const rival *r = a->lock.rivals; r < a->lock.rivals + a->lock.rival_count; r++)
+        hash = HASH_INTEGERS(hash, r->actor_id, r->ticks);
+    return hash;
 }

@@ -2,6 +2,7 @@
 
 #include "map/camera.h"
 #include "math/trig.h"
+#include "world/sockets.h"
 
 // A point that is on a cone's edge by arithmetic is inside it, whichever way float32 rounds.
 static const float EDGE_TOLERANCE = 1e-6f;
@@ -188,4 +189,21 @@ uint32_t socket_in_sight(const world *w, const actor *a, const actor *other, vec
     bool only_eye = eye_counts(profile, other) && map_blocked(w->map, from, centre, kinds) &&
                     !map_blocked(w->map, from, eye, kinds);
     return only_eye ? SOCKET_EYE : 0;
+}
+
+uint32_t socket_preferred(const view *v, const actor *other) {
+    if (!v->precise) return 0;
+    uint32_t best = 0;
+    float best_alignment = -INFINITY;
+    for (uint32_t socket = 1; socket <= actor_class(v->world, other)->weak_point_count; socket++) {
+        if (!socket_is_intact(v->world, other, socket)) continue;
+        vec3 point = socket_position(v->world, other, socket, other->pub.position);
+        float alignment = view_alignment(v, point);
+        if (alignment > best_alignment && !view_range_excludes(v, other, point) &&
+            !view_cone_excludes(v, &v->cone, (capsule){.centre = point}) && view_sees(v, point)) {
+            best_alignment = alignment;
+            best = socket;
+        }
+    }
+    return best;
 }

@@ -2,7 +2,7 @@
 #ifndef SIM_SIGHT_H
 #define SIM_SIGHT_H
 
-#include "world/state.h"
+#include "world/actor.h"
 
 // A cone, ready to test points against without trigonometry.
 typedef struct cone_edges {
@@ -57,11 +57,6 @@ uint32_t view_blockers(const view *v, const actor *other);
 // What an attack by `a` goes for on a body centred at `centre`: SOCKET_EYE if only its eye shows,
 // and otherwise 0.
 uint32_t socket_in_sight(const world *w, const actor *a, const actor *other, vec3 centre);
-
-// ---- sockets.c
-
-// Whether it is a weak point, and unbroken.
-bool socket_is_intact(const world *w, const actor *a, uint32_t socket);
 
 // Under precision aim, the visible weak point within range and cone that is nearest to the aim.
 // Otherwise 0.

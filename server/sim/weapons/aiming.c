@@ -1,9 +1,13 @@
-// Where an attack starts, whom it is for and which way it sets off.
-#include "weapons/attack.h"
+#include "weapons/aiming.h"
 
 #include "math/trig.h"
+#include "projectiles/guidance.h"
 #include "projectiles/homing.h"
+#include "targeting/acquire.h"
+#include "targeting/assist.h"
 #include "targeting/sight.h"
+#include "world/history.h"
+#include "world/sockets.h"
 
 static bool is_vertical(vec3 direction) {
     return vec3_length_squared(vec3_horizontal(direction)) <= 1e-6f;

@@ -1,12 +1,32 @@
 #include "weapons/attack.h"
 
+#include <assert.h>
+
 #include "projectiles/homing.h"
 #include "projectiles/pool.h"
 #include "sim/armoury.h"
-#include "weapons/damage.h"
+#include "targeting/claim.h"
+#include "weapons/aiming.h"
+#include "weapons/fighter.h"
+#include "weapons/rush.h"
+#include "weapons/strike.h"
+#include "weapons/volley.h"
+#include "world/hits.h"
+#include "world/output.h"
+
+// What each kind of weapon does in a tick, once its startup is over. rules/combat.h has what the
+// rest of the code may ask of a kind.
+static outcome (*const actions[])(world *w, actor *a) = {
+    [WEAPON_PROJECTILE] = volley_fire, [WEAPON_HITSCAN] = strike_ray,
+    [WEAPON_MELEE] = strike_melee,     [WEAPON_LUNGE] = rush_advance,
+    [WEAPON_CHARGE] = rush_advance,    [WEAPON_TELEPORT] = strike_by_teleport,
+    [WEAPON_GRENADE] = volley_fire,
+};
+_Static_assert(sizeof actions / sizeof *actions == WEAPON_KIND_COUNT,
+               "each kind of weapon needs an action");
 
 static int32_t projectiles_needed(const weapon_settings *weapon) {
-    return weapon->kind == WEAPON_PROJECTILE || weapon->kind == WEAPON_GRENADE ? weapon->count : 0;
+    return weapon_kind_traits(weapon->kind)->launches ? weapon->count : 0;
 }
 
 static void enter_phase(world *w, actor *a, attack_phase phase) {
@@ -34,45 +54,24 @@ void attack_cancel(world *w, actor *a) {
     enter_phase(w, a, ATTACK_NONE);
 }
 
-static void recover(world *w, actor *a, const weapon_settings *weapon, bool met_somebody) {
-    int32_t ticks = weapon->recovery_ticks + (met_somebody ? 0 : weapon->whiff_recovery_ticks);
-    a->fighter.free_clock = w->clock + ticks;
-    movement_commit(&a->movement, ticks - 1);
-    enter_phase(w, a, ticks ? ATTACK_RECOVERY : ATTACK_NONE);
-}
-
-// A recovery follows the last shot. With none to wait for, the first shot frees its owner.
-static void launch_volley(world *w, actor *a, const weapon_settings *weapon) {
-    volleys_advance(w, a);
-    if (!weapon->recovery_ticks || !actor_attack(w, a)->unlaunched) recover(w, a, weapon, true);
-}
-
-static bool weapon_cleaves_all(const weapon_settings *weapon) {
-    return weapon->cleave == CLEAVE_ALL &&
-           (weapon->kind == WEAPON_MELEE || weapon->kind == WEAPON_LUNGE);
+void fighter_retire(world *w, actor *a) {
+    attack_cancel(w, a);
+    volleys_cancel(w, a);
+    guard_drop(w, a);
 }
 
 static void act(world *w, actor *a, const weapon_settings *weapon) {
-    if (weapon_cleaves_all(weapon) && !damage_has_room_for_crowd(w)) return;
-    bool met_somebody = false;
-    switch (weapon->kind) {
-    case WEAPON_PROJECTILE:
-    case WEAPON_GRENADE: launch_volley(w, a, weapon); return;
-    case WEAPON_HITSCAN: met_somebody = strike_ray(w, a); break;
-    case WEAPON_MELEE:
-        met_somebody = strike_swing(
-            w, a, attack_direction(w, a, actor_attack(w, a), swing_facing(a), true), true);
-        break;
-    case WEAPON_TELEPORT: met_somebody = strike_by_teleport(w, a); break;
-    case WEAPON_LUNGE:
-    case WEAPON_CHARGE: {
-        if (!a->fighter.carried) rush_begin(w, a);
-        rush_outcome outcome = rush_advance(w, a);
-        if (outcome == RUSH_GOES_ON) return;
-        met_somebody = outcome == RUSH_HIT;
-    }
-    }
-    if (a->fighter.phase == ATTACK_ACTIVE) recover(w, a, weapon, met_somebody);
+    bool cleaves_all = weapon->cleave == CLEAVE_ALL && weapon_kind_traits(weapon->kind)->swings;
+    if (cleaves_all && !hits_have_room_for_crowd(w)) return;
+    outcome result = actions[weapon->kind](w, a);
+    assert(a->fighter.phase == ATTACK_ACTIVE); // only the damage stage can interrupt it
+    if (result == OUTCOME_GOES_ON) return;
+
+    int32_t ticks = weapon->recovery_ticks;
+    if (result == OUTCOME_WHIFFED) ticks += weapon->whiff_recovery_ticks;
+    a->fighter.free_clock = w->clock + ticks;
+    movement_commit(&a->movement, ticks - 1);
+    enter_phase(w, a, ticks ? ATTACK_RECOVERY : ATTACK_NONE);
 }
 
 static void advance(world *w, actor *a) {
@@ -98,7 +97,7 @@ static void advance(world *w, actor *a) {
 // From acceptance to the end of the recovery, if a lunge or charge goes all the way and misses.
 static int32_t longest_ticks(const weapon_settings *weapon) {
     int32_t ticks = weapon->startup_ticks + weapon->recovery_ticks;
-    if (weapon->kind == WEAPON_LUNGE || weapon->kind == WEAPON_CHARGE)
+    if (weapon_kind_traits(weapon->kind)->rushes)
         return ticks + weapon->lifetime_ticks - 1 + weapon->whiff_recovery_ticks;
     if (!projectiles_needed(weapon) || !weapon->recovery_ticks) return ticks;
     return ticks + (weapon->count - 1) * weapon->stagger_ticks;
@@ -107,6 +106,7 @@ static int32_t longest_ticks(const weapon_settings *weapon) {
 static void begin(world *w, actor *a, uint32_t slot, const judged_claim *claim) {
     const weapon_settings *weapon = &w->settings.weapons[a->pub.weapon];
     fighter *f = &a->fighter;
+    assert(a->alive && f->phase == ATTACK_NONE);
     ammo_spend(w, a, slot);
     guard_drop(w, a);
     f->attack = ledger_open(w, a, claim);
@@ -151,7 +151,7 @@ static void judge_attack(world *w, actor *a, uint32_t slot) {
         verdict = on_claim;
         why = claim.failed;
     }
-    uint32_t room = projectiles_room(w->combat.projectiles);
+    uint32_t room = projectiles_room(w->projectiles);
     if (verdict == LOCKON_VERDICT_OK && (uint32_t)projectiles_needed(weapon) > room) {
         verdict = LOCKON_VERDICT_POOL_FULL;
         why = (measurement){MEASURE_FREE_PROJECTILES, room, projectiles_needed(weapon)};

@@ -1,7 +1,6 @@
 #include "weapons/credit.h"
 
 #include "projectiles/pool.h"
-#include "stages.h"
 
 void credit_note_hit(const world *w, actor *victim, source by) {
     if (!sides_hostile(by.team, victim->pub.team)) return;
@@ -27,7 +26,7 @@ assailant credit_find(const world *w, const actor *victim) {
     if (w->clock - last.clock >= w->settings.rules.combat.credit_ticks ||
         !is_still_enemy(w, last.player_id, victim))
         last = (assailant){0};
-    const projectiles *pool = w->combat.projectiles;
+    const projectiles *pool = w->projectiles;
     for (const projectile *p = pool->details; p < pool->details + pool->count; p++) {
         if (!homes_on(w, p, victim) || !is_still_enemy(w, p->owner.player_id, victim)) continue;
         lockon_tick clock = ledger_entry(w, p->attack)->began_clock;

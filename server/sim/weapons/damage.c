@@ -1,41 +1,40 @@
 #include "weapons/damage.h"
 
-#include <assert.h>
-#include <stdlib.h>
-
+#include "targeting/aggro.h"
 #include "weapons/attack.h"
 #include "weapons/credit.h"
+#include "weapons/fighter.h"
+#include "weapons/volley.h"
+#include "world/hits.h"
+#include "world/output.h"
+#include "world/sockets.h"
 
 // What a weapon found to be just in reach must not fail here by rounding.
 #define REACH_SLACK_M 1e-3f
 
-// Past this many hits in a tick, whatever could hit a crowd waits for the next.
-enum { CROWD_HITS_A_TICK = 8192 };
-
 // From here up a float's steps are coarser than a hundredth.
 #define VAST_HEALTH 131072.0f
 
-struct hit_queue {
-    uint32_t count, capacity;
-    hit hits[];
-};
+// A driven actor this far below everything in the map has fallen out of it.
+static const float FALL_LIMIT_M = 50;
 
-uint32_t hits_a_tick(uint32_t slot_capacity, uint32_t projectile_capacity) {
-    // An actor can end one attack in a tick and land another. A projectile can pass through a
-    // crowd and burst on it.
-    uint32_t sources = 2 * slot_capacity + projectile_capacity;
-    uint32_t most = 2 * sources * slot_capacity, allowed = CROWD_HITS_A_TICK + slot_capacity;
-    return (most < allowed ? most : allowed) + sources;
+void actor_kill(world *w, actor *victim, assailant killer, uint32_t weapon) {
+    if (!victim->alive) return;
+    if (!killer.actor_id) killer = credit_find(w, victim);
+    fighter_retire(w, victim);
+    victim->alive = false;
+    victim->pub.health = 0;
+    victim->pub.action = LOCKON_ACTION_DEAD;
+    victim->pub.velocity = victim->movement.velocity = (vec3){0};
+    event_add_death(w, victim, killer, weapon);
 }
 
-hit_queue *hit_queue_create(uint32_t capacity) {
-    hit_queue *queue = malloc(sizeof *queue + capacity * sizeof(hit));
-    if (queue) *queue = (hit_queue){.capacity = capacity};
-    return queue;
-}
-
-void hit_queue_destroy(hit_queue *queue) {
-    free(queue);
+void falls_stage(world *w) {
+    if (!map_kinds(w->map)) return; // an empty map has no bottom
+    float bottom_m = map_bounds(w->map).min.y - FALL_LIMIT_M;
+    for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
+        if (!a->posed && a->pub.position.y < bottom_m) actor_kill(w, a, (assailant){0}, NO_WEAPON);
+    }
 }
 
 static float reach_of(const hit *h, const weapon_settings *weapon) {
@@ -70,9 +69,9 @@ static lockon_verdict judge(const world *w, const hit *h, const attack *at, cons
     if (line != LOCKON_VERDICT_OK) return line;
     if (h->fended != LOCKON_VERDICT_OK) return h->fended;
     // A lock can hold an actor that the weapon would pass through, such as an ally.
-    if (!damage_affects(w, h->by, weapon, victim) || damage_is_evaded(weapon, victim))
+    if (!weapon_affects(w, h->by, weapon, victim) || weapon_is_evaded(weapon, victim))
         return LOCKON_VERDICT_INVULNERABLE;
-    if (h->kind != HIT_SPLASH && damage_is_parried(w, weapon, victim))
+    if (h->kind != HIT_SPLASH && weapon_is_parried(w, weapon, victim))
         return LOCKON_VERDICT_PARRIED;
     return LOCKON_VERDICT_OK;
 }
@@ -143,7 +142,7 @@ static void damage_apply(world *w, const hit *h) {
     event->verdict = at == &hazard ? LOCKON_VERDICT_OK : judge(w, h, at, victim, &why);
     if (event->verdict != LOCKON_VERDICT_OK) {
         event_explain(w, attacker, why);
-        bool blow = !h->projectile_id && attack_weapon(w, at)->kind != WEAPON_HITSCAN;
+        bool blow = !h->projectile_id && !weapon_kind_traits(attack_weapon(w, at)->kind)->casts_ray;
         if (event->verdict == LOCKON_VERDICT_PARRIED && blow && attacker)
             stagger(w, attacker, actor_class(w, victim)->defence.parry_stun_ticks);
         return;
@@ -158,18 +157,8 @@ static void damage_apply(world *w, const hit *h) {
         earn_meter(w, attacker, amount, 0);
         earn_meter(w, victim, 0, amount);
     }
-    if (victim->pub.health <= 0) actor_kill(w, victim, h->by.actor_id, h->by.player_id, at->weapon);
-}
-
-void damage_queue(world *w, const hit *h) {
-    hit_queue *queue = w->combat.hits;
-    assert(queue->count < queue->capacity);
-    ledger_hold(w, h->attack);
-    queue->hits[queue->count++] = *h;
-}
-
-bool damage_has_room_for_crowd(const world *w) {
-    return w->combat.hits->count < CROWD_HITS_A_TICK;
+    if (victim->pub.health <= 0)
+        actor_kill(w, victim, (assailant){h->by.actor_id, h->by.player_id, w->clock}, at->weapon);
 }
 
 static void apply_hazards(world *w) {
@@ -185,11 +174,11 @@ static void apply_hazards(world *w) {
 }
 
 void damage_stage(world *w) {
-    hit_queue *queue = w->combat.hits;
-    for (uint32_t i = 0; i < queue->count; i++) {
-        damage_apply(w, &queue->hits[i]);
-        ledger_release(w, queue->hits[i].attack);
+    uint32_t count;
+    const hit *hits = hits_take(w, &count);
+    for (const hit *h = hits; h < hits + count; h++) {
+        damage_apply(w, h);
+        ledger_release(w, h->attack);
     }
-    queue->count = 0;
     apply_hazards(w);
 }

@@ -1,67 +1,17 @@
-// Hits, and the one function that turns them into damage.
-//
-// Weapons only propose hits. The damage stage judges each again before anybody's health changes.
+// The one function that turns hits into damage, and the deaths that follow.
 #ifndef SIM_DAMAGE_H
 #define SIM_DAMAGE_H
 
-#include "world/ledger.h"
+#include "world/actor.h"
 
-typedef enum hit_kind {
-    HIT_TOUCH,    // by a projectile or a charging body, which has come all the way
-    HIT_SPLASH,   // within the splash radius
-    HIT_STRIKE,   // a ray or a swing, within reach
-    HIT_DIRECTED, // the same, but steered by the lock, so only at the claimed target
-    HIT_HAZARD,   // by the map, with no attack
-} hit_kind;
+// Kills those who have fallen out of the map.
+void falls_stage(world *w);
 
-typedef struct hit {
-    hit_kind kind;
-    uint32_t attack;
-    source by; // the attacker, or who reflected its projectile
-    lockon_id victim_id, projectile_id;
-    uint32_t socket;
-    vec3 from, to;         // the line that must be short enough, and clear
-    float depth_m;         // how much shorter the way to the nearest point of the body is
-    lockon_verdict fended; // `invulnerable` or `parried`, if that already decided a flight
-} hit;
+// Applies this tick's hits, and then the hazards.
+void damage_stage(world *w);
 
-typedef struct hit_queue hit_queue;
-
-// The most hits that one tick of such a world can have, those by hazards apart.
-uint32_t hits_a_tick(uint32_t slot_capacity, uint32_t projectile_capacity);
-
-hit_queue *hit_queue_create(uint32_t capacity);
-void hit_queue_destroy(hit_queue *queue);
-
-static inline hit hit_by_touch(uint32_t attack_number, source by, const actor *victim, vec3 from,
-                               vec3 to) {
-    return (hit){HIT_TOUCH, attack_number, by, victim->pub.id, .from = from, .to = to};
-}
-
-// Keeps a hit for the damage stage, so that two attacks in one tick both land.
-void damage_queue(world *w, const hit *h);
-
-// Whether this tick has room for something that may hit every actor. Whatever can do so asks first,
-// and otherwise waits for a later tick; so a tick's hits are bounded, and none is lost.
-bool damage_has_room_for_crowd(const world *w);
-
-// Whether the weapon meets this actor at all: harm passes through allies, healing through enemies,
-// and both through their owner and the dead.
-static inline bool damage_affects(const world *w, source by, const weapon_settings *weapon,
-                                  const actor *a) {
-    if (!a->alive || a->pub.player_id == by.player_id) return false;
-    bool hostile = sides_hostile(by.team, a->pub.team);
-    return weapon->damage < 0 ? !hostile : hostile || w->settings.rules.combat.friendly_fire;
-}
-
-static inline bool damage_is_evaded(const weapon_settings *weapon, const actor *a) {
-    return weapon->damage >= 0 && actor_is_invulnerable(a);
-}
-
-static inline bool damage_is_parried(const world *w, const weapon_settings *weapon,
-                                     const actor *a) {
-    return weapon->damage >= 0 && weapon->on_reflect != REFLECT_IGNORE &&
-           w->clock < a->fighter.parry_until_clock;
-}
+// Ends its attacks and sends `died`. The killer may be long gone. With a killer of all zero, the
+// kill goes to whoever has the victim under fire. Does nothing to the dead.
+void actor_kill(world *w, actor *victim, assailant killer, uint32_t weapon);
 
 #endif

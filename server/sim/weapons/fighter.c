@@ -1,6 +1,43 @@
-// Magazines, reserves, cooldowns and the cost in meter. Rounds move when a reload starts, and the
-// weapon is then out of use until it ends, in hand or not.
-#include "weapons/attack.h"
+#include "weapons/fighter.h"
+
+#include <assert.h>
+
+#include "projectiles/homing.h"
+#include "weapons/aiming.h"
+
+void fighter_spawn(world *w, actor *a) {
+    a->fighter = (fighter){.meter = actor_class(w, a)->defence.start_meter};
+}
+
+uint64_t fighter_hash(uint64_t hash, const world *w, const actor *a) {
+    const fighter *f = &a->fighter;
+    hash = hash_u64(hash, f->phase);
+    if (f->phase != ATTACK_NONE) {
+        hash = attack_hash(hash, actor_attack(w, a));
+        hash = hash_u64(hash, f->phase_clock);
+    }
+    for (uint32_t number = f->volleys; number; number = ledger_entry(w, number)->next_volley)
+        hash = attack_hash(hash, ledger_entry(w, number));
+    if (f->carried) {
+        hash = seeker_hash(hash, &f->rush.seeker);
+        hash = hash_float(hash_vec3(hash, f->rush.heading), f->rush.travelled_m);
+    }
+    hash = hash_u64(hash, f->free_clock);
+    hash = hash_u64(hash_u64(hash, f->counter_from_clock), f->counter_until_clock);
+    hash = hash_float(hash, f->counter_scale);
+    hash = hash_u64(hash_u64(hash, f->parry_until_clock), f->parry_ready_clock);
+    hash = hash_u64(hash_u64(hash, f->hazard_clock), f->blocking);
+    hash = hash_u64(hash_float(hash, f->meter), f->last_hitter_id);
+    hash = hash_u64(hash_u64(hash, f->assailant.actor_id), f->assailant.player_id);
+    hash = hash_u64(hash, f->assailant.clock);
+    if (f->carried_damage != 0) hash = hash_float(hash, f->carried_damage);
+    for (uint32_t slot = 0; slot < a->loadout_count; slot++) {
+        const weapon_state *state = &f->weapons[slot];
+        hash = hash_u64(hash_u64(hash, state->ready_clock), state->loaded_clock);
+        hash = hash_u64(hash_u64(hash, state->magazine_spent), state->reserve_spent);
+    }
+    return hash;
+}
 
 uint32_t loadout_slot(const actor *a, uint32_t weapon) {
     uint32_t slot = 0;
@@ -60,8 +97,37 @@ void ammo_reload(const world *w, actor *a, uint32_t slot) {
 void ammo_spend(const world *w, actor *a, uint32_t slot) {
     const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
     weapon_state *state = &a->fighter.weapons[slot];
+    assert(slot < a->loadout_count && a->fighter.meter >= weapon->meter_cost);
     state->ready_clock = w->clock + weapon->cooldown_ticks;
     a->fighter.meter -= weapon->meter_cost;
     if (weapon->magazine == AMMO_UNLIMITED) return;
     if (++state->magazine_spent >= weapon->magazine) ammo_reload(w, a, slot);
+}
+
+void guard_drop(const world *w, actor *a) {
+    a->fighter.blocking = false;
+    if (a->fighter.parry_until_clock > w->clock) a->fighter.parry_until_clock = w->clock;
+}
+
+void guard_update(const world *w, actor *a) {
+    fighter *f = &a->fighter;
+    if (f->phase != ATTACK_NONE || movement_is_dodging(&a->movement)) {
+        guard_drop(w, a);
+        return;
+    }
+    const defence_settings *defence = &actor_class(w, a)->defence;
+    bool stunned = movement_is_stunned(&a->movement);
+    bool wants_block = a->input.input.held & LOCKON_BUTTON_BLOCK && defence->block_arc_deg > 0;
+    // Hitstun has dropped the block, so one that is still up is in blockstun, and may stay.
+    f->blocking = wants_block && (!stunned || f->blocking);
+    if (a->input.input.pressed & LOCKON_BUTTON_PARRY && !stunned &&
+        w->clock >= f->parry_ready_clock) {
+        f->parry_until_clock = w->clock + defence->parry_ticks;
+        f->parry_ready_clock = f->parry_until_clock + defence->parry_cooldown_ticks;
+    }
+}
+
+bool guard_blocks(const world *w, const actor *a, vec3 towards_hit) {
+    return a->fighter.blocking &&
+           arc_contains(a->pub.facing, actor_class(w, a)->defence.block_arc_deg, towards_hit);
 }

@@ -1,12 +1,14 @@
-// Lunges and charges: the attacker's own body is the flight, under the same guidance.
-#include "weapons/attack.h"
+#include "weapons/rush.h"
 
+#include "projectiles/guidance.h"
 #include "projectiles/homing.h"
-#include "weapons/damage.h"
+#include "weapons/aiming.h"
+#include "weapons/strike.h"
+#include "world/hits.h"
 
-void rush_begin(world *w, actor *a) {
+static void set_off(world *w, actor *a) {
     attack *at = actor_attack(w, a);
-    bool slides = attack_weapon(w, at)->kind == WEAPON_LUNGE;
+    bool slides = weapon_kind_traits(attack_weapon(w, at)->kind)->slides;
     seeker s = attack_select_target(w, a, at);
     vec3 aim = attack_direction(w, a, at, slides ? a->pub.facing : a->pub.aim, false);
     vec3 heading = launch_direction(w, at, &s, a->pub.position, aim);
@@ -38,7 +40,7 @@ static const actor *first_body(const world *w, const actor *a, const weapon_sett
     own.height += 2 * weapon->radius_m;
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         const actor *other = &w->actors[slot];
-        if (!damage_affects(w, actor_source(a), weapon, other)) continue;
+        if (!weapon_affects(w, actor_source(a), weapon, other)) continue;
         capsule body = {other->previous_position, other->pub.radius, other->pub.height};
         vec3 relative = vec3_sub(*motion, vec3_sub(other->pub.position, body.centre));
         float fraction;
@@ -69,24 +71,24 @@ static void show_motion(actor *a, vec3 velocity) {
     a->pub.facing = vec3_unit_or(vec3_horizontal(a->fighter.rush.heading), a->pub.facing);
 }
 
-static rush_outcome conclude(world *w, actor *a, const weapon_settings *weapon, const actor *met) {
+static outcome conclude(world *w, actor *a, const weapon_settings *weapon, const actor *met) {
     vec3 heading = a->fighter.rush.heading;
     show_motion(a, (vec3){0});
-    if (weapon->kind == WEAPON_LUNGE)
-        return strike_swing(w, a, heading, false) ? RUSH_HIT : RUSH_MISSED;
-    if (!met) return RUSH_MISSED;
+    if (weapon_kind_traits(weapon->kind)->swings) return strike_swing(w, a, heading, false);
+    if (!met) return OUTCOME_WHIFFED;
     hit h =
         hit_by_touch(a->fighter.attack, actor_source(a), met, a->pub.position, met->pub.position);
-    damage_queue(w, &h);
-    return RUSH_HIT;
+    hit_add(w, &h);
+    return OUTCOME_DONE;
 }
 
-rush_outcome rush_advance(world *w, actor *a) {
+outcome rush_advance(world *w, actor *a) {
     const weapon_settings *weapon = attack_weapon(w, actor_attack(w, a));
     rush *r = &a->fighter.rush;
-    bool slides = weapon->kind == WEAPON_LUNGE;
+    bool swings = weapon_kind_traits(weapon->kind)->swings;
+    if (!a->fighter.carried) set_off(w, a);
     float step_m = float_min(steer(w, a), weapon->max_range_m - r->travelled_m);
-    if (slides && target_is_in_reach(w, a)) return conclude(w, a, weapon, NULL);
+    if (swings && target_is_in_reach(w, a)) return conclude(w, a, weapon, NULL);
 
     vec3 motion = vec3_scale(r->heading, step_m);
     const actor *met = first_body(w, a, weapon, &motion);
@@ -97,8 +99,8 @@ rush_outcome rush_advance(world *w, actor *a) {
     r->travelled_m += step_m;
     bool spent = r->seeker.age_ticks >= weapon->lifetime_ticks ||
                  r->travelled_m >= weapon->max_range_m - 1e-4f;
-    if (met || stopped || spent || (slides && target_is_in_reach(w, a)))
+    if (met || stopped || spent || (swings && target_is_in_reach(w, a)))
         return conclude(w, a, weapon, stopped ? NULL : met);
     show_motion(a, vec3_scale(vec3_sub(a->pub.position, before), 1 / w->tick_s));
-    return RUSH_GOES_ON;
+    return OUTCOME_GOES_ON;
 }

@@ -1,11 +1,11 @@
-// The instant weapons: rays, swings and the blow after a teleport.
-#include "weapons/attack.h"
+#include "weapons/strike.h"
 
-#include "ai/footing.h"
 #include "math/trig.h"
 #include "projectiles/homing.h"
 #include "sim/muzzle.h"
-#include "weapons/damage.h"
+#include "weapons/aiming.h"
+#include "world/hits.h"
+#include "world/sockets.h"
 
 #define TELEPORT_GAP_M 0.1f
 #define TELEPORT_RISE_M 0.5f // tried where the ground beside the target is higher
@@ -28,7 +28,7 @@ static float aim_hit(const world *w, const weapon_settings *weapon, const actor 
                      vec3 centre, hit *h) {
     h->to = socket_position(w, victim, h->socket, centre);
     float line_m = vec3_distance(h->from, h->to);
-    if (weapon->kind == WEAPON_HITSCAN) return line_m;
+    if (weapon_kind_traits(weapon->kind)->casts_ray) return line_m;
     capsule body = {centre, victim->pub.radius, victim->pub.height};
     // A weak point may stand out from the body.
     float gap_m = float_clamp(capsule_distance(body, h->from), 0, line_m);
@@ -37,7 +37,7 @@ static float aim_hit(const world *w, const weapon_settings *weapon, const actor 
 }
 
 // Queues the hit even if the target is gone, so that the attack ends with a verdict.
-static bool strike_claimed(world *w, const actor *a, vec3 from, bool rewind) {
+static outcome strike_claimed(world *w, const actor *a, vec3 from, bool rewind) {
     const attack *at = actor_attack(w, a);
     hit h = hit_from(a, HIT_DIRECTED, from);
     h.victim_id = at->claim.lock_target_id;
@@ -50,11 +50,11 @@ static bool strike_claimed(world *w, const actor *a, vec3 from, bool rewind) {
         if (rewind) attack_seen_position(w, at, target, &centre);
         met = aim_hit(w, weapon, target, centre, &h) <= weapon->reach_m && !actor_is_gone(target);
     }
-    damage_queue(w, &h);
-    return met;
+    hit_add(w, &h);
+    return met ? OUTCOME_DONE : OUTCOME_WHIFFED;
 }
 
-bool strike_ray(world *w, actor *a) {
+outcome strike_ray(world *w, actor *a) {
     const attack *at = actor_attack(w, a);
     const weapon_settings *weapon = attack_weapon(w, at);
     vec3 aim = attack_direction(w, a, at, a->pub.aim, true);
@@ -71,7 +71,7 @@ bool strike_ray(world *w, actor *a) {
         const actor *other = &w->actors[slot];
         capsule body = actor_body(other);
         float fraction;
-        if (!damage_affects(w, h.by, weapon, other) ||
+        if (!weapon_affects(w, h.by, weapon, other) ||
             !attack_seen_position(w, at, other, &body.centre) ||
             !sweep_sphere_capsule(from, ray, 0, body, &fraction) || fraction >= nearest)
             continue;
@@ -80,8 +80,9 @@ bool strike_ray(world *w, actor *a) {
         h.socket = socket_along(w, other, body.centre, from, own_aim, 0);
         h.to = vec3_add_scaled(from, ray, fraction);
     }
-    if (h.victim_id) damage_queue(w, &h);
-    return h.victim_id != 0;
+    if (!h.victim_id) return OUTCOME_WHIFFED;
+    hit_add(w, &h);
+    return OUTCOME_DONE;
 }
 
 // Completes `h` if a swing about `facing` covers `other`, walls aside.
@@ -90,7 +91,7 @@ static bool swing_covers(const world *w, const actor *a, vec3 facing, const acto
     const attack *at = ledger_entry(w, h->attack);
     const weapon_settings *weapon = attack_weapon(w, at);
     vec3 centre = other->pub.position;
-    if (!damage_affects(w, h->by, weapon, other)) return false;
+    if (!weapon_affects(w, h->by, weapon, other)) return false;
     if (rewind && !attack_seen_position(w, at, other, &centre)) return false;
     h->victim_id = other->pub.id;
     h->socket = other->pub.id == at->claim.lock_target_id ? at->socket : 0;
@@ -105,7 +106,7 @@ bool strike_reaches(const world *w, const actor *a, vec3 facing, const actor *ot
     return swing_covers(w, a, facing, other, false, &h);
 }
 
-bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
+outcome strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
     const attack *at = actor_attack(w, a);
     bool cleaves_all = attack_weapon(w, at)->cleave == CLEAVE_ALL, met = false;
     hit h = hit_from(a, HIT_STRIKE, actor_eye(a)), best = h;
@@ -115,7 +116,7 @@ bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
         bool clear = !map_blocked(w->map, h.from, h.to, MAP_SOLID);
         met |= clear;
         if (cleaves_all) {
-            damage_queue(w, &h);
+            hit_add(w, &h);
             continue;
         }
         // The lock target, else the nearest; one behind a wall only if there is no other.
@@ -127,8 +128,13 @@ bool strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
             best = h;
         }
     }
-    if (best.victim_id) damage_queue(w, &best);
-    return met;
+    if (best.victim_id) hit_add(w, &best);
+    return met ? OUTCOME_DONE : OUTCOME_WHIFFED;
+}
+
+outcome strike_melee(world *w, actor *a) {
+    vec3 facing = attack_direction(w, a, actor_attack(w, a), swing_facing(a), true);
+    return strike_swing(w, a, facing, true);
 }
 
 // A spot must be in a clear line from the target, or it could be beyond a thin outer wall.
@@ -137,7 +143,7 @@ static bool is_free(const world *w, const actor *a, const actor *target, vec3 sp
     if (map_overlaps(w->map, body, MAP_SOLID | MAP_HAZARD)) return false;
     if (map_blocked(w->map, target->pub.position, spot, MAP_SOLID)) return false;
     bool target_stands = !target->posed && target->movement.flags & MOVEMENT_GROUNDED;
-    if (target_stands && footing_is_missing(w, a, spot)) return false;
+    if (target_stands && actor_would_fall(w, a, spot)) return false;
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         const actor *other = &w->actors[slot];
         if (other->alive && other != a && capsules_overlap(body, actor_body(other))) return false;
@@ -161,10 +167,10 @@ static bool find_spot(const world *w, const actor *a, const actor *target, vec3 
     return false;
 }
 
-bool strike_by_teleport(world *w, actor *a) {
+outcome strike_by_teleport(world *w, actor *a) {
     const attack *at = actor_attack(w, a);
     lockon_id target_id = directed_target(w, at);
-    if (!target_id) return false;
+    if (!target_id) return OUTCOME_WHIFFED;
     const actor *target = actor_find(w, target_id);
     vec3 spot;
     if (!actor_is_gone(target) &&

@@ -1,11 +1,6 @@
-// Bodies: how they move, what the host may set on them, and how they die.
-#include "stages.h"
-#include "weapons/credit.h"
+#include "world/actor.h"
 
-// A driven actor this far below everything in the map has fallen out of it.
-static const float FALL_LIMIT_M = 50;
-
-movement_rules actor_movement_rules(const world *w, const actor *a) {
+static movement_rules actor_movement_rules(const world *w, const actor *a) {
     return (movement_rules){.map = w->map,
                             .settings = &actor_class(w, a)->movement,
                             .body = {a->pub.radius, a->pub.height, a->pub.eye},
@@ -30,7 +25,7 @@ static void follow_movement(actor *a) {
     actor_refresh_flags(a);
 }
 
-void actor_set_aim(actor *a, vec3 aim) {
+static void set_aim(actor *a, vec3 aim) {
     // Dividing by the largest part first keeps any finite length from overflowing or vanishing.
     float largest = float_max(fabsf(aim.x), float_max(fabsf(aim.y), fabsf(aim.z)));
     if (largest == 0) return;
@@ -75,26 +70,21 @@ void actor_stun(actor *a, int32_t ticks) {
     actor_refresh_flags(a);
 }
 
-void actor_kill(world *w, actor *victim, lockon_id killer_id, lockon_id killer_player_id,
-                uint32_t weapon) {
-    if (!victim->alive) return;
-    if (!killer_id) {
-        assailant credited = credit_find(w, victim);
-        killer_id = credited.actor_id;
-        killer_player_id = credited.player_id;
-    }
-    fighter_retire(w, victim);
-    victim->alive = false;
-    victim->pub.health = 0;
-    victim->pub.action = LOCKON_ACTION_DEAD;
-    victim->pub.velocity = victim->movement.velocity = (vec3){0};
-    seat *s = &w->seats[victim->slot];
-    if (!s->pub.npc) s->respawn_ticks = w->settings.match.respawn_ticks;
+bool actor_would_fall(const world *w, const actor *a, vec3 centre) {
+    vec3 below = {centre.x, centre.y - a->pub.height / 2 - SAFE_DROP_M, centre.z};
+    return !map_blocked(w->map, centre, below, MAP_SOLID);
+}
 
-    lockon_event *died = event_add(w, LOCKON_EVENT_DIED, victim);
-    died->other_id = killer_id;
-    died->weapon = weapon;
-    match_score_kill(w, victim, killer_player_id);
+lockon_id actor_next_id(world *w, uint32_t slot) {
+    for (;;) {
+        lockon_id id = ++w->last_actor_id;
+        uint16_t *entry = &w->slot_by_id[id & w->id_mask];
+        lockon_id holder_id = w->actors[*entry].pub.id;
+        if (id && (!holder_id || (holder_id & w->id_mask) != (id & w->id_mask))) {
+            *entry = (uint16_t)slot;
+            return id;
+        }
+    }
 }
 
 static void set_motion(world *w, actor *a, const set_command *set) {
@@ -114,7 +104,7 @@ static void set_motion(world *w, actor *a, const set_command *set) {
         follow_movement(a);
     }
     if (set->fields & SET_AIM) {
-        actor_set_aim(a, set->aim);
+        set_aim(a, set->aim);
         a->pub.facing = vec3_unit_or(vec3_horizontal(a->pub.aim), a->pub.facing);
         a->input.input.aim = (vec3){0}; // or the held input would turn it back
     }
@@ -137,7 +127,6 @@ void actor_set(world *w, actor *a, const set_command *set) {
     if (set->fields & SET_FULL_HEALTH) a->pub.full_health = set->full_health;
     if (set->fields & SET_HEALTH) a->pub.health = set->health;
     actor_refresh_flags(a);
-    if (a->pub.health <= 0) actor_kill(w, a, 0, 0, NO_WEAPON);
 }
 
 static void move(world *w, actor *a) {
@@ -157,31 +146,62 @@ static void move(world *w, actor *a) {
     follow_movement(a);
 }
 
-static bool has_fallen_out(const world *w, const actor *a) {
-    // An empty map has no bottom.
-    return !a->posed && map_kinds(w->map) &&
-           a->pub.position.y < map_bounds(w->map).min.y - FALL_LIMIT_M;
-}
-
-void actors_move_stage(world *w) {
+void movement_stage(world *w) {
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
         const lockon_input *input = &a->input.input;
         // Even for the dead, so that a refused attack names the weapon that was tried.
         if (input->weapon < a->loadout_count) a->pub.weapon = a->loadout[input->weapon];
         if (!a->alive) continue;
-        actor_set_aim(a, input->aim);
+        set_aim(a, input->aim);
         // Protection is for arriving, not for shooting from.
         if (input->pressed & LOCKON_BUTTON_ATTACK) a->protected_ticks = 0;
         move(w, a);
-        if (has_fallen_out(w, a)) actor_kill(w, a, 0, 0, NO_WEAPON);
     }
 }
 
-void actors_settle_stage(world *w) {
+static lockon_action action_of(const world *w, const actor *a) {
+    if (a->fighter.blocking) return LOCKON_ACTION_BLOCK;
+    if (movement_is_stunned(&a->movement)) return LOCKON_ACTION_STUNNED;
+    if (movement_is_dodging(&a->movement)) return LOCKON_ACTION_DODGE;
+    switch (a->fighter.phase) {
+    case ATTACK_STARTUP: return LOCKON_ACTION_STARTUP;
+    case ATTACK_ACTIVE: return LOCKON_ACTION_ACTIVE;
+    case ATTACK_RECOVERY: return LOCKON_ACTION_RECOVERY;
+    default:
+        if (a->fighter.volleys) return LOCKON_ACTION_ACTIVE;
+        return w->clock < a->fighter.parry_until_clock ? LOCKON_ACTION_PARRY : LOCKON_ACTION_IDLE;
+    }
+}
+
+void settle_stage(world *w) {
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
         if (!a->alive) continue;
-        a->pub.action = fighter_action(w, a);
+        a->pub.action = action_of(w, a);
         a->previous_position = a->pub.position;
         if (a->protected_ticks > 0) a->protected_ticks--;
     }
+}
+
+static uint64_t hash_body(uint64_t h, const actor *a) {
+    const lockon_actor *p = &a->pub;
+    h = HASH_INTEGERS(h, p->id, p->team, p->class_index, p->weapon, p->flags, p->tier, p->action,
+                      p->teleports, p->profile, p->broken_weak_points, a->previous_life_id,
+                      a->alive, a->posed, a->given_flags, a->combat_flags, a->born_tick,
+                      a->uncloaked_tick, a->protected_ticks, a->hitstun_taken_ticks);
+    h = hash_vec3(hash_vec3(h, p->position), p->velocity);
+    h = hash_vec3(hash_vec3(h, p->aim), p->facing);
+    h = HASH_FLOATS(h, p->radius, p->height, p->eye, p->health, p->full_health, a->threat);
+    h = hash_floats(h, a->weak_point_damage, MAX_WEAK_POINTS);
+    h = hash_bytes(h, a->loadout, a->loadout_count);
+    return movement_hash(h, &a->movement);
+}
+
+// Only what carries over to a tick without an input.
+static uint64_t hash_held_input(uint64_t h, const lockon_input *input) {
+    h = hash_vec3(hash_vec3(hash_vec3(h, input->move), input->aim), input->camera);
+    return HASH_INTEGERS(hash_float(h, input->look), input->held, input->weapon);
+}
+
+uint64_t actor_hash(uint64_t hash, const actor *a) {
+    return hash_held_input(hash_body(hash, a), &a->input.input);
 }

@@ -1,10 +1,38 @@
-// Where each actor was, and what it had locked, over the last few ticks.
+#include "world/history.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
 #include "base/prefetch.h"
-#include "stages.h"
+
+struct history {
+    uint32_t mask;
+    moment moments[]; // mask + 1 a slot
+};
+
+history *history_create(uint32_t slot_capacity, const settings *s) {
+    // Half a second at least, so that a reload has room to raise maxRewind.
+    int32_t rewind_ticks = (int32_t)s->tick_rate / 2;
+    if (rewind_ticks < s->rules.max_rewind_ticks) rewind_ticks = s->rules.max_rewind_ticks;
+    uint32_t depth = power_of_two_from((uint32_t)rewind_ticks + 1);
+    history *h = calloc(1, sizeof *h + (size_t)slot_capacity * depth * sizeof(moment));
+    if (h) h->mask = depth - 1;
+    return h;
+}
+
+void history_copy(world *to, const world *from) {
+    assert(to->history->mask == from->history->mask);
+    COPY_ROWS(to->history, from->history, moments,
+              (size_t)from->slot_count * (from->history->mask + 1));
+}
+
+uint32_t history_depth_ticks(const world *w) {
+    return w->history->mask;
+}
 
 static moment *moment_of(const world *w, const actor *a, lockon_tick tick) {
-    return &w->history[(size_t)a->slot * (w->history_mask + 1) +
-                       ((uint64_t)tick & w->history_mask)];
+    history *h = w->history;
+    return &h->moments[(size_t)a->slot * (h->mask + 1) + ((uint64_t)tick & h->mask)];
 }
 
 static moment present_moment(const actor *a) {
@@ -27,11 +55,12 @@ static uint64_t hash_moment(uint64_t h, const moment *m) {
                            (uint64_t)m->phase << 8 | m->socket);
 }
 
-void history_prefetch(const world *w, const actor *a) {
-    prefetch(moment_of(w, a, w->tick), sizeof(moment));
+void history_prefetch(const world *w) {
+    for (const actor *a = w->actors; a < w->actors + w->slot_count; a++)
+        prefetch(moment_of(w, a, w->tick), sizeof(moment));
 }
 
-void history_record(world *w) {
+void history_stage(world *w) {
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
         if (!a->pub.id) continue;
         moment *m = moment_of(w, a, w->tick);
@@ -43,7 +72,9 @@ void history_record(world *w) {
 
 moment history_at(const world *w, const actor *a, lockon_tick tick) {
     if (tick < a->born_tick) return (moment){0};
-    return tick >= w->tick ? present_moment(a) : *moment_of(w, a, tick);
+    if (tick >= w->tick) return present_moment(a);
+    assert(w->tick - tick <= w->history->mask);
+    return *moment_of(w, a, tick);
 }
 
 bool history_position(const world *w, const actor *a, lockon_tick tick, float fraction,

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "world/output.h"
+
 ledger *ledger_create(uint32_t capacity) {
     ledger *l = calloc(1, sizeof *l + (capacity + (size_t)1) * sizeof(attack));
     if (!l) return NULL;
@@ -27,7 +29,7 @@ void ledger_copy(ledger *to, const ledger *from) {
 }
 
 uint32_t ledger_open(world *w, const actor *a, const judged_claim *claim) {
-    ledger *l = w->combat.ledger;
+    ledger *l = w->ledger;
     uint32_t number = l->first_free;
     if (number)
         l->first_free = l->entries[number].next_free;
@@ -53,7 +55,7 @@ uint32_t ledger_open(world *w, const actor *a, const judged_claim *claim) {
 }
 
 bool ledger_is_open(const world *w, uint32_t number) {
-    return number >= 1 && number <= w->combat.ledger->used && ledger_entry(w, number)->holders;
+    return number >= 1 && number <= w->ledger->used && ledger_entry(w, number)->holders;
 }
 
 void ledger_hold(world *w, uint32_t number) {
@@ -63,14 +65,14 @@ void ledger_hold(world *w, uint32_t number) {
 
 void ledger_release(world *w, uint32_t number) {
     assert(ledger_is_open(w, number));
-    ledger *l = w->combat.ledger;
+    ledger *l = w->ledger;
     if (--l->entries[number].holders) return;
     l->entries[number].next_free = l->first_free;
     l->first_free = number;
 }
 
 bool ledger_retire(world *w, const settings *next) {
-    ledger *l = w->combat.ledger;
+    ledger *l = w->ledger;
     bool taken[MAX_RETIRED_WEAPONS + 1] = {false}, in_use[MAX_WEAPONS] = {false};
     for (uint32_t number = 1; number <= l->used; number++) {
         const attack *at = &l->entries[number];

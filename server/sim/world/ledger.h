@@ -2,14 +2,21 @@
 #ifndef SIM_LEDGER_H
 #define SIM_LEDGER_H
 
-#include "projectiles/guidance.h"
-#include "world/state.h"
+#include "world/actor.h"
 
 // Who a hit is from. It outlives the actor.
 typedef struct source {
     lockon_id actor_id, player_id;
     uint32_t team;
 } source;
+
+// A claim that was accepted.
+typedef struct judged_claim {
+    lockon_claim claim; // with its ticks raised, and no lock if the attack is to go without
+    overt_lock overt;   // all zero unless it was true of a hard lock
+    uint32_t socket;    // what the attack goes for
+    measurement failed; // what refused it, for event_explain
+} judged_claim;
 
 typedef struct attack {
     uint32_t holders; // its attacker, volley, projectiles and queued hits; 0 for a free entry
@@ -59,13 +66,12 @@ bool ledger_retire(world *w, const settings *next);
 uint64_t attack_hash(uint64_t hash, const attack *at);
 
 static inline attack *ledger_entry(const world *w, uint32_t number) {
-    return &w->combat.ledger->entries[number];
+    return &w->ledger->entries[number];
 }
 
 // As it was when the attack began.
 static inline const weapon_settings *attack_weapon(const world *w, const attack *at) {
-    return at->retired ? &w->combat.ledger->retired[at->retired - 1]
-                       : &w->settings.weapons[at->weapon];
+    return at->retired ? &w->ledger->retired[at->retired - 1] : &w->settings.weapons[at->weapon];
 }
 
 static inline source actor_source(const actor *a) {
@@ -78,5 +84,9 @@ static inline uint64_t source_hash(uint64_t hash, source by) {
 
 // An event about an attack whose owner may be gone.
 lockon_event *attack_event(world *w, lockon_event_type type, const attack *at, source by);
+
+static inline attack *actor_attack(const world *w, const actor *a) {
+    return ledger_entry(w, a->fighter.attack);
+}
 
 #endif

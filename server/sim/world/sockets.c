@@ -1,5 +1,4 @@
-// The points of a body that a lock can hold: its centre, and its class's weak points.
-#include "targeting/sight.h"
+#include "world/sockets.h"
 
 static const weak_point *weak_point_of(const world *w, const actor *a, uint32_t socket) {
     const class_settings *class = actor_class(w, a);
@@ -45,21 +44,4 @@ float socket_strike(world *w, actor *victim, uint32_t socket, float amount) {
         if (*taken >= point->health) victim->pub.broken_weak_points |= 1u << (socket - 1);
     }
     return amount;
-}
-
-uint32_t socket_preferred(const view *v, const actor *other) {
-    if (!v->precise) return 0;
-    uint32_t best = 0;
-    float best_alignment = -INFINITY;
-    for (uint32_t socket = 1; socket <= actor_class(v->world, other)->weak_point_count; socket++) {
-        if (!socket_is_intact(v->world, other, socket)) continue;
-        vec3 point = socket_position(v->world, other, socket, other->pub.position);
-        float alignment = view_alignment(v, point);
-        if (alignment > best_alignment && !view_range_excludes(v, other, point) &&
-            !view_cone_excludes(v, &v->cone, (capsule){.centre = point}) && view_sees(v, point)) {
-            best_alignment = alignment;
-            best = socket;
-        }
-    }
-    return best;
 }

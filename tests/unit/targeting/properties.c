@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
+#include "../weapons/range.h"
 #include "witness.h"
 
 // An honest claim on a recent tick, most often spoilt in one way.
@@ -51,7 +52,7 @@ static void watch_world(uint64_t seed, tally *t) {
         size_t count = chaos_commands(&c, commands);
         for (command *one = commands; one < commands + count; one++)
             if (one->type == COMMAND_INPUT) forge(&c.random, w, one, world_next_tick(c.world));
-        world_step(c.world, commands, count);
+        step_checked(c.world, commands, count);
         witness_tick(w, commands, count);
     }
     free(w);
@@ -109,7 +110,7 @@ static void record(chaos *c, recorded_tick *ticks) {
             one->input = (input_command){
                 one->input.input, {lock.target_id, lock.switch_seq, seen, seen, 0}, false, 8};
         }
-        world_step(c->world, t->commands, t->count);
+        step_checked(c->world, t->commands, t->count);
         t->hash = world_hash(c->world);
         t->events = digest_events(c->world);
     }
@@ -127,7 +128,7 @@ Test(properties, rolling_back_and_simulating_again_gives_the_same_locks_and_hash
             cr_assert_neq(world_hash(saved), world_hash(c.world));
             world_copy(c.world, saved);
             for (const recorded_tick *t = ticks; t < ticks + ROLLBACK_TICKS; t++) {
-                world_step(c.world, t->commands, t->count);
+                step_checked(c.world, t->commands, t->count);
                 cr_assert(world_hash(c.world) == t->hash && digest_events(c.world) == t->events,
                           "seed %d, round %d, tick %td", (int)seed, round, t - ticks);
             }

@@ -32,7 +32,7 @@ static void open_crowd(uint32_t players, const char *weapon) {
         orders[order_count++] =
             (command){COMMAND_SET, id, .set = {SET_POSITION, .position = V(0, 0, (float)id / 100)}};
     }
-    world_step(crowded, orders, order_count);
+    step_checked(crowded, orders, order_count);
     order_count = 0;
 }
 
@@ -49,7 +49,7 @@ typedef struct tally {
 static tally play(int ticks) {
     tally t = {0};
     for (int i = 0; i < ticks; i++, order_count = 0) {
-        world_step(crowded, orders, order_count);
+        step_checked(crowded, orders, order_count);
         size_t count;
         const lockon_event *events = world_events(crowded, &count);
         for (const lockon_event *e = events; e < events + count; e++) {

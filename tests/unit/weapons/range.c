@@ -152,9 +152,15 @@ void fire_late(lockon_id who, uint32_t slot, int32_t age_ticks) {
     input->window_ticks = age_ticks;
 }
 
+void step_checked(world *w, const command *given, size_t count) {
+    lockon_error error;
+    world_step(w, given, count);
+    if (!world_validate(w, &error)) cr_assert_fail("%s", error.message);
+}
+
 void run(int32_t ticks) {
     for (int32_t i = 0; i < ticks; i++) {
-        world_step(range_world, commands, command_count);
+        step_checked(range_world, commands, command_count);
         command_count = 0;
         size_t count;
         const lockon_event *events = world_events(range_world, &count);

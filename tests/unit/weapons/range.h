@@ -51,6 +51,9 @@ void fire_late(lockon_id who, uint32_t slot, int32_t age_ticks);
 
 void run(int32_t ticks);
 
+// Steps any world, and fails the test unless it is then valid.
+void step_checked(world *w, const command *given, size_t count);
+
 // Fires and runs that tick.
 lockon_verdict attempt(lockon_id who, uint32_t slot);
 

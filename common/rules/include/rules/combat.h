@@ -26,6 +26,27 @@ typedef enum lock_need { LOCK_NEEDS(LOCKON_ENUMERATOR) } lock_need;
 
 extern const name_list weapon_kind_names, lock_need_names;
 
+enum { WEAPON_KIND_COUNT = NAME_LIST_COUNT(WEAPON_KINDS) };
+
+// What a kind of weapon is like. Code asks these, and never which kind it has.
+typedef struct weapon_traits {
+    bool launches;  // a volley of projectiles
+    bool falls;     // they are lobbed, and gravity pulls them
+    bool rushes;    // the attacker's own body is the flight
+    bool slides;    // that flight stays level
+    bool teleports; // the attacker appears beside its target
+    bool swings;    // it hits within an arc and a reach
+    bool casts_ray; // it hits at once along a line
+} weapon_traits;
+
+extern const weapon_traits weapon_kinds[];
+
+// A kind that a newer server has sent has none of the traits.
+static inline const weapon_traits *weapon_kind_traits(weapon_kind kind) {
+    static const weapon_traits none = {0};
+    return (uint32_t)kind < WEAPON_KIND_COUNT ? &weapon_kinds[kind] : &none;
+}
+
 // The weapon of damage that no attack caused: a hazard's.
 enum { NO_WEAPON = MAX_WEAPONS };
 

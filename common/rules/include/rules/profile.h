@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "lockon/types.h"
+#include "rules/mode.h"
 
 // clang-format off
 #define TARGET_MASKS(X) X(TARGETS_ENEMIES, "enemies") X(TARGETS_ALLIES, "allies") X(TARGETS_ALL, "all")
@@ -13,12 +14,6 @@
 #define SOFT_RULES(X) \
     X(SOFT_NEVER, "never") X(SOFT_ALWAYS, "always") X(SOFT_WHILE_ATTACKING, "whileAttacking")
 #define VIEWPOINTS(X) X(VIEWPOINT_EYE, "eye") X(VIEWPOINT_CAMERA, "camera")
-#define GAME_MODES(X) \
-    X(GAME_FREE_FOR_ALL, "freeForAll") \
-    X(GAME_TEAMS, "teams") \
-    X(GAME_DUEL, "duel") \
-    X(GAME_PVE, "pve") \
-    X(GAME_TRAINING, "training")
 
 typedef enum target_mask { TARGET_MASKS(LOCKON_ENUMERATOR) } target_mask;
 typedef enum sight_rule { SIGHT_RULES(LOCKON_ENUMERATOR) } sight_rule;
@@ -26,11 +21,10 @@ typedef enum sight_point { SIGHT_POINTS(LOCKON_ENUMERATOR) } sight_point;
 typedef enum tier_rule { TIER_RULES(LOCKON_ENUMERATOR) } tier_rule;
 typedef enum soft_rule { SOFT_RULES(LOCKON_ENUMERATOR) } soft_rule;
 typedef enum viewpoint { VIEWPOINTS(LOCKON_ENUMERATOR) } viewpoint;
-typedef enum game_mode { GAME_MODES(LOCKON_ENUMERATOR) GAME_MODE_COUNT } game_mode;
 // clang-format on
 
 extern const name_list target_mask_names, sight_rule_names, sight_point_names, tier_rule_names,
-    soft_rule_names, viewpoint_names, game_mode_names;
+    soft_rule_names, viewpoint_names;
 
 enum { DEVICE_COUNT = LOCKON_DEVICE_TOUCH + 1, MAX_WEAK_POINTS = 8 };
 

@@ -79,14 +79,16 @@ int settings_find_weapon(const settings *s, const char *name);
 // "" for LOCKON_NO_TEAM and for a number past the list.
 const char *settings_team_name(const settings *s, uint32_t team);
 
+static inline const mode_traits *settings_mode(const settings *s) {
+    return game_mode_traits(s->match.mode);
+}
+
+static inline bool settings_is_pvp(const settings *s) {
+    return settings_mode(s)->is_pvp;
+}
+
 // The most players that the mode seats.
 uint32_t settings_seat_limit(const settings *s);
-
-// Whether players are on teams, which score together.
-bool settings_has_teams(const settings *s);
-
-// Whether players fight each other in this mode.
-bool settings_is_pvp(const settings *s);
 
 // The index of the profile for a class that holds a weapon (or NO_WEAPON), on a device, before any
 // change for a state.

@@ -142,4 +142,12 @@ float weapon_range_m(const weapon_settings *weapon, uint32_t tick_rate);
 
 weapon_summary weapon_summarise(const weapon_settings *weapon, uint32_t tick_rate);
 
+// The most that a heading turns in a tick. A chord keeps its digits at angles whose cosine is 1.
+typedef struct turn_cap {
+    float chord_squared, sine;
+} turn_cap;
+
+// The rate may be INFINITY.
+turn_cap turn_cap_from_rate(float rate_deg_s, float tick_s);
+
 #endif

@@ -105,4 +105,9 @@ void world_copy(world *to, const world *from);
 // Over every field that can affect a later tick; the same on every platform.
 uint64_t world_hash(const world *w);
 
+// Checks what holds of every world between steps: that its seats, actors, locks, history, attacks,
+// projectiles and match agree with one another. False is a bug in the simulation, which `error`
+// describes. It is for tests: it reads the whole world, and allocates.
+bool world_validate(const world *w, lockon_error *error);
+
 #endif

@@ -1,0 +1,19 @@
+// Players coming and going.
+#ifndef SIM_SEATS_H
+#define SIM_SEATS_H
+
+#include "world/state.h"
+
+void seat_join(world *w, lockon_id player_id, const join_command *join);
+void seat_leave(world *w, uint32_t slot, bool hold); // which may be a death
+void seat_choose(world *w, seat *s, const lockon_preferences *preferences, int32_t class_index);
+
+// Seats an NPC, with no life yet and none to come until seat_spawn. Returns its slot, or -1.
+int seat_npc(world *w, const char *name, uint32_t team, uint32_t class_index);
+
+uint64_t seat_hash(uint64_t hash, const seat *s);
+
+// Respawns those who are due, and frees the seats that have been held long enough.
+void seats_stage(world *w);
+
+#endif

@@ -1,0 +1,11 @@
+// A new life, and where it starts.
+#ifndef SIM_SPAWN_H
+#define SIM_SPAWN_H
+
+#include "world/actor.h"
+
+// Starts a new life for the seat, with its feet at `feet`, or at a spawn point if that is NULL.
+// The match respawns players; when an NPC comes back is for npcs_stage to say.
+actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet);
+
+#endif

@@ -1,0 +1,12 @@
+// Judging what a client says that it had locked, against the server's own history.
+#ifndef SIM_CLAIM_H
+#define SIM_CLAIM_H
+
+#include "world/ledger.h"
+
+// Judges the claim in a->input: every attack verdict from futureTick on. Always fills `out`.
+lockon_verdict claim_judge(const world *w, actor *a, bool needs_lock, judged_claim *out);
+
+uint64_t claim_hash(uint64_t hash, const actor *a);
+
+#endif

@@ -1,0 +1,43 @@
+// What an actor has to fight with: magazines, reserves, cooldowns, its meter and its guard.
+//
+// Rounds move when a reload starts, and the weapon is then out of use until it ends, in hand or
+// not. A dodge is no part of the guard but of movement, since a client predicts it.
+#ifndef SIM_FIGHTER_H
+#define SIM_FIGHTER_H
+
+#include "world/actor.h"
+
+// What a tick of an attack's action came to.
+typedef enum outcome {
+    OUTCOME_GOES_ON,
+    OUTCOME_DONE,
+    OUTCOME_WHIFFED, // it is over and met nobody, which lengthens the recovery
+} outcome;
+
+// For a new life, once its class and loadout are set.
+void fighter_spawn(world *w, actor *a);
+
+uint64_t fighter_hash(uint64_t hash, const world *w, const actor *a);
+
+// The first slot that holds the weapon. Slots with the same weapon share its state.
+uint32_t loadout_slot(const actor *a, uint32_t weapon);
+
+// Whether the magazine and the meter allow an attack now.
+bool ammo_suffices(const world *w, const actor *a, uint32_t slot, measurement *why);
+
+// Pays for an attack, starts the cooldown, and reloads a magazine that this empties.
+void ammo_spend(const world *w, actor *a, uint32_t slot);
+
+void ammo_reload(const world *w, actor *a, uint32_t slot);
+
+slot_status ammo_status(const world *w, const actor *a, uint32_t weapon);
+
+// Starts a parry, and raises or lowers the block, as this tick's input asks.
+void guard_update(const world *w, actor *a);
+
+void guard_drop(const world *w, actor *a);
+
+// Whether the actor's block covers a hit from that direction.
+bool guard_blocks(const world *w, const actor *a, vec3 towards_hit);
+
+#endif

@@ -1,0 +1,23 @@
+// The points of a body that a lock can hold: its centre, and its class's weak points.
+#ifndef SIM_SOCKETS_H
+#define SIM_SOCKETS_H
+
+#include "world/actor.h"
+
+// An attack goes for this socket when nothing else of its target shows. No lock holds it.
+enum { SOCKET_EYE = UINT8_MAX };
+
+// Whether it is a weak point, and unbroken.
+bool socket_is_intact(const world *w, const actor *a, uint32_t socket);
+
+// Where a socket is, on a body centred at `centre`. 0, or one that it does not have, is the centre.
+vec3 socket_position(const world *w, const actor *a, uint32_t socket, vec3 centre);
+
+// The unbroken weak point that the line of a shot passes through first, as a socket, or 0.
+uint32_t socket_along(const world *w, const actor *a, vec3 centre, vec3 from, vec3 direction,
+                      float radius);
+
+// Returns the damage as that socket scales it, and wears the socket, which may break.
+float socket_strike(world *w, actor *victim, uint32_t socket, float amount);
+
+#endif
