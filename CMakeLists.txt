@@ -16,7 +16,8 @@ include(deploy/cmake/Modules.cmake)
 # In dependency order: a module links only to those above it.
 foreach(module
         common proto
-        server/sim server/content server/embed server/feed server/replication server/replay
+        server/sim server/content server/embed server/feed server/connection
+        server/replication server/replay
         server/arena server/web server/daemon server/lab
         client/sdk client/bots client/cli client/play)
   add_subdirectory(${module})

@@ -197,7 +197,7 @@ admin_fault host_find_player(const host *h, const char *text, bool loose, player
     for (uint32_t i = 0; search.best == UNLIKE && i < h->live_count; i++) {
         const guest *g = h->live[i];
         if (!g->arena || g->seat) continue;
-        consider(&search, guest_identity(g), session_identity(g->session)->name, 0);
+        consider(&search, guest_identity(g), session_identity(g->member.session)->name, 0);
     }
     if (search.best == UNLIKE) {
         return FAULT(ADMIN_UNKNOWN_PLAYER, error, "there is no player \"%s\" here", text);

@@ -21,8 +21,8 @@ PRINTF_LIKE(3, 4) static void *refuse(guest *g, close_reason reason, const char 
 
 const char *guest_identity(const guest *g) {
     if (g->seat) return g->seat->stats.identity;
-    const ticket_claims *claims = session_identity(g->session);
-    return session_has_ticket(g->session) ? claims->player : claims->name;
+    const ticket_claims *claims = session_identity(g->member.session);
+    return session_has_ticket(g->member.session) ? claims->player : claims->name;
 }
 
 bool guest_dismiss_if_banned(const host *h, guest *g, const ban_list *bans) {
@@ -48,7 +48,7 @@ static arena *arena_of_match(host *h, const ticket_claims *claims) {
 }
 
 static arena *named_arena(host *h, guest *g) {
-    const ticket_claims *claims = session_identity(g->session);
+    const ticket_claims *claims = session_identity(g->member.session);
     if (claims->match[0]) {
         arena *a = arena_of_match(h, claims);
         return a ? a : refuse(g, CLOSE_NO_ARENA, "there is no match \"%s\" here", claims->match);
@@ -69,12 +69,12 @@ static void pass_frames(void *context, stream_bytes frames) {
     const guest *g = context;
     // It is dismissed only at its next check.
     if (g->view_end && feed_shown(g->arena->feed) > g->view_end) return;
-    session_send_stream(g->session, frames.data, frames.size);
+    session_send_stream(g->member.session, frames.data, frames.size);
 }
 
 static unsigned rank_of(const guest *g) {
-    return ticket_spectator_rank(session_has_ticket(g->session) ? session_identity(g->session)
-                                                                : NULL);
+    return ticket_spectator_rank(
+        session_has_ticket(g->member.session) ? session_identity(g->member.session) : NULL);
 }
 
 // Neither strangers nor an audience must be able to keep a broadcast's own crew out.
@@ -107,7 +107,7 @@ static bool find_connection(host *h, guest *g, unsigned rank) {
 }
 
 static void admit_spectator(host *h, guest *g) {
-    const ticket_claims *claims = session_identity(g->session);
+    const ticket_claims *claims = session_identity(g->member.session);
     arena *a = names_arena(claims) ? named_arena(h, g) : h->arenas;
     if (!a) return;
     if (h->spectators >= h->spectator_capacity) displace_spectator_below(h, rank_of(g));
@@ -124,7 +124,7 @@ static void admit_spectator(host *h, guest *g) {
     if (match_over) g->view_end = a->last_match_end;
     g->viewer = (feed_viewer){
         .view = claims->live ? FEED_LIVE : FEED_DELAYED, .sink = pass_frames, .context = g};
-    room_admit(a->room, g->session, 0);
+    room_admit(a->room, &g->member, 0);
     feed_subscribe(a->feed, &g->viewer);
     host_note(h, false, "spectator", "arena %u: spectator \"%s\" has the %s view", a->number,
               claims->name, claims->live ? "live" : "delayed");
@@ -137,7 +137,7 @@ static bool takes_walk_ins(const arena *a) {
 }
 
 static seat *own_seat(const arena *a, const guest *g) {
-    return seats_find(a, guest_identity(g), session_has_ticket(g->session));
+    return seats_find(a, guest_identity(g), session_has_ticket(g->member.session));
 }
 
 static bool is_held(const arena *a) {
@@ -161,7 +161,7 @@ static arena *any_arena(host *h, guest *g) {
 
 static seat *choose_seat(const arena *a, guest *g) {
     const match_state *m = &a->match;
-    if (!takes_walk_ins(a) && !session_identity(g->session)->match[0]) {
+    if (!takes_walk_ins(a) && !session_identity(g->member.session)->match[0]) {
         return refuse(g, CLOSE_FORBIDDEN, "arena %u is for a booked match, and needs its ticket",
                       a->number);
     }
@@ -202,7 +202,7 @@ static const char *unknown_claim(const settings *s, const ticket_claims *claims,
 
 // In the same seat, the actor plays on: reconnecting must not heal it or shake off a missile.
 static void replace_earlier_session(host *h, const guest *g, seat *wanted) {
-    if (!session_has_ticket(g->session)) return;
+    if (!session_has_ticket(g->member.session)) return;
     for (uint32_t i = 0; i < h->live_count; i++) {
         guest *earlier = h->live[i];
         if (!earlier->seat || strcmp(guest_identity(earlier), guest_identity(g)) != 0) continue;
@@ -215,8 +215,9 @@ static void replace_earlier_session(host *h, const guest *g, seat *wanted) {
 }
 
 static void offer_seat(arena *a, seat *s, guest *g) {
-    const char *name = session_identity(g->session)->name;
-    if (s != own_seat(a, g)) seat_assign(a, s, guest_identity(g), session_has_ticket(g->session));
+    const char *name = session_identity(g->member.session)->name;
+    if (s != own_seat(a, g))
+        seat_assign(a, s, guest_identity(g), session_has_ticket(g->member.session));
     lockon_player *player = &s->stats.player;
     if (name[0]) text_copy(player->name, sizeof player->name, name);
     s->state = SEAT_OFFERED;
@@ -227,11 +228,11 @@ static void offer_seat(arena *a, seat *s, guest *g) {
     g->admitted_tick = a->host->tick;
     g->arena = a;
     g->seat = s;
-    room_admit(a->room, g->session, player->id);
+    room_admit(a->room, &g->member, player->id);
 }
 
 static void admit_player(host *h, guest *g) {
-    const ticket_claims *claims = session_identity(g->session);
+    const ticket_claims *claims = session_identity(g->member.session);
     arena *a = names_arena(claims) ? named_arena(h, g) : any_arena(h, g);
     seat *s = a ? choose_seat(a, g) : NULL;
     if (!s) return;
@@ -247,7 +248,7 @@ static void admit_player(host *h, guest *g) {
 
 void guest_admit(host *h, guest *g) {
     if (guest_dismiss_if_banned(h, g, h->policy.bans)) return;
-    if (session_identity(g->session)->spectator) {
+    if (session_identity(g->member.session)->spectator) {
         admit_spectator(h, g);
     } else {
         admit_player(h, g);
@@ -262,7 +263,7 @@ void guest_join(guest *g, const choose_command *choice) {
     if (choice->class_index == COMMAND_ANY) s->choice.class_index = class_before;
     s->choice_changed = true;
     if (s->state == SEAT_TAKEN) return;
-    if (!room_seat(g->arena->room, g->session)) {
+    if (!room_seat(g->arena->room, &g->member)) {
         guest_dismiss(g, CLOSE_SERVER_FAULT, "the server is out of memory");
         return;
     }
@@ -274,7 +275,7 @@ void guest_join(guest *g, const choose_command *choice) {
 // ---- Leaving
 
 void guest_dismiss(guest *g, close_reason reason, const char *cause) {
-    session_close(g->session, reason, cause);
+    session_close(g->member.session, reason, cause);
     guest_withdraw(g);
 }
 
@@ -282,7 +283,7 @@ void guest_withdraw(guest *g) {
     arena *a = g->arena;
     if (!a) return;
     if (g->seat) {
-        const close_message *ending = session_ending(g->session);
+        const close_message *ending = session_ending(g->member.session);
         host_note(a->host, false, "left", "arena %u: \"%s\" left (%s)%s%s", a->number,
                   g->seat->stats.player.name, name_of(&close_reason_names, ending->reason),
                   ending->cause[0] ? ": " : "", ending->cause);

@@ -68,7 +68,8 @@ void host_destroy(host *h) {
     if (!h) return;
     for (guest *g = h->guests; g && g < h->guests + h->guest_capacity; g++) {
         if (g->arena) feed_unsubscribe(g->arena->feed, &g->viewer);
-        if (g->session) session_destroy(g->session);
+        room_leave(&g->member);
+        session_destroy(g->member.session);
     }
     for (uint32_t i = 0; i < h->arena_count; i++) arena_free(&h->arenas[i]);
     session_hub_free(&h->hub);
@@ -82,9 +83,9 @@ void host_destroy(host *h) {
 // Whether what its hello was admitted on has since been taken away.
 static bool dismiss_if_revoked(const host *h, guest *g) {
     lockon_error cause;
-    if (session_has_ticket(g->session)) {
+    if (session_has_ticket(g->member.session)) {
         if (!h->policy.secrets ||
-            ticket_stands(&h->hub.verifier, session_identity(g->session), &cause))
+            ticket_stands(&h->hub.verifier, session_identity(g->member.session), &cause))
             return false;
         guest_dismiss(g, CLOSE_BAD_TICKET, cause.message);
         return true;
@@ -113,12 +114,12 @@ void host_set_wall_time(host *h, int64_t wall_us) {
 }
 
 static guest *guest_on(const host *h, uint32_t connection) {
-    bool used = connection < h->guest_capacity && h->guests[connection].session;
+    bool used = connection < h->guest_capacity && h->guests[connection].member.session;
     return used ? &h->guests[connection] : NULL;
 }
 
 static void note_refusal(const host *h, const guest *g) {
-    const close_message *ending = session_ending(g->session);
+    const close_message *ending = session_ending(g->member.session);
     host_note(h, true, "refused", "refused " IP_FORMAT " (%s): %s", IP_PARTS(g->ip),
               name_of(&close_reason_names, ending->reason), ending->cause);
 }
@@ -126,7 +127,8 @@ static void note_refusal(const host *h, const guest *g) {
 static void forget_guest(host *h, guest *g) {
     if (!g->admitted) note_refusal(h, g);
     guest_withdraw(g);
-    session_destroy(g->session);
+    room_leave(&g->member);
+    session_destroy(g->member.session);
     guest *moved = h->live[--h->live_count];
     moved->live_index = g->live_index;
     h->live[g->live_index] = moved;
@@ -140,7 +142,7 @@ static void hang_up(host *h, guest *g) {
 
 static void hang_up_on_closed(host *h) {
     for (uint32_t i = h->live_count; i-- > 0;) {
-        if (session_is_closed(h->live[i]->session)) hang_up(h, h->live[i]);
+        if (session_is_closed(h->live[i]->member.session)) hang_up(h, h->live[i]);
     }
 }
 
@@ -154,12 +156,12 @@ void host_connected(host *h, uint32_t connection, uint32_t ip, size_t packet_lim
         h->network.close(h->network.context, connection);
         return;
     }
-    h->guests[connection] = (guest){.session = s, .ip = ip, .live_index = h->live_count};
+    h->guests[connection] = (guest){.member.session = s, .ip = ip, .live_index = h->live_count};
     h->live[h->live_count++] = &h->guests[connection];
 }
 
 static void direct_overlay(const host *h, const guest *g, const stream_camera *camera) {
-    bool allowed = h->policy.open_cameras || session_identity(g->session)->observer;
+    bool allowed = h->policy.open_cameras || session_identity(g->member.session)->observer;
     if (allowed && g->arena) feed_set_camera(g->arena->feed, camera);
 }
 
@@ -179,22 +181,23 @@ void host_received(host *h, uint32_t connection, uint8_t channel, const uint8_t 
     note_stall(h, now_us);
     if (h->tick >= h->backlog_until_tick)
         g->answers_until_tick = h->tick + host_ticks_in(h, SILENCE_S);
-    session_request request = session_receive(g->session, channel, bytes, size, now_us);
+    session_request request;
+    room_receive(&g->member, channel, bytes, size, now_us, &request);
     switch (request.type) {
-    case SESSION_NOTHING: break;
     case SESSION_ADMIT:
         if (!dismiss_if_revoked(h, g)) guest_admit(h, g);
         break;
     case SESSION_JOIN: guest_join(g, &request.choice); break;
     case SESSION_CAMERA: direct_overlay(h, g, &request.camera); break;
+    default: break;
     }
-    if (session_is_closed(g->session)) hang_up(h, g);
+    if (session_is_closed(g->member.session)) hang_up(h, g);
 }
 
 void host_disconnected(host *h, uint32_t connection, close_reason reason, const char *cause) {
     guest *g = guest_on(h, connection);
     if (!g) return;
-    session_close(g->session, reason, cause);
+    session_close(g->member.session, reason, cause);
     forget_guest(h, g);
 }
 
@@ -203,14 +206,14 @@ static bool overdue(const host *h, lockon_tick since, double timeout_s) {
 }
 
 static bool is_idle(const host *h, const guest *g) {
-    lockon_tick since = session_read_link(g->session).active_tick;
+    lockon_tick since = room_read_link(&g->member).active_tick;
     if (since < g->admitted_tick) since = g->admitted_tick;
     if (since < g->arena->match.resting_tick) since = g->arena->match.resting_tick;
     return g->arena->match.world && overdue(h, since, h->policy.idle_timeout_s);
 }
 
 static void check_guest(const host *h, guest *g, int64_t now_us) {
-    session_check(g->session, now_us);
+    session_check(g->member.session, now_us);
     if (!g->arena) return;
     if (!g->seat) {
         if (g->view_end && feed_shown(g->arena->feed) >= g->view_end) {
@@ -240,7 +243,8 @@ void host_tick(host *h, int64_t now_us) {
 void host_stop(host *h, close_reason reason, const char *cause) {
     h->draining = true;
     // The goodbyes go first, so that they carry this cause and not a match's.
-    for (uint32_t i = 0; i < h->live_count; i++) session_close(h->live[i]->session, reason, cause);
+    for (uint32_t i = 0; i < h->live_count; i++)
+        session_close(h->live[i]->member.session, reason, cause);
     host_abort_matches(h);
     hang_up_on_closed(h);
 }
@@ -251,11 +255,6 @@ feed *host_feed(host *h, uint32_t arena_number) {
 
 const world *host_world(const host *h, uint32_t arena_number) {
     return h->arenas[arena_number - 1].match.world;
-}
-
-const session *host_session(const host *h, uint32_t connection) {
-    const guest *g = guest_on(h, connection);
-    return g ? g->session : NULL;
 }
 
 const play_counters *host_play_counters(const host *h) {

@@ -253,7 +253,7 @@ static void end_bound_views(arena *a) {
     for (uint32_t i = 0; a->spectators > 0 && i < h->live_count; i++) {
         guest *g = h->live[i];
         if (g->arena != a || g->seat || g->view_end) continue;
-        const ticket_claims *claims = session_identity(g->session);
+        const ticket_claims *claims = session_identity(g->member.session);
         if (claims->match[0] && claims->live) {
             guest_dismiss(g, CLOSE_MATCH_OVER, "the match is over");
         } else if (claims->match[0]) {

@@ -121,7 +121,7 @@ bool seat_revoke(arena *a, seat *s, close_reason reason) {
 
 // A ticket is the backend's word, so it may give a class that players cannot choose.
 static int32_t class_for(const settings *rules, const seat *s) {
-    const ticket_claims *claims = session_identity(s->guest->session);
+    const ticket_claims *claims = session_identity(s->guest->member.session);
     if (claims->class_name[0]) return settings_find_class(rules, claims->class_name);
     int32_t chosen = s->choice.class_index;
     bool allowed =
@@ -131,7 +131,7 @@ static int32_t class_for(const settings *rules, const seat *s) {
 
 // A name that a later setup of the rotation lacks is left to its rules.
 static command join_of(const settings *rules, const seat *s) {
-    const ticket_claims *claims = session_identity(s->guest->session);
+    const ticket_claims *claims = session_identity(s->guest->member.session);
     command c = {.type = COMMAND_JOIN, .player_id = s->stats.player.id};
     text_copy(c.join.name, sizeof c.join.name, s->stats.player.name);
     c.join.team = settings_find_team(rules, s->team[0] ? s->team : claims->team);
@@ -206,7 +206,7 @@ static command *command_presence(const arena *a, seat *s, command *out) {
                            .choose = {s->choice.preferences, class_for(rules, s)}};
     }
     s->choice_changed = false;
-    return out + session_take_input(s->guest->session, a->host->tick, out);
+    return out + room_take_input(&s->guest->member, a->host->tick, out);
 }
 
 // Departures go first, to make room.

@@ -12,7 +12,7 @@ typedef struct arena arena;
 typedef struct seat seat;
 
 typedef struct guest {
-    session *session; // NULL while the connection is unused
+    room_member member; // without a session while the connection is unused
     uint32_t ip;
     uint32_t live_index;
     bool admitted;

@@ -42,7 +42,7 @@ bool host_seat_status(const host *h, uint32_t arena_number, uint32_t index, seat
     *out = (seat_status){.stats = seat_stats(a, s)};
     if (s->guest) {
         out->ip = s->guest->ip;
-        out->link = session_read_link(s->guest->session);
+        out->link = room_read_link(&s->guest->member);
     }
     return true;
 }

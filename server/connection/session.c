@@ -1,13 +1,30 @@
+#include "connection/session.h"
+
+#include <assert.h>
 #include <stdlib.h>
 
+#include "base/buffer.h"
+#include "base/prefetch.h"
 #include "base/text.h"
-#include "state.h"
+#include "base/token_bucket.h"
+#include "handshake.h"
 
 const name_list session_drop_names = NAME_LIST(SESSION_DROPS);
 
-enum {
-    CLOSE_MESSAGE_BYTES = MAX_CAUSE_BYTES + 64,
-    FIRST_OUTBOX_BYTES = 2048,
+enum { CLOSE_MESSAGE_BYTES = MAX_CAUSE_BYTES + 64, PONG_BYTES = 16 };
+
+typedef enum session_state { AWAITING_HELLO, AWAITING_PROOF, PROVEN, CLOSED } session_state;
+
+struct session {
+    session_hub *hub;
+    uint32_t connection;
+    session_state state;
+    size_t packet_limit_bytes;
+    int64_t heard_us; // the last sealed message, or else the start
+    seal seal;
+    token_bucket messages[CHANNEL_COUNT], bytes[CHANNEL_COUNT], game_messages;
+    peer peer;
+    close_message ending;
 };
 
 bool session_hub_init(session_hub *hub) {
@@ -34,30 +51,62 @@ session *session_create(session_hub *hub, uint32_t connection, size_t packet_lim
 
 void session_destroy(session *s) {
     if (!s) return;
-    if (s->room) room_remove(s->room, s);
     seal_wipe(&s->seal, sizeof s->seal);
     free(s);
 }
 
+bool session_is_closed(const session *s) {
+    return s->state == CLOSED;
+}
+
+const close_message *session_ending(const session *s) {
+    return &s->ending;
+}
+
+const ticket_claims *session_identity(const session *s) {
+    return &s->peer.identity;
+}
+
+bool session_has_ticket(const session *s) {
+    return s->peer.has_ticket;
+}
+
+uint32_t session_features(const session *s) {
+    return s->peer.features;
+}
+
+void session_count_drop(session *s, session_drop drop) {
+    s->hub->counters.dropped[drop]++;
+}
+
+void session_prefetch(const session *s) {
+    prefetch(s, offsetof(session, peer.identity));
+}
+
+// ---- Sending
+
+size_t session_snapshot_bytes(const session *s) {
+    size_t setting = s->hub->settings.snapshot_bytes, limit = s->packet_limit_bytes;
+    return (setting < limit ? setting : limit) - SEAL_OVERHEAD_BYTES;
+}
+
 pack_writer session_compose(session *s, size_t capacity) {
     session_hub *hub = s->hub;
-    size_t needed = capacity + SEAL_OVERHEAD_BYTES;
-    if (needed > hub->outbox_capacity) {
-        needed += FIRST_OUTBOX_BYTES;
-        uint8_t *outbox = malloc(needed);
-        if (!outbox) return (pack_writer){.overflowed = true};
-        free(hub->outbox);
-        hub->outbox = outbox;
-        hub->outbox_capacity = needed;
-    }
+    if (!ARRAY_RESERVE(hub->outbox, hub->outbox_capacity, capacity + SEAL_OVERHEAD_BYTES))
+        return (pack_writer){.overflowed = true};
     return pack_into(hub->outbox + SEAL_HEADER_BYTES, capacity);
 }
 
+static void transmit(const session *s, unsigned channel, const uint8_t *bytes, size_t size) {
+    s->hub->network.send(s->hub->network.context, s->connection, (uint8_t)channel, bytes, size);
+}
+
 static bool seal_and_send(session *s, unsigned channel, const pack_writer *w) {
-    session_hub *hub = s->hub;
-    size_t size = w->overflowed ? 0 : seal_close(&s->seal, channel, hub->outbox, w->size);
-    if (size)
-        hub->network.send(hub->network.context, s->connection, (uint8_t)channel, hub->outbox, size);
+    if (w->overflowed) return false;
+    uint8_t *outbox = s->hub->outbox;
+    assert(w->bytes == outbox + SEAL_HEADER_BYTES);
+    size_t size = seal_close(&s->seal, channel, outbox, w->size);
+    if (size) transmit(s, channel, outbox, size);
     return size != 0;
 }
 
@@ -86,21 +135,18 @@ void session_send_stream(session *s, const uint8_t *frames, size_t size) {
 
 void session_close(session *s, close_reason reason, const char *cause) {
     if (s->state == CLOSED) return;
-    session_hub *hub = s->hub;
     pack_writer w = session_compose(s, CLOSE_MESSAGE_BYTES);
     if (s->state == PROVEN) {
         close_write(&w, MESSAGE_GOODBYE, reason, cause);
         seal_and_send(s, CHANNEL_CONTROL, &w);
     } else { // a client without the right key must still be able to read why
         close_write(&w, MESSAGE_REFUSAL, reason, cause);
-        if (!w.overflowed)
-            hub->network.send(hub->network.context, s->connection, CHANNEL_CONTROL, w.bytes,
-                              w.size);
+        if (!w.overflowed) transmit(s, CHANNEL_CONTROL, w.bytes, w.size);
     }
     s->state = CLOSED;
     s->ending.reason = reason;
     text_copy(s->ending.cause, sizeof s->ending.cause, cause);
-    hub->counters.closed[reason]++;
+    s->hub->counters.closed[reason]++;
 }
 
 void session_check(session *s, int64_t now_us) {
@@ -112,18 +158,121 @@ void session_check(session *s, int64_t now_us) {
         session_close(s, CLOSE_TIMED_OUT, "the server heard nothing from this client for too long");
 }
 
-bool session_is_closed(const session *s) {
-    return s->state == CLOSED;
+// ---- Receiving
+
+static bool within_rate(session *s, unsigned channel, size_t size, int64_t now_us) {
+    const network_settings *limits = &s->hub->settings;
+    return token_bucket_take(&s->messages[channel], limits->messages_per_s, 1, 1, now_us) &&
+           token_bucket_take(&s->bytes[channel], limits->bytes_per_s, 1, size, now_us);
 }
 
-const close_message *session_ending(const session *s) {
-    return &s->ending;
+bool session_allow_game_message(session *s, size_t size, int64_t now_us) {
+    const network_settings *limits = &s->hub->settings;
+    return size <= limits->game_message_bytes &&
+           token_bucket_take(&s->game_messages, limits->game_messages_per_s, 1, 1, now_us);
 }
 
-const ticket_claims *session_identity(const session *s) {
-    return &s->identity;
+static session_request_type drop(session *s, session_drop why) {
+    session_count_drop(s, why);
+    return SESSION_NOTHING;
 }
 
-bool session_has_ticket(const session *s) {
-    return s->has_ticket;
+static session_request_type take_hello(session *s, byte_span hello) {
+    uint8_t bytes[CHALLENGE_BYTES];
+    pack_writer challenge = pack_into(bytes, sizeof bytes);
+    close_message refusal;
+    if (handshake_answer(s->hub, hello, &s->peer, &s->seal, &challenge, &refusal)) {
+        s->state = AWAITING_PROOF;
+        transmit(s, CHANNEL_CONTROL, challenge.bytes, challenge.size);
+    } else {
+        session_close(s, refusal.reason, refusal.cause);
+    }
+    return SESSION_NOTHING;
+}
+
+static session_request_type take_ping(session *s, unsigned channel, pack_reader *r) {
+    int64_t number;
+    if (!number_read(r, &number)) return drop(s, DROP_MALFORMED);
+    pack_writer w = session_compose(s, PONG_BYTES);
+    number_write(&w, MESSAGE_PONG, number);
+    session_send(s, channel, &w);
+    return SESSION_NOTHING;
+}
+
+// Whatever reason the client gives, to the server it has left.
+static session_request_type take_goodbye(session *s, pack_reader *r) {
+    close_read(r, &s->ending);
+    s->ending.reason = CLOSE_LEFT;
+    s->hub->counters.closed[CLOSE_LEFT]++;
+    s->state = CLOSED;
+    return SESSION_NOTHING;
+}
+
+static session_request_type pass_on(session *s, session_request_type type, bool well_formed) {
+    return well_formed ? type : drop(s, DROP_MALFORMED);
+}
+
+static session_request_type dispatch(session *s, unsigned channel, size_t size, int64_t now_us,
+                                     session_request *out) {
+    pack_reader r;
+    message_type type = message_open(s->hub->unpacker, s->hub->inbox, size, &r);
+    // A download runs as fast as the link allows, and has a limit of its own.
+    if (type == MESSAGE_MAP_REQUEST)
+        return pass_on(s, SESSION_MAP_CHUNK, number_read(&r, &out->chunk_index));
+    if (!within_rate(s, channel, size, now_us)) return drop(s, DROP_RATE);
+    switch (type) {
+    case MESSAGE_INPUT: return pass_on(s, SESSION_INPUT, input_read(&r, &out->input));
+    case MESSAGE_JOIN:
+        out->choice = (choose_command){0};
+        return pass_on(s, SESSION_JOIN, join_read(&r, &out->choice));
+    case MESSAGE_GAME: return pass_on(s, SESSION_GAME_MESSAGE, game_read(&r, &out->game));
+    case MESSAGE_CAMERA:
+        out->camera = (stream_camera){0};
+        return pass_on(s, SESSION_CAMERA, camera_read(&r, &out->camera));
+    case MESSAGE_PING: return take_ping(s, channel, &r);
+    case MESSAGE_GOODBYE: return take_goodbye(s, &r);
+    default: return drop(s, read_ok(&r) ? DROP_UNEXPECTED : DROP_MALFORMED);
+    }
+}
+
+static session_request_type take_proof(session *s, size_t size) {
+    pack_reader r;
+    message_type type = message_open(s->hub->unpacker, s->hub->inbox, size, &r);
+    if (type == MESSAGE_GOODBYE) return take_goodbye(s, &r);
+    if (type != MESSAGE_PROOF) {
+        session_close(s, CLOSE_MALFORMED, "the challenge must be answered with a proof");
+        return drop(s, DROP_MALFORMED);
+    }
+    s->state = PROVEN;
+    return SESSION_ADMIT;
+}
+
+static session_request_type receive(session *s, unsigned channel, const uint8_t *bytes, size_t size,
+                                    int64_t now_us, session_request *out) {
+    if (s->state == CLOSED) return SESSION_NOTHING;
+    if (channel >= CHANNEL_COUNT || (s->state != PROVEN && channel != CHANNEL_CONTROL))
+        return drop(s, DROP_UNEXPECTED);
+    if (size > MAX_CLIENT_MESSAGE_BYTES) {
+        if (s->state != PROVEN)
+            session_close(s, CLOSE_MALFORMED, "a message may have at most 1200 bytes");
+        return drop(s, DROP_OVERSIZED);
+    }
+    if (s->state == AWAITING_HELLO) return take_hello(s, (byte_span){bytes, size});
+
+    size_t body_size = 0;
+    seal_result result = seal_open(&s->seal, channel, bytes, size, s->hub->inbox, &body_size);
+    if (result != SEAL_OK) {
+        if (s->state == AWAITING_PROOF)
+            session_close(s, CLOSE_BAD_PROOF, "the proof is not sealed with the ticket's key");
+        return drop(s, result == SEAL_REPLAYED ? DROP_REPLAYED : DROP_FORGED);
+    }
+    // Only now is the message known to be the client's, so forgeries cannot use up its allowance.
+    s->heard_us = now_us;
+    if (s->state == AWAITING_PROOF) return take_proof(s, body_size);
+    return dispatch(s, channel, body_size, now_us, out);
+}
+
+void session_receive(session *s, unsigned channel, const uint8_t *bytes, size_t size,
+                     int64_t now_us, session_request *out) {
+    out->type = receive(s, channel, bytes, size, now_us, out);
 }

@@ -1,8 +1,9 @@
-// One player's snapshot: which records are due, which of those fit, and the message.
+#include "compose.h"
+
+#include <assert.h>
 #include <string.h>
 
 #include "sim/armoury.h"
-#include "state.h"
 
 enum {
     // From the top: what always goes, incoming missiles by how soon they land, removals, and the
@@ -26,6 +27,13 @@ enum {
 #define NEAR_M 20.0f
 #define FAR_M 50.0f
 
+// A record that could go into a snapshot.
+typedef struct candidate {
+    stored_record record;
+    uint16_t slot;
+    uint8_t priority;
+} candidate;
+
 // The records of one table that are due. Loops hold it by value, which keeps it in registers.
 typedef struct offers {
     candidate *first, *end;
@@ -33,11 +41,11 @@ typedef struct offers {
 } offers;
 
 typedef struct composer {
-    viewer *viewer;
-    room *room;
-    uint32_t elapsed; // snapshots since the viewer's last, up to SNAPSHOT_HISTORY
+    recipient *recipient;
+    shown_world *shown;
+    uint32_t elapsed; // as recipient_begin_snapshot gives it
     uint32_t kept;
-    offers tables[TABLE_COUNT]; // one after another in the room's candidates
+    offers tables[TABLE_COUNT]; // one after another in the list of candidates
     uint32_t always_bytes;
 } composer;
 
@@ -70,7 +78,7 @@ static inline bool advance(const composer *c, offers *o, sighting *seen, uint32_
     seen->sent = bits_aged(seen->sent, c->elapsed);
     if (!shown) {
         if ((seen->sent | seen->removing) && is_removal_due(c, seen))
-            offer(o, slot, store_removal(&c->room->store, slot), PRIORITY_REMOVAL);
+            offer(o, slot, store_removal(&c->shown->store, slot), PRIORITY_REMOVAL);
     } else if (seen->removing) { // the client may have dropped its baselines
         seen->removing = 0;
         seen->sent = 0;
@@ -83,7 +91,7 @@ static inline uint32_t baseline_age(const composer *c, const sighting *seen) {
     return bits_newest(seen->sent & c->kept);
 }
 
-// Baselines of the other version are of no use to a viewer that has changed sides.
+// Baselines of the other version are of no use to a player that has changed sides.
 static inline audience address(sighting *seen, audience to, const track *it) {
     if (seen->audience != to && it->veiled) seen->sent = 0;
     seen->audience = to;
@@ -94,10 +102,11 @@ static inline bool goes_unsaid(uint32_t age, uint32_t still_for) {
     return age <= still_for && age < REFRESH_AGE;
 }
 
-static own_state own_state_of(const viewer *v, const world *w) {
+static own_state own_state_of(const composer *c, const world *w) {
+    const player_view *v = &c->recipient->view;
     own_state own = {0};
     if (v->actor_slot == NO_SLOT) return own;
-    const lockon_actor *actor = v->room->actors[v->actor_slot].actor;
+    const lockon_actor *actor = shown_actors(c->shown)[v->actor_slot].actor;
     const movement_state *movement = world_movement(w, actor->id);
     own.actor_id = actor->id;
     own.locked_by = actor->locked_by;
@@ -108,58 +117,35 @@ static own_state own_state_of(const viewer *v, const world *w) {
     return own;
 }
 
-static offers offer_own(composer *c, const own_state *own) {
-    viewer *v = c->viewer;
-    offers o = offers_from(c->room->candidates);
-    advance(c, &o, &v->own, 0, true);
-    uint32_t age = baseline_age(c, &v->own) % SNAPSHOT_HISTORY;
-    int32_t *row = v->own_rows[c->room->number % SNAPSHOT_HISTORY];
-    const int32_t *baseline = v->own_rows[(c->room->number - age) % SNAPSHOT_HISTORY];
+static offers offer_own(composer *c, const own_state *own, candidate *first) {
+    own_history *sent = &c->recipient->own;
+    offers o = offers_from(first);
+    advance(c, &o, &sent->state, 0, true);
+    uint32_t age = baseline_age(c, &sent->state) % SNAPSHOT_HISTORY;
+    int32_t *row = sent->rows[c->shown->clock.number % SNAPSHOT_HISTORY];
+    const int32_t *baseline = sent->rows[(c->shown->clock.number - age) % SNAPSHOT_HISTORY];
     own_quantise(own, row);
-    offer(&o, 0, store_record(&c->room->store, TABLE_OWN, 0, row, baseline, age), PRIORITY_ALWAYS);
+    offer(&o, 0, store_record(&c->shown->store, TABLE_OWN, 0, row, baseline, age), PRIORITY_ALWAYS);
     c->always_bytes += o.bytes;
     return o;
 }
 
 static offers offer_loadout(const composer *c, const combat_status *combat) {
-    viewer *v = c->viewer;
+    own_history *sent = &c->recipient->own;
     offers o = offers_from(c->tables[TABLE_OWN].end);
-    if (combat->slot_count > v->loadout_count) v->loadout_count = combat->slot_count;
-    for (uint32_t slot = 0; slot < v->loadout_count; slot++) {
-        loadout_slot *it = &v->slots[slot];
-        if (!advance(c, &o, &v->loadout[slot], slot, slot < combat->slot_count)) continue;
+    if (combat->slot_count > sent->loadout_count) sent->loadout_count = combat->slot_count;
+    for (uint32_t slot = 0; slot < sent->loadout_count; slot++) {
+        loadout_slot *it = &sent->slots[slot];
+        if (!advance(c, &o, &sent->loadout[slot], slot, slot < combat->slot_count)) continue;
         bool same = memcmp(&it->status, &combat->slots[slot], sizeof it->status) == 0;
         it->still_for = same ? it->still_for + (it->still_for < SNAPSHOT_HISTORY) : 0;
         it->status = combat->slots[slot];
-        if (goes_unsaid(baseline_age(c, &v->loadout[slot]), it->still_for)) continue;
+        if (goes_unsaid(baseline_age(c, &sent->loadout[slot]), it->still_for)) continue;
         int32_t row[LOADOUT_FIELDS];
         loadout_quantise(&it->status, row);
-        offer(&o, slot, store_record(&c->room->store, TABLE_LOADOUT, slot, row, NULL, 0),
+        offer(&o, slot, store_record(&c->shown->store, TABLE_LOADOUT, slot, row, NULL, 0),
               PRIORITY_LOADOUT);
     }
-    return o;
-}
-
-// The priorities of the rest are left at 0 until a snapshot turns out not to fit.
-static offers offer_actors(composer *c) {
-    const viewer *v = c->viewer;
-    entity_table *table = &c->room->actor_table;
-    offers o = offers_from(c->tables[TABLE_LOADOUT].end);
-    sighting *seen = v->actors;
-    uint32_t own_slot = (uint32_t)v->actor_slot, target_slot = (uint32_t)v->target_slot;
-    uint32_t always_bytes = 0;
-    for (uint32_t slot = 0, count = table->count; slot < count; slot++, seen++) {
-        if (!advance(c, &o, seen, slot, seen->shown_for)) continue;
-        bool always = (slot == own_slot) | (slot == target_slot);
-        audience to = address(seen, viewer_audience(v, (int32_t)slot), &table->tracks[slot]);
-        uint32_t age = baseline_age(c, seen);
-        if (goes_unsaid(age, table->tracks[slot].still_for[to]) && !always) continue;
-        stored_record record =
-            entities_record(table, slot, age % SNAPSHOT_HISTORY, to, &c->room->store);
-        offer(&o, slot, record, always ? PRIORITY_ALWAYS : 0);
-        always_bytes += always * record.size;
-    }
-    c->always_bytes += always_bytes;
     return o;
 }
 
@@ -167,23 +153,46 @@ static bool is_incoming(int32_t own_slot, const shown_projectile *p) {
     return (p->target_slot == own_slot) & (own_slot != NO_SLOT);
 }
 
-static offers offer_projectiles(const composer *c) {
-    room *r = c->room;
-    entity_table *table = &r->projectile_table;
-    offers o = offers_from(c->tables[TABLE_ACTORS].end);
-    sighting *seen = c->viewer->projectiles;
-    const shown_projectile *p = r->projectiles;
-    int32_t own_slot = c->viewer->actor_slot;
-    uint32_t lately = (1u << r->far_period) - 1;
-    for (uint32_t slot = 0, count = table->count; slot < count; slot++, seen++, p++) {
+// How one entity that is on show stands to the recipient.
+typedef struct interest {
+    int32_t owner_slot; // the actor whose friends may know all of it
+    bool always;        // it is in every snapshot
+    bool seldom;        // once in a far_period is enough
+} interest;
+
+static inline interest interest_in(const player_view *v, shown_kind kind, const void *details,
+                                   int32_t slot) {
+    if (kind == SHOWN_ACTORS)
+        return (interest){slot, .always = (slot == v->actor_slot) | (slot == v->target_slot)};
+    const shown_projectile *p = (const shown_projectile *)details + slot;
+    return (interest){p->owner_slot, .seldom = !is_incoming(v->actor_slot, p)};
+}
+
+// Inlined, so that each kind gets a loop without the tests that only the others need. The
+// priorities of what is not always sent are left at 0 until a snapshot turns out not to fit.
+__attribute__((always_inline)) static inline void offer_entities(composer *c, shown_kind kind) {
+    const player_view v = c->recipient->view;
+    const shown_actor *actors = shown_actors(c->shown);
+    entity_table *table = &c->shown->tables[kind];
+    const void *details = table->details;
+    offers o = offers_from(c->tables[table->table - 1].end);
+    sighting *seen = v.seen[kind];
+    uint32_t lately = (1u << c->shown->far_period) - 1;
+    uint32_t always_bytes = 0;
+    for (uint32_t slot = 0, count = table->count; slot < count; slot++, seen++) {
         if (!advance(c, &o, seen, slot, seen->shown_for)) continue;
-        if ((seen->sent & lately) && !is_incoming(own_slot, p)) continue;
-        audience to =
-            address(seen, viewer_audience(c->viewer, p->owner_slot), &table->tracks[slot]);
-        uint32_t age = baseline_age(c, seen) % SNAPSHOT_HISTORY;
-        offer(&o, slot, entities_record(table, slot, age, to, &r->store), 0);
+        interest it = interest_in(&v, kind, details, (int32_t)slot);
+        if ((seen->sent & lately) && it.seldom) continue;
+        audience to = address(seen, view_audience(&v, actors, it.owner_slot), &table->tracks[slot]);
+        uint32_t age = baseline_age(c, seen);
+        if (goes_unsaid(age, table->tracks[slot].still_for[to]) && !it.always) continue;
+        stored_record record =
+            entities_record(table, slot, age % SNAPSHOT_HISTORY, to, &c->shown->store);
+        offer(&o, slot, record, it.always ? PRIORITY_ALWAYS : 0);
+        always_bytes += it.always * record.size;
     }
-    return o;
+    c->always_bytes += always_bytes;
+    c->tables[table->table] = o;
 }
 
 static uint8_t waiting_priority(const sighting *seen, vec3 offset, uint32_t far_weight) {
@@ -201,23 +210,26 @@ static uint8_t incoming_priority(const shown_projectile *p, vec3 offset) {
     return (uint8_t)(PRIORITY_INCOMING - (int)steps);
 }
 
+static inline uint8_t priority_of(const composer *c, shown_kind kind, uint32_t slot, vec3 centre) {
+    const player_view *v = &c->recipient->view;
+    const sighting *seen = &v->seen[kind][slot];
+    if (kind == SHOWN_ACTORS)
+        return waiting_priority(seen,
+                                vec3_sub(shown_actors(c->shown)[slot].actor->position, centre), 8);
+    const shown_projectile *p = &shown_projectiles(c->shown)[slot];
+    vec3 offset = vec3_sub(p->position, centre);
+    return is_incoming(v->actor_slot, p) ? incoming_priority(p, offset)
+                                         : waiting_priority(seen, offset, 1);
+}
+
 static void rank(const composer *c) {
-    const viewer *v = c->viewer;
-    const room *r = c->room;
-    const offers *actors = &c->tables[TABLE_ACTORS], *projectiles = &c->tables[TABLE_PROJECTILES];
-    vec3 centre = v->actor_slot == NO_SLOT ? (vec3){0} : r->actors[v->actor_slot].actor->position;
-    for (candidate *it = actors->first; it < actors->end; it++) {
-        if (it->priority) continue;
-        vec3 offset = vec3_sub(r->actors[it->slot].actor->position, centre);
-        it->priority = waiting_priority(&v->actors[it->slot], offset, 8);
-    }
-    for (candidate *it = projectiles->first; it < projectiles->end; it++) {
-        if (it->priority) continue;
-        const shown_projectile *p = &r->projectiles[it->slot];
-        vec3 offset = vec3_sub(p->position, centre);
-        it->priority = is_incoming(v->actor_slot, p)
-                           ? incoming_priority(p, offset)
-                           : waiting_priority(&v->projectiles[it->slot], offset, 1);
+    int32_t own_slot = c->recipient->view.actor_slot;
+    vec3 centre =
+        own_slot == NO_SLOT ? (vec3){0} : shown_actors(c->shown)[own_slot].actor->position;
+    for (shown_kind kind = 0; kind < SHOWN_KINDS; kind++) {
+        const offers o = c->tables[c->shown->tables[kind].table];
+        for (candidate *it = o.first; it < o.end; it++)
+            if (!it->priority) it->priority = priority_of(c, kind, it->slot, centre);
     }
 }
 
@@ -225,7 +237,7 @@ static void rank(const composer *c) {
 static void cut_to(composer *c, size_t budget_bytes) {
     uint32_t bytes_at[PRIORITY_COUNT] = {0};
     rank(c);
-    for (const candidate *it = c->room->candidates; it < c->tables[TABLE_COUNT - 1].end; it++)
+    for (const candidate *it = c->tables[0].first; it < c->tables[TABLE_COUNT - 1].end; it++)
         bytes_at[it->priority] += it->record.size;
     int cutoff = PRIORITY_COUNT - 1;
     for (; cutoff > 0 && bytes_at[cutoff] <= budget_bytes; cutoff--)
@@ -243,7 +255,7 @@ static void cut_to(composer *c, size_t budget_bytes) {
             kept.bytes += stays * record.size;
             kept.value_count += stays * record.value_count;
         }
-        c->room->plan.hub->counters.dropped[DROP_NO_SPACE] += (uint64_t)(all->end - kept.end);
+        c->recipient->hub->counters.dropped[DROP_NO_SPACE] += (uint64_t)(all->end - kept.end);
         *all = kept;
     }
 }
@@ -253,7 +265,7 @@ _Static_assert((int)RECORD_PADDING_BYTES <= SEAL_TAG_BYTES,
 
 // Most records are one block long, and copying a whole block needs no call and no branch on size.
 static inline void write_table(const composer *c, table_id table, sighting *seen, pack_writer *w) {
-    const uint8_t *store = c->room->store.bytes;
+    const uint8_t *store = c->shown->store.bytes;
     const offers o = c->tables[table];
     pack_array(w, o.value_count);
     uint8_t *to = pack_reserve(w, o.bytes);
@@ -266,43 +278,35 @@ static inline void write_table(const composer *c, table_id table, sighting *seen
     }
 }
 
-static bool begin(composer *c, viewer *v) {
-    room *r = v->room;
-    size_t capacity = 1 + MAX_LOADOUT + (size_t)r->actor_capacity + r->projectile_capacity;
-    if (!array_grow(&r->candidates, r->candidate_capacity, capacity, sizeof *r->candidates))
-        return false;
-    r->candidate_capacity = capacity;
-    int64_t elapsed = r->number - v->last_sent;
-    v->kept = bits_aged(v->kept, elapsed);
-    *c = (composer){.viewer = v,
-                    .room = r,
-                    .elapsed = elapsed < SNAPSHOT_HISTORY ? (uint32_t)elapsed : SNAPSHOT_HISTORY,
-                    .kept = v->kept};
-    v->last_sent = r->number;
-    if (v->first_sent < 0) v->first_sent = r->number;
-    return true;
+// Every slot may have a record or a removal.
+static bool make_room(candidate_list *scratch, const shown_world *shown) {
+    size_t count = 1 + MAX_LOADOUT;
+    for (shown_kind kind = 0; kind < SHOWN_KINDS; kind++) count += shown->tables[kind].count;
+    return ARRAY_RESERVE(scratch->items, scratch->capacity, count);
 }
 
-void compose_snapshot(viewer *v, const world *w) {
-    session *s = v->session;
-    session_counters *counters = &s->hub->counters;
-    composer c;
-    if (s->state != PROVEN || !begin(&c, v)) return;
-    own_state own = own_state_of(v, w);
-    c.tables[TABLE_OWN] = offer_own(&c, &own);
+void compose_snapshot(recipient *r, shown_world *shown, const world *w, candidate_list *scratch) {
+    session *s = r->session;
+    session_counters *counters = &r->hub->counters;
+    if (session_is_closed(s) || !make_room(scratch, shown)) return;
+    composer c = {.recipient = r, .shown = shown, .elapsed = recipient_begin_snapshot(r)};
+    c.kept = r->delivery.kept;
+    own_state own = own_state_of(&c, w);
+    c.tables[TABLE_OWN] = offer_own(&c, &own, scratch->items);
     c.tables[TABLE_LOADOUT] = offer_loadout(&c, &own.combat);
-    c.tables[TABLE_ACTORS] = offer_actors(&c);
-    c.tables[TABLE_PROJECTILES] = offer_projectiles(&c);
+    offer_entities(&c, SHOWN_ACTORS);
+    offer_entities(&c, SHOWN_PROJECTILES);
+    assert(c.tables[TABLE_COUNT - 1].end <= scratch->items + scratch->capacity);
     size_t due_bytes = 0;
     for (table_id table = 0; table < TABLE_COUNT; table++) due_bytes += c.tables[table].bytes;
 
     snapshot_header header = {
-        .tick = c.room->number * c.room->snapshot_ticks,
-        .input_received = input_queue_received(&v->inputs),
-        .input_applied = v->inputs.applied,
-        .input_slack = input_queue_slack(&v->inputs),
+        .tick = snapshot_tick(&shown->clock),
+        .input_received = input_queue_received(&r->inputs),
+        .input_applied = r->inputs.applied,
+        .input_slack = input_queue_slack(&r->inputs),
     };
-    pack_writer out = session_compose(s, viewer_snapshot_bytes(v));
+    pack_writer out = session_compose(s, session_snapshot_bytes(s));
     snapshot_write_header(&out, &header);
     size_t left_bytes = out.overflowed ? 0 : out.capacity - out.size - TABLE_HEADER_BYTES;
 
@@ -313,14 +317,14 @@ void compose_snapshot(viewer *v, const world *w) {
     uint8_t event_bytes[MAX_SNAPSHOT_BYTES];
     pack_writer events =
         pack_into(event_bytes, spare_bytes > MIN_EVENT_BYTES ? spare_bytes : MIN_EVENT_BYTES);
-    event_queue_write(&v->events, &events, header.tick, viewer_check_resending(v), counters);
+    event_queue_write(&r->events, &events, header.tick, recipient_check_resending(r), counters);
 
     if (due_bytes + events.size > left_bytes)
         cut_to(&c, left_bytes > events.size ? left_bytes - events.size : 0);
-    write_table(&c, TABLE_OWN, &v->own, &out);
-    write_table(&c, TABLE_LOADOUT, v->loadout, &out);
-    write_table(&c, TABLE_ACTORS, v->actors, &out);
-    write_table(&c, TABLE_PROJECTILES, v->projectiles, &out);
+    write_table(&c, TABLE_OWN, &r->own.state, &out);
+    write_table(&c, TABLE_LOADOUT, r->own.loadout, &out);
+    for (shown_kind kind = 0; kind < SHOWN_KINDS; kind++)
+        write_table(&c, shown->tables[kind].table, r->view.seen[kind], &out);
     pack_raw(&out, events.bytes, events.size);
     counters->snapshots++;
     counters->snapshot_bytes += out.size;

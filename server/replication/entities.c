@@ -1,5 +1,6 @@
 #include "entities.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,8 +22,9 @@ static bool is_still(const entity_table *t, uint32_t slot, audience to) {
 }
 
 void entities_commit(entity_table *t, uint32_t slot, bool veiled) {
+    assert(slot < t->count);
     track *it = &t->tracks[slot];
-    it->veiled = bits_aged(it->veiled, t->number - it->newest) | veiled;
+    it->veiled = bits_aged(it->veiled, t->number - it->newest) | (veiled && t->rows[ENEMIES]);
     for (audience to = FRIENDS; to < AUDIENCE_COUNT; to++) {
         uint16_t longer = it->still_for[to] + (it->still_for[to] < SNAPSHOT_HISTORY);
         it->still_for[to] = is_still(t, slot, to) ? longer : 0;
@@ -32,6 +34,7 @@ void entities_commit(entity_table *t, uint32_t slot, bool veiled) {
 }
 
 void entities_free(entity_table *t) {
+    free(t->details);
     free(t->tracks);
     free(t->keys);
     free(t->buckets);
@@ -68,6 +71,7 @@ static size_t frame_bytes(const entity_table *t, uint32_t slot_count) {
 }
 
 void entities_begin(entity_table *t, int64_t number) {
+    assert(!t->count || number > t->number);
     t->number = number;
     if (t->count) {
         prefetch(t->tracks, t->count * sizeof *t->tracks);
@@ -135,12 +139,13 @@ static bool grow_histories(entity_table *t, audience first, audience last, uint3
 
 int32_t *entities_draft(entity_table *t, uint32_t slot, audience of) {
     bool has_room = t->rows[of] || grow_histories(t, of, of, t->capacity);
-    return has_room ? entities_version(t, slot, 0, of) : NULL;
+    return entities_version(t, slot, 0, has_room ? of : FRIENDS);
 }
 
 static bool grow(entity_table *t) {
     uint32_t capacity = t->capacity ? 2 * t->capacity : FIRST_CAPACITY;
     if (capacity > table_layouts[t->table].slot_limit ||
+        !array_grow(&t->details, t->capacity, capacity, t->detail_bytes) ||
         !array_grow(&t->tracks, t->capacity, capacity, sizeof *t->tracks) ||
         !array_grow(&t->keys, t->capacity, capacity, sizeof *t->keys) ||
         !array_grow(&t->buckets, t->capacity, capacity, sizeof *t->buckets) ||

@@ -1,7 +1,7 @@
-// The world's actors or projectiles as rows in slots, with their recent history. Every viewer of a
-// room shares them, and shares each record that is encoded from them.
-#ifndef SESSION_ENTITIES_H
-#define SESSION_ENTITIES_H
+// One kind of entity as rows in slots, with their recent history. Every recipient of a room shares
+// them, and shares each record that is encoded from them.
+#ifndef REPLICATION_ENTITIES_H
+#define REPLICATION_ENTITIES_H
 
 #include "base/buffer.h"
 #include "record_store.h"
@@ -27,13 +27,15 @@ typedef struct entity_key {
     int32_t next; // in its bucket
 } entity_key;
 
-// All zero but `table` is empty.
+// All zero but the first two is empty.
 typedef struct entity_table {
     table_id table;
+    uint32_t detail_bytes;
     uint32_t count;      // slots from here on are free
     uint32_t capacity;   // a power of two, and the number of buckets
     uint32_t first_free; // no slot below this is
     int64_t number;      // of the newest snapshot
+    void *details;       // what the owner keeps beside each row; zero at first
     track *tracks;
     entity_key *keys;
     int32_t *buckets;
@@ -57,7 +59,7 @@ static inline int32_t *entities_version(const entity_table *t, uint32_t slot, ui
     return t->rows[of] + (frame * t->capacity + slot) * table_layouts[t->table].field_count;
 }
 
-// Where to write this snapshot's row. That for enemies is NULL without memory.
+// Where to write this snapshot's row. Without memory for a version for enemies, friends get it too.
 int32_t *entities_draft(entity_table *t, uint32_t slot, audience of);
 
 // Call it once the row is written and, if `veiled`, its version for enemies too.

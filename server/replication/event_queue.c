@@ -1,6 +1,6 @@
 #include "event_queue.h"
 
-#include <stdlib.h>
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -29,29 +29,19 @@ static size_t wire_size(const packed_event *event) {
 }
 
 static packed_event *event_at(const event_queue *q, size_t offset) {
-    return (packed_event *)(q->bytes + offset);
+    return (packed_event *)(q->packed.data + offset);
 }
 
 void event_queue_free(event_queue *q) {
-    free(q->bytes);
+    buffer_free(&q->packed);
     *q = (event_queue){0};
 }
 
-static bool make_room(event_queue *q) {
-    if (q->size + sizeof(packed_event) <= q->capacity) return true;
-    size_t capacity = q->capacity + q->capacity / 2 + 4 * sizeof(packed_event);
-    uint8_t *bytes = realloc(q->bytes, capacity);
-    if (!bytes) return false;
-    q->bytes = bytes;
-    q->capacity = capacity;
-    return true;
-}
-
 bool event_queue_push(event_queue *q, const packed_event *event, bool own) {
-    if (!make_room(q)) return false;
-    memcpy(q->bytes + q->size, event, HEAD_BYTES + event->size);
-    event_at(q, q->size)->own = own;
-    q->size += stored_size(event);
+    if (!buffer_reserve(&q->packed, sizeof *event)) return false;
+    memcpy(q->packed.data + q->packed.size, event, HEAD_BYTES + event->size);
+    event_at(q, q->packed.size)->own = own;
+    q->packed.size += stored_size(event);
     q->backlog_bytes += wire_size(event);
     q->unsent_bytes += wire_size(event);
     q->own_bytes += own * wire_size(event);
@@ -67,18 +57,14 @@ void event_queue_rewind(event_queue *q) {
 // a time.
 static void compact(event_queue *q) {
     size_t done = q->first;
-    if (done < q->size - done) return;
-    memmove(q->bytes, q->bytes + done, q->size - done);
+    if (done < q->packed.size - done) return;
+    memmove(q->packed.data, q->packed.data + done, q->packed.size - done);
     q->first = 0;
     q->resume -= done;
     q->sent_size -= done;
-    q->size -= done;
-    if (q->capacity <= KEPT_CAPACITY_BYTES || q->size > q->capacity / 4) return;
-    size_t capacity = 2 * q->size + sizeof(packed_event);
-    uint8_t *bytes = realloc(q->bytes, capacity);
-    if (!bytes) return;
-    q->bytes = bytes;
-    q->capacity = capacity;
+    q->packed.size -= done;
+    if (q->packed.capacity > KEPT_CAPACITY_BYTES && q->packed.size <= q->packed.capacity / 4)
+        buffer_shrink(&q->packed, 2 * q->packed.size + sizeof(packed_event));
 }
 
 bool event_queue_acknowledge(event_queue *q, int64_t count) {
@@ -90,6 +76,7 @@ bool event_queue_acknowledge(event_queue *q, int64_t count) {
         q->own_bytes -= event->own * wire_size(event);
         q->first += stored_size(event);
     }
+    assert(q->first <= q->sent_size && q->own_bytes <= q->backlog_bytes);
     q->moved = true;
     if (q->resume < q->first) event_queue_rewind(q);
     compact(q);
@@ -101,14 +88,14 @@ lockon_tick event_queue_wait_ticks(const event_queue *q, lockon_tick tick) {
 }
 
 lockon_tick event_queue_age_ticks(const event_queue *q, lockon_tick tick) {
-    return q->first < q->size ? (uint32_t)tick - event_at(q, q->first)->tick : 0;
+    return q->first < q->packed.size ? (uint32_t)tick - event_at(q, q->first)->tick : 0;
 }
 
 // Returns how many it wrote, from `*offset`, which it moves past them.
 static size_t write_events(event_queue *q, pack_writer *w, lockon_tick tick, size_t *offset,
                            session_counters *counters) {
     size_t count = 0;
-    for (; *offset < q->size; count++) {
+    for (; *offset < q->packed.size; count++) {
         packed_event *event = event_at(q, *offset);
         if ((size_t)event->size + MAX_FRAME_BYTES > w->capacity - w->size) break;
         pack_array(w, 1 + (size_t)event->value_count);
@@ -133,7 +120,7 @@ void event_queue_write(event_queue *q, pack_writer *w, lockon_tick tick, bool re
     if (q->moved || q->first == q->sent_size) q->moved_tick = tick;
     q->moved = false;
     size_t offset = resend ? q->resume : q->sent_size;
-    if (offset == q->size) {
+    if (offset == q->packed.size) {
         pack_int(w, 0);
         pack_array(w, 0);
         return;
@@ -144,5 +131,5 @@ void event_queue_write(event_queue *q, pack_writer *w, lockon_tick tick, bool re
     pack_array_close(w, list, count);
     q->resume = offset;
     q->resume_number = number + (int64_t)count;
-    if (offset == q->size) event_queue_rewind(q);
+    if (offset == q->packed.size) event_queue_rewind(q);
 }

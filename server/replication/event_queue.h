@@ -1,7 +1,8 @@
 // One player's numbered events, from when they happen until it acknowledges them.
-#ifndef SESSION_EVENT_QUEUE_H
-#define SESSION_EVENT_QUEUE_H
+#ifndef REPLICATION_EVENT_QUEUE_H
+#define REPLICATION_EVENT_QUEUE_H
 
+#include "base/buffer.h"
 #include "base/prefetch.h"
 #include "connection/session.h"
 #include "wire/snapshot.h"
@@ -17,10 +18,9 @@ void event_pack(packed_event *out, const lockon_event *event);
 
 // All zero is empty.
 typedef struct event_queue {
-    uint8_t *bytes;
-    size_t capacity;
-    size_t first, sent_size, size; // where the unacknowledged start, the sent ones end, and all end
-    size_t resume;                 // where the next resend starts
+    byte_buffer packed;
+    size_t first, sent_size; // where the unacknowledged start, and the sent ones end
+    size_t resume;           // where the next resend starts
     int64_t resume_number;
     lockon_tick moved_tick; // the last snapshot by which it had acknowledged more, or owed nothing
     bool moved;             // since that snapshot
@@ -33,9 +33,9 @@ void event_queue_free(event_queue *q);
 
 // What an acknowledgement or a snapshot will touch of an ordinary queue.
 static inline void event_queue_prefetch(const event_queue *q) {
-    size_t size = q->size - q->first + 1;
-    if (q->bytes)
-        prefetch(q->bytes + q->first, size < MAX_SNAPSHOT_BYTES ? size : MAX_SNAPSHOT_BYTES);
+    size_t size = q->packed.size - q->first + 1;
+    if (q->packed.data)
+        prefetch(q->packed.data + q->first, size < MAX_SNAPSHOT_BYTES ? size : MAX_SNAPSHOT_BYTES);
 }
 
 // False without memory. A queue has no limit of its own: backlog.h gives it one.

@@ -1,6 +1,6 @@
 #include "record_store.h"
 
-#include <stdlib.h>
+#include "base/buffer.h"
 
 // Twice the largest record, which lets pack_ints skip its checks.
 enum { ROOM_BYTES = 2 * MAX_RECORD_BYTES };
@@ -8,13 +8,7 @@ enum { ROOM_BYTES = 2 * MAX_RECORD_BYTES };
 _Static_assert((int)MAX_RECORD_BYTES >= RECORD_PADDING_BYTES, "the spare room is the padding");
 
 static bool make_room(record_store *store) {
-    if (store->size + ROOM_BYTES <= store->capacity) return true;
-    uint32_t capacity = 2 * store->capacity + 4 * ROOM_BYTES;
-    uint8_t *bytes = realloc(store->bytes, capacity);
-    if (!bytes) return false;
-    store->bytes = bytes;
-    store->capacity = capacity;
-    return true;
+    return ARRAY_RESERVE(store->bytes, store->capacity, (size_t)store->size + ROOM_BYTES);
 }
 
 static stored_record keep(record_store *store, const pack_writer *w, uint32_t value_count) {

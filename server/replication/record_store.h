@@ -1,6 +1,6 @@
-// The encoded records of the snapshot that is being sent, which all viewers of a room draw on.
-#ifndef SESSION_RECORD_STORE_H
-#define SESSION_RECORD_STORE_H
+// The encoded records of the snapshot that is being sent, which all recipients of a room draw on.
+#ifndef REPLICATION_RECORD_STORE_H
+#define REPLICATION_RECORD_STORE_H
 
 #include "schema/records.h"
 
@@ -15,7 +15,8 @@ typedef struct stored_record {
 
 typedef struct record_store {
     uint8_t *bytes;
-    uint32_t size, capacity;
+    size_t capacity;
+    uint32_t size;
     uint32_t tick_rate, snapshot_ticks;
 } record_store;
 

@@ -1,255 +1,230 @@
+#include "replication/room.h"
+
+#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "backlog.h"
-#include "state.h"
+#include "compose.h"
+#include "event_routing.h"
+#include "roster.h"
+#include "visibility.h"
+#include "welcome.h"
 
-enum {
-    SIGHT_TESTS_PER_S = 10,
-    FAR_PROJECTILES_PER_S = 20,
-    GAME_ENVELOPE_BYTES = 16,
+enum { GAME_ENVELOPE_BYTES = 16 };
+
+struct room {
+    session_hub *hub;
+    int32_t max_rewind_ticks;
+    LIST_HEAD(, room_member) members;
+    recipient_list seated;
+    event_reserve reserve;
+    shown_world shown;
+    culler culler;
+    event_batch events;
+    candidate_list candidates;
+    welcome welcome;
+    roster roster;
 };
-
-// How many of `per_s` make one of `wanted_per_s`.
-static uint32_t period_of(uint32_t per_s, uint32_t wanted_per_s) {
-    uint32_t period = wanted_per_s ? (per_s + wanted_per_s / 2) / wanted_per_s : 1;
-    return period ? period : 1;
-}
 
 room *room_create(const room_plan *plan) {
     room *r = calloc(1, sizeof *r);
-    if (r) r->viewers = calloc(plan->player_capacity + 1, sizeof(viewer *));
-    if (!r || !r->viewers) {
+    if (r) r->seated.items = calloc(plan->player_capacity + 1, sizeof(recipient *));
+    if (!r || !r->seated.items) {
         free(r);
         return NULL;
     }
-    r->plan = *plan;
-    r->snapshot_ticks = period_of(plan->tick_rate, plan->hub->settings.snapshot_rate);
-    r->sight_period = period_of(plan->tick_rate / r->snapshot_ticks, SIGHT_TESTS_PER_S);
-    r->far_period = period_of(plan->tick_rate / r->snapshot_ticks, FAR_PROJECTILES_PER_S);
-    r->number = -1;
-    r->actor_table.table = TABLE_ACTORS;
-    r->projectile_table.table = TABLE_PROJECTILES;
-    r->store.tick_rate = plan->tick_rate;
-    r->store.snapshot_ticks = r->snapshot_ticks;
+    r->hub = plan->hub;
+    r->seated.capacity = plan->player_capacity;
+    shown_world_init(&r->shown, plan->tick_rate, r->hub->settings.snapshot_rate);
+    visibility_init(&r->culler, &r->shown, r->hub);
+    r->welcome = (welcome){.arena = plan->arena,
+                           .tick_rate = plan->tick_rate,
+                           .snapshot_ticks = r->shown.clock.snapshot_ticks};
     return r;
 }
 
 void room_destroy(room *r) {
     if (!r) return;
-    while (r->sessions) room_remove(r, r->sessions);
-    entities_free(&r->actor_table);
-    entities_free(&r->projectile_table);
-    free(r->actors);
-    free(r->vantages);
-    free(r->projectiles);
-    free(r->store.bytes);
-    free(r->news);
-    free(r->candidates);
-    free(r->roster.players);
-    free(r->setup.summary);
-    free(r->viewers);
+    while (!LIST_EMPTY(&r->members)) room_leave(LIST_FIRST(&r->members));
+    shown_world_free(&r->shown);
+    visibility_free(&r->culler);
+    event_batch_free(&r->events);
+    welcome_free(&r->welcome);
+    roster_free(&r->roster);
+    free(r->candidates.items);
+    free(r->seated.items);
     free(r);
 }
 
-void room_admit(room *r, session *s, lockon_id player_id) {
-    if (s->room) room_remove(s->room, s);
-    s->room = r;
-    s->player_id = player_id;
-    s->next = r->sessions;
-    if (s->next) s->next->previous = s;
-    r->sessions = s;
-    setup_send_welcome(r, s);
+bool room_set_setup(room *r, const settings *s, const map *m, const map_package *package) {
+    welcome_change change = welcome_update(&r->welcome, s, &r->hub->settings, package);
+    if (change == WELCOME_FAILED) return false;
+    r->max_rewind_ticks = s->rules.max_rewind_ticks;
+    visibility_set_map(&r->culler, m, s);
+    if (change == WELCOME_SAME) return true;
+    for (room_member *it = LIST_FIRST(&r->members); it; it = LIST_NEXT(it, link)) {
+        if (change == WELCOME_NEW_MAP) it->chunks_served = 0;
+        welcome_send(&r->welcome, it->session, it->player_id);
+    }
+    return true;
 }
 
-static void unseat(room *r, uint32_t index) {
-    viewer *v = r->viewers[index];
-    r->viewers[index] = r->viewers[--r->viewer_count];
-    v->session->viewer = NULL;
-    viewer_destroy(v);
+// ---- Members
+
+void room_admit(room *r, room_member *m, lockon_id player_id) {
+    assert(!m->room && r->welcome.package);
+    m->room = r;
+    m->player_id = player_id;
+    LIST_INSERT_HEAD(&r->members, m, link);
+    welcome_send(&r->welcome, m->session, player_id);
 }
 
-static void unseat_closed(room *r) {
-    for (uint32_t i = r->viewer_count; i-- > 0;)
-        if (r->viewers[i]->session->state == CLOSED) unseat(r, i);
+static void unseat(recipient_list *seated, uint32_t index) {
+    recipient *gone = seated->items[index];
+    seated->items[index] = seated->items[--seated->count];
+    gone->member->recipient = NULL;
+    recipient_destroy(gone);
 }
 
-bool room_seat(room *r, session *s) {
-    if (s->viewer) return true;
-    unseat_closed(r);
-    if (s->room != r || r->viewer_count == r->plan.player_capacity) return false;
-    s->viewer = viewer_create(r, s);
-    if (s->viewer) r->viewers[r->viewer_count++] = s->viewer;
-    return s->viewer != NULL;
+static void unseat_closed(recipient_list *seated) {
+    for (uint32_t i = seated->count; i-- > 0;)
+        if (session_is_closed(seated->items[i]->session)) unseat(seated, i);
 }
 
-void room_remove(room *r, session *s) {
-    for (uint32_t i = 0; s->viewer && i < r->viewer_count; i++)
-        if (r->viewers[i] == s->viewer) unseat(r, i);
-    if (s->next) s->next->previous = s->previous;
-    *(s->previous ? &s->previous->next : &r->sessions) = s->next;
-    s->room = NULL;
-    s->previous = s->next = NULL;
+bool room_seat(room *r, room_member *m) {
+    assert(m->room == r && m->player_id);
+    if (m->recipient) return true;
+    unseat_closed(&r->seated);
+    if (r->seated.count == r->seated.capacity) return false;
+    m->recipient = recipient_create(m->session, r->hub, &r->shown.clock, m->player_id);
+    if (!m->recipient) return false;
+    m->recipient->member = m;
+    r->seated.items[r->seated.count++] = m->recipient;
+    return true;
 }
 
-void room_relay(room *r, const viewer *from, game_message message) {
+void room_leave(room_member *m) {
+    if (!m->room) return;
+    recipient_list *seated = &m->room->seated;
+    for (uint32_t i = 0; m->recipient && i < seated->count; i++)
+        if (seated->items[i] == m->recipient) unseat(seated, i);
+    LIST_REMOVE(m, link);
+    *m = (room_member){.session = m->session};
+}
+
+// ---- From clients
+
+static void relay(const room *r, const recipient *from, game_message message, int64_t now_us) {
+    if (!session_allow_game_message(from->session, message.bytes.size, now_us)) {
+        session_count_drop(from->session, DROP_GAME_MESSAGE);
+        return;
+    }
     uint8_t bytes[GAME_ENVELOPE_BYTES + MAX_GAME_MESSAGE_BYTES];
     pack_writer w = pack_into(bytes, sizeof bytes);
-    message.player_id = from->player_id;
+    message.player_id = from->view.player_id;
     game_write(&w, MESSAGE_GAME, &message);
-    for (uint32_t i = 0; i < r->viewer_count; i++) {
-        const viewer *to = r->viewers[i];
-        bool teammate = to == from || (from->team != LOCKON_NO_TEAM && to->team == from->team);
-        if (to->session->features & FEATURE_GAME_MESSAGES && (teammate || !message.team_only))
+    uint32_t team = from->view.team;
+    for (uint32_t i = 0; i < r->seated.count; i++) {
+        const recipient *to = r->seated.items[i];
+        bool teammate = to == from || (team != LOCKON_NO_TEAM && to->view.team == team);
+        if (session_features(to->session) & FEATURE_GAME_MESSAGES &&
+            (teammate || !message.team_only))
             session_send_copy(to->session, &w);
     }
 }
 
-// The slot of an entity, with `*slots` grown to hold it. NO_SLOT if there is none to be had.
-static int32_t place(room *r, entity_table *table, lockon_id id, void *slots, uint32_t *capacity,
-                     size_t slot_size) {
-    int32_t slot = entities_place(table, id);
-    if (array_grow(slots, *capacity, table->capacity, slot_size))
-        *capacity = table->capacity;
-    else if (table->count > *capacity)
-        table->count = *capacity;
-    if (slot != NO_SLOT && (uint32_t)slot < *capacity) return slot;
-    r->plan.hub->counters.dropped[DROP_NO_SLOT]++;
-    return NO_SLOT;
-}
-
-// Where to write a row's version for enemies. Without memory for that, friends get it too.
-static int32_t *draft_veiled(entity_table *t, uint32_t slot) {
-    int32_t *row = entities_draft(t, slot, ENEMIES);
-    return row ? row : entities_draft(t, slot, FRIENDS);
-}
-
-static void show_actor(room *r, const world *w, uint32_t slot, const lockon_actor *actor) {
-    entity_table *t = &r->actor_table;
-    shown_actor *shown = &r->actors[slot];
-    bool cloaked = actor->flags & (LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED);
-    shown->moved = !entities_continues(t, slot) || shown->teleports != actor->teleports ||
-                   (shown->cloaked && !cloaked);
-    shown->actor = actor;
-    shown->player_id = actor->player_id;
-    shown->team = actor->team;
-    shown->teleports = actor->teleports;
-    shown->cloaked = cloaked;
-    actor_quantise(actor, entities_draft(t, slot, FRIENDS));
-    lockon_actor overt = *actor;
-    bool veiled = world_veil_actor(w, &overt) != VEIL_NONE;
-    if (veiled) actor_quantise(&overt, draft_veiled(t, slot));
-    entities_commit(t, slot, veiled && t->rows[ENEMIES]);
-}
-
-static void gather_actors(room *r, const world *w) {
-    for (uint32_t slot = 0; slot < r->actor_table.count; slot++) {
-        r->actors[slot].actor = NULL;
-        r->actors[slot].viewer = NULL;
+void room_receive(room_member *m, unsigned channel, const uint8_t *bytes, size_t size,
+                  int64_t now_us, session_request *out) {
+    session_prefetch(m->session);
+    if (m->recipient) {
+        recipient_prefetch(m->recipient);
+        event_queue_prefetch(&m->recipient->events);
     }
-    entities_begin(&r->actor_table, r->number);
-    size_t count;
-    const lockon_actor *actors = world_actors(w, &count);
-    for (size_t i = 0; i < count; i++) {
-        int32_t slot = place(r, &r->actor_table, actors[i].id, &r->actors, &r->actor_capacity,
-                             sizeof *r->actors);
-        if (slot != NO_SLOT) show_actor(r, w, (uint32_t)slot, &actors[i]);
+    session_receive(m->session, channel, bytes, size, now_us, out);
+    bool expected = false;
+    switch (out->type) {
+    case SESSION_NOTHING:
+    case SESSION_ADMIT: return;
+    case SESSION_JOIN:
+        if (m->room && m->player_id) return;
+        break;
+    case SESSION_CAMERA:
+        if (m->room && !m->player_id) return;
+        break;
+    case SESSION_INPUT:
+        expected = true; // inputs are on another channel than the join, and may overtake it
+        if (m->recipient) recipient_receive(m->recipient, &out->input, now_us);
+        break;
+    case SESSION_MAP_CHUNK:
+        expected = m->room && welcome_send_chunk(&m->room->welcome, m->session, out->chunk_index,
+                                                 &m->chunks_served);
+        break;
+    case SESSION_GAME_MESSAGE:
+        expected = m->recipient != NULL;
+        if (expected) relay(m->room, m->recipient, out->game, now_us);
+        break;
     }
-}
-
-static void show_projectile(room *r, const world *w, size_t index, uint32_t slot,
-                            lockon_projectile *projectile) {
-    entity_table *t = &r->projectile_table;
-    r->projectiles[slot] = (shown_projectile){
-        .flying = true,
-        .launched = !entities_continues(t, slot),
-        .owner_slot = entities_find(&r->actor_table, projectile->actor_id),
-        .target_slot = entities_find(&r->actor_table, projectile->target_id),
-        .has_target = projectile->target_id != 0,
-        .position = projectile->position,
-        .velocity = projectile->velocity,
-    };
-    projectile_quantise(projectile, entities_draft(t, slot, FRIENDS));
-    bool veiled = world_veil_projectile(w, index, projectile) != VEIL_NONE;
-    if (veiled) projectile_quantise(projectile, draft_veiled(t, slot));
-    entities_commit(t, slot, veiled && t->rows[ENEMIES]);
-}
-
-static void gather_projectiles(room *r, const world *w) {
-    for (uint32_t slot = 0; slot < r->projectile_table.count; slot++)
-        r->projectiles[slot].flying = false;
-    entities_begin(&r->projectile_table, r->number);
-    for (size_t i = 0, count = world_projectile_count(w); i < count; i++) {
-        lockon_projectile projectile = world_projectile(w, i);
-        int32_t slot = place(r, &r->projectile_table, projectile.id, &r->projectiles,
-                             &r->projectile_capacity, sizeof *r->projectiles);
-        if (slot != NO_SLOT) show_projectile(r, w, i, (uint32_t)slot, &projectile);
-    }
-}
-
-static void find_own_actor(room *r, viewer *v, const world *w) {
-    const lockon_player *player = world_find_player(w, v->player_id);
-    int32_t slot = entities_find(&r->actor_table, player ? player->actor_id : 0);
-    if (slot != NO_SLOT && !r->actors[slot].actor) slot = NO_SLOT;
-    v->team = player ? player->team : LOCKON_NO_TEAM;
-    v->moved = slot != NO_SLOT && (slot != v->actor_slot || r->actors[slot].moved);
-    v->actor_slot = slot;
-    if (slot != NO_SLOT) r->actors[slot].viewer = v;
-}
-
-static void close_without_memory(const viewer *v) {
-    session_close(v->session, CLOSE_SERVER_FAULT, "the server ran out of memory");
-}
-
-static void gather(room *r, const world *w) {
-    const char *match_id = world_match(w)->id;
-    if (strcmp(match_id, r->match_id) != 0) {
-        memcpy(r->match_id, match_id, sizeof r->match_id);
-        entities_forget_ids(&r->actor_table);
-        entities_forget_ids(&r->projectile_table);
-    }
-    gather_actors(r, w);
-    gather_projectiles(r, w);
-    bool fits = array_grow(&r->vantages, r->vantage_capacity, r->actor_capacity, sizeof(vantage));
-    if (fits) r->vantage_capacity = r->actor_capacity;
-    for (uint32_t i = 0; i < r->viewer_count; i++)
-        if (!fits || !viewer_fit_tables(r->viewers[i])) close_without_memory(r->viewers[i]);
-    unseat_closed(r);
-    for (uint32_t i = 0; i < r->viewer_count; i++) find_own_actor(r, r->viewers[i], w);
+    if (!expected) session_count_drop(m->session, DROP_UNEXPECTED);
+    out->type = SESSION_NOTHING;
 }
 
 void room_prefetch(const room *r) {
-    for (uint32_t i = 0; i < r->viewer_count; i++) viewer_prefetch(r->viewers[i]);
-    for (uint32_t i = 0; i < r->viewer_count; i++)
-        prefetch(r->viewers[i]->session, offsetof(session, identity));
+    for (uint32_t i = 0; i < r->seated.count; i++) recipient_prefetch(r->seated.items[i]);
+    for (uint32_t i = 0; i < r->seated.count; i++) session_prefetch(r->seated.items[i]->session);
+}
+
+bool room_take_input(room_member *m, lockon_tick tick, command *out) {
+    if (!m->recipient || session_is_closed(m->session)) return false;
+    bool holds_fire = backlog_holds_fire(&m->room->reserve, m->recipient);
+    return recipient_take_input(m->recipient, tick, m->room->max_rewind_ticks, holds_fire, out);
+}
+
+session_link room_read_link(const room_member *m) {
+    const recipient *it = m->recipient;
+    if (!it) return (session_link){0};
+    return (session_link){
+        .round_trip_us = rewind_round_trip_us(&it->rewind),
+        .jitter_us = rewind_jitter_us(&it->rewind),
+        .loss = it->delivery.loss,
+        .window_ticks = it->window_ticks,
+        .active_tick = it->inputs.active_tick,
+    };
+}
+
+// ---- To clients
+
+static void prepare_views(room *r, const world *w) {
+    recipient_list *seated = &r->seated;
+    bool fits = visibility_begin(&r->culler, world_settings(w));
+    for (uint32_t i = 0; i < seated->count; i++)
+        if (!fits || !view_follow(&seated->items[i]->view, &r->shown, w))
+            recipient_close_without_memory(seated->items[i]);
+    unseat_closed(seated);
+    for (uint32_t i = 0; i < seated->count; i++)
+        visibility_add(&r->culler, &seated->items[i]->view);
 }
 
 void room_publish(room *r, const world *w, int64_t now_us) {
-    lockon_tick tick = world_next_tick(w) - 1;
-    if (r->viewer_count == 0) {
-        news_clear(r);
+    const recipient_list *seated = &r->seated;
+    if (seated->count == 0) {
+        event_batch_clear(&r->events);
         return;
     }
-    if (!news_collect(r, w)) // a player must not silently miss an event
-        for (uint32_t i = 0; i < r->viewer_count; i++) close_without_memory(r->viewers[i]);
-    if (tick % r->snapshot_ticks || tick / r->snapshot_ticks <= r->number) return;
+    if (!event_batch_collect(&r->events, w)) // a player must not silently miss an event
+        for (uint32_t i = 0; i < seated->count; i++)
+            recipient_close_without_memory(seated->items[i]);
+    if (!shown_world_advance(&r->shown, w, now_us, &r->hub->counters)) return;
 
-    r->number = tick / r->snapshot_ticks;
-    r->store.size = 0;
-    r->sent_us = now_us;
-    prefetch(r->actors, r->actor_table.count * sizeof *r->actors);
-    prefetch(r->projectiles, r->projectile_table.count * sizeof *r->projectiles);
-    gather(r, w);
-    roster_publish(r, w, tick);
-    visibility_begin(r, world_settings(w));
-    news_resolve(r);
-    for (uint32_t i = 0; i < r->viewer_count; i++) {
-        viewer *v = r->viewers[i];
-        if (i + 1 < r->viewer_count) viewer_prefetch_view(r->viewers[i + 1]);
-        visibility_cull(v);
-        news_deliver(v);
-        compose_snapshot(v, w);
+    prepare_views(r, w);
+    roster_publish(&r->roster, *seated, w);
+    event_batch_resolve(&r->events, &r->shown);
+    for (uint32_t i = 0; i < seated->count; i++) {
+        recipient *to = seated->items[i];
+        if (i + 1 < seated->count) recipient_prefetch_snapshot(seated->items[i + 1], &r->shown);
+        visibility_cull(&r->culler, &to->view);
+        event_batch_route(&r->events, &r->shown, to, backlog_is_swamped(&r->reserve, to));
+        compose_snapshot(to, &r->shown, w, &r->candidates);
     }
-    news_clear(r);
-    backlog_enforce(r, w);
+    event_batch_clear(&r->events);
+    backlog_enforce(&r->reserve, *seated, w);
 }

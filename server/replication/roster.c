@@ -1,8 +1,7 @@
-// Who is playing, the score and the state of the match. They change seldom and can be large, so
-// they travel reliably, apart from snapshots.
-#include <string.h>
+#include "roster.h"
 
-#include "state.h"
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     PLAYERS_A_MESSAGE = 32,
@@ -11,22 +10,22 @@ enum {
     PLAYER_DATA_BYTES = 16 + TICKET_DATA_BYTES,
 };
 
-static bool wants_roster(const viewer *v) {
-    return v->session->features & FEATURE_ROSTER;
+static bool wants_roster(const recipient *r) {
+    return session_features(r->session) & FEATURE_ROSTER;
 }
 
 // To `only`, or with NULL to all who have been introduced.
-static void send_to(const room *r, const viewer *only, const pack_writer *w) {
+static void send_to(recipient_list all, const recipient *only, const pack_writer *w) {
     if (only) session_send_copy(only->session, w);
-    for (uint32_t i = 0; !only && i < r->viewer_count; i++)
-        if (r->viewers[i]->introduced && wants_roster(r->viewers[i]))
-            session_send_copy(r->viewers[i]->session, w);
+    for (uint32_t i = 0; !only && i < all.count; i++)
+        if (all.items[i]->introduced && wants_roster(all.items[i]))
+            session_send_copy(all.items[i]->session, w);
 }
 
 // Gathers a change to the roster into messages of a bounded size.
 typedef struct batch {
-    const room *room;
-    const viewer *only;
+    recipient_list all;
+    const recipient *only;
     bool complete;
     const lockon_player *players[PLAYERS_A_MESSAGE];
     lockon_id gone[PLAYERS_A_MESSAGE];
@@ -38,7 +37,7 @@ static void flush(batch *b) {
     uint8_t bytes[ROSTER_BYTES];
     pack_writer w = pack_into(bytes, sizeof bytes);
     roster_write(&w, b->complete, b->players, b->player_count, b->gone, b->gone_count);
-    send_to(b->room, b->only, &w);
+    send_to(b->all, b->only, &w);
     b->complete = false;
     b->player_count = b->gone_count = 0;
 }
@@ -69,11 +68,10 @@ static bool same_player(const lockon_player *a, const lockon_player *b) {
            strcmp(a->name, b->name) == 0;
 }
 
-static void publish_players(room *r, const lockon_player *players, size_t count) {
-    roster *known = &r->roster;
-    if (!array_grow(&known->players, known->player_capacity, count, sizeof *players)) return;
-    if (count > known->player_capacity) known->player_capacity = count;
-    batch b = {.room = r};
+static void publish_players(roster *known, recipient_list all, const lockon_player *players,
+                            size_t count) {
+    if (!ARRAY_RESERVE(known->players, known->player_capacity, count)) return;
+    batch b = {.all = all};
     bool changed = count != known->player_count;
     for (size_t i = 0; i < count; i++) {
         const lockon_player *was =
@@ -110,15 +108,15 @@ static bool match_differs(const match_message *known, const lockon_match *now, l
     return false;
 }
 
-static void send_match(const room *r, const viewer *only) {
+static void send_match(const match_message *match, recipient_list all, const recipient *only) {
     uint8_t bytes[MATCH_BYTES];
     pack_writer w = pack_into(bytes, sizeof bytes);
-    match_write(&w, &r->roster.match);
-    send_to(r, only, &w);
+    match_write(&w, match);
+    send_to(all, only, &w);
 }
 
-static void publish_match(room *r, const world *w, lockon_tick tick) {
-    match_message *known = &r->roster.match;
+static void publish_match(match_message *known, recipient_list all, const world *w) {
+    lockon_tick tick = world_next_tick(w) - 1;
     size_t team_count;
     const lockon_team *teams = world_teams(w, &team_count);
     if (!match_differs(known, world_match(w), tick, teams, team_count)) return;
@@ -126,37 +124,42 @@ static void publish_match(room *r, const world *w, lockon_tick tick) {
     known->match = *world_match(w);
     known->team_count = (uint32_t)team_count;
     if (team_count) memcpy(known->teams, teams, team_count * sizeof *teams);
-    send_match(r, NULL);
+    send_match(known, all, NULL);
 }
 
-static void send_player_data(const room *r, const viewer *only, const viewer *about) {
-    const char *data = about->session->identity.data;
+static void send_player_data(recipient_list all, const recipient *only, const recipient *about) {
+    const char *data = session_identity(about->session)->data;
     if (!data[0]) return;
     uint8_t bytes[PLAYER_DATA_BYTES];
     pack_writer w = pack_into(bytes, sizeof bytes);
-    game_message message = {{(const uint8_t *)data, strlen(data)}, .player_id = about->player_id};
+    game_message message = {{(const uint8_t *)data, strlen(data)},
+                            .player_id = about->view.player_id};
     game_write(&w, MESSAGE_PLAYER_DATA, &message);
-    send_to(r, only, &w);
+    send_to(all, only, &w);
 }
 
-static void introduce(const room *r, viewer *newcomer) {
+static void introduce(const roster *known, recipient_list all, recipient *newcomer) {
     if (wants_roster(newcomer)) {
-        send_match(r, newcomer);
-        batch b = {.room = r, .only = newcomer, .complete = true};
-        for (size_t i = 0; i < r->roster.player_count; i++) add_player(&b, &r->roster.players[i]);
+        send_match(&known->match, all, newcomer);
+        batch b = {.all = all, .only = newcomer, .complete = true};
+        for (size_t i = 0; i < known->player_count; i++) add_player(&b, &known->players[i]);
         flush(&b);
-        for (uint32_t i = 0; i < r->viewer_count; i++)
-            if (r->viewers[i]->introduced) send_player_data(r, newcomer, r->viewers[i]);
+        for (uint32_t i = 0; i < all.count; i++)
+            if (all.items[i]->introduced) send_player_data(all, newcomer, all.items[i]);
     }
     newcomer->introduced = true;
-    send_player_data(r, NULL, newcomer);
+    send_player_data(all, NULL, newcomer);
 }
 
-void roster_publish(room *r, const world *w, lockon_tick tick) {
+void roster_publish(roster *known, recipient_list all, const world *w) {
     size_t count;
     const lockon_player *players = world_players(w, &count);
-    publish_players(r, players, count);
-    publish_match(r, w, tick);
-    for (uint32_t i = 0; i < r->viewer_count; i++)
-        if (!r->viewers[i]->introduced) introduce(r, r->viewers[i]);
+    publish_players(known, all, players, count);
+    publish_match(&known->match, all, w);
+    for (uint32_t i = 0; i < all.count; i++)
+        if (!all.items[i]->introduced) introduce(known, all, all.items[i]);
+}
+
+void roster_free(roster *known) {
+    free(known->players);
 }

@@ -1,6 +1,6 @@
 // Whether one actor could lock another, or hit it with a straight shot, as the two stand now.
-#ifndef SESSION_EXPOSURE_H
-#define SESSION_EXPOSURE_H
+#ifndef REPLICATION_EXPOSURE_H
+#define REPLICATION_EXPOSURE_H
 
 #include "sim/settings.h"
 #include "vantage.h"

@@ -3,8 +3,8 @@
 // No set of sample rays can say that it cannot, since a slit may lie between them. So this takes
 // the shadow of each thing in the way out of the body's outline, and aims the next ray at what is
 // left.
-#ifndef SESSION_SILHOUETTE_H
-#define SESSION_SILHOUETTE_H
+#ifndef REPLICATION_SILHOUETTE_H
+#define REPLICATION_SILHOUETTE_H
 
 #include "map/map.h"
 

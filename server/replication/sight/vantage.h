@@ -4,8 +4,8 @@
 // that it could reach within the look-ahead without passing through anything, and a pair is tested
 // between those: straight, over and under, and by sweeping from side to side, which finds a doorway
 // or a slit between two pillars wherever it lies.
-#ifndef SESSION_VANTAGE_H
-#define SESSION_VANTAGE_H
+#ifndef REPLICATION_VANTAGE_H
+#define REPLICATION_VANTAGE_H
 
 #include "map/camera.h"
 #include "rules/network.h"

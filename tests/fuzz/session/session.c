@@ -22,8 +22,7 @@ static size_t send_message(client *c, client *stranger, step how, unsigned detai
     size_t size = pack_measure(bytes, left);
     if (size == 0) size = left;
     if (how == STEP_RAW)
-        session_receive((detail & 4 ? c : stranger)->session, detail & 3, bytes, size,
-                        c->rig->now_us);
+        client_send_raw(detail & 4 ? c : stranger, detail & 3, bytes, size, c->rig->now_us);
     else if (size)
         client_send(c, detail & 1, &(pack_writer){.bytes = (uint8_t *)bytes, .size = size});
     return size;

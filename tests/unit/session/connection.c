@@ -39,7 +39,7 @@ Test(connection, another_version_and_garbage_each_get_a_readable_refusal) {
     const char *const firsts[] = {"\x93\x00\x02\xa1?", "hello"};
     for (int i = 0; i < 2; i++) {
         client *c = rig_connect(r, 548);
-        session_receive(c->session, CHANNEL_CONTROL, (const uint8_t *)firsts[i], 5, 0);
+        client_send_raw(c, CHANNEL_CONTROL, (const uint8_t *)firsts[i], 5, 0);
         cr_assert_eq(told(c, MESSAGE_REFUSAL), i ? CLOSE_MALFORMED : CLOSE_VERSION);
     }
     cr_assert_str_eq(session_ending(r->clients[0].session)->cause,
@@ -70,8 +70,8 @@ Test(connection, a_slow_handshake_times_out_and_so_does_a_peer_kept_up_by_replay
     for (int second = 0; second < 11; second++) {
         cr_assert(!session_is_closed(c->session) &&
                   session_is_closed(slow->session) == (second > 5));
-        session_receive(c->session, CHANNEL_PLAY, ping, size, r->now_us);
-        session_receive(c->session, CHANNEL_PLAY, ping, size - 1, r->now_us);
+        client_send_raw(c, CHANNEL_PLAY, ping, size, r->now_us);
+        client_send_raw(c, CHANNEL_PLAY, ping, size - 1, r->now_us);
         rig_run(r, 60);
     }
     cr_assert_eq(told(slow, MESSAGE_REFUSAL), CLOSE_TIMED_OUT);
@@ -84,7 +84,7 @@ Test(connection, a_flood_is_cut_to_the_rate_and_forgeries_use_none_of_it) {
     rig *r = fixture_open(FLOOR);
     client *c = sealed_client(r);
     c->silent = true;
-    for (int i = 0; i < 1000; i++) session_receive(c->session, CHANNEL_CONTROL, buffer, 40, 0);
+    for (int i = 0; i < 1000; i++) client_send_raw(c, CHANNEL_CONTROL, buffer, 40, 0);
     for (int i = 0; i < 1000; i++) send_number(c, MESSAGE_PING, i);
     cr_assert(c->received[MESSAGE_PONG] == 400 && dropped(r, DROP_RATE) == 600);
     rig_run(r, 30);

@@ -182,7 +182,7 @@ Test(inputs, the_rewind_window_follows_the_measured_round_trip_up_to_the_rules_l
     const int lags[] = {0, 8, 50}, windows[] = {9, 17, 24};
     for (int i = 0; i < 3; i++) {
         client *c = client_with_lag(lags[i]);
-        cr_assert_eq(session_read_link(c->session).round_trip_us / 16666, lags[i] + 1);
+        cr_assert_eq(room_read_link(&c->member).round_trip_us / 16666, lags[i] + 1);
         cr_assert_eq(granted_ticks(c), windows[i]);
     }
 }

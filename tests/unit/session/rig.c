@@ -139,6 +139,7 @@ rig *rig_create(const rig_setup *setup) {
 
 void rig_destroy(rig *r) {
     for (client *c = r->clients; c < r->clients + r->client_count; c++) {
+        room_leave(&c->member);
         session_destroy(c->session);
         snapshot_decoder_destroy(c->decoder);
         free(c->events);
@@ -164,6 +165,7 @@ client *rig_connect(rig *r, size_t packet_limit_bytes) {
     c->input.aim.x = 1;
     c->events = malloc(RIG_EVENTS * sizeof *c->events);
     c->session = session_create(&r->hub, r->client_count++, packet_limit_bytes, r->now_us);
+    c->member.session = c->session;
     return c;
 }
 
@@ -172,6 +174,13 @@ pack_reader client_latest(const client *c, message_type type) {
     REQUIRE(c->latest[type]);
     message_open(c->rig->unpacker, c->latest[type]->bytes, c->latest[type]->size, &r);
     return r;
+}
+
+session_request client_send_raw(client *c, unsigned channel, const uint8_t *bytes, size_t size,
+                                int64_t now_us) {
+    session_request request;
+    room_receive(&c->member, channel, bytes, size, now_us, &request);
+    return request;
 }
 
 bool client_greet(client *c, const ticket_claims *claims, uint32_t features) {
@@ -184,7 +193,7 @@ bool client_greet(client *c, const ticket_claims *claims, uint32_t features) {
     hello_write(&w, &(hello_message){.version = PROTOCOL_VERSION,
                                      .features = features,
                                      .ticket = {(uint8_t *)ticket, strlen(ticket)}});
-    session_receive(c->session, CHANNEL_CONTROL, bytes, w.size, c->rig->now_us);
+    client_send_raw(c, CHANNEL_CONTROL, bytes, w.size, c->rig->now_us);
     if (!c->received[MESSAGE_CHALLENGE]) return false;
     challenge_message challenge;
     pack_reader r = client_latest(c, MESSAGE_CHALLENGE);
@@ -203,7 +212,7 @@ size_t client_seal(client *c, unsigned channel, const pack_writer *body, uint8_t
 session_request client_send(client *c, unsigned channel, const pack_writer *body) {
     uint8_t bytes[2 * MAX_CLIENT_MESSAGE_BYTES];
     size_t size = client_seal(c, channel, body, bytes);
-    return session_receive(c->session, channel, bytes, size, c->rig->now_us);
+    return client_send_raw(c, channel, bytes, size, c->rig->now_us);
 }
 
 void client_sit(client *c, lockon_id player_id) {
@@ -212,10 +221,10 @@ void client_sit(client *c, lockon_id player_id) {
     pack_writer w = pack_into(bytes, sizeof bytes);
     message_begin(&w, MESSAGE_PROOF, 0);
     REQUIRE(client_send(c, CHANNEL_CONTROL, &w).type == SESSION_ADMIT);
-    room_admit(c->rig->room, c->session, player_id);
+    room_admit(c->rig->room, &c->member, player_id);
     welcome_message welcome;
     pack_reader r = client_latest(c, MESSAGE_WELCOME);
-    REQUIRE(welcome_read(&r, &welcome, &summary) && room_seat(c->rig->room, c->session));
+    REQUIRE(welcome_read(&r, &welcome, &summary) && room_seat(c->rig->room, &c->member));
     c->player_id = welcome.player_id;
     c->decoder = snapshot_decoder_create(welcome.tick_rate, welcome.snapshot_ticks);
 }
@@ -278,7 +287,7 @@ void rig_run(rig *r, int ticks) {
             if (c->decoder && !c->silent) speak(c, tick);
             session_check(c->session, r->now_us);
             c->taken = (command){0};
-            if (session_take_input(c->session, tick, &c->taken)) rig_command(r, c->taken);
+            if (room_take_input(&c->member, tick, &c->taken)) rig_command(r, c->taken);
         }
         world_step(r->world, r->commands, r->command_count);
         r->command_count = 0;

@@ -32,6 +32,7 @@ typedef struct client {
 
     struct rig *rig;
     session *session;
+    room_member member;
     lockon_id player_id;
     size_t packet_limit_bytes;
     seal seal;
@@ -96,6 +97,8 @@ void rig_run(rig *r, int ticks);
 void client_spawn(client *c, int32_t team, vec3 position, bool posed);
 void client_set(client *c, set_command set);
 size_t client_seal(client *c, unsigned channel, const pack_writer *body, uint8_t *out);
+session_request client_send_raw(client *c, unsigned channel, const uint8_t *bytes, size_t size,
+                                int64_t now_us);
 session_request client_send(client *c, unsigned channel, const pack_writer *body);
 void client_send_inputs(client *c, const input_message *message);
 pack_reader client_latest(const client *c, message_type type); // until the rig is used again

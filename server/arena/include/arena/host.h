@@ -7,8 +7,8 @@
 
 #include "arena/bans.h"
 #include "arena/result.h"
-#include "connection/session.h"
 #include "feed/feed.h"
+#include "replication/room.h"
 
 typedef struct host host;
 struct recorder;
@@ -99,9 +99,8 @@ void host_stop(host *h, close_reason reason, const char *cause);
 
 feed *host_feed(host *h, uint32_t arena_number);
 
-// NULL while the arena is empty, or the connection unused.
+// NULL while the arena is empty.
 const world *host_world(const host *h, uint32_t arena_number);
-const session *host_session(const host *h, uint32_t connection);
 
 // Since creation.
 typedef struct play_counters {

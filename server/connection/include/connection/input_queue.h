@@ -1,6 +1,6 @@
 // The jitter buffer: inputs arrive in bursts, twice or not at all, and leave one a tick.
-#ifndef SESSION_INPUT_QUEUE_H
-#define SESSION_INPUT_QUEUE_H
+#ifndef CONNECTION_INPUT_QUEUE_H
+#define CONNECTION_INPUT_QUEUE_H
 
 #include "connection/session.h"
 #include "wire/input.h"

@@ -1,6 +1,6 @@
 // How far back a player's claims may reach, as measured from its connection.
-#ifndef SESSION_REWIND_H
-#define SESSION_REWIND_H
+#ifndef CONNECTION_REWIND_H
+#define CONNECTION_REWIND_H
 
 #include "lockon/types.h"
 

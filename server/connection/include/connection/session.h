@@ -1,16 +1,11 @@
 // The server's end of one connection: handshake, sealing, limits and inputs. A session takes bytes
-// and the time as arguments, and knows no socket. One thread only.
-//
-//   session_receive gives SESSION_ADMIT  -> room_admit, or session_close with the reason
-//   session_receive gives SESSION_JOIN   -> COMMAND_JOIN and room_seat; later ones, COMMAND_CHOOSE
-//   each tick                            -> session_take_input, world_step, room_publish
-//   now and then                         -> session_check
-//   once session_is_closed               -> end the connection, and session_destroy
-#ifndef SESSION_SESSION_H
-#define SESSION_SESSION_H
+// and the time as arguments, and knows no socket, room or world. One thread only.
+#ifndef CONNECTION_SESSION_H
+#define CONNECTION_SESSION_H
 
 #include "auth/ticket.h"
 #include "rules/network.h"
+#include "wire/input.h"
 #include "wire/messages.h"
 
 // clang-format off
@@ -61,6 +56,7 @@ typedef struct session_hub {
     unpacker *unpacker;
     uint8_t *outbox; // the message that is being written
     size_t outbox_capacity;
+    uint8_t inbox[MAX_CLIENT_MESSAGE_BYTES]; // the last that was opened
 } session_hub;
 
 // Zeroes what the host is to set. False without memory.
@@ -74,36 +70,61 @@ typedef struct session session;
 session *session_create(session_hub *hub, uint32_t connection, size_t packet_limit_bytes,
                         int64_t now_us);
 
-// Leaves its room, if it has one. Sends nothing.
+// Sends nothing.
 void session_destroy(session *s);
 
 typedef enum session_request_type {
     SESSION_NOTHING,
     SESSION_ADMIT,  // the client has proved session_identity
-    SESSION_JOIN,   // an admitted player wants its seat or, if it has it, other choices
-    SESSION_CAMERA, // from an admitted spectator; the host decides whether it may direct
+    SESSION_JOIN,   // it wants its seat or, if it has it, other choices
+    SESSION_CAMERA, // it wants to direct the overlay
+    SESSION_INPUT,
+    SESSION_MAP_CHUNK,
+    SESSION_GAME_MESSAGE,
 } session_request_type;
 
+// A message that is the client's own and well formed. Whether it may ask that is yet to be judged.
 typedef struct session_request {
     session_request_type type;
     union {
         choose_command choice; // its class is any index, or COMMAND_ANY
         stream_camera camera;
+        input_message input;
+        int64_t chunk_index;
+        game_message game; // its bytes last until the hub's next message
     };
 } session_request;
 
-// Safe on any bytes. Inputs, pings, map requests and game messages are dealt with inside.
-session_request session_receive(session *s, unsigned channel, const uint8_t *bytes, size_t size,
-                                int64_t now_us);
+// Safe on any bytes. The handshake, pings and goodbyes are dealt with inside.
+void session_receive(session *s, unsigned channel, const uint8_t *bytes, size_t size,
+                     int64_t now_us, session_request *out);
+
+// Whether a game message of that size is within the client's allowance, which it then uses.
+bool session_allow_game_message(session *s, size_t size, int64_t now_us);
+
+void session_count_drop(session *s, session_drop drop);
+
+// Only for speed: what receiving or sending will touch.
+void session_prefetch(const session *s);
 
 // From SESSION_ADMIT on. Without a ticket only `name` (which may be empty), `spectator` and `arena`
 // are set, as the hello gave them.
 const ticket_claims *session_identity(const session *s);
 bool session_has_ticket(const session *s);
+uint32_t session_features(const session *s);
 
-// This tick's input for a seated player. Call it once a tick, with the tick that is about to run.
-// False until its first input has arrived.
-bool session_take_input(session *s, lockon_tick tick, command *out);
+// The most that a snapshot may have, before sealing.
+size_t session_snapshot_bytes(const session *s);
+
+// A writer for a message of at most that size, in the hub's outbox, with room for its seal. Without
+// memory it has overflowed already.
+pack_writer session_compose(session *s, size_t capacity);
+
+// Seals and sends what was composed. A message that overflowed closes the session.
+void session_send(session *s, unsigned channel, const pack_writer *w);
+
+// Sends, reliably, a copy of a message that several sessions get.
+void session_send_copy(session *s, const pack_writer *w);
 
 // Spectator frames, as the feed gives them.
 void session_send_stream(session *s, const uint8_t *frames, size_t size);
@@ -116,20 +137,10 @@ void session_check(session *s, int64_t now_us);
 // and accepts nothing. Only the first call counts.
 void session_close(session *s, close_reason reason, const char *cause);
 
-// session_receive, session_check, session_send_stream and room_publish can all close a session.
+// Receiving, checking and sending can all close a session.
 bool session_is_closed(const session *s);
 
 // Why it closed. The cause can be the client's own text.
 const close_message *session_ending(const session *s);
-
-typedef struct session_link {
-    int32_t round_trip_us; // the recent least, from snapshot to acknowledgement; 0 until measured
-    int32_t jitter_us;
-    float loss;              // the share of recent snapshots that it did not receive
-    int32_t window_ticks;    // granted to its latest attack
-    lockon_tick active_tick; // when its input last moved, turned or pressed anything
-} session_link;
-
-session_link session_read_link(const session *s);
 
 #endif

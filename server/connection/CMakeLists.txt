@@ -1,0 +1,1 @@
+lockon_module(connection PUBLIC lockon_wire)

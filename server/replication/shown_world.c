@@ -1,0 +1,118 @@
+#include "shown_world.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/prefetch.h"
+#include "sim/veil.h"
+
+enum { FAR_PROJECTILES_PER_S = 20 };
+
+// How many of `per_s` make one of `wanted_per_s`.
+static uint32_t period_of(uint32_t per_s, uint32_t wanted_per_s) {
+    uint32_t period = wanted_per_s ? (per_s + wanted_per_s / 2) / wanted_per_s : 1;
+    return period ? period : 1;
+}
+
+uint32_t snapshot_period(const snapshot_clock *clock, uint32_t per_s) {
+    return period_of(clock->tick_rate / clock->snapshot_ticks, per_s);
+}
+
+void shown_world_init(shown_world *shown, uint32_t tick_rate, uint32_t snapshot_rate) {
+    uint32_t snapshot_ticks = period_of(tick_rate, snapshot_rate);
+    *shown = (shown_world){
+        .clock = {.tick_rate = tick_rate, .snapshot_ticks = snapshot_ticks, .number = -1},
+        .far_period = period_of(tick_rate / snapshot_ticks, FAR_PROJECTILES_PER_S),
+        .tables[SHOWN_ACTORS] = {.table = TABLE_ACTORS, .detail_bytes = sizeof(shown_actor)},
+        .tables[SHOWN_PROJECTILES] = {.table = TABLE_PROJECTILES,
+                                      .detail_bytes = sizeof(shown_projectile)},
+        .store = {.tick_rate = tick_rate, .snapshot_ticks = snapshot_ticks},
+    };
+}
+
+void shown_world_free(shown_world *shown) {
+    for (shown_kind kind = 0; kind < SHOWN_KINDS; kind++) entities_free(&shown->tables[kind]);
+    free(shown->store.bytes);
+}
+
+static void show_actor(shown_world *shown, const world *w, uint32_t slot,
+                       const lockon_actor *actor) {
+    entity_table *t = &shown->tables[SHOWN_ACTORS];
+    shown_actor *it = &shown_actors(shown)[slot];
+    bool cloaked = actor->flags & (LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED);
+    bool moved = !entities_continues(t, slot) || it->teleports != actor->teleports ||
+                 (it->cloaked && !cloaked);
+    *it = (shown_actor){actor, actor->player_id, actor->team, actor->teleports, cloaked, moved};
+    actor_quantise(actor, entities_draft(t, slot, FRIENDS));
+    lockon_actor overt = *actor;
+    bool veiled = world_veil_actor(w, &overt) != VEIL_NONE;
+    if (veiled) actor_quantise(&overt, entities_draft(t, slot, ENEMIES));
+    entities_commit(t, slot, veiled);
+}
+
+static void show_projectile(shown_world *shown, const world *w, size_t index, uint32_t slot,
+                            lockon_projectile *projectile) {
+    entity_table *t = &shown->tables[SHOWN_PROJECTILES];
+    shown_projectiles(shown)[slot] = (shown_projectile){
+        .flying = true,
+        .launched = !entities_continues(t, slot),
+        .owner_slot = shown_slot(shown, SHOWN_ACTORS, projectile->actor_id),
+        .target_slot = shown_slot(shown, SHOWN_ACTORS, projectile->target_id),
+        .has_target = projectile->target_id != 0,
+        .position = projectile->position,
+        .velocity = projectile->velocity,
+    };
+    projectile_quantise(projectile, entities_draft(t, slot, FRIENDS));
+    bool veiled = world_veil_projectile(w, index, projectile) != VEIL_NONE;
+    if (veiled) projectile_quantise(projectile, entities_draft(t, slot, ENEMIES));
+    entities_commit(t, slot, veiled);
+}
+
+static int32_t place(entity_table *t, lockon_id id, session_counters *counters) {
+    int32_t slot = entities_place(t, id);
+    if (slot == NO_SLOT) counters->dropped[DROP_NO_SLOT]++;
+    return slot;
+}
+
+static void gather_actors(shown_world *shown, const world *w, session_counters *counters) {
+    entity_table *t = &shown->tables[SHOWN_ACTORS];
+    for (uint32_t slot = 0; slot < t->count; slot++) shown_actors(shown)[slot].actor = NULL;
+    size_t count;
+    const lockon_actor *actors = world_actors(w, &count);
+    for (size_t i = 0; i < count; i++) {
+        int32_t slot = place(t, actors[i].id, counters);
+        if (slot != NO_SLOT) show_actor(shown, w, (uint32_t)slot, &actors[i]);
+    }
+}
+
+static void gather_projectiles(shown_world *shown, const world *w, session_counters *counters) {
+    entity_table *t = &shown->tables[SHOWN_PROJECTILES];
+    for (uint32_t slot = 0; slot < t->count; slot++) shown_projectiles(shown)[slot].flying = false;
+    for (size_t i = 0, count = world_projectile_count(w); i < count; i++) {
+        lockon_projectile projectile = world_projectile(w, i);
+        int32_t slot = place(t, projectile.id, counters);
+        if (slot != NO_SLOT) show_projectile(shown, w, i, (uint32_t)slot, &projectile);
+    }
+}
+
+bool shown_world_advance(shown_world *shown, const world *w, int64_t now_us,
+                         session_counters *counters) {
+    snapshot_clock *clock = &shown->clock;
+    lockon_tick tick = world_next_tick(w) - 1;
+    if (tick % clock->snapshot_ticks || tick / clock->snapshot_ticks <= clock->number) return false;
+    clock->number = tick / clock->snapshot_ticks;
+    clock->sent_us = now_us;
+    shown->store.size = 0;
+
+    const char *match_id = world_match(w)->id;
+    bool new_match = strcmp(match_id, shown->match_id) != 0;
+    if (new_match) memcpy(shown->match_id, match_id, sizeof shown->match_id);
+    for (entity_table *t = shown->tables; t < shown->tables + SHOWN_KINDS; t++) {
+        prefetch(t->details, (size_t)t->count * t->detail_bytes);
+        if (new_match) entities_forget_ids(t);
+        entities_begin(t, clock->number);
+    }
+    gather_actors(shown, w, counters);
+    gather_projectiles(shown, w, counters);
+    return true;
+}
