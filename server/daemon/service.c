@@ -47,7 +47,7 @@ static void log_replay_warning(void *context, const char *text) {
 static tick_thread_figures gather_figures(const service *s) {
     tick_thread_figures f = {.tick_rate = s->policy.config->tick_rate,
                              .ticks = s->ticker.ticks,
-                             .census = s->ticker.census,
+                             .census = s->census,
                              .play = *host_play_counters(s->host),
                              .sessions = *host_session_counters(s->host),
                              .transport = *transport_read_counters(s->transport),
@@ -69,13 +69,14 @@ static void keep_house(service *s, int64_t now_us) {
     reporting_follow_spool(&s->reporting, s->host);
     // Agones is told, and sends SIGTERM in its own time.
     if (drain_follow(&s->drain, now_us) && !s->fleet.agones) uv_stop(&s->loop);
-    fleet_keep_up(&s->fleet, &s->ticker.census, now_us);
+    fleet_keep_up(&s->fleet, &s->census, now_us);
     systemd_show_life(&s->systemd, now_us);
 }
 
 static void after_tick(void *context, int64_t now_us) {
     service *s = context;
-    book_confirm(&s->bookings);
+    book_confirm(&s->bookings); // first, since it may take a match back
+    s->census = host_take_census(s->host);
     tick_thread_figures figures = gather_figures(s);
     monitor_publish(s->monitor, &figures);
     control_socket_release_answers(s->control);
@@ -205,13 +206,15 @@ static bool open_web(service *s, lockon_error *error) {
 }
 
 static bool start_ticks(service *s, lockon_error *error) {
+    s->census = host_take_census(s->host);
     s->ticker = (ticker){.host = s->host,
                          .transport = s->transport,
                          .datagram_room = datagram_room(s->transport),
                          .gate = s->gate,
                          .web = s->web,
                          .after_tick = after_tick,
-                         .context = s};
+                         .context = s,
+                         .census = &s->census};
     return ticker_start(&s->ticker, &s->loop, s->policy.config->tick_rate, error);
 }
 

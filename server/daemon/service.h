@@ -11,6 +11,7 @@
 typedef struct service {
     uv_loop_t loop;
     chore_queue chores; // the settings': reloads, bookings and readings of the secrets
+    host_census census; // as of the last tick
     int state_lock;
     int64_t next_housekeeping_us;
     bool stopping;

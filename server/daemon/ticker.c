@@ -81,7 +81,7 @@ static void receive(ticker *t, int64_t now_us) {
 static bool network_can_wait(ticker *t, int64_t now_us) {
     struct pollfd game = {.fd = (int)transport_socket(t->transport), .events = POLLIN};
     if (now_us >= t->awake_until_us && now_us < t->next_deserted_read_us &&
-        t->census.connections == 0 && poll(&game, 1, 0) == 0) {
+        t->census->connections == 0 && poll(&game, 1, 0) == 0) {
         return true;
     }
     t->next_deserted_read_us = now_us + DESERTED_READ_EVERY_US;
@@ -109,7 +109,6 @@ static void run_tick(ticker *t, int64_t began_us) {
     ticks->skipped += (uint64_t)skipped;
     tick_figures_add(ticks, ended_us - began_us);
     t->last_tick_us = ended_us;
-    t->census = host_take_census(t->host);
     t->after_tick(t->context, ended_us);
 }
 
@@ -117,7 +116,7 @@ static void run_tick(ticker *t, int64_t began_us) {
 // first datagram waits for one nap at most.
 static void plan_nap(ticker *t, int64_t now_us) {
     uint64_t datagrams_in = transport_read_counters(t->transport)->datagrams_in;
-    if (t->census.connections > 0 || datagrams_in != t->datagrams_in ||
+    if (t->census->connections > 0 || datagrams_in != t->datagrams_in ||
         web_count(t->web).spectators > 0) {
         t->awake_until_us = now_us + NAP_AFTER_US;
     }
@@ -137,7 +136,7 @@ static void run_napped_ticks(ticker *t) {
 // Reading once a tick is cheapest, but a small receive buffer could overflow in that time.
 static int64_t next_wake_us(const ticker *t, int64_t now_us) {
     int64_t due_us = pacer_due_after_us(&t->pacer, t->napped_ticks);
-    int64_t reads = 1 + 2 * (int64_t)t->census.connections / t->datagram_room;
+    int64_t reads = 1 + 2 * (int64_t)t->census->connections / t->datagram_room;
     if (reads == 1) return due_us;
     int64_t interval_us = 1000000 / t->pacer.tick_rate / reads;
     if (interval_us < LEAST_READ_INTERVAL_US) interval_us = LEAST_READ_INTERVAL_US;
@@ -173,7 +172,6 @@ bool ticker_start(ticker *t, uv_loop_t *loop, uint32_t tick_rate, lockon_error *
     if (t->timer < 0) return error_fail(error, "cannot make the tick timer: %s", strerror(errno));
     t->last_tick_us = clock_monotonic_us();
     t->pacer = pacer_start((int32_t)tick_rate, t->last_tick_us);
-    t->census = host_take_census(t->host);
     t->running = true;
     uv_poll_init(loop, &t->timer_poll, t->timer);
     t->timer_poll.data = t;

@@ -38,10 +38,9 @@ typedef struct ticker {
     web *web;
     void (*after_tick)(void *context, int64_t now_us);
     void *context;
+    const host_census *census; // which `after_tick` keeps current
 
-    // For others to read, as of the last tick.
-    tick_figures ticks;
-    host_census census;
+    tick_figures ticks; // for others to read
 
     bool running;
     int timer; // a timerfd
