@@ -5,7 +5,17 @@
 #include "control/book.h"
 #include "control/drain.h"
 #include "fleet/agones.h"
-#include "settings/secret_watch.h"
+
+// Follows the secret files without a reload. Kubernetes rewrites a pod's Secret and tells nobody,
+// and a server that is already Ready would refuse every ticket that is signed with the new one.
+typedef struct secret_watch {
+    chore chore;
+    policy *policy; // while a reading waits or runs
+    int64_t next_us;
+    bool was_read, has_warned;
+    secrets tickets, results;
+    lockon_error error;
+} secret_watch;
 
 // The caller fills the first group of fields, and zeroes the rest.
 typedef struct fleet {
