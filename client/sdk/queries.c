@@ -114,7 +114,7 @@ const lockon_weapon *lockon_client_weapon(lockon_client *client, uint32_t weapon
         .range_m = w->range_m,
         .speed_m_s = w->speed_m_s,
         .radius_m = w->radius_m,
-        .gravity_m_s2 = w->kind == WEAPON_GRENADE ? w->gravity_m_s2 : 0,
+        .gravity_m_s2 = weapon_kind_traits(w->kind)->falls ? w->gravity_m_s2 : 0,
         .startup_ticks = w->startup_ticks,
         .recovery_ticks = w->recovery_ticks,
         .cooldown_ticks = w->cooldown_ticks,

@@ -77,8 +77,8 @@ static bool plan_family(family *f, lockon_settings *from, const lockon_sim_optio
             options->max_projectiles ? options->max_projectiles : DEFAULT_PROJECTILES,
         .wait_for_start = options->wait_for_start,
     };
-    if (f->first_settings.match.mode == GAME_DUEL)
-        f->plan.player_capacity = settings_seat_limit(&f->first_settings);
+    uint32_t seats = settings_mode(&f->first_settings)->seats;
+    if (seats) f->plan.player_capacity = seats;
     return true;
 }
 

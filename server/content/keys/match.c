@@ -15,7 +15,7 @@ static bool check_teams(const match_settings *m, key_fault *fault) {
             }
         }
     }
-    if (m->team_count < 2 && m->mode != GAME_FREE_FOR_ALL && m->mode != GAME_DUEL) {
+    if (m->team_count < 2 && game_mode_traits(m->mode)->has_teams) {
         return key_fail(fault, "teams", "the mode %s needs at least two",
                         name_of(&game_mode_names, m->mode));
     }

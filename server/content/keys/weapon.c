@@ -16,32 +16,32 @@ static const name_list law_names = NAME_LIST(GUIDANCE_LAWS),
                        cleave_names = NAME_LIST(CLEAVE_RULES),
                        reflect_names = NAME_LIST(REFLECT_RULES);
 
-static weapon_kind kind_of(const void *weapon) {
-    return ((const weapon_settings *)weapon)->kind;
+static const weapon_traits *traits_of(const void *weapon) {
+    return weapon_kind_traits(((const weapon_settings *)weapon)->kind);
 }
 
 static bool is_hitscan(const void *weapon) {
-    return kind_of(weapon) == WEAPON_HITSCAN;
+    return traits_of(weapon)->casts_ray;
 }
 
 static bool is_grenade(const void *weapon) {
-    return kind_of(weapon) == WEAPON_GRENADE;
+    return traits_of(weapon)->falls;
 }
 
 static bool is_launched(const void *weapon) {
-    return kind_of(weapon) == WEAPON_PROJECTILE || is_grenade(weapon);
+    return traits_of(weapon)->launches;
 }
 
 static bool is_rush(const void *weapon) {
-    return kind_of(weapon) == WEAPON_LUNGE || kind_of(weapon) == WEAPON_CHARGE;
+    return traits_of(weapon)->rushes;
 }
 
 static bool is_swung(const void *weapon) {
-    return kind_of(weapon) == WEAPON_MELEE || kind_of(weapon) == WEAPON_LUNGE;
+    return traits_of(weapon)->swings;
 }
 
 static bool has_reach(const void *weapon) {
-    return is_hitscan(weapon) || is_swung(weapon) || kind_of(weapon) == WEAPON_TELEPORT;
+    return is_hitscan(weapon) || is_swung(weapon) || traits_of(weapon)->teleports;
 }
 
 static bool travels(const void *weapon) {

@@ -253,8 +253,8 @@ static bool plan_arena(config *c, uint32_t index, uint32_t running_size, lockon_
     if (!make_rotation(c, index, &plan->rotation, error)) return false;
     plan->projectile_capacity = s->max_projectiles;
     plan->booked_only = decide(entry ? entry->booked_only : SWITCH_AUTO, s->booked_only);
-    plan->inspect = decide(s->spectators.inspect,
-                           plan->rotation.setups[0]->settings.match.mode == GAME_TRAINING);
+    plan->inspect =
+        decide(s->spectators.inspect, settings_mode(&plan->rotation.setups[0]->settings)->practice);
     if (plan->booked_only && !s->secret_file[0]) {
         return content_fail(c->document, s->booked_only ? "bookedOnly" : "arenas", error,
                             "booked matches need tickets, so set secretFile");

@@ -252,7 +252,8 @@ int32_t duel_tick(const duel *d, const world *w) {
 // Whether a projectile that will never steer again has passed the target faster than it can follow.
 static bool is_past_for_good(const duel *d, const lockon_projectile *p,
                              const lockon_actor *target) {
-    if (d->weapon->kind != WEAPON_PROJECTILE || d->weapon->speed_up_from_m_s > d->weapon->speed_m_s)
+    const weapon_traits *traits = weapon_kind_traits(d->weapon->kind);
+    if (!traits->launches || traits->falls || d->weapon->speed_up_from_m_s > d->weapon->speed_m_s)
         return false;
     if (d->weapon->guidance.law != LAW_NONE && p->phase != LOCKON_FLIGHT_LOST) return false;
     const movement_settings *m = d->movement.settings;

@@ -47,15 +47,15 @@ static void warn(const sheet_writer *w, const char *code, const char *format, ..
 }
 
 static bool is_launched(const weapon_settings *weapon) {
-    return weapon->kind == WEAPON_PROJECTILE || weapon->kind == WEAPON_GRENADE;
+    return weapon_kind_traits(weapon->kind)->launches;
 }
 
 static bool is_rush(const weapon_settings *weapon) {
-    return weapon->kind == WEAPON_LUNGE || weapon->kind == WEAPON_CHARGE;
+    return weapon_kind_traits(weapon->kind)->rushes;
 }
 
 static bool is_swung(const weapon_settings *weapon) {
-    return weapon->kind == WEAPON_MELEE || weapon->kind == WEAPON_LUNGE;
+    return weapon_kind_traits(weapon->kind)->swings;
 }
 
 // From the first launch or blow to the last that there can be.

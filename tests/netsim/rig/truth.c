@@ -66,6 +66,8 @@ void truth_destroy(truth *t) {
 void truth_record(netsim *n) {
     const world *w = host_world(n->host, 1);
     if (!w) return;
+    lockon_error error;
+    if (!world_validate(w, &error)) netsim_fail(n, "the world is damaged: %s", error.message);
     lockon_tick tick = world_next_tick(w) - 1;
     instant *now = &n->truth->instants[tick % KEPT_TICKS];
     now->tick = tick;
