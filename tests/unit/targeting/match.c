@@ -120,6 +120,15 @@ Test(match, a_kill_scores_one_and_killing_an_ally_costs_one) {
     cr_assert(player(ME)->score == 0 && team(RED).score == 0 && player(ME)->kills == 1);
 }
 
+Test(match, a_death_by_command_is_scored_before_the_next_command) {
+    range_open("weapons: {gun: {kind: hitscan, damage: 1}}");
+    duel(AHEAD);
+    attempt(ME, 0);
+    set_health(FOE, 0);
+    direct(MATCH_END);
+    cr_assert(player(ME)->kills == 1 && player(FOE)->deaths == 1 && match()->winner_team == RED);
+}
+
 Test(match, a_respawn_is_a_new_actor_after_the_wait_and_is_protected_until_it_attacks) {
     open_duel("respawn: 1 s, spawnProtection: 2 s");
     run(120);
