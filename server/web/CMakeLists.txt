@@ -2,6 +2,6 @@ lockon_module(web POSIX
               PUBLIC lockon_feed PRIVATE lockon_os PkgConfig::websockets Threads::Threads)
 
 set(overlay "${PROJECT_SOURCE_DIR}/client/overlay/page")
-file(GLOB overlay_files CONFIGURE_DEPENDS RELATIVE "${overlay}"
+file(GLOB_RECURSE overlay_files CONFIGURE_DEPENDS RELATIVE "${overlay}"
      "${overlay}/*.html" "${overlay}/*.css" "${overlay}/*.js")
 lockon_embed(lockon_web overlay_files "${overlay}" ${overlay_files})

@@ -197,7 +197,7 @@ def test_only_the_feed_upgrades_and_an_offer_of_http_2_is_passed_over(lockond):
     offer = {"Upgrade": "h2c", "Connection": "Upgrade, HTTP2-Settings",
              "HTTP2-Settings": "AAMAAABk"}
     link = http.client.HTTPConnection("127.0.0.1", daemon.http_port, timeout=PATIENCE_S)
-    for path, headers in ("/", offer), ("/game.js", {}), ("/overlay.css", offer):
+    for path, headers in ("/", offer), ("/stream/game.js", {}), ("/overlay.css", offer):
         link.request("GET", path, headers=headers)
         assert link.getresponse().read().decode() == http_get(daemon.http + path)
     link.close()

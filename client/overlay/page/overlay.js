@@ -1,21 +1,21 @@
 // The overlay: takes the feed, and draws the panels that the options ask for.
-/** @import {Scene} from "./game.js" */
+/** @import {Scene} from "./stream/game.js" */
 /** @import {Options} from "./options.js" */
 /** @import {Actor, GameEvent, Playback, Player} from "./types.js" */
-import { ArenaView } from "./arena.js";
-import { drawThroughCamera } from "./camera.js";
-import { cardPanel } from "./card.js";
-import { Connection } from "./connection.js";
-import { Controls } from "./controls.js";
-import { Director } from "./director.js";
-import { byId, el, fill } from "./dom.js";
-import { Game } from "./game.js";
-import { Look } from "./look.js";
+import { ArenaView } from "./draw/arena.js";
+import { drawThroughCamera } from "./draw/camera.js";
+import { cardPanel } from "./panels/card.js";
+import { Connection } from "./stream/connection.js";
+import { Controls } from "./replay/controls.js";
+import { Director } from "./stream/director.js";
+import { byId, el, fill } from "./panels/dom.js";
+import { Game } from "./stream/game.js";
+import { Look } from "./draw/look.js";
 import { PANELS } from "./options.js";
-import { Schedule } from "./schedule.js";
-import { rosterPanel, scorePanel } from "./score.js";
-import { Ticker } from "./ticker.js";
-import { trainingPanel } from "./training.js";
+import { Schedule } from "./stream/schedule.js";
+import { rosterPanel, scorePanel } from "./panels/score.js";
+import { Ticker } from "./panels/ticker.js";
+import { trainingPanel } from "./panels/training.js";
 
 const STALE_MS = 2000;
 const TEXT_INTERVAL_MS = 100;

@@ -1,7 +1,7 @@
 // Colours, shapes and names. Canvases take theirs from the same CSS variables as the panels.
-/** @import {Arena, Person} from "./types.js" */
-/** @import {Options} from "./options.js" */
-import { nameText } from "./words.js";
+/** @import {Arena, Person} from "../types.js" */
+/** @import {Options} from "../options.js" */
+import { nameText } from "../panels/words.js";
 
 /** A team that is named for one of these gets it. @type {Map<string | null, string>} */
 const PALETTE = new Map([

@@ -1,9 +1,9 @@
 // The followed player's card.
-/** @import {Frame} from "./overlay.js" */
-/** @import {Actor} from "./types.js" */
+/** @import {Frame} from "../overlay.js" */
+/** @import {Actor} from "../types.js" */
 import { badge, dressed, el, meter, nameTag } from "./dom.js";
-import { lockKind } from "./marks.js";
-import { length, minus } from "./vector.js";
+import { lockKind } from "../draw/symbols.js";
+import { length, minus } from "../draw/vector.js";
 import { nameText, say, spaced } from "./words.js";
 
 /**

@@ -1,10 +1,10 @@
 // What the arena view and the camera view both draw.
-/** @import {Frame} from "./overlay.js" */
+/** @import {Frame} from "../overlay.js" */
 /** @import {Ink, Pen} from "./pen.js" */
-/** @import {Trail} from "./trails.js" */
-/** @import {Actor} from "./types.js" */
+/** @import {Trail} from "../stream/trails.js" */
+/** @import {Actor} from "../types.js" */
 /** @import {Point, View} from "./views.js" */
-import { TRAIL_S } from "./trails.js";
+import { TRAIL_S } from "../stream/trails.js";
 import { clamp } from "./vector.js";
 
 const EXPIRING_S = 0.8;

@@ -1,9 +1,9 @@
 // What the stream has said so far, and how things stand between two states.
-/** @import {Actor, Arena, Camera, GameEvent, GameMap, Inspection} from "./types.js" */
-/** @import {Match, Message, Person, Projectile, State} from "./types.js" */
+/** @import {Actor, Arena, Camera, GameEvent, GameMap, Inspection} from "../types.js" */
+/** @import {Match, Message, Person, Projectile, State} from "../types.js" */
 /** @import {Schedule} from "./schedule.js" */
 import { Trails } from "./trails.js";
-import { clamp, dot, length, minus, mix } from "./vector.js";
+import { clamp, dot, length, minus, mix } from "../draw/vector.js";
 
 const MAX_REMEMBERED_ACTORS = 4096;
 const CAMERA_LIFE_S = 1;

@@ -1,4 +1,4 @@
-/** @import {Vec3} from "./types.js" */
+/** @import {Vec3} from "../types.js" */
 
 export const DEGREE = Math.PI / 180;
 

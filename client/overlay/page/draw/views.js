@@ -1,5 +1,5 @@
 // From the world to a canvas: from above, or through an observer's camera.
-/** @import {Camera, GameMap, Vec3} from "./types.js" */
+/** @import {Camera, GameMap, Vec3} from "../types.js" */
 import { axesOf, DEGREE, dot, minus } from "./vector.js";
 
 const NEAR_M = 0.2;

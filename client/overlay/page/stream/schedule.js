@@ -1,6 +1,6 @@
 // When each message is shown. They arrive unevenly, so each is given a time from its tick, on a
 // clock that is steered by their arrivals, and waits until the next state is there to move towards.
-/** @import {Message} from "./types.js" */
+/** @import {Message} from "../types.js" */
 
 const JITTER_MS = 50;
 const JUMP_MS = 400; // an arrival this far from its expected time is a seek or a new connection

@@ -1,7 +1,7 @@
 // Elements are built from nodes and never from markup, so that a name is always text.
-/** @import {Kit, Look} from "./look.js" */
-/** @import {Person} from "./types.js" */
-import { clamp } from "./vector.js";
+/** @import {Kit, Look} from "../draw/look.js" */
+/** @import {Person} from "../types.js" */
+import { clamp } from "../draw/vector.js";
 import { nameText } from "./words.js";
 
 /** @typedef {Node | string | false | undefined} Child */

@@ -1,7 +1,7 @@
 // Kills, locks and refused claims, in plain words and no faster than they can be read.
-/** @import {Frame} from "./overlay.js" */
+/** @import {Frame} from "../overlay.js" */
 /** @import {Child} from "./dom.js" */
-/** @import {GameEvent} from "./types.js" */
+/** @import {GameEvent} from "../types.js" */
 import { byId, el, nameTag } from "./dom.js";
 import { say, spaced } from "./words.js";
 

@@ -1,14 +1,14 @@
 // Outlines and arrows, projected through the observer's camera to lie over its video.
-/** @import {Frame} from "./overlay.js" */
-/** @import {Actor, Vec3} from "./types.js" */
+/** @import {Frame} from "../overlay.js" */
+/** @import {Actor, Vec3} from "../types.js" */
 /** @import {Spot} from "./views.js" */
-import { byId } from "./dom.js";
-import { DART, drawBrackets, drawProjectiles, lockInk, lockKind } from "./marks.js";
+import { byId } from "../panels/dom.js";
+import { DART, drawBrackets, drawProjectiles, lockInk, lockKind } from "./symbols.js";
 import { Pen } from "./pen.js";
-import { drawTrainingLabels, drawTrainingLines } from "./training-marks.js";
+import { drawTrainingLabels, drawTrainingLines } from "./guides.js";
 import { along, clamp, length, minus } from "./vector.js";
 import { Perspective } from "./views.js";
-import { nameText } from "./words.js";
+import { nameText } from "../panels/words.js";
 
 const MAX_POINTED_ACTORS = 16;
 

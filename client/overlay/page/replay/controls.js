@@ -1,7 +1,7 @@
 // Pause, seek and speed, when the feed comes from `lockon-lab replay serve`.
-/** @import {Playback} from "./types.js" */
-import { byId } from "./dom.js";
-import { clockText } from "./words.js";
+/** @import {Playback} from "../types.js" */
+import { byId } from "../panels/dom.js";
+import { clockText } from "../panels/words.js";
 
 const SKIP_S = 5;
 

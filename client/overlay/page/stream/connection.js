@@ -1,5 +1,5 @@
 // The WebSocket, kept open for as long as the page is.
-/** @import {Message} from "./types.js" */
+/** @import {Message} from "../types.js" */
 
 const RETRY_MS = 1000;
 const REFUSED_RETRY_MS = 5000;

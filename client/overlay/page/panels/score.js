@@ -1,7 +1,7 @@
 // The score, the clock and the result, and the roster of players.
-/** @import {Frame} from "./overlay.js" */
-/** @import {Kit} from "./look.js" */
-/** @import {Actor, Match, Player} from "./types.js" */
+/** @import {Frame} from "../overlay.js" */
+/** @import {Kit} from "../draw/look.js" */
+/** @import {Actor, Match, Player} from "../types.js" */
 import { badge, dressed, el, meter, nameTag } from "./dom.js";
 import { clockText, nameText, say } from "./words.js";
 

@@ -1,14 +1,14 @@
 // The arena view: the map, and on it the players, their locks and their missiles.
-/** @import {Frame} from "./overlay.js" */
-/** @import {Actor, GameMap} from "./types.js" */
-import { byId } from "./dom.js";
-import { bearing, DART, drawBrackets, drawProjectiles, lockInk, lockKind } from "./marks.js";
+/** @import {Frame} from "../overlay.js" */
+/** @import {Actor, GameMap} from "../types.js" */
+import { byId } from "../panels/dom.js";
+import { bearing, DART, drawBrackets, drawProjectiles, lockInk, lockKind } from "./symbols.js";
 import { Pen } from "./pen.js";
 import { cutaway, drawTerrain } from "./terrain.js";
-import { drawTrainingLabels, drawTrainingLines } from "./training-marks.js";
+import { drawTrainingLabels, drawTrainingLines } from "./guides.js";
 import { along, clamp } from "./vector.js";
 import { Overhead } from "./views.js";
-import { nameText } from "./words.js";
+import { nameText } from "../panels/words.js";
 
 const FULL_TILT_DEG = 42;
 const MAX_NAMED_ACTORS = 40;

@@ -1,7 +1,7 @@
 // The page at `/`: the overlay to watch, beside a form that composes its address.
-import { byId, el, fill } from "./dom.js";
-import { DEFAULTS, PANELS, readOptions } from "./options.js";
-import { Overlay } from "./overlay.js";
+import { byId, el, fill } from "../panels/dom.js";
+import { DEFAULTS, PANELS, readOptions } from "../options.js";
+import { Overlay } from "../overlay.js";
 
 const TO_WATCH = ["score", "arena", "card", "ticker", "roster"];
 

@@ -1,5 +1,5 @@
 // The map from above, as a cutaway: no roof, and outer walls only knee high.
-/** @import {GameMap, Vec3} from "./types.js" */
+/** @import {GameMap, Vec3} from "../types.js" */
 /** @import {Pen} from "./pen.js" */
 /** @import {Overhead} from "./views.js" */
 import { along, cross, dot, minus, unit } from "./vector.js";

@@ -1,8 +1,8 @@
 // The training view's drawing: the followed player's cone, and how its missiles steer.
-/** @import {Frame} from "./overlay.js" */
+/** @import {Frame} from "../overlay.js" */
 /** @import {Pen} from "./pen.js" */
 /** @import {View} from "./views.js" */
-import { bearing, DART } from "./marks.js";
+import { bearing, DART } from "./symbols.js";
 import { along, arc, axesOf, length } from "./vector.js";
 import { Overhead } from "./views.js";
 

@@ -1,8 +1,8 @@
 // The training view's panel: how the candidates score, and the weapon's frame data.
-/** @import {Frame} from "./overlay.js" */
-/** @import {Candidate, Weapon} from "./types.js" */
+/** @import {Frame} from "../overlay.js" */
+/** @import {Candidate, Weapon} from "../types.js" */
 import { el, nameTag, part } from "./dom.js";
-import { LOOK_AHEAD_S, targetingOf } from "./training-marks.js";
+import { LOOK_AHEAD_S, targetingOf } from "../draw/guides.js";
 import { say, spaced } from "./words.js";
 
 const TERMS = /** @type {const} */ (["distance", "facing", "threat", "damage"]);

@@ -1,6 +1,6 @@
 // Where each projectile has been. Ages are counted in ticks, so a paused replay holds still.
-/** @import {GameEvent, Projectile, State, Vec3} from "./types.js" */
-import { mix } from "./vector.js";
+/** @import {GameEvent, Projectile, State, Vec3} from "../types.js" */
+import { mix } from "../draw/vector.js";
 
 export const TRAIL_S = 0.7;
 
