@@ -1,8 +1,11 @@
+#include "arena/admin.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "state.h"
+#include "directory.h"
+#include "replay/recorder.h"
 
 const name_list admin_fault_names = NAME_LIST(ADMIN_FAULTS);
 
@@ -31,12 +34,12 @@ uint32_t host_find_match(const host *h, const char *match_id) {
 // ---- Booking
 
 static bool is_free(const arena *a) {
-    return a->used_seats == 0 && !a->match.id[0];
+    return a->seating.used == 0 && !a->match.id[0];
 }
 
 // All who are left in it walked away on purpose.
 static bool yields_to_booking(const arena *a) {
-    for (const seat *s = a->seats; s < a->seats + a->size; s++) {
+    for (const seat *s = a->seating.seats; s < a->seating.seats + a->seating.size; s++) {
         if (s->state != SEAT_FREE && !s->yields) return false;
     }
     return !a->match.booked;
@@ -45,7 +48,7 @@ static bool yields_to_booking(const arena *a) {
 // Arenas that are kept for bookings go first, which leaves the others to walk-ins, and those where
 // a seat has to yield go last. 0 for one that cannot be booked.
 static int fitness_for_booking(const arena *a, const booking *b) {
-    if ((b->arena && b->arena != a->number) || a->size < b->roster_count) return 0;
+    if ((b->arena && b->arena != a->number) || a->seating.size < b->roster_count) return 0;
     if (is_free(a)) return a->booked_only ? 3 : 2;
     return yields_to_booking(a) ? 1 : 0;
 }
@@ -64,14 +67,14 @@ static const arena *free_arena(const host *h, const booking *b) {
 
 admin_fault host_place_booking(const host *h, const booking *b, uint32_t *arena_number,
                                lockon_error *error) {
-    if (!h->policy.secrets) {
+    if (!h->context.policy.secrets) {
         return FAULT(ADMIN_NO_SECRET, error, "a booked match needs tickets: set a secret file");
     }
-    if (h->draining) return FAULT(ADMIN_DRAINING, error, "the server is draining");
+    if (h->context.draining) return FAULT(ADMIN_DRAINING, error, "the server is draining");
     if (host_find_match(h, b->match_id)) {
         return FAULT(ADMIN_DUPLICATE_MATCH, error, "match \"%s\" is booked already", b->match_id);
     }
-    if (h->holds_matches) return FAULT(ADMIN_SPOOL_FULL, error, HOLD_CAUSE);
+    if (h->context.holds_matches) return FAULT(ADMIN_SPOOL_FULL, error, HOLD_CAUSE);
     const arena *a = free_arena(h, b);
     if (!a && b->roster_count == 0) return FAULT(ADMIN_FULL, error, "no arena is free");
     if (!a) return FAULT(ADMIN_FULL, error, "no arena with %u seats is free", b->roster_count);
@@ -105,21 +108,37 @@ admin_fault host_book(host *h, const booking *b, setup *s, lockon_error *error) 
     if (!check_roster(b, &s->settings, error)) return ADMIN_INVALID;
     if (!is_free(a)) match_close(a, ENDING_ABANDONED);
     if (!arena_set_setup(a, s, s)) return FAULT(ADMIN_FAILED, error, "out of memory");
-    a->match = (match_state){.booked = true,
-                             .has_roster = b->roster_count > 0,
-                             .start_short = b->start_short,
-                             .no_show_tick = h->tick + host_ticks_in(h, b->no_show_timeout_s)};
+    a->match = (match_state){
+        .booked = true,
+        .turnout.has_roster = b->roster_count > 0,
+        .turnout.start_short = b->start_short,
+        .turnout.no_show_tick = h->context.tick + host_ticks_in(&h->context, b->no_show_timeout_s)};
     text_copy(a->match.id, sizeof a->match.id, b->match_id);
     for (uint32_t i = 0; i < b->roster_count; i++) {
-        seat *reserved = &a->seats[i];
-        seat_assign(a, reserved, b->roster[i].player, true);
+        seat *reserved = &a->seating.seats[i];
+        seat_assign(&a->seating, reserved, b->roster[i].player, true);
         reserved->rostered = true;
         text_copy(reserved->team, sizeof reserved->team, b->roster[i].team);
         int team = settings_find_team(&s->settings, reserved->team);
         reserved->stats.player.team = team > 0 ? (uint32_t)team : LOCKON_NO_TEAM;
     }
-    host_note(h, false, "booked", "arena %u: match %s is booked", number, b->match_id);
+    host_note(&h->context, false, "booked", "arena %u: match %s is booked", number, b->match_id);
     return ADMIN_OK;
+}
+
+void host_lend_standing(host *h, uint32_t arena_number,
+                        void (*use)(void *context, const match_result *standing), void *context) {
+    report_lend(&h->arenas[arena_number - 1], ENDING_FAULT, use, context);
+}
+
+void host_unbook(host *h, uint32_t arena_number, uint64_t serial) {
+    arena *a = &h->arenas[arena_number - 1];
+    match_state *m = &a->match;
+    if (m->report.serial != serial || m->report.given) return;
+    host_note(&h->context, true, "unbooked", "arena %u: match %s is not booked after all",
+              a->number, m->id);
+    m->booked = m->started = m->report.eventful = false;
+    match_close(a, ENDING_FAULT);
 }
 
 // ---- Steering
@@ -188,14 +207,15 @@ admin_fault host_find_player(const host *h, const char *text, bool loose, player
     player_search search = {
         .text = text, .least = loose ? SAME_NUMBER : SAME_IDENTITY, .found = out};
     for (const arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
-        for (const seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
+        for (const seat *s = a->seating.seats;
+             a->seating.used > 0 && s < a->seating.seats + a->seating.size; s++) {
             const player_stats *r = &s->stats;
             if (s->state != SEAT_FREE) consider(&search, r->identity, r->player.name, r->player.id);
         }
     }
     // Where players have tickets, a stranger's chosen name must not stand in for one of theirs.
-    for (uint32_t i = 0; search.best == UNLIKE && i < h->live_count; i++) {
-        const guest *g = h->live[i];
+    for (uint32_t i = 0; search.best == UNLIKE && i < h->guests.count; i++) {
+        const guest *g = h->guests.live[i];
         if (!g->arena || g->seat) continue;
         consider(&search, guest_identity(g), session_identity(g->member.session)->name, 0);
     }
@@ -212,17 +232,18 @@ static bool is_chosen(const player_choice *who, const char *identity, lockon_id 
 
 bool host_kick(host *h, const player_choice *who, const char *cause) {
     bool any = false;
-    for (uint32_t i = 0; i < h->live_count; i++) {
-        guest *g = h->live[i];
+    for (uint32_t i = 0; i < h->guests.count; i++) {
+        guest *g = h->guests.live[i];
         if (g->arena && is_chosen(who, guest_identity(g), g->seat ? g->seat->stats.player.id : 0)) {
             guest_dismiss(g, CLOSE_KICKED, cause);
             any = true;
         }
     }
     for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
-        for (seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
+        for (seat *s = a->seating.seats;
+             a->seating.used > 0 && s < a->seating.seats + a->seating.size; s++) {
             if (s->state == SEAT_KEPT && is_chosen(who, s->stats.identity, s->stats.player.id))
-                any |= seat_revoke(a, s, CLOSE_KICKED);
+                any |= seat_revoke(&a->seating, s, CLOSE_KICKED);
         }
     }
     return any;
@@ -230,17 +251,20 @@ bool host_kick(host *h, const player_choice *who, const char *cause) {
 
 // One on a roster who has yet to come has no address.
 static bool is_banned(const host *h, const seat *s, const ban_list *bans) {
-    const ban *b = bans_find(bans, s->stats.identity, s->last_ip, h->hub.verifier.now_s);
+    const ban *b = bans_find(bans, s->stats.identity, s->last_ip, h->context.hub.verifier.now_s);
     return b && (b->player[0] || s->last_ip);
 }
 
 void host_expel(host *h, const ban_list *bans) {
-    for (uint32_t i = 0; i < h->live_count; i++) {
-        if (h->live[i]->arena) guest_dismiss_if_banned(h, h->live[i], bans);
+    for (uint32_t i = 0; i < h->guests.count; i++) {
+        if (h->guests.live[i]->arena)
+            guest_dismiss_if_banned(h->guests.live[i], bans, h->context.hub.verifier.now_s);
     }
     for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
-        for (seat *s = a->seats; a->used_seats > 0 && s < a->seats + a->size; s++) {
-            if (s->state == SEAT_KEPT && is_banned(h, s, bans)) seat_revoke(a, s, CLOSE_BANNED);
+        for (seat *s = a->seating.seats;
+             a->seating.used > 0 && s < a->seating.seats + a->seating.size; s++) {
+            if (s->state == SEAT_KEPT && is_banned(h, s, bans))
+                seat_revoke(&a->seating, s, CLOSE_BANNED);
         }
     }
 }
@@ -287,15 +311,15 @@ bool host_set_rotation(host *h, uint32_t arena_number, const rotation *next, set
 // ---- Draining
 
 void host_hold_matches(host *h, bool on) {
-    h->holds_matches = on;
+    h->context.holds_matches = on;
 }
 
 void host_drain(host *h) {
-    h->draining = true;
+    h->context.draining = true;
 }
 
 bool host_is_draining(const host *h) {
-    return h->draining;
+    return h->context.draining;
 }
 
 void host_abort_matches(host *h) {

@@ -1,36 +1,9 @@
-// Who enters which arena. Nothing is granted, and no session replaced, until every check has
-// passed.
-#include <stdarg.h>
-#include <stdio.h>
+#include "admission.h"
+
 #include <string.h>
 
+#include "arena/admin.h"
 #include "base/text.h"
-#include "state.h"
-
-// Returns NULL, so that a search can end with it.
-PRINTF_LIKE(3, 4) static void *refuse(guest *g, close_reason reason, const char *format, ...) {
-    char cause[2 * MAX_CAUSE_BYTES], cut[MAX_CAUSE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    text_copy(cut, sizeof cut, cause);
-    guest_dismiss(g, reason, cut);
-    return NULL;
-}
-
-const char *guest_identity(const guest *g) {
-    if (g->seat) return g->seat->stats.identity;
-    const ticket_claims *claims = session_identity(g->member.session);
-    return session_has_ticket(g->member.session) ? claims->player : claims->name;
-}
-
-bool guest_dismiss_if_banned(const host *h, guest *g, const ban_list *bans) {
-    const ban *b = bans_find(bans, guest_identity(g), g->ip, h->hub.verifier.now_s);
-    if (b)
-        refuse(g, CLOSE_BANNED, "banned from this server%s%s", *b->reason ? ": " : "", b->reason);
-    return b != NULL;
-}
 
 static bool names_arena(const ticket_claims *claims) {
     return claims->match[0] || claims->arena_name[0] || claims->arena;
@@ -51,16 +24,17 @@ static arena *named_arena(host *h, guest *g) {
     const ticket_claims *claims = session_identity(g->member.session);
     if (claims->match[0]) {
         arena *a = arena_of_match(h, claims);
-        return a ? a : refuse(g, CLOSE_NO_ARENA, "there is no match \"%s\" here", claims->match);
+        return a ? a
+                 : guest_refuse(g, CLOSE_NO_ARENA, "there is no match \"%s\" here", claims->match);
     }
     if (claims->arena_name[0]) {
         uint32_t number = host_find_arena(h, claims->arena_name);
         if (number) return &h->arenas[number - 1];
-        return refuse(g, CLOSE_NO_ARENA, "there is no arena \"%s\" here", claims->arena_name);
+        return guest_refuse(g, CLOSE_NO_ARENA, "there is no arena \"%s\" here", claims->arena_name);
     }
     if (claims->arena <= h->arena_count) return &h->arenas[claims->arena - 1];
-    return refuse(g, CLOSE_NO_ARENA, "there is no arena %u: this server has %u", claims->arena,
-                  h->arena_count);
+    return guest_refuse(g, CLOSE_NO_ARENA, "there is no arena %u: this server has %u",
+                        claims->arena, h->arena_count);
 }
 
 // ---- Spectators
@@ -80,8 +54,8 @@ static unsigned rank_of(const guest *g) {
 // Neither strangers nor an audience must be able to keep a broadcast's own crew out.
 static void displace_spectator_below(const host *h, unsigned rank) {
     guest *lowest = NULL;
-    for (uint32_t i = h->live_count; rank > 0 && i-- > 0;) {
-        guest *g = h->live[i];
+    for (uint32_t i = h->guests.count; rank > 0 && i-- > 0;) {
+        guest *g = h->guests.live[i];
         if (!g->arena || g->seat || rank_of(g) >= rank) continue;
         lowest = g;
         rank = rank_of(g);
@@ -92,9 +66,9 @@ static void displace_spectator_below(const host *h, unsigned rank) {
 }
 
 static bool has_connection_left(const host *h) {
-    if (h->live_count <= MAX_CONNECTIONS) return true; // the newcomer's among them
+    if (h->guests.count <= MAX_CONNECTIONS) return true; // the newcomer's among them
     uint32_t in_arenas = 0;
-    for (uint32_t i = 0; i < h->live_count; i++) in_arenas += h->live[i]->arena != NULL;
+    for (uint32_t i = 0; i < h->guests.count; i++) in_arenas += h->guests.live[i]->arena != NULL;
     return in_arenas < MAX_CONNECTIONS;
 }
 
@@ -102,7 +76,8 @@ static bool has_connection_left(const host *h) {
 static bool find_connection(host *h, guest *g, unsigned rank) {
     if (!has_connection_left(h)) displace_spectator_below(h, rank);
     if (has_connection_left(h)) return true;
-    refuse(g, CLOSE_FULL, "the server is full: all %d connections are taken", MAX_CONNECTIONS);
+    guest_refuse(g, CLOSE_FULL, "the server is full: all %d connections are taken",
+                 MAX_CONNECTIONS);
     return false;
 }
 
@@ -110,24 +85,26 @@ static void admit_spectator(host *h, guest *g) {
     const ticket_claims *claims = session_identity(g->member.session);
     arena *a = names_arena(claims) ? named_arena(h, g) : h->arenas;
     if (!a) return;
-    if (h->spectators >= h->spectator_capacity) displace_spectator_below(h, rank_of(g));
-    if (h->spectators >= h->spectator_capacity) {
-        refuse(g, CLOSE_FULL, "the server is full: it takes %u spectators", h->spectator_capacity);
+    if (h->context.spectators >= h->spectator_capacity) displace_spectator_below(h, rank_of(g));
+    if (h->context.spectators >= h->spectator_capacity) {
+        guest_refuse(g, CLOSE_FULL, "the server is full: it takes %u spectators",
+                     h->spectator_capacity);
         return;
     }
     if (!find_connection(h, g, rank_of(g))) return;
     g->admitted = true;
     g->arena = a;
-    h->spectators++;
+    h->context.spectators++;
     a->spectators++;
+    LIST_INSERT_HEAD(&a->audience, g, link);
     bool match_over = claims->match[0] && strcmp(claims->match, a->match.id) != 0;
     if (match_over) g->view_end = a->last_match_end;
-    g->viewer = (feed_viewer){
+    g->subscription = (feed_viewer){
         .view = claims->live ? FEED_LIVE : FEED_DELAYED, .sink = pass_frames, .context = g};
     room_admit(a->room, &g->member, 0);
-    feed_subscribe(a->feed, &g->viewer);
-    host_note(h, false, "spectator", "arena %u: spectator \"%s\" has the %s view", a->number,
-              claims->name, claims->live ? "live" : "delayed");
+    feed_subscribe(a->feed, &g->subscription);
+    host_note(&h->context, false, "spectator", "arena %u: spectator \"%s\" has the %s view",
+              a->number, claims->name, claims->live ? "live" : "delayed");
 }
 
 // ---- Players
@@ -137,7 +114,7 @@ static bool takes_walk_ins(const arena *a) {
 }
 
 static seat *own_seat(const arena *a, const guest *g) {
-    return seats_find(a, guest_identity(g), session_has_ticket(g->member.session));
+    return seats_find(&a->seating, guest_identity(g), session_has_ticket(g->member.session));
 }
 
 static bool is_held(const arena *a) {
@@ -151,35 +128,36 @@ static arena *any_arena(host *h, guest *g) {
     for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
         if (!takes_walk_ins(a)) continue;
         if (own_seat(a, g)) return a;
-        if ((!vacant || is_held(vacant)) && seats_find_vacant(a)) vacant = a;
-        seats += arena_seat_limit(a);
+        if ((!vacant || is_held(vacant)) && seats_find_vacant(&a->seating)) vacant = a;
+        seats += seats_limit(&a->seating);
     }
     if (vacant) return vacant;
-    if (seats == 0) return refuse(g, CLOSE_FORBIDDEN, "only booked matches are played here now");
-    return refuse(g, CLOSE_FULL, "the server is full: all %u seats are taken", seats);
+    if (seats == 0)
+        return guest_refuse(g, CLOSE_FORBIDDEN, "only booked matches are played here now");
+    return guest_refuse(g, CLOSE_FULL, "the server is full: all %u seats are taken", seats);
 }
 
 static seat *choose_seat(const arena *a, guest *g) {
     const match_state *m = &a->match;
     if (!takes_walk_ins(a) && !session_identity(g->member.session)->match[0]) {
-        return refuse(g, CLOSE_FORBIDDEN, "arena %u is for a booked match, and needs its ticket",
-                      a->number);
+        return guest_refuse(g, CLOSE_FORBIDDEN,
+                            "arena %u is for a booked match, and needs its ticket", a->number);
     }
-    if (m->booked && m->reported) return refuse(g, CLOSE_MATCH_OVER, "the match is over");
+    if (m->booked && m->report.given) return guest_refuse(g, CLOSE_MATCH_OVER, "the match is over");
     seat *s = own_seat(a, g);
     if (s) return s;
-    if (m->has_roster) {
-        return refuse(g, CLOSE_FORBIDDEN, "\"%s\" is not on the roster of match \"%s\"",
-                      guest_identity(g), m->id);
+    if (m->turnout.has_roster) {
+        return guest_refuse(g, CLOSE_FORBIDDEN, "\"%s\" is not on the roster of match \"%s\"",
+                            guest_identity(g), m->id);
     }
     if (a->host->draining && !m->booked) {
-        return refuse(g, CLOSE_DRAINING, "the server is draining, and takes no new players");
+        return guest_refuse(g, CLOSE_DRAINING, "the server is draining, and takes no new players");
     }
-    if (is_held(a)) return refuse(g, CLOSE_FULL, HOLD_CAUSE);
-    s = seats_find_vacant(a);
+    if (is_held(a)) return guest_refuse(g, CLOSE_FULL, HOLD_CAUSE);
+    s = seats_find_vacant(&a->seating);
     if (s) return s;
-    return refuse(g, CLOSE_FULL, "arena %u is full: all %u seats are taken", a->number,
-                  arena_seat_limit(a));
+    return guest_refuse(g, CLOSE_FULL, "arena %u is full: all %u seats are taken", a->number,
+                        seats_limit(&a->seating));
 }
 
 // A mode without teams ignores the team, so that one ticket serves a whole rotation.
@@ -203,8 +181,8 @@ static const char *unknown_claim(const settings *s, const ticket_claims *claims,
 // In the same seat, the actor plays on: reconnecting must not heal it or shake off a missile.
 static void replace_earlier_session(host *h, const guest *g, seat *wanted) {
     if (!session_has_ticket(g->member.session)) return;
-    for (uint32_t i = 0; i < h->live_count; i++) {
-        guest *earlier = h->live[i];
+    for (uint32_t i = 0; i < h->guests.count; i++) {
+        guest *earlier = h->guests.live[i];
         if (!earlier->seat || strcmp(guest_identity(earlier), guest_identity(g)) != 0) continue;
         if (earlier->seat == wanted) {
             earlier->seat = NULL;
@@ -217,7 +195,7 @@ static void replace_earlier_session(host *h, const guest *g, seat *wanted) {
 static void offer_seat(arena *a, seat *s, guest *g) {
     const char *name = session_identity(g->member.session)->name;
     if (s != own_seat(a, g))
-        seat_assign(a, s, guest_identity(g), session_has_ticket(g->member.session));
+        seat_assign(&a->seating, s, guest_identity(g), session_has_ticket(g->member.session));
     lockon_player *player = &s->stats.player;
     if (name[0]) text_copy(player->name, sizeof player->name, name);
     s->state = SEAT_OFFERED;
@@ -238,7 +216,7 @@ static void admit_player(host *h, guest *g) {
     if (!s) return;
     const char *kind, *unknown = unknown_claim(&a->tuning->settings, claims, &kind);
     if (unknown) {
-        refuse(g, CLOSE_BAD_TICKET, "arena %u has no %s \"%s\"", a->number, kind, unknown);
+        guest_refuse(g, CLOSE_BAD_TICKET, "arena %u has no %s \"%s\"", a->number, kind, unknown);
         return;
     }
     replace_earlier_session(h, g, s);
@@ -247,52 +225,10 @@ static void admit_player(host *h, guest *g) {
 }
 
 void guest_admit(host *h, guest *g) {
-    if (guest_dismiss_if_banned(h, g, h->policy.bans)) return;
+    if (guest_dismiss_if_banned(g, h->context.policy.bans, h->context.hub.verifier.now_s)) return;
     if (session_identity(g->member.session)->spectator) {
         admit_spectator(h, g);
     } else {
         admit_player(h, g);
     }
-}
-
-void guest_join(guest *g, const choose_command *choice) {
-    seat *s = g->seat;
-    if (!s) return;
-    int32_t class_before = s->choice.class_index;
-    s->choice = *choice;
-    if (choice->class_index == COMMAND_ANY) s->choice.class_index = class_before;
-    s->choice_changed = true;
-    if (s->state == SEAT_TAKEN) return;
-    if (!room_seat(g->arena->room, &g->member)) {
-        guest_dismiss(g, CLOSE_SERVER_FAULT, "the server is out of memory");
-        return;
-    }
-    s->state = SEAT_TAKEN;
-    host_note(g->arena->host, false, "joined", "arena %u: \"%s\" joined as player %u",
-              g->arena->number, s->stats.player.name, s->stats.player.id);
-}
-
-// ---- Leaving
-
-void guest_dismiss(guest *g, close_reason reason, const char *cause) {
-    session_close(g->member.session, reason, cause);
-    guest_withdraw(g);
-}
-
-void guest_withdraw(guest *g) {
-    arena *a = g->arena;
-    if (!a) return;
-    if (g->seat) {
-        const close_message *ending = session_ending(g->member.session);
-        host_note(a->host, false, "left", "arena %u: \"%s\" left (%s)%s%s", a->number,
-                  g->seat->stats.player.name, name_of(&close_reason_names, ending->reason),
-                  ending->cause[0] ? ": " : "", ending->cause);
-        seat_vacate(a, g->seat, ending->reason);
-    } else {
-        feed_unsubscribe(a->feed, &g->viewer);
-        a->spectators--;
-        a->host->spectators--;
-    }
-    g->arena = NULL;
-    g->seat = NULL;
 }

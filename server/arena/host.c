@@ -1,8 +1,10 @@
-#include <stdarg.h>
-#include <stdio.h>
+#include "arena/host.h"
+
 #include <stdlib.h>
 
-#include "state.h"
+#include "admission.h"
+#include "arena/admin.h"
+#include "tick.h"
 
 // Guests take turns at the checks that need not run every tick.
 enum { CHECK_EVERY_TICKS = 8 };
@@ -10,48 +12,35 @@ enum { CHECK_EVERY_TICKS = 8 };
 static const double SILENCE_S = 1;    // of a guest or of the host, from which the other may be gone
 static const double BACKLOG_S = 0.25; // ample for reading all that a socket can hold
 
-void host_note(const host *h, bool warning, const char *event, const char *format, ...) {
-    if (!h->observer.note) return;
-    char text[768];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    h->observer.note(h->observer.context, warning, event, text);
-}
-
-lockon_tick host_ticks_in(const host *h, double seconds) {
-    return (lockon_tick)(seconds * h->tick_rate) + 1;
-}
-
 static bool create_arenas(host *h, const host_plan *plan) {
-    uint32_t largest = 0;
+    size_t largest = 1;
     for (uint32_t i = 0; i < plan->arena_count; i++) {
         arena *a = &h->arenas[h->arena_count++];
-        a->host = h;
+        a->host = &h->context;
         a->number = i + 1;
         if (!arena_init(a, &plan->arenas[i], plan->feed)) return false;
-        if (a->size > largest) largest = a->size;
+        if (arena_command_capacity(a) > largest) largest = arena_command_capacity(a);
     }
-    h->commands = calloc(COMMANDS_A_SEAT * largest + MATCH_COMMANDS, sizeof *h->commands);
+    h->commands = calloc(largest, sizeof *h->commands);
     return h->commands != NULL;
 }
 
 static bool set_up(host *h, const host_plan *plan) {
     h->network = plan->network;
-    h->observer = plan->observer;
-    h->recorder = plan->recorder;
-    h->random = (rng){plan->seed};
-    h->tick_rate = plan->arenas[0].rotation.setups[0]->settings.tick_rate;
-    h->tick = plan->first_tick;
-    h->guest_capacity = plan->connection_capacity;
+    h->context.observer = plan->observer;
+    h->context.recorder = plan->recorder;
+    h->context.random = (rng){plan->seed};
+    h->context.tick_rate = plan->arenas[0].rotation.setups[0]->settings.tick_rate;
+    h->context.tick = plan->first_tick;
+    h->guests.capacity = plan->connection_capacity;
     h->spectator_capacity = plan->spectator_capacity;
-    h->guests = calloc(h->guest_capacity, sizeof *h->guests);
-    h->live = calloc(h->guest_capacity, sizeof(guest *));
+    h->guests.all = calloc(h->guests.capacity, sizeof *h->guests.all);
+    h->guests.live = calloc(h->guests.capacity, sizeof(guest *));
     h->arenas = calloc(plan->arena_count, sizeof *h->arenas);
-    if (!h->guests || !h->live || !h->arenas || !session_hub_init(&h->hub)) return false;
-    h->hub.network.context = plan->network.context;
-    h->hub.network.send = plan->network.send;
+    if (!h->guests.all || !h->guests.live || !h->arenas || !session_hub_init(&h->context.hub))
+        return false;
+    h->context.hub.network.context = plan->network.context;
+    h->context.hub.network.send = plan->network.send;
     host_set_policy(h, &plan->policy);
     return create_arenas(h, plan);
 }
@@ -66,17 +55,20 @@ host *host_create(const host_plan *plan, lockon_error *error) {
 
 void host_destroy(host *h) {
     if (!h) return;
-    for (guest *g = h->guests; g && g < h->guests + h->guest_capacity; g++) {
-        if (g->arena) feed_unsubscribe(g->arena->feed, &g->viewer);
+    for (guest *g = h->guests.all; g && g < h->guests.all + h->guests.capacity; g++) {
+        if (g->arena) feed_unsubscribe(g->arena->feed, &g->subscription);
         room_leave(&g->member);
         session_destroy(g->member.session);
     }
-    for (uint32_t i = 0; i < h->arena_count; i++) arena_free(&h->arenas[i]);
-    session_hub_free(&h->hub);
+    for (uint32_t i = 0; i < h->arena_count; i++) {
+        match_free(&h->arenas[i].match);
+        arena_free(&h->arenas[i]);
+    }
+    session_hub_free(&h->context.hub);
     free(h->commands);
     free(h->arenas);
-    free(h->live);
-    free(h->guests);
+    free(h->guests.live);
+    free(h->guests.all);
     free(h);
 }
 
@@ -84,43 +76,44 @@ void host_destroy(host *h) {
 static bool dismiss_if_revoked(const host *h, guest *g) {
     lockon_error cause;
     if (session_has_ticket(g->member.session)) {
-        if (!h->policy.secrets ||
-            ticket_stands(&h->hub.verifier, session_identity(g->member.session), &cause))
+        if (!h->context.policy.secrets ||
+            ticket_stands(&h->context.hub.verifier, session_identity(g->member.session), &cause))
             return false;
         guest_dismiss(g, CLOSE_BAD_TICKET, cause.message);
         return true;
     }
-    if (!h->policy.secrets || !h->policy.private_feed) return false;
+    if (!h->context.policy.secrets || !h->context.policy.private_feed) return false;
     guest_dismiss(g, CLOSE_TICKET_NEEDED, "this feed needs a ticket");
     return true;
 }
 
 void host_set_policy(host *h, const host_policy *policy) {
-    h->policy = *policy;
-    h->hub.settings = *policy->network;
-    h->hub.verifier.secrets = policy->secrets;
-    h->hub.verifier.server = policy->name ? policy->name : TICKET_DEFAULT_AUDIENCE;
-    h->hub.verifier.fleet = policy->fleet;
-    h->hub.open_spectators = !policy->private_feed;
+    h->context.policy = *policy;
+    h->context.hub.settings = *policy->network;
+    h->context.hub.verifier.secrets = policy->secrets;
+    h->context.hub.verifier.server = policy->name ? policy->name : TICKET_DEFAULT_AUDIENCE;
+    h->context.hub.verifier.fleet = policy->fleet;
+    h->context.hub.open_spectators = !policy->private_feed;
     // Players stay, so that rotating a secret spoils no match.
-    for (uint32_t i = 0; i < h->live_count; i++) {
-        if (h->live[i]->arena && !h->live[i]->seat) dismiss_if_revoked(h, h->live[i]);
+    for (uint32_t i = 0; i < h->guests.count; i++) {
+        if (h->guests.live[i]->arena && !h->guests.live[i]->seat)
+            dismiss_if_revoked(h, h->guests.live[i]);
     }
 }
 
 void host_set_wall_time(host *h, int64_t wall_us) {
-    h->wall_us = wall_us;
-    h->hub.verifier.now_s = wall_us / 1000000;
+    h->context.wall_us = wall_us;
+    h->context.hub.verifier.now_s = wall_us / 1000000;
 }
 
 static guest *guest_on(const host *h, uint32_t connection) {
-    bool used = connection < h->guest_capacity && h->guests[connection].member.session;
-    return used ? &h->guests[connection] : NULL;
+    bool used = connection < h->guests.capacity && h->guests.all[connection].member.session;
+    return used ? &h->guests.all[connection] : NULL;
 }
 
 static void note_refusal(const host *h, const guest *g) {
     const close_message *ending = session_ending(g->member.session);
-    host_note(h, true, "refused", "refused " IP_FORMAT " (%s): %s", IP_PARTS(g->ip),
+    host_note(&h->context, true, "refused", "refused " IP_FORMAT " (%s): %s", IP_PARTS(g->ip),
               name_of(&close_reason_names, ending->reason), ending->cause);
 }
 
@@ -129,39 +122,40 @@ static void forget_guest(host *h, guest *g) {
     guest_withdraw(g);
     room_leave(&g->member);
     session_destroy(g->member.session);
-    guest *moved = h->live[--h->live_count];
+    guest *moved = h->guests.live[--h->guests.count];
     moved->live_index = g->live_index;
-    h->live[g->live_index] = moved;
+    h->guests.live[g->live_index] = moved;
     *g = (guest){0};
 }
 
 static void hang_up(host *h, guest *g) {
-    h->network.close(h->network.context, (uint32_t)(g - h->guests));
+    h->network.close(h->network.context, (uint32_t)(g - h->guests.all));
     forget_guest(h, g);
 }
 
 static void hang_up_on_closed(host *h) {
-    for (uint32_t i = h->live_count; i-- > 0;) {
-        if (session_is_closed(h->live[i]->member.session)) hang_up(h, h->live[i]);
+    for (uint32_t i = h->guests.count; i-- > 0;) {
+        if (session_is_closed(h->guests.live[i]->member.session)) hang_up(h, h->guests.live[i]);
     }
 }
 
 void host_connected(host *h, uint32_t connection, uint32_t ip, size_t packet_limit_bytes,
                     int64_t now_us) {
     host_disconnected(h, connection, CLOSE_TIMED_OUT, "its connection was reused");
-    session *s = connection < h->guest_capacity
-                     ? session_create(&h->hub, connection, packet_limit_bytes, now_us)
+    session *s = connection < h->guests.capacity
+                     ? session_create(&h->context.hub, connection, packet_limit_bytes, now_us)
                      : NULL;
     if (!s) {
         h->network.close(h->network.context, connection);
         return;
     }
-    h->guests[connection] = (guest){.member.session = s, .ip = ip, .live_index = h->live_count};
-    h->live[h->live_count++] = &h->guests[connection];
+    h->guests.all[connection] =
+        (guest){.member.session = s, .ip = ip, .live_index = h->guests.count};
+    h->guests.live[h->guests.count++] = &h->guests.all[connection];
 }
 
 static void direct_overlay(const host *h, const guest *g, const stream_camera *camera) {
-    bool allowed = h->policy.open_cameras || session_identity(g->member.session)->observer;
+    bool allowed = h->context.policy.open_cameras || session_identity(g->member.session)->observer;
     if (allowed && g->arena) feed_set_camera(g->arena->feed, camera);
 }
 
@@ -170,8 +164,8 @@ static void note_stall(host *h, int64_t now_us) {
     bool stalled = h->last_tick_us && (double)(now_us - h->last_tick_us) > SILENCE_S * 1e6;
     if (!stalled) return;
     h->last_tick_us = now_us;
-    h->backlog_until_tick = h->tick + host_ticks_in(h, BACKLOG_S);
-    for (uint32_t i = 0; i < h->live_count; i++) h->live[i]->answers_until_tick = 0;
+    h->backlog_until_tick = h->context.tick + host_ticks_in(&h->context, BACKLOG_S);
+    for (uint32_t i = 0; i < h->guests.count; i++) h->guests.live[i]->answers_until_tick = 0;
 }
 
 void host_received(host *h, uint32_t connection, uint8_t channel, const uint8_t *bytes, size_t size,
@@ -179,8 +173,8 @@ void host_received(host *h, uint32_t connection, uint8_t channel, const uint8_t 
     guest *g = guest_on(h, connection);
     if (!g) return;
     note_stall(h, now_us);
-    if (h->tick >= h->backlog_until_tick)
-        g->answers_until_tick = h->tick + host_ticks_in(h, SILENCE_S);
+    if (h->context.tick >= h->backlog_until_tick)
+        g->answers_until_tick = h->context.tick + host_ticks_in(&h->context, SILENCE_S);
     session_request request;
     room_receive(&g->member, channel, bytes, size, now_us, &request);
     switch (request.type) {
@@ -202,14 +196,14 @@ void host_disconnected(host *h, uint32_t connection, close_reason reason, const 
 }
 
 static bool overdue(const host *h, lockon_tick since, double timeout_s) {
-    return timeout_s > 0 && h->tick - since > host_ticks_in(h, timeout_s);
+    return timeout_s > 0 && h->context.tick - since > host_ticks_in(&h->context, timeout_s);
 }
 
 static bool is_idle(const host *h, const guest *g) {
     lockon_tick since = room_read_link(&g->member).active_tick;
     if (since < g->admitted_tick) since = g->admitted_tick;
     if (since < g->arena->match.resting_tick) since = g->arena->match.resting_tick;
-    return g->arena->match.world && overdue(h, since, h->policy.idle_timeout_s);
+    return g->arena->match.world && overdue(h, since, h->context.policy.idle_timeout_s);
 }
 
 static void check_guest(const host *h, guest *g, int64_t now_us) {
@@ -220,7 +214,7 @@ static void check_guest(const host *h, guest *g, int64_t now_us) {
             guest_dismiss(g, CLOSE_MATCH_OVER, "the match is over");
         }
     } else if (g->seat->state == SEAT_OFFERED) {
-        if (overdue(h, g->admitted_tick, h->policy.join_timeout_s)) {
+        if (overdue(h, g->admitted_tick, h->context.policy.join_timeout_s)) {
             guest_dismiss(g, CLOSE_TIMED_OUT, "the seat was not taken in time");
         }
     } else if (is_idle(h, g)) {
@@ -231,20 +225,20 @@ static void check_guest(const host *h, guest *g, int64_t now_us) {
 void host_tick(host *h, int64_t now_us) {
     note_stall(h, now_us);
     h->last_tick_us = now_us;
-    for (uint32_t i = (uint32_t)(h->tick % CHECK_EVERY_TICKS); i < h->live_count;
+    for (uint32_t i = (uint32_t)(h->context.tick % CHECK_EVERY_TICKS); i < h->guests.count;
          i += CHECK_EVERY_TICKS) {
-        check_guest(h, h->live[i], now_us);
+        check_guest(h, h->guests.live[i], now_us);
     }
-    for (uint32_t i = 0; i < h->arena_count; i++) arena_tick(&h->arenas[i], now_us);
+    for (uint32_t i = 0; i < h->arena_count; i++) arena_tick(&h->arenas[i], h->commands, now_us);
     hang_up_on_closed(h);
-    h->tick++;
+    h->context.tick++;
 }
 
 void host_stop(host *h, close_reason reason, const char *cause) {
-    h->draining = true;
+    h->context.draining = true;
     // The goodbyes go first, so that they carry this cause and not a match's.
-    for (uint32_t i = 0; i < h->live_count; i++)
-        session_close(h->live[i]->member.session, reason, cause);
+    for (uint32_t i = 0; i < h->guests.count; i++)
+        session_close(h->guests.live[i]->member.session, reason, cause);
     host_abort_matches(h);
     hang_up_on_closed(h);
 }
@@ -258,9 +252,9 @@ const world *host_world(const host *h, uint32_t arena_number) {
 }
 
 const play_counters *host_play_counters(const host *h) {
-    return &h->counters;
+    return &h->context.counters;
 }
 
 const session_counters *host_session_counters(const host *h) {
-    return &h->hub.counters;
+    return &h->context.hub.counters;
 }

@@ -1,12 +1,15 @@
-#include "state.h"
+// The calls of admin.h that only look.
+#include "arena/admin.h"
+#include "directory.h"
 
 host_census host_take_census(const host *h) {
-    host_census census = {
-        .connections = h->live_count, .spectators = h->spectators, .arenas = h->arena_count};
+    host_census census = {.connections = h->guests.count,
+                          .spectators = h->context.spectators,
+                          .arenas = h->arena_count};
     for (const arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
-        census.seats += arena_seat_limit(a);
-        census.used_seats += a->used_seats;
-        if (a->used_seats > 0) census.players += seats_count(a, SEAT_TAKEN);
+        census.seats += seats_limit(&a->seating);
+        census.used_seats += a->seating.used;
+        if (a->seating.used > 0) census.players += seats_count(&a->seating, SEAT_TAKEN);
         census.matches += a->match.id[0] != '\0';
         census.bookings += a->match.booked;
         if (a->match.world) census.projectiles += (uint32_t)world_projectile_count(a->match.world);
@@ -18,7 +21,7 @@ host_census host_take_census(const host *h) {
 }
 
 bool host_is_admitted(const host *h, uint32_t connection) {
-    return connection < h->guest_capacity && h->guests[connection].admitted;
+    return connection < h->guests.capacity && h->guests.all[connection].admitted;
 }
 
 arena_status host_arena_status(const host *h, uint32_t arena_number) {
@@ -27,8 +30,8 @@ arena_status host_arena_status(const host *h, uint32_t arena_number) {
                           .match_id = a->match.id,
                           .shown_match_id =
                               feed_shown(a->feed) < a->last_match_end ? a->last_match_id : "",
-                          .tick = h->tick,
-                          .size = a->size,
+                          .tick = h->context.tick,
+                          .size = a->seating.size,
                           .spectators = a->spectators,
                           .booked = a->match.booked,
                           .setup = a->tuning,
@@ -37,9 +40,9 @@ arena_status host_arena_status(const host *h, uint32_t arena_number) {
 
 bool host_seat_status(const host *h, uint32_t arena_number, uint32_t index, seat_status *out) {
     const arena *a = &h->arenas[arena_number - 1];
-    const seat *s = &a->seats[index];
+    const seat *s = &a->seating.seats[index];
     if (s->state == SEAT_FREE) return false;
-    *out = (seat_status){.stats = seat_stats(a, s)};
+    *out = (seat_status){.stats = seat_stats(&a->seating, s)};
     if (s->guest) {
         out->ip = s->guest->ip;
         out->link = room_read_link(&s->guest->member);

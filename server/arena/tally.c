@@ -1,5 +1,4 @@
-// Counts a tick's events, for metrics and results.
-#include "state.h"
+#include "tally.h"
 
 // Only a change of target has evidence. A change of mode or phase repeats the last break reason.
 static void tally_lock(play_counters *counters, const lockon_lock *lock, const evidence *why) {
@@ -14,9 +13,9 @@ static bool doubts_the_claim(lockon_verdict verdict) {
            verdict == LOCKON_VERDICT_WRONG_SEQ;
 }
 
-static void tally_attack(arena *a, const lockon_event *e) {
-    a->host->counters.attacks[e->verdict]++;
-    for (seat *s = a->seats; s < a->seats + a->size; s++) {
+static void tally_attack(seating *t, const lockon_event *e) {
+    t->host->counters.attacks[e->verdict]++;
+    for (seat *s = t->seats; s < t->seats + t->size; s++) {
         if (s->world_id != e->player_id) continue;
         s->stats.attacks++;
         s->stats.refused_claims += doubts_the_claim(e->verdict);
@@ -24,18 +23,16 @@ static void tally_attack(arena *a, const lockon_event *e) {
     }
 }
 
-void tally_events(arena *a) {
-    play_counters *counters = &a->host->counters;
+void tally_events(seating *t) {
+    play_counters *counters = &t->host->counters;
     size_t count;
-    const lockon_event *events = world_events(a->match.world, &count);
+    const lockon_event *events = world_events(t->world, &count);
     for (size_t i = 0; i < count; i++) {
         const lockon_event *e = &events[i];
         switch (e->type) {
-        case LOCKON_EVENT_LOCK:
-            tally_lock(counters, &e->lock, world_evidence(a->match.world, i));
-            break;
+        case LOCKON_EVENT_LOCK: tally_lock(counters, &e->lock, world_evidence(t->world, i)); break;
         case LOCKON_EVENT_LOCK_FAILED: counters->lock_failures++; break;
-        case LOCKON_EVENT_ATTACK: tally_attack(a, e); break;
+        case LOCKON_EVENT_ATTACK: tally_attack(t, e); break;
         case LOCKON_EVENT_DAMAGE: counters->damage[e->verdict]++; break;
         case LOCKON_EVENT_PROJECTILE_ENDED: counters->projectiles_ended[e->cause]++; break;
         default: break;

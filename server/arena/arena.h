@@ -1,0 +1,39 @@
+// One arena: its setup, and the parts that last from match to match.
+#ifndef ARENA_ARENA_H
+#define ARENA_ARENA_H
+
+#include "match.h"
+#include "seats.h"
+
+typedef struct arena {
+    host_context *host;
+    uint32_t number;
+    char name[LOCKON_NAME_BYTES];
+    uint32_t projectile_capacity;
+    bool booked_only;
+    rotation rotation;
+    uint32_t turn; // in the rotation
+    // They differ after a reload, since a match keeps its map but takes new settings.
+    setup *terrain, *tuning;
+    room *room;
+    feed *feed;
+    seating seating;
+    LIST_HEAD(, guest) audience;
+    uint32_t spectators; // in it
+    match_state match;
+    last_ids last_ids; // of its earlier matches
+    // The match that the delayed view may still be showing, and where in the feed it ends.
+    char last_match_id[LOCKON_NAME_BYTES];
+    lockon_tick last_match_end;
+} arena;
+
+// It starts zeroed but for its host and number. False without memory; it must be freed even then.
+bool arena_init(arena *a, const arena_plan *plan, feed_plan feed_base);
+
+// Its match must have been freed.
+void arena_free(arena *a);
+
+// Retains both. False without memory, with nothing changed.
+bool arena_set_setup(arena *a, setup *terrain, setup *tuning);
+
+#endif
