@@ -9,13 +9,16 @@ static bool names_arena(const ticket_claims *claims) {
     return claims->match[0] || claims->arena_name[0] || claims->arena;
 }
 
+static airing airing_for(const arena *a, const ticket_claims *claims) {
+    return airtime_find(&a->airtime, a->match.id, claims->match, claims->live);
+}
+
 static arena *arena_of_match(host *h, const ticket_claims *claims) {
     uint32_t number = host_find_match(h, claims->match);
     if (number) return &h->arenas[number - 1];
     if (!claims->spectator || claims->live) return NULL;
     for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
-        bool still_shown = feed_shown(a->feed) < a->last_match_end;
-        if (still_shown && strcmp(a->last_match_id, claims->match) == 0) return a;
+        if (airing_for(a, claims).number) return a;
     }
     return NULL;
 }
@@ -97,10 +100,12 @@ static void admit_spectator(host *h, guest *g) {
     h->context.spectators++;
     a->spectators++;
     LIST_INSERT_HEAD(&a->audience, g, link);
-    bool match_over = claims->match[0] && strcmp(claims->match, a->match.id) != 0;
-    if (match_over) g->view_end = a->last_match_end;
-    g->subscription = (feed_viewer){
-        .view = claims->live ? FEED_LIVE : FEED_DELAYED, .sink = pass_frames, .context = g};
+    airing bound = claims->match[0] ? airing_for(a, claims) : (airing){0};
+    g->view_end = bound.end;
+    g->subscription = (feed_viewer){.view = claims->live ? FEED_LIVE : FEED_DELAYED,
+                                    .sink = pass_frames,
+                                    .context = g,
+                                    .from = bound.from};
     room_admit(a->room, &g->member, 0);
     feed_subscribe(a->feed, &g->subscription);
     host_note(&h->context, false, "spectator", "arena %u: spectator \"%s\" has the %s view",

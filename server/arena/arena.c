@@ -40,6 +40,7 @@ void arena_free(arena *a) {
     free(a->seating.leavers);
     setup_release(a->terrain);
     setup_release(a->tuning);
+    airtime_free(&a->airtime);
     rotation_clear(&a->rotation);
 }
 

@@ -2,6 +2,7 @@
 #ifndef ARENA_ARENA_H
 #define ARENA_ARENA_H
 
+#include "arena/airtime.h"
 #include "match.h"
 #include "seats.h"
 
@@ -22,9 +23,7 @@ typedef struct arena {
     uint32_t spectators; // in it
     match_state match;
     last_ids last_ids; // of its earlier matches
-    // The match that the delayed view may still be showing, and where in the feed it ends.
-    char last_match_id[LOCKON_NAME_BYTES];
-    lockon_tick last_match_end;
+    airtime airtime;
 } arena;
 
 // It starts zeroed but for its host and number. False without memory; it must be freed even then.

@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "arena.h"
-#include "base/text.h"
 #include "replay/recorder.h"
 
 // One output alone would give away the generator's state, and so the world's seed.
@@ -126,8 +125,10 @@ void match_advance(arena *a) {
 
 // A ticket for one match gives no view of the next.
 static void end_bound_views(arena *a) {
-    text_copy(a->last_match_id, sizeof a->last_match_id, a->match.id);
-    a->last_match_end = feed_present(a->feed);
+    const match_state *m = &a->match;
+    lockon_tick end = feed_present(a->feed);
+    airtime_close_match(&a->airtime, m->id, m->booked, m->world != NULL, end);
+    airtime_expire(&a->airtime, feed_shown(a->feed));
     for (guest *g = LIST_FIRST(&a->audience), *next; g; g = next) {
         next = LIST_NEXT(g, link);
         if (g->view_end) continue;
@@ -135,7 +136,7 @@ static void end_bound_views(arena *a) {
         if (claims->match[0] && claims->live) {
             guest_dismiss(g, CLOSE_MATCH_OVER, "the match is over");
         } else if (claims->match[0]) {
-            g->view_end = a->last_match_end;
+            g->view_end = end;
         }
     }
 }

@@ -28,8 +28,7 @@ arena_status host_arena_status(const host *h, uint32_t arena_number) {
     const arena *a = &h->arenas[arena_number - 1];
     return (arena_status){.name = a->name,
                           .match_id = a->match.id,
-                          .shown_match_id =
-                              feed_shown(a->feed) < a->last_match_end ? a->last_match_id : "",
+                          .airtime = &a->airtime,
                           .tick = h->context.tick,
                           .size = a->seating.size,
                           .spectators = a->spectators,

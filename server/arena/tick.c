@@ -53,5 +53,6 @@ void arena_tick(arena *a, command *commands, int64_t now_us) {
     } else {
         feed_tick(a->feed, NULL, a->host->tick);
     }
+    if (a->airtime.count > 0) airtime_expire(&a->airtime, feed_shown(a->feed));
     if (m->id[0]) match_advance(a);
 }

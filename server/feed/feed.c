@@ -24,6 +24,7 @@ enum { NARRATE_ALL = NARRATE_MAP | NARRATE_ARENA | NARRATE_MATCH | NARRATE_STATE
 typedef struct audience {
     feed_viewer *viewers;
     byte_buffer latest[STREAM_STATE];
+    lockon_tick position;
 } audience;
 
 struct feed {
@@ -159,6 +160,7 @@ static stream_bytes show(audience *a, stream_bytes frames) {
     stream_bytes from_state = remember(a, frames);
     for (feed_viewer *viewer = a->viewers, *next; viewer; viewer = next) {
         next = viewer->next;
+        if (a->position < viewer->from) continue;
         if (viewer->introduced || viewer->from_start)
             viewer->sink(viewer->context, frames);
         else if (from_state.size > 0)
@@ -221,6 +223,7 @@ static void play_on(feed *f) {
     }
     for (delay_entry e; delay_pop(&f->queue, f->clock.shown, &e);) {
         f->shown_tick = e.tick;
+        a->position = e.play_tick + 1;
         stream_bytes from_state = show(a, e.frames), state;
         uint32_t kind;
         if (!stream_split(&from_state, &state, &kind)) continue;
@@ -230,6 +233,7 @@ static void play_on(feed *f) {
 }
 
 static void pass_on(feed *f, stream_bytes frames, bool is_fresh_start, bool paused) {
+    f->audiences[FEED_LIVE].position = feed_present(f);
     if (frames.size > 0) show(&f->audiences[FEED_LIVE], frames);
     if (f->plan.delay_ticks == 0) return;
     if (paused)
@@ -307,6 +311,10 @@ lockon_tick feed_present(const feed *f) {
 
 lockon_tick feed_shown(const feed *f) {
     return f->clock.shown + 1;
+}
+
+lockon_tick feed_position(const feed *f, feed_view view) {
+    return f->audiences[f->plan.delay_ticks > 0 ? view : FEED_LIVE].position;
 }
 
 bool feed_drained(const feed *f) {

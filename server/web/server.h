@@ -25,6 +25,7 @@ typedef struct route {
 
     // The web thread.
     channel channel;
+    lockon_tick position, state_position; // of the latest parcel, and of the channel's state
     spectator *spectators;
     bool out_of_memory;
 } route;
@@ -33,6 +34,7 @@ typedef struct route {
 // review.
 typedef struct parcel {
     uint32_t route, epoch, size;
+    lockon_tick position; // in the feed
 } parcel;
 
 struct web {

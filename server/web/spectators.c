@@ -35,7 +35,8 @@ static web *web_of(struct lws *wsi) {
     return http_context(wsi);
 }
 
-static void start_reading(spectator *s) {
+static void start_reading_if_due(spectator *s) {
+    if (s->started || s->route->state_position < s->grant.from) return;
     channel_introduce(&s->route->channel, &s->introduction);
     s->offset = s->route->channel.state_offset;
     s->behind_since_us = clock_monotonic_us();
@@ -57,7 +58,7 @@ static void join(spectator *s, route *r) {
     r->spectators = s;
     w->spectator_count++;
     http_keep(s->wsi, true);
-    if (r->channel.has_state) start_reading(s);
+    if (r->channel.has_state) start_reading_if_due(s);
 }
 
 static void release_grant(spectator *s) {
@@ -207,10 +208,10 @@ const struct lws_protocols spectator_protocol = {
 
 static void log_frame(void *context, const stream_frame *frame) {
     route *r = context;
-    bool had_state = r->channel.has_state;
     if (!channel_add(&r->channel, frame)) r->out_of_memory = true;
-    if (had_state || !r->channel.has_state) return;
-    for (spectator *s = r->spectators; s; s = s->next) start_reading(s);
+    if (frame->kind != STREAM_STATE || r->out_of_memory) return;
+    r->state_position = r->position;
+    for (spectator *s = r->spectators; s; s = s->next) start_reading_if_due(s);
 }
 
 static void warn(const web *w, const char *text) {
@@ -250,10 +251,12 @@ static void open_parcels(web *w) {
         at += sizeof p + p.size;
         route *r = &w->routes[p.route];
         lockon_error error;
-        if (p.size == 0)
+        if (p.size == 0) {
             review_all(w);
-        else if (p.epoch == r->wanted_epoch && !stream_unpack(frames, log_frame, r, &error))
-            warn(w, error.message);
+        } else if (p.epoch == r->wanted_epoch) {
+            r->position = p.position;
+            if (!stream_unpack(frames, log_frame, r, &error)) warn(w, error.message);
+        }
     }
     w->taken = (byte_buffer){.data = full.data, .capacity = full.capacity};
 }

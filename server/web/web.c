@@ -37,8 +37,10 @@ static bool post(web *w, parcel p, const void *contents) {
 static void post_frames(void *context, stream_bytes frames) {
     route *r = context;
     web *w = r->web;
-    parcel p = {
-        .route = (uint32_t)(r - w->routes), .epoch = r->epoch, .size = (uint32_t)frames.size};
+    parcel p = {.route = (uint32_t)(r - w->routes),
+                .epoch = r->epoch,
+                .size = (uint32_t)frames.size,
+                .position = feed_position(r->feed, r->subscription.view)};
     if (post(w, p, frames.data)) return;
     feed_unsubscribe(r->feed, &r->subscription);
     r->broken_epoch = r->epoch;

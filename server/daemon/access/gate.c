@@ -12,7 +12,8 @@
 
 typedef struct gate_arena {
     char name[LOCKON_NAME_BYTES];
-    char match_id[LOCKON_NAME_BYTES], shown_match_id[LOCKON_NAME_BYTES];
+    char match_id[LOCKON_NAME_BYTES];
+    airtime airtime;
 } gate_arena;
 
 // What a spectator was admitted on.
@@ -21,6 +22,7 @@ typedef struct visitor {
     uint32_t arena, peer_ip, forwarded_ip;
     unsigned policy_number; // of the last that it passed
     ticket_claims *claims;  // NULL without a ticket
+    airing match;           // that its ticket is bound to, or all zero
     char kick_cause[MAX_CAUSE_BYTES];
 } visitor;
 
@@ -51,6 +53,7 @@ void gate_destroy(gate *g) {
     pthread_mutex_destroy(&g->mutex);
     seal_wipe(&g->secrets, sizeof g->secrets);
     bans_free(&g->bans);
+    for (uint32_t i = 0; i < g->arena_count; i++) airtime_free(&g->arenas[i].airtime);
     free(g);
 }
 
@@ -95,10 +98,8 @@ static bool covers_arena(const gate *g, const visitor *v) {
     const gate_arena *a = &g->arenas[v->arena - 1];
     const ticket_claims *claims = v->claims;
     if (!claims) return true;
-    if (claims->match[0]) {
-        return strcmp(claims->match, a->match_id) == 0 ||
-               (!claims->live && strcmp(claims->match, a->shown_match_id) == 0);
-    }
+    if (claims->match[0])
+        return v->match.number && airtime_lasts(&a->airtime, v->match.number, claims->live);
     if (claims->arena_name[0]) return strcmp(claims->arena_name, a->name) == 0;
     return claims->arena == 0 || claims->arena == v->arena;
 }
@@ -108,6 +109,9 @@ static bool judge(const gate *g, visitor *v, const char *pass, lockon_error *ref
         v->claims = malloc(sizeof *v->claims);
         if (!v->claims) return error_fail(refusal, "the server is out of memory");
         if (!verify_pass(g, pass, v->claims, refusal)) return false;
+        const gate_arena *a = &g->arenas[v->arena - 1];
+        if (v->claims->match[0])
+            v->match = airtime_find(&a->airtime, a->match_id, v->claims->match, v->claims->live);
     }
     return passes_policy(g, v, refusal) &&
            (covers_arena(g, v) ||
@@ -136,6 +140,7 @@ static bool admit(void *context, const web_request *request, web_grant *grant,
         return false;
     }
     *grant = (web_grant){.view = v->claims && v->claims->live ? FEED_LIVE : FEED_DELAYED,
+                         .from = v->match.from,
                          .rank = ticket_spectator_rank(v->claims),
                          .holder = v};
     return true;
@@ -198,14 +203,14 @@ void gate_follow_matches(gate *g, const host *h) {
         arena_status now = host_arena_status(h, i + 1);
         gate_arena *a = &g->arenas[i];
         if (strcmp(a->match_id, now.match_id) == 0 && strcmp(a->name, now.name) == 0 &&
-            strcmp(a->shown_match_id, now.shown_match_id) == 0) {
+            !airtime_differs(&a->airtime, now.airtime)) {
             continue;
         }
         changed = true;
         pthread_mutex_lock(&g->mutex);
         text_copy(a->name, sizeof a->name, now.name);
         text_copy(a->match_id, sizeof a->match_id, now.match_id);
-        text_copy(a->shown_match_id, sizeof a->shown_match_id, now.shown_match_id);
+        airtime_copy(&a->airtime, now.airtime);
         pthread_mutex_unlock(&g->mutex);
     }
     if (changed) web_review(g->web);

@@ -8,7 +8,7 @@
 #include "content/server.h"
 #include "math/vec3.h"
 
-enum { CONNECTIONS = 32, PACKET_BYTES = 1200 };
+enum { PACKET_BYTES = 1200 };
 
 typedef struct packet {
     struct packet *next;
@@ -27,7 +27,7 @@ typedef struct line {
 struct rig rig;
 static server_settings defaults;
 static secrets signing;
-static line lines[CONNECTIONS];
+static line lines[RIG_CONNECTIONS];
 static uint32_t line_count;
 static packet *first, **last = &first;
 static int64_t now_us;
@@ -59,6 +59,7 @@ static void deliver(void) {
 static void host_sends(void *context, uint32_t connection, uint8_t channel, const uint8_t *bytes,
                        size_t size) {
     (void)context;
+    rig.sent_bytes[connection] += size;
     post(connection, false, channel, bytes, size);
 }
 
@@ -137,7 +138,7 @@ void rig_start(rig_plan plan) {
                                 .secrets = plan.tickets ? &signing : NULL,
                                 .bans = &rig.bans,
                                 .idle_timeout_s = plan.idle_timeout_s},
-                     .connection_capacity = CONNECTIONS,
+                     .connection_capacity = RIG_CONNECTIONS,
                      .spectator_capacity = plan.spectator_capacity ? plan.spectator_capacity : 4,
                      .arenas = arenas,
                      .arena_count = count,
@@ -173,7 +174,7 @@ void run(int ticks) {
 }
 
 static lockon_client *connect_with(lockon_client_options options) {
-    cr_assert(line_count < CONNECTIONS);
+    cr_assert(line_count < RIG_CONNECTIONS);
     uint32_t connection = line_count++;
     lockon_error error;
     client_plan plan = {.options = options, .send = client_sends, .context = &lines[connection]};

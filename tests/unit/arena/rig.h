@@ -7,7 +7,7 @@
 #include "arena/admin.h"
 #include "sdk/core.h"
 
-enum { RATE = 60, RIG_IP = 0x0a000001, MAX_RIG_PLAYERS = 8 };
+enum { RATE = 60, RIG_IP = 0x0a000001, RIG_CONNECTIONS = 32, MAX_RIG_PLAYERS = 8 };
 
 // Red and blue start in sight of each other, and one hit kills.
 #define RANGE \
@@ -49,6 +49,7 @@ extern struct rig {
     kept_result result;
     size_t standing_count, withdrawn_count;
     uint64_t standing_serial;
+    size_t sent_bytes[RIG_CONNECTIONS]; // by connection, in the order in which clients were made
 } rig;
 
 void rig_start(rig_plan plan);

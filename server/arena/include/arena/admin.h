@@ -2,6 +2,7 @@
 #ifndef ARENA_ADMIN_H
 #define ARENA_ADMIN_H
 
+#include "arena/airtime.h"
 #include "arena/host.h"
 
 // clang-format off
@@ -47,9 +48,9 @@ bool host_is_admitted(const host *h, uint32_t connection);
 
 typedef struct arena_status {
     const char *name;
-    const char *match_id;       // "" if there is none
-    const char *shown_match_id; // an earlier one that the delayed feed is still showing, or ""
-    lockon_tick tick;           // the next to run
+    const char *match_id; // "" if there is none
+    const airtime *airtime;
+    lockon_tick tick; // the next to run
     uint32_t size, spectators;
     bool booked;
     const setup *setup;

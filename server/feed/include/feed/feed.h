@@ -24,12 +24,13 @@ typedef struct feed_plan {
 // match and a state. It may unsubscribe its own viewer, but no other.
 typedef void (*feed_sink)(void *context, stream_bytes frames);
 
-// The caller fills the first four fields, and keeps the struct in place while it is subscribed.
+// The caller fills the first five fields, and keeps the struct in place while it is subscribed.
 typedef struct feed_viewer {
     feed_view view;
     feed_sink sink;
     void *context;
-    bool from_start; // for a live recorder: the first call is a whole tick, events and all
+    bool from_start;  // for a live recorder: the first call is a whole tick, events and all
+    lockon_tick from; // it is given nothing while feed_position is below this
     bool subscribed, introduced;
     struct feed_viewer *next;
 } feed_viewer;
@@ -71,6 +72,10 @@ void feed_unsubscribe(feed *f, feed_viewer *viewer); // harmless if it is not su
 // shown all that was before a position once it has reached it.
 lockon_tick feed_present(const feed *f);
 lockon_tick feed_shown(const feed *f);
+
+// The position of what that view is being given, or was last given. While a full buffer leaves
+// ticks out, the delayed view's stays behind feed_shown.
+lockon_tick feed_position(const feed *f, feed_view view);
 
 // True once the delayed view has been given every tick that had a world.
 bool feed_drained(const feed *f);

@@ -20,8 +20,9 @@ typedef struct web_request {
 // What an admitted spectator gets. It starts zeroed, which is the delayed view and the lowest rank.
 typedef struct web_grant {
     feed_view view;
-    unsigned rank; // when the port is full, a spectator takes the place of one of a lower rank
-    void *holder;  // the owner's record of this spectator
+    lockon_tick from; // it is shown nothing from before this feed_position
+    unsigned rank;    // when the port is full, a spectator takes the place of one of a lower rank
+    void *holder;     // the owner's record of this spectator
 } web_grant;
 
 // The callbacks run on the web thread, and any of them may be NULL. A spectator is shown each
