@@ -52,7 +52,7 @@ void client_free(lockon_client *c) {
     free(c->prediction.history);
     if (c->snapshot.decoder) snapshot_decoder_destroy(c->snapshot.decoder);
     inboxes_free(&c->inboxes);
-    roster_free(&c->roster);
+    client_roster_free(&c->roster);
     download_free(&c->download);
     session_release(&c->session);
     free(c);

@@ -22,7 +22,7 @@ recipient *recipient_create(session *s, session_hub *hub, const snapshot_clock *
 }
 
 void recipient_destroy(recipient *r) {
-    view_free(&r->view);
+    player_view_free(&r->view);
     event_queue_free(&r->events);
     free(r);
 }

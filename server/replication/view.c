@@ -4,7 +4,7 @@
 
 #include "base/prefetch.h"
 
-void view_free(player_view *v) {
+void player_view_free(player_view *v) {
     for (shown_kind kind = 0; kind < SHOWN_KINDS; kind++) free(v->seen[kind]);
 }
 

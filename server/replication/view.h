@@ -28,7 +28,7 @@ typedef struct player_view {
     uint32_t capacity[SHOWN_KINDS];
 } player_view;
 
-void view_free(player_view *v);
+void player_view_free(player_view *v);
 
 // Catches up with a new snapshot. False without memory, and then it must not be used for that one.
 bool view_follow(player_view *v, const shown_world *shown, const world *w);

@@ -94,7 +94,7 @@ bool roster_take_match(roster *all, pack_reader *r) {
     return match_read(r, &m) && roster_put_match(all, m.tick, &m.match, m.teams, m.team_count);
 }
 
-void roster_free(roster *all) {
+void client_roster_free(roster *all) {
     for (size_t i = 0; i < all->count; i++) free(all->entries[i].data);
     free(all->entries);
     free(all->teams);

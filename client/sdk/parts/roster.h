@@ -36,6 +36,6 @@ roster_entry *roster_find(const roster *all, lockon_id id); // or NULL
 // The match with its clock run on to `tick`. It lasts until the next call.
 const lockon_match *roster_match_at(roster *all, lockon_tick tick);
 
-void roster_free(roster *all);
+void client_roster_free(roster *all);
 
 #endif
