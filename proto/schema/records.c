@@ -1,5 +1,6 @@
 #include "schema/records.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "math/trig.h"
@@ -7,21 +8,30 @@
 #include "schema/grid.h"
 
 enum {
-    METRE_STEPS = 128,
-    SPEED_STEPS = 16,
-    TURN_STEPS = 1024,
-    HUNDREDTHS = 100,
-    MILLIMETRES = 1000,
     MOST_STEPS = 1 << 30,
     LOW_MASK_BITS = 32,
     LEAST_HEALTH_EXPONENT = -3,
     MOST_HEALTH_EXPONENT = 9,
 };
 
-#define DEGREE_STEPS (TURN_STEPS / 360.0f)
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define ROW_FIELD(name, bit, count) | ((UINT64_C(1) << (count)) - 1) << (bit)
+#define CHECK_BITS(TABLE) \
+    _Static_assert((0 EACH_##TABLE##_FIELD) == (UINT64_C(1) << TABLE##_FIELDS) - 1, \
+                   "the table's bits must count from 0, with none skipped or taken twice"); \
+    _Static_assert(TABLE##_FIELDS <= MAX_RECORD_FIELDS && (int)TABLE##_FIELDS <= MASK_BITS, \
+                   "a mask has a bit for each field")
+CHECK_BITS(OWN);
+CHECK_BITS(LOADOUT);
+CHECK_BITS(ACTOR);
+CHECK_BITS(PROJECTILE);
+_Static_assert((0 PROJECTILE_TABLE(OWN_ROW)) == 0, "the own table has no room for projectiles");
+// NOLINTEND(bugprone-macro-parentheses)
 
-_Static_assert((int)ACTOR_FIELDS <= MAX_RECORD_FIELDS && (int)OWN_FIELDS <= MAX_RECORD_FIELDS,
-               "a mask has a bit for each field");
+#define MOVING(NAME) \
+    .velocity_scale = NAME##_POSITION_STEPS / NAME##_VELOCITY_STEPS, \
+    .position = {NAME##_POSITION_X, NAME##_POSITION_Y, NAME##_POSITION_Z}, \
+    .velocity = {NAME##_VELOCITY_X, NAME##_VELOCITY_Y, NAME##_VELOCITY_Z}
 
 // A slot rests for SNAPSHOT_HISTORY between entities, so a table has more slots than entities.
 const table_layout table_layouts[TABLE_COUNT] = {
@@ -31,19 +41,10 @@ const table_layout table_layouts[TABLE_COUNT] = {
                    {OWN_MOVEMENT, OWN_MOVEMENT + 1, OWN_MOVEMENT + 2},
                    {OWN_MOVEMENT + 3, OWN_MOVEMENT + 4, OWN_MOVEMENT + 5},
                    -1},
-    [TABLE_LOADOUT] = {.field_count = LOADOUT_FIELDS, .slot_limit = MAX_LOADOUT, .countdown = -1},
-    [TABLE_ACTORS] = {ACTOR_FIELDS,
-                      4 * MAX_ACTORS,
-                      METRE_STEPS / SPEED_STEPS,
-                      {ACTOR_X, ACTOR_Y, ACTOR_Z},
-                      {ACTOR_VELOCITY_X, ACTOR_VELOCITY_Y, ACTOR_VELOCITY_Z},
-                      -1},
-    [TABLE_PROJECTILES] = {PROJECTILE_FIELDS,
-                           2 * MAX_PROJECTILES,
-                           METRE_STEPS / SPEED_STEPS,
-                           {PROJECTILE_X, PROJECTILE_Y, PROJECTILE_Z},
-                           {PROJECTILE_VELOCITY_X, PROJECTILE_VELOCITY_Y, PROJECTILE_VELOCITY_Z},
-                           PROJECTILE_LIFE},
+    [TABLE_LOADOUT] = {LOADOUT_FIELDS, MAX_LOADOUT, .countdown = -1},
+    [TABLE_ACTORS] = {ACTOR_FIELDS, 4 * MAX_ACTORS, MOVING(ACTOR), .countdown = -1},
+    [TABLE_PROJECTILES] = {PROJECTILE_FIELDS, 2 * MAX_PROJECTILES, MOVING(PROJECTILE),
+                           .countdown = PROJECTILE_LIFE},
 };
 
 // All arithmetic on fields wraps at 32 bits.
@@ -78,6 +79,7 @@ static const uint32_t field_bits[LOW_MASK_BITS] = {FOUR_BITS(0),  FOUR_BITS(4), 
 uint32_t record_write(pack_writer *w, table_id table, uint32_t slot, uint32_t age,
                       const int32_t *row, const int32_t *predicted) {
     static const int32_t zeros[MAX_RECORD_FIELDS];
+    assert(age < SNAPSHOT_HISTORY && (predicted || age == 0));
     if (!predicted) predicted = zeros;
     int64_t values[3 + MAX_RECORD_FIELDS];
     uint32_t count = 3, low_mask = 0, field_count = table_layouts[table].field_count;
@@ -129,175 +131,145 @@ static int32_t fine_grid(float value, double steps) {
     return scaled >= MOST_STEPS ? MOST_STEPS : scaled > 0 ? (int32_t)(scaled + 0.5) : 0;
 }
 
-static double health_steps(int32_t exponent) {
-    double steps = HUNDREDTHS;
+static double health_steps(double steps, int32_t exponent) {
     for (int32_t i = 0; i > exponent && i > LEAST_HEALTH_EXPONENT; i--) steps *= 10;
     for (int32_t i = 0; i < exponent && i < MOST_HEALTH_EXPONENT; i++) steps /= 10;
     return steps;
 }
 
-// The exponent is 0 wherever hundredths will do. A client that does not know of it still reads the
+// The exponent is 0 wherever plain steps will do. A client that does not know of it still reads the
 // right share of full health.
-static void quantise_health(const lockon_actor *actor, int32_t row[ACTOR_FIELDS]) {
+static int32_t health_exponent(const lockon_actor *actor, float steps) {
     float most = float_max(actor->health, actor->full_health);
-    int32_t exponent = most > 0 && most < 1.0f / HUNDREDTHS ? LEAST_HEALTH_EXPONENT : 0;
-    while (exponent < MOST_HEALTH_EXPONENT && most * health_steps(exponent) > MOST_STEPS)
+    int32_t exponent = most > 0 && most < 1 / steps ? LEAST_HEALTH_EXPONENT : 0;
+    while (exponent < MOST_HEALTH_EXPONENT && most * health_steps(steps, exponent) > MOST_STEPS)
         exponent++;
-    double steps = health_steps(exponent);
-    row[ACTOR_HEALTH_EXPONENT] = exponent;
-    row[ACTOR_FULL_HEALTH] = fine_grid(actor->full_health, steps);
-    row[ACTOR_HEALTH] = fine_grid(actor->health, steps);
-    // The living never show as having no health.
-    if (actor->health > 0 && row[ACTOR_HEALTH] == 0) row[ACTOR_HEALTH] = 1;
+    return exponent;
 }
 
-static void quantise_motion(table_id table, vec3 position, vec3 velocity, int32_t *row) {
-    const table_layout *layout = &table_layouts[table];
-    row[layout->position[0]] = grid(position.x, METRE_STEPS);
-    row[layout->position[1]] = grid(position.y, METRE_STEPS);
-    row[layout->position[2]] = grid(position.z, METRE_STEPS);
-    row[layout->velocity[0]] = grid(velocity.x, SPEED_STEPS);
-    row[layout->velocity[1]] = grid(velocity.y, SPEED_STEPS);
-    row[layout->velocity[2]] = grid(velocity.z, SPEED_STEPS);
+// The living never show as having no health.
+static int32_t health_grid(float health, double steps) {
+    int32_t count = fine_grid(health, steps);
+    return health > 0 && count == 0 ? 1 : count;
 }
 
-static vec3 expand_vector(const int32_t *row, const uint8_t fields[3], float steps) {
-    return (vec3){(float)row[fields[0]] / steps, (float)row[fields[1]] / steps,
-                  (float)row[fields[2]] / steps};
+static int32_t pitch_grid(vec3 direction, float steps) {
+    return direction.y == 0 ? 0 : grid(vec3_pitch(direction), steps);
 }
 
-static vec3 expand_direction(int32_t yaw, int32_t pitch) {
-    return vec3_from_angles((float)yaw / DEGREE_STEPS, (float)pitch / DEGREE_STEPS);
-}
+// Each coding moves `*value`, a member, to or from `row`.
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define PUT_WHOLE(name, bit) row[bit] = (int32_t)*value;
+#define GET_WHOLE(name, bit) *value = (__typeof__(*value))row[bit];
+#define PUT_SCALED(name, bit, steps) row[bit] = grid(*value, steps);
+#define GET_SCALED(name, bit, steps) *value = (float)row[bit] / steps;
+#define PUT_FINE(name, bit, steps) row[bit] = fine_grid(*value, steps);
+#define GET_FINE(name, bit, steps) *value = (float)(row[bit] / (double)steps);
+#define PUT_VECTOR(name, i, j, k, steps) \
+    row[i] = grid(value->x, steps); \
+    row[j] = grid(value->y, steps); \
+    row[k] = grid(value->z, steps);
+#define GET_VECTOR(name, i, j, k, steps) \
+    *value = (vec3){(float)row[i] / steps, (float)row[j] / steps, (float)row[k] / steps};
+#define PUT_DIRECTION(name, yaw, pitch, steps) \
+    row[yaw] = grid(vec3_yaw(*value), steps / 360.0f); \
+    row[pitch] = pitch_grid(*value, steps / 360.0f);
+#define GET_DIRECTION(name, yaw, pitch, steps) \
+    *value = vec3_from_angles((float)row[yaw] / (steps / 360.0f), \
+                              (float)row[pitch] / (steps / 360.0f));
+#define PUT_HEALTH(name, bit, exponent, steps) \
+    row[exponent] = health_exponent(from, steps); \
+    row[bit] = health_grid(*value, health_steps(steps, row[exponent]));
+#define GET_HEALTH(name, bit, exponent, steps) GET_FULL_HEALTH(name, bit, steps)
+#define PUT_FULL_HEALTH(name, bit, steps) \
+    PUT_FINE(name, bit, health_steps(steps, row[ACTOR_HEALTH_EXPONENT]))
+#define GET_FULL_HEALTH(name, bit, steps) \
+    GET_FINE(name, bit, health_steps(steps, row[ACTOR_HEALTH_EXPONENT]))
+#define PUT_MOVEMENT(name, bit) movement_pack(value, row + bit);
+#define GET_MOVEMENT(name, bit) movement_unpack(value, row + bit);
+#define PUT_ELSEWHERE (void)value;
+#define GET_ELSEWHERE (void)value;
 
-static int32_t quantise_pitch(vec3 direction) {
-    return direction.y == 0 ? 0 : grid(vec3_pitch(direction), DEGREE_STEPS);
-}
+#define WITH(member, code) { __typeof__(member) *value = &member; code }
+#define PUT_SHARED(m, key, kind, who, wire, stream) IF_SHARED_##who(WITH(from->m, PUT_##wire))
+#define GET_SHARED(m, key, kind, who, wire, stream) IF_SHARED_##who(WITH(to.m, GET_##wire))
+#define PUT_OWN(m, key, kind, who, wire, stream) IF_OWN_##who(WITH(from->m, PUT_##wire))
+#define GET_OWN(m, key, kind, who, wire, stream) IF_OWN_##who(WITH(to->m, GET_##wire))
+#define COPY_OWN(m, key, kind, who, ...) IF_OWN_##who(memcpy(&to->m, &from->m, sizeof to->m);)
+#define CONCEAL(m, key, kind, who, ...) \
+    differs |= conceal(&shown->m, &truth->m, sizeof shown->m, WHO_##who);
+// NOLINTEND(bugprone-macro-parentheses)
+// clang-format on
 
-void actor_quantise(const lockon_actor *actor, int32_t row[ACTOR_FIELDS]) {
-    quantise_motion(TABLE_ACTORS, actor->position, actor->velocity, row);
-    row[ACTOR_YAW] = grid(vec3_yaw(actor->aim), DEGREE_STEPS);
-    row[ACTOR_PITCH] = quantise_pitch(actor->aim);
-    row[ACTOR_FACING_YAW] = grid(vec3_yaw(actor->facing), DEGREE_STEPS);
-    row[ACTOR_FACING_PITCH] = quantise_pitch(actor->facing);
-    row[ACTOR_ACTION] = (int32_t)actor->action;
-    row[ACTOR_FLAGS] = (int32_t)actor->flags;
-    quantise_health(actor, row);
-    row[ACTOR_LOCK_PROGRESS] = grid(actor->lock.progress, HUNDREDTHS);
-    row[ACTOR_LOCK_PHASE] = (int32_t)actor->lock.phase;
-    row[ACTOR_LOCK_MODE] = (int32_t)actor->lock.mode;
-    row[ACTOR_WEAPON] = (int32_t)actor->weapon;
-    row[ACTOR_LOCK_TARGET] = (int32_t)actor->lock.target_id;
-    row[ACTOR_SWITCH_SEQ] = (int32_t)actor->lock.switch_seq;
-    row[ACTOR_BREAK_REASON] = (int32_t)actor->lock.break_reason;
-    row[ACTOR_LOCK_SOCKET] = (int32_t)actor->lock.socket;
-    row[ACTOR_TELEPORTS] = (int32_t)actor->teleports;
-    row[ACTOR_ID] = (int32_t)actor->id;
-    row[ACTOR_PLAYER_ID] = (int32_t)actor->player_id;
-    row[ACTOR_TEAM] = (int32_t)actor->team;
-    row[ACTOR_CLASS] = (int32_t)actor->class_index;
-    row[ACTOR_TIER] = (int32_t)actor->tier;
-    row[ACTOR_RADIUS] = grid(actor->radius, MILLIMETRES);
-    row[ACTOR_HEIGHT] = grid(actor->height, MILLIMETRES);
-    row[ACTOR_EYE] = grid(actor->eye, MILLIMETRES);
-    row[ACTOR_BROKEN_POINTS] = (int32_t)actor->broken_weak_points;
-}
+void actor_quantise(const lockon_actor *from, int32_t row[ACTOR_FIELDS]){ACTOR_TABLE(PUT_SHARED)}
 
 lockon_actor actor_expand(const int32_t row[ACTOR_FIELDS]) {
-    const table_layout *layout = &table_layouts[TABLE_ACTORS];
-    double steps = health_steps(row[ACTOR_HEALTH_EXPONENT]);
-    return (lockon_actor){
-        .id = (lockon_id)row[ACTOR_ID],
-        .player_id = (lockon_id)row[ACTOR_PLAYER_ID],
-        .team = (uint32_t)row[ACTOR_TEAM],
-        .class_index = (uint32_t)row[ACTOR_CLASS],
-        .weapon = (uint32_t)row[ACTOR_WEAPON],
-        .flags = (uint32_t)row[ACTOR_FLAGS],
-        .tier = (lockon_tier)row[ACTOR_TIER],
-        .action = (lockon_action)row[ACTOR_ACTION],
-        .position = expand_vector(row, layout->position, METRE_STEPS),
-        .velocity = expand_vector(row, layout->velocity, SPEED_STEPS),
-        .aim = expand_direction(row[ACTOR_YAW], row[ACTOR_PITCH]),
-        .facing = expand_direction(row[ACTOR_FACING_YAW], row[ACTOR_FACING_PITCH]),
-        .radius = (float)row[ACTOR_RADIUS] / MILLIMETRES,
-        .height = (float)row[ACTOR_HEIGHT] / MILLIMETRES,
-        .eye = (float)row[ACTOR_EYE] / MILLIMETRES,
-        .health = (float)(row[ACTOR_HEALTH] / steps),
-        .full_health = (float)(row[ACTOR_FULL_HEALTH] / steps),
-        .lock = {.target_id = (lockon_id)row[ACTOR_LOCK_TARGET],
-                 .switch_seq = (uint32_t)row[ACTOR_SWITCH_SEQ],
-                 .break_reason = (lockon_break_reason)row[ACTOR_BREAK_REASON],
-                 .mode = (lockon_lock_mode)row[ACTOR_LOCK_MODE],
-                 .phase = (lockon_lock_phase)row[ACTOR_LOCK_PHASE],
-                 .progress = (float)row[ACTOR_LOCK_PROGRESS] / HUNDREDTHS,
-                 .socket = (uint32_t)row[ACTOR_LOCK_SOCKET]},
-        .teleports = (uint32_t)row[ACTOR_TELEPORTS],
-        .broken_weak_points = (uint32_t)row[ACTOR_BROKEN_POINTS],
-    };
+    lockon_actor to = {0};
+    ACTOR_TABLE(GET_SHARED)
+    return to;
 }
 
-void projectile_quantise(const lockon_projectile *projectile, int32_t row[PROJECTILE_FIELDS]) {
-    quantise_motion(TABLE_PROJECTILES, projectile->position, projectile->velocity, row);
-    row[PROJECTILE_PHASE] = (int32_t)projectile->phase;
-    row[PROJECTILE_LIFE] = projectile->life_ticks;
-    row[PROJECTILE_ID] = (int32_t)projectile->id;
-    row[PROJECTILE_ACTOR_ID] = (int32_t)projectile->actor_id;
-    row[PROJECTILE_TARGET_ID] = (int32_t)projectile->target_id;
-    row[PROJECTILE_WEAPON] = (int32_t)projectile->weapon;
-}
+void projectile_quantise(const lockon_projectile *from,
+                         int32_t row[PROJECTILE_FIELDS]){PROJECTILE_TABLE(PUT_SHARED)}
 
 lockon_projectile projectile_expand(const int32_t row[PROJECTILE_FIELDS]) {
-    const table_layout *layout = &table_layouts[TABLE_PROJECTILES];
-    return (lockon_projectile){
-        .id = (lockon_id)row[PROJECTILE_ID],
-        .actor_id = (lockon_id)row[PROJECTILE_ACTOR_ID],
-        .target_id = (lockon_id)row[PROJECTILE_TARGET_ID],
-        .weapon = (uint32_t)row[PROJECTILE_WEAPON],
-        .phase = (lockon_flight_phase)row[PROJECTILE_PHASE],
-        .position = expand_vector(row, layout->position, METRE_STEPS),
-        .velocity = expand_vector(row, layout->velocity, SPEED_STEPS),
-        .life_ticks = row[PROJECTILE_LIFE],
-    };
+    lockon_projectile to = {0};
+    PROJECTILE_TABLE(GET_SHARED)
+    return to;
 }
 
-void own_quantise(const own_state *own, int32_t row[OWN_FIELDS]) {
-    movement_pack(&own->movement, row + OWN_MOVEMENT);
-    row[OWN_BUSY] = own->combat.busy_ticks;
-    row[OWN_ACTOR_ID] = (int32_t)own->actor_id;
-    row[OWN_LOCKED_BY] = (int32_t)own->locked_by;
-    row[OWN_METER] = fine_grid(own->combat.meter, HUNDREDTHS);
-    row[OWN_FULL_METER] = fine_grid(own->combat.full_meter, HUNDREDTHS);
-    row[OWN_PROFILE] = (int32_t)own->profile;
-    row[OWN_CONE_HORIZONTAL] = grid(own->cone.horizontal_deg, HUNDREDTHS);
-    row[OWN_CONE_VERTICAL] = grid(own->cone.vertical_deg, HUNDREDTHS);
+void own_quantise(const own_state *from, int32_t row[OWN_FIELDS]) {
+    OWN_TABLE(PUT_OWN)
+    ACTOR_TABLE(PUT_OWN)
 }
 
-void own_expand(const int32_t row[OWN_FIELDS], own_state *own) {
-    movement_unpack(&own->movement, row + OWN_MOVEMENT);
-    own->combat.busy_ticks = row[OWN_BUSY];
-    own->actor_id = (lockon_id)row[OWN_ACTOR_ID];
-    own->locked_by = (uint32_t)row[OWN_LOCKED_BY];
-    own->combat.meter = (float)(row[OWN_METER] / (double)HUNDREDTHS);
-    own->combat.full_meter = (float)(row[OWN_FULL_METER] / (double)HUNDREDTHS);
-    own->profile = (uint32_t)row[OWN_PROFILE];
-    own->cone = (cone){(float)row[OWN_CONE_HORIZONTAL] / HUNDREDTHS,
-                       (float)row[OWN_CONE_VERTICAL] / HUNDREDTHS};
+void own_expand(const int32_t row[OWN_FIELDS], own_state *to) {
+    OWN_TABLE(GET_OWN)
+    ACTOR_TABLE(GET_OWN)
 }
 
-void loadout_quantise(const slot_status *slot, int32_t row[LOADOUT_FIELDS]) {
-    row[LOADOUT_COOLDOWN] = slot->cooldown_ticks;
-    row[LOADOUT_RELOAD] = slot->reload_ticks;
-    row[LOADOUT_MAGAZINE] = slot->magazine;
-    row[LOADOUT_RESERVE] = slot->reserve;
-    row[LOADOUT_WEAPON] = (int32_t)slot->weapon;
-}
+void loadout_quantise(const slot_status *from, int32_t row[LOADOUT_FIELDS]){LOADOUT_TABLE(PUT_OWN)}
 
 slot_status loadout_expand(const int32_t row[LOADOUT_FIELDS]) {
-    return (slot_status){
-        .weapon = (uint32_t)row[LOADOUT_WEAPON],
-        .cooldown_ticks = row[LOADOUT_COOLDOWN],
-        .reload_ticks = row[LOADOUT_RELOAD],
-        .magazine = row[LOADOUT_MAGAZINE],
-        .reserve = row[LOADOUT_RESERVE],
-    };
+    slot_status slot, *to = &slot;
+    LOADOUT_TABLE(GET_OWN)
+    return slot;
+}
+
+void own_take_from_actor(own_state *to, const lockon_actor *from) {
+    ACTOR_TABLE(COPY_OWN)
+}
+
+void own_give_to_actor(const own_state *from, lockon_actor *to) {
+    ACTOR_TABLE(COPY_OWN)
+}
+
+// `size` and `who` are constants, so each call comes down to a copy or a comparison.
+static inline bool conceal(void *shown, const void *truth, size_t size, known_to who) {
+    if (who == WHO_ALL) memcpy(shown, truth, size);
+    if (who == WHO_ALLIES) memset(shown, 0, size);
+    return (who == WHO_VEILED || who == WHO_ALLIES) && memcmp(shown, truth, size) != 0;
+}
+
+bool actor_conceal(lockon_actor *shown, const lockon_actor *truth) {
+    bool differs = false;
+    ACTOR_TABLE(CONCEAL)
+    return differs;
+}
+
+bool projectile_conceal(lockon_projectile *shown, const lockon_projectile *truth) {
+    bool differs = false;
+    PROJECTILE_TABLE(CONCEAL)
+    return differs;
+}
+
+// An event is packed once for allies and once for enemies, so it has no form for its owner alone.
+#define NOT_SHARED(member, key, kind, who, part) || WHO_##who > WHO_ALLIES
+_Static_assert(!(false EVENT_TABLE(NOT_SHARED)), "allies may know every member of an event");
+
+bool event_conceal(lockon_event *shown, const lockon_event *truth) {
+    bool differs = false;
+    EVENT_TABLE(CONCEAL)
+    return differs;
 }

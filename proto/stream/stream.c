@@ -2,7 +2,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "stream_layout.h"
+#include "schema/tables.h"
+#include "stream/stream_frame.h"
 
 enum { MAX_FRAME_BYTES = 4 << 20 };
 
@@ -19,21 +20,21 @@ void buffer_pack(byte_buffer *b, void (*write)(pack_writer *w, const void *value
 
 static void write_frame(pack_writer *w, const void *value) {
     const stream_frame *frame = value;
-    const record_type *layout = stream_layout(frame);
-    if (!layout) return;
+    const schema *s = stream_schema(frame);
+    if (!s) return;
     bool is_event = frame->kind == STREAM_EVENT;
-    pack_array(w, 2 + is_event + record_width(layout));
+    pack_array(w, 2 + is_event + schema_width(s));
     pack_int(w, frame->kind);
     pack_int(w, frame->tick);
     if (is_event) pack_int(w, frame->event.event.type);
     if (frame->kind == STREAM_MAP && frame->map.packed.size > 0)
         pack_raw(w, frame->map.packed.data, frame->map.packed.size);
     else
-        record_pack(w, layout, &frame->map);
+        schema_pack(w, s, &frame->map);
 }
 
 static void write_map_members(pack_writer *w, const void *m) {
-    record_pack(w, stream_layout(&(stream_frame){.kind = STREAM_MAP}), m);
+    schema_pack(w, stream_schema(&(stream_frame){.kind = STREAM_MAP}), m);
 }
 
 bool stream_map_prepack(stream_map *m) {
@@ -71,11 +72,12 @@ static bool visit_frame(unpacker *u, stream_bytes bytes, stream_visitor visit, v
         frame.event.event.type = read_u32(&r);
         frame.event.event.tick = frame.tick;
     }
-    const record_type *layout = stream_layout(&frame);
-    if (!layout) return read_ok(&r);
-    record_read(&r, layout, &frame.map);
+    const schema *s = stream_schema(&frame);
+    if (!s) return read_ok(&r);
+    schema_read(&r, s, &frame.map);
+    if (frame.kind == STREAM_EVENT) event_complete(&frame.event.event);
     if (read_ok(&r)) visit(context, &frame);
-    record_release(layout, &frame.map);
+    schema_release(s, &frame.map);
     return read_ok(&r);
 }
 

@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "stream_layout.h"
 #include "stream_printer.h"
 
 enum { MAX_DECIMALS = 12, DOUBLE_DECIMALS = 4 };
@@ -95,69 +94,76 @@ static void put_flags(stream_printer *p, uint32_t flags, const name_list *names)
     put(p, "]");
 }
 
-static void put_fields(stream_printer *p, const record_type *type, const void *record, bool first);
+static void put_members(stream_printer *p, const schema *s, const void *whole, bool first);
 
-static void put_children(stream_printer *p, const record_field *field, const void *record) {
-    bool is_list = field->kind == FIELD_ARRAY || field->kind == FIELD_LIST;
+static void put_children(stream_printer *p, const schema_member *m, const void *whole) {
+    bool is_list = m->kind == MEMBER_ARRAY || m->kind == MEMBER_LIST;
     size_t count;
-    const char *children = record_children(field, record, &count);
+    const char *children = schema_children(m, whole, &count);
     if (is_list) put(p, "[");
     for (size_t i = 0; i < count; i++) {
         put(p, i ? ",{" : "{");
-        put_fields(p, field->type, children + i * field->type->size, true);
+        put_members(p, m->child, children + i * m->child->size, true);
         put(p, "}");
     }
     if (is_list) put(p, "]");
 }
 
-static void put_value(stream_printer *p, const record_field *f, const void *record) {
-    const void *value = (const char *)record + f->offset;
+static void put_value(stream_printer *p, const schema_member *m, const void *whole) {
+    const void *value = (const char *)whole + m->offset;
     const uint32_t *number = value;
     char text[EVIDENCE_TEXT_BYTES];
-    switch (f->kind) {
-    case FIELD_BOOL: put(p, *(const bool *)value ? "true" : "false"); break;
-    case FIELD_U32: put_decimal(p, *number, 0); break;
-    case FIELD_I32: put_decimal(p, *(const int32_t *)value, 0); break;
-    case FIELD_TICK: put_decimal(p, *(const lockon_tick *)value, 0); break;
-    case FIELD_FLOAT:
-    case FIELD_LIMIT: put_float(p, *(const float *)value); break;
-    case FIELD_DOUBLE: put_double(p, *(const double *)value); break;
-    case FIELD_VEC3: put_vec3(p, *(const lockon_vec3 *)value); break;
-    case FIELD_TEXT: put_string(p, value); break;
-    case FIELD_ENUM: put_string(p, name_of(f->names, *number)); break;
-    case FIELD_FLAGS: put_flags(p, *number, f->names); break;
-    case FIELD_WEAPON: put_string(p, stream_weapon_name(&p->names, *number)); break;
-    case FIELD_TEAM: put_string(p, stream_team_name(&p->names, *number)); break;
-    case FIELD_PROFILE: put_string(p, stream_profile_name(&p->names, *number)); break;
-    case FIELD_PLAYER_NAME: put_string(p, stream_player_name(&p->names, *number)); break;
-    case FIELD_DESCRIPTION: put_string(p, f->describe(record, text, sizeof text)); break;
-    case FIELD_RECORD:
-    case FIELD_OPTIONAL:
-    case FIELD_ARRAY:
-    case FIELD_LIST: put_children(p, f, record); break;
+    switch (m->kind) {
+    case MEMBER_BOOL: put(p, *(const bool *)value ? "true" : "false"); break;
+    case MEMBER_TICK_RATE:
+    case MEMBER_U32: put_decimal(p, *number, 0); break;
+    case MEMBER_COUNT:
+    case MEMBER_I32: put_decimal(p, *(const int32_t *)value, 0); break;
+    case MEMBER_TICK: put_decimal(p, *(const lockon_tick *)value, 0); break;
+    case MEMBER_DURATION:
+        put_float(p, schema_seconds(*(const int32_t *)value, p->names.tick_rate));
+        break;
+    case MEMBER_FLOAT:
+    case MEMBER_LIMIT: put_float(p, *(const float *)value); break;
+    case MEMBER_DOUBLE: put_double(p, *(const double *)value); break;
+    case MEMBER_VEC3: put_vec3(p, *(const lockon_vec3 *)value); break;
+    case MEMBER_TEXT: put_string(p, value); break;
+    case MEMBER_ENUM: put_string(p, name_of(m->names, *number)); break;
+    case MEMBER_FLAGS: put_flags(p, *number, m->names); break;
+    case MEMBER_WEAPON: put_string(p, stream_weapon_name(&p->names, *number)); break;
+    case MEMBER_TEAM: put_string(p, stream_team_name(&p->names, *number)); break;
+    case MEMBER_CLASS: put_string(p, stream_class_name(&p->names, *number)); break;
+    case MEMBER_PROFILE: put_string(p, stream_profile_name(&p->names, *number)); break;
+    case MEMBER_PLAYER_NAME: put_string(p, stream_player_name(&p->names, *number)); break;
+    case MEMBER_DESCRIPTION: put_string(p, m->describe(whole, text, sizeof text)); break;
+    case MEMBER_NESTED:
+    case MEMBER_OPTIONAL:
+    case MEMBER_ARRAY:
+    case MEMBER_LIST: put_children(p, m, whole); break;
     }
 }
 
-static void put_fields(stream_printer *p, const record_type *type, const void *record, bool first) {
-    for (const record_field *f = type->fields; f < type->fields + type->field_count; f++) {
+static void put_members(stream_printer *p, const schema *s, const void *whole, bool first) {
+    for (size_t i = 0; i < s->count; i++) {
+        const schema_member *m = schema_member_at(s, i);
         size_t count = 1;
-        if (f->kind == FIELD_OPTIONAL) record_children(f, record, &count);
+        if (m->kind == MEMBER_OPTIONAL) schema_children(m, whole, &count);
         if (count == 0) continue;
         put(p, first ? "\"" : ",\"");
-        put(p, f->key);
+        put(p, m->key);
         put(p, "\":");
-        put_value(p, f, record);
+        put_value(p, m, whole);
         first = false;
     }
 }
 
 void print_json(stream_printer *p, const stream_frame *frame) {
-    const record_type *layout = stream_layout(frame);
-    if (!layout) return;
+    const schema *s = stream_schema(frame);
+    if (!s) return;
     put(p, "{\"type\":");
     put_string(p, stream_type_name(frame));
     put(p, ",\"tick\":");
     put_decimal(p, frame->tick, 0);
-    put_fields(p, layout, &frame->map, false);
+    put_members(p, s, &frame->map, false);
     put(p, "}");
 }

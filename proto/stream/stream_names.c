@@ -37,6 +37,9 @@ static void learn_arena(stream_names *n, const stream_arena *arena) {
     for (size_t i = 0; i < MAX_PROFILES; i++)
         text_copy(n->profiles[i], LOCKON_NAME_BYTES,
                   i < arena->profile_count ? arena->profiles[i].name : "");
+    for (size_t i = 0; i < MAX_CLASSES; i++)
+        text_copy(n->classes[i], LOCKON_NAME_BYTES,
+                  i < arena->class_count ? arena->classes[i].name : "");
 }
 
 void stream_names_learn(stream_names *n, const stream_frame *frame) {
@@ -66,6 +69,10 @@ const char *stream_team_name(const stream_names *n, uint32_t team) {
 
 const char *stream_weapon_name(const stream_names *n, uint32_t weapon) {
     return listed(n->weapons, MAX_WEAPONS, weapon);
+}
+
+const char *stream_class_name(const stream_names *n, uint32_t class_index) {
+    return listed(n->classes, MAX_CLASSES, class_index);
 }
 
 const char *stream_profile_name(const stream_names *n, uint32_t profile) {

@@ -173,7 +173,7 @@ static void say_event(stream_printer *p, const stream_event *event) {
         else
             say(p, "%s dies", who);
         break;
-    case LOCKON_EVENT_MATCH: break;
+    default: say(p, "%s: %s", who, name_of(&event_type_names, e->type));
     }
 }
 

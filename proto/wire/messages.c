@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "schema/tables.h"
 
 const name_list message_type_names = NAME_LIST(MESSAGE_TYPES);
 const name_list close_reason_names = NAME_LIST(CLOSE_REASONS);
@@ -162,76 +163,47 @@ bool map_chunk_read(pack_reader *r, map_chunk_message *chunk) {
     return read_ok(r);
 }
 
-static int32_t read_score(pack_reader *r) {
-    return (int32_t)read_int(r, INT32_MIN, INT32_MAX);
-}
+#define DESCRIBED lockon_team
+static const schema_member team_members[] = {TEAM_TABLE(MESSAGE_MEMBER)};
+static const schema team_schema = {SCHEMA(team_members), .on_wire = true};
+#undef DESCRIBED
+
+#define DESCRIBED lockon_match
+static const schema_member match_members[] = {
+    [7] = {.key = "teams",
+           .kind = MEMBER_ARRAY,
+           .child = &team_schema,
+           .offset = offsetof(match_message, teams),
+           .count_offset = offsetof(match_message, team_count),
+           .max = MAX_TEAMS},
+    MATCH_TABLE(MESSAGE_MEMBER)};
+static const schema match_schema = {SCHEMA(match_members), .on_wire = true};
+#undef DESCRIBED
+
+_Static_assert(offsetof(match_message, match) == 0, "the message shares the match's schema");
+
+#define DESCRIBED lockon_player
+static const schema_member player_members[] = {PLAYER_TABLE(MESSAGE_MEMBER)};
+static const schema player_schema = {SCHEMA(player_members), .on_wire = true};
+#undef DESCRIBED
 
 void match_write(pack_writer *w, const match_message *match) {
-    const lockon_match *m = &match->match;
-    message_begin(w, MESSAGE_MATCH, 9);
+    message_begin(w, MESSAGE_MATCH, 1 + schema_width(&match_schema));
     pack_int(w, match->tick);
-    pack_text(w, m->id);
-    const int64_t fields[] = {m->phase, m->round,       m->ticks_left,
-                              m->end,   m->winner_team, m->winner_player_id};
-    pack_ints(w, fields, sizeof fields / sizeof *fields);
-    pack_array(w, match->team_count);
-    for (const lockon_team *team = match->teams; team < match->teams + match->team_count; team++) {
-        pack_array(w, 4);
-        pack_int(w, team->id);
-        pack_text(w, team->name);
-        pack_int(w, team->score);
-        pack_int(w, team->rounds_won);
-    }
+    schema_pack(w, &match_schema, match);
 }
 
 bool match_read(pack_reader *r, match_message *match) {
-    lockon_match *m = &match->match;
     match->tick = read_tick(r);
-    read_text(r, m->id, sizeof m->id);
-    m->phase = (lockon_match_phase)read_int(r, 0, UINT8_MAX);
-    m->round = read_u32(r);
-    m->ticks_left = read_int(r, -1, PACK_MAX_INTEGER);
-    m->end = (lockon_match_end)read_int(r, 0, UINT8_MAX);
-    m->winner_team = read_u32(r);
-    m->winner_player_id = read_u32(r);
-    pack_reader teams = read_array(r);
-    if (read_left(&teams) > MAX_TEAMS) read_fail(r);
-    for (match->team_count = 0; read_ok(r) && read_left(&teams); match->team_count++) {
-        lockon_team *team = &match->teams[match->team_count];
-        pack_reader fields = read_array(&teams);
-        team->id = read_u32(&fields);
-        read_text(&fields, team->name, sizeof team->name);
-        team->score = read_score(&fields);
-        team->rounds_won = read_u32(&fields);
-    }
+    match->team_count = 0;
+    schema_read(r, &match_schema, match);
     return read_ok(r);
 }
 
-static void write_player(pack_writer *w, const lockon_player *p) {
-    pack_array(w, 11);
-    pack_int(w, p->id);
-    pack_text(w, p->name);
-    const int64_t fields[] = {p->team, p->actor_id, p->score, p->kills, p->deaths, p->rounds_won};
-    pack_ints(w, fields, sizeof fields / sizeof *fields);
-    pack_bool(w, p->present);
-    pack_bool(w, p->ready);
-    pack_bool(w, p->npc);
-}
-
 bool roster_read_player(pack_reader *players, lockon_player *player) {
-    pack_reader r = read_array(players);
-    *player = (lockon_player){.id = read_u32(&r)};
-    read_text(&r, player->name, sizeof player->name);
-    player->team = read_u32(&r);
-    player->actor_id = read_u32(&r);
-    player->score = read_score(&r);
-    player->kills = read_u32(&r);
-    player->deaths = read_u32(&r);
-    player->rounds_won = read_u32(&r);
-    player->present = read_bool(&r);
-    player->ready = read_bool(&r);
-    player->npc = read_bool(&r);
-    return read_ok(&r);
+    *player = (lockon_player){0};
+    schema_read_array(players, &player_schema, player);
+    return read_ok(players);
 }
 
 void roster_write(pack_writer *w, bool complete, const lockon_player *const *players,
@@ -239,7 +211,7 @@ void roster_write(pack_writer *w, bool complete, const lockon_player *const *pla
     message_begin(w, MESSAGE_ROSTER, 3);
     pack_bool(w, complete);
     pack_array(w, player_count);
-    for (size_t i = 0; i < player_count; i++) write_player(w, players[i]);
+    for (size_t i = 0; i < player_count; i++) schema_pack_array(w, &player_schema, players[i]);
     pack_array(w, gone_count);
     for (size_t i = 0; i < gone_count; i++) pack_int(w, gone[i]);
 }

@@ -1,5 +1,6 @@
 #include "wire/snapshot.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,6 +36,34 @@ void snapshot_write_header(pack_writer *w, const snapshot_header *header) {
                               header->input_received - header->input_applied, header->input_slack};
     message_begin(w, MESSAGE_SNAPSHOT, sizeof fields / sizeof *fields + TABLE_COUNT + 2);
     pack_ints(w, fields, sizeof fields / sizeof *fields);
+}
+
+#define DESCRIBED lockon_event
+#define EVENT_SCHEMA(type, wire, stream) \
+    [LOCKON_EVENT_##type] = {.members = event_members, .on_wire = true, EVENT_ORDER wire},
+
+#define EVENT_TYPES NAME_LIST_COUNT(LOCKON_EVENT_TYPES)
+
+static const schema_member event_members[] = {EVENT_TABLE(EVENT_MEMBER)};
+static const schema event_schemas[EVENT_TYPES] = {EVENT_TYPE_TABLE(EVENT_SCHEMA)};
+
+uint32_t event_write_body(pack_writer *w, const lockon_event *event) {
+    assert((size_t)event->type < EVENT_TYPES);
+    const schema *parts = &event_schemas[event->type];
+    pack_int(w, event->type);
+    schema_pack(w, parts, event);
+    return 1 + (uint32_t)parts->count;
+}
+
+bool event_read(pack_reader *events, lockon_tick snapshot_tick, lockon_event *event) {
+    pack_reader r = read_array(events);
+    *event = (lockon_event){.tick = snapshot_tick - read_int(&r, 0, snapshot_tick)};
+    uint32_t type = read_u32(&r);
+    if (type >= EVENT_TYPES) return false;
+    event->type = (lockon_event_type)type;
+    schema_read(&r, &event_schemas[type], event);
+    event_complete(event);
+    return read_ok(&r);
 }
 
 snapshot_decoder *snapshot_decoder_create(uint32_t tick_rate, uint32_t snapshot_ticks) {

@@ -20,9 +20,6 @@ typedef struct telling {
     stream_frame frame;
 } telling;
 
-static const name_list law_names = NAME_LIST(GUIDANCE_LAWS);
-static const name_list tracking_names = NAME_LIST(TRACKING_RULES);
-
 narrator *narrator_create(void) {
     return calloc(1, sizeof(narrator));
 }
@@ -42,12 +39,9 @@ static void tell(telling *t, stream_kind kind) {
     t->visit(t->context, &t->frame);
 }
 
-static float seconds(const settings *s, lockon_tick ticks) {
-    return ticks < 0 ? INFINITY : (float)ticks / (float)s->tick_rate;
-}
-
 static float time_left_s(const telling *t) {
-    return t->world ? seconds(t->scene->settings, world_match(t->world)->ticks_left) : INFINITY;
+    lockon_tick ticks = t->world ? world_match(t->world)->ticks_left : -1;
+    return ticks < 0 ? INFINITY : (float)ticks / (float)t->scene->settings->tick_rate;
 }
 
 static void tell_map(telling *t) {
@@ -55,44 +49,16 @@ static void tell_map(telling *t) {
     tell(t, STREAM_MAP);
 }
 
-static stream_weapon describe_weapon(const settings *s, const weapon_settings *w) {
-    stream_weapon out = {
-        .kind = w->kind,
-        .needs_lock = w->needs_lock,
-        .damage = w->damage,
-        .range_m = weapon_range_m(w, s->tick_rate),
-        .speed_m_s = w->speed_m_s,
-        .startup_s = seconds(s, w->startup_ticks),
-        .recovery_s = seconds(s, w->recovery_ticks),
-        .cooldown_s = seconds(s, w->cooldown_ticks),
-        .hitstun_s = seconds(s, w->hitstun_ticks),
-        .lifetime_s = seconds(s, w->lifetime_ticks),
-        .turn_rate_deg_s = w->guidance.turn_rate_deg_s,
-        .straight_s = seconds(s, w->guidance.straight_ticks),
-        .snapshot_s = seconds(s, w->guidance.snapshot_ticks),
-    };
-    text_copy(out.name, sizeof out.name, w->name);
-    text_copy(out.law, sizeof out.law, name_of(&law_names, w->guidance.law));
-    text_copy(out.tracking, sizeof out.tracking, name_of(&tracking_names, w->guidance.tracking));
-    return out;
-}
-
 static void tell_arena(telling *t) {
     const settings *s = t->scene->settings;
-    stream_team teams[MAX_TEAMS];
-    stream_weapon weapons[MAX_WEAPONS];
-    stream_profile profiles[MAX_PROFILES];
+    stream_name teams[MAX_TEAMS], classes[MAX_CLASSES];
+    weapon_summary weapons[MAX_WEAPONS];
     for (uint32_t i = 0; i < s->match.team_count; i++)
         text_copy(teams[i].name, sizeof teams[i].name, s->match.teams[i].name);
-    for (uint32_t i = 0; i < s->weapon_count; i++) weapons[i] = describe_weapon(s, &s->weapons[i]);
-    for (uint32_t i = 0; i < s->profile_count; i++) {
-        const targeting_profile *p = &s->profiles[i];
-        profiles[i] = (stream_profile){.range_m = p->range_max_m,
-                                       .break_range_m = p->break_range_m,
-                                       .lock_time_s = seconds(s, p->lock_ticks),
-                                       .cone = p->cone};
-        text_copy(profiles[i].name, sizeof profiles[i].name, p->name);
-    }
+    for (uint32_t i = 0; i < s->class_count; i++)
+        text_copy(classes[i].name, sizeof classes[i].name, s->classes[i].name);
+    for (uint32_t i = 0; i < s->weapon_count; i++)
+        weapons[i] = weapon_summarise(&s->weapons[i], s->tick_rate);
     stream_arena *arena = &t->frame.arena;
     *arena = (stream_arena){
         .version = STREAM_VERSION,
@@ -103,8 +69,10 @@ static void tell_arena(telling *t) {
         .team_count = s->match.team_count,
         .weapons = weapons,
         .weapon_count = s->weapon_count,
-        .profiles = profiles,
+        .profiles = s->profiles,
         .profile_count = s->profile_count,
+        .classes = classes,
+        .class_count = s->class_count,
     };
     if (t->scene->arena_name) text_copy(arena->name, sizeof arena->name, t->scene->arena_name);
     tell(t, STREAM_ARENA);

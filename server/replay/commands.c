@@ -2,90 +2,90 @@
 #include <string.h>
 
 #include "format.h"
-#include "schema/record.h"
+#include "schema/schema.h"
 
-#define RECORD lockon_preferences
-static const record_field preference_fields[] = {
-    {FIELD("device", U32, device), .max = LOCKON_DEVICE_TOUCH},
-    {FIELD("hardLockOff", BOOL, hard_lock_off)},
-    {FIELD("holdToLock", BOOL, hold_to_lock)},
-    {FIELD("assistReduction", FLOAT, assist_reduction)},
+#define DESCRIBED lockon_preferences
+static const schema_member preference_members[] = {
+    {MEMBER(device, "device", UP_TO(LOCKON_DEVICE_TOUCH))},
+    {MEMBER(hard_lock_off, "hardLockOff", BOOL)},
+    {MEMBER(hold_to_lock, "holdToLock", BOOL)},
+    {MEMBER(assist_reduction, "assistReduction", FLOAT)},
 };
-static const record_type preferences_type = RECORD_TYPE(preference_fields);
-#undef RECORD
+static const schema preferences_schema = {SCHEMA(preference_members)};
+#undef DESCRIBED
 
-#define RECORD command
-static const record_field join_fields[] = {
-    {FIELD("name", TEXT, join.name)},
-    {FIELD("team", I32, join.team)},
-    {FIELD("class", I32, join.class_index)},
-    {FIELD("preferences", RECORD, join.preferences), .type = &preferences_type},
-    {FIELD("posed", BOOL, join.posed)},
-};
-
-static const record_field leave_fields[] = {
-    {FIELD("holdSeat", BOOL, leave.hold_seat)},
+#define DESCRIBED command
+static const schema_member join_members[] = {
+    {MEMBER(join.name, "name", TEXT)},
+    {MEMBER(join.team, "team", I32)},
+    {MEMBER(join.class_index, "class", I32)},
+    {MEMBER(join.preferences, "preferences", NESTED(preferences_schema))},
+    {MEMBER(join.posed, "posed", BOOL)},
 };
 
-static const record_field input_fields[] = {
-    {FIELD("move", VEC3, input.input.move)},
-    {FIELD("aim", VEC3, input.input.aim)},
-    {FIELD("camera", VEC3, input.input.camera)},
-    {FIELD("look", FLOAT, input.input.look)},
-    {FIELD("held", U32, input.input.held)},
-    {FIELD("pressed", U32, input.input.pressed)},
-    {FIELD("weapon", U32, input.input.weapon)},
-    {FIELD("lockTargetId", U32, input.claim.lock_target_id)},
-    {FIELD("switchSeq", U32, input.claim.switch_seq)},
-    {FIELD("lockTick", TICK, input.claim.lock_tick)},
-    {FIELD("viewTick", TICK, input.claim.view_tick)},
-    {FIELD("viewFraction", FLOAT, input.claim.view_fraction)},
-    {FIELD("claimCurrent", BOOL, input.claim_current)},
-    {FIELD("window", I32, input.window_ticks)},
+static const schema_member leave_members[] = {
+    {MEMBER(leave.hold_seat, "holdSeat", BOOL)},
 };
 
-static const record_field choose_fields[] = {
-    {FIELD("preferences", RECORD, choose.preferences), .type = &preferences_type},
-    {FIELD("class", I32, choose.class_index)},
+static const schema_member input_members[] = {
+    {MEMBER(input.input.move, "move", VEC3)},
+    {MEMBER(input.input.aim, "aim", VEC3)},
+    {MEMBER(input.input.camera, "camera", VEC3)},
+    {MEMBER(input.input.look, "look", FLOAT)},
+    {MEMBER(input.input.held, "held", U32)},
+    {MEMBER(input.input.pressed, "pressed", U32)},
+    {MEMBER(input.input.weapon, "weapon", U32)},
+    {MEMBER(input.claim.lock_target_id, "lockTargetId", U32)},
+    {MEMBER(input.claim.switch_seq, "switchSeq", U32)},
+    {MEMBER(input.claim.lock_tick, "lockTick", TICK)},
+    {MEMBER(input.claim.view_tick, "viewTick", TICK)},
+    {MEMBER(input.claim.view_fraction, "viewFraction", FLOAT)},
+    {MEMBER(input.claim_current, "claimCurrent", BOOL)},
+    {MEMBER(input.window_ticks, "window", I32)},
 };
 
-static const record_field set_fields[] = {
-    {FIELD("fields", U32, set.fields)},
-    {FIELD("position", VEC3, set.position)},
-    {FIELD("velocity", VEC3, set.velocity)},
-    {FIELD("aim", VEC3, set.aim)},
-    {FIELD("flags", U32, set.flags)},
-    {FIELD("team", U32, set.team)},
-    {FIELD("threat", FLOAT, set.threat)},
-    {FIELD("health", FLOAT, set.health)},
-    {FIELD("fullHealth", FLOAT, set.full_health)},
-    {FIELD("radius", FLOAT, set.radius)},
-    {FIELD("height", FLOAT, set.height)},
-    {FIELD("eye", FLOAT, set.eye)},
-    {FIELD("tier", U32, set.tier), .max = LOCKON_TIER_BOSS},
+static const schema_member choose_members[] = {
+    {MEMBER(choose.preferences, "preferences", NESTED(preferences_schema))},
+    {MEMBER(choose.class_index, "class", I32)},
 };
 
-static const record_field match_fields[] = {
-    {FIELD("match", U32, match)},
+static const schema_member set_members[] = {
+    {MEMBER(set.fields, "fields", U32)},
+    {MEMBER(set.position, "position", VEC3)},
+    {MEMBER(set.velocity, "velocity", VEC3)},
+    {MEMBER(set.aim, "aim", VEC3)},
+    {MEMBER(set.flags, "flags", U32)},
+    {MEMBER(set.team, "team", U32)},
+    {MEMBER(set.threat, "threat", FLOAT)},
+    {MEMBER(set.health, "health", FLOAT)},
+    {MEMBER(set.full_health, "fullHealth", FLOAT)},
+    {MEMBER(set.radius, "radius", FLOAT)},
+    {MEMBER(set.height, "height", FLOAT)},
+    {MEMBER(set.eye, "eye", FLOAT)},
+    {MEMBER(set.tier, "tier", UP_TO(LOCKON_TIER_BOSS))},
 };
 
-static const record_type command_types[] = {
-    [COMMAND_JOIN] = RECORD_TYPE(join_fields),   [COMMAND_LEAVE] = RECORD_TYPE(leave_fields),
-    [COMMAND_INPUT] = RECORD_TYPE(input_fields), [COMMAND_CHOOSE] = RECORD_TYPE(choose_fields),
-    [COMMAND_SET] = RECORD_TYPE(set_fields),     [COMMAND_MATCH] = RECORD_TYPE(match_fields),
+static const schema_member match_members[] = {
+    {MEMBER(match, "match", U32)},
 };
 
-enum { COMMAND_TYPES = sizeof command_types / sizeof *command_types };
+static const schema command_schemas[] = {
+    [COMMAND_JOIN] = {SCHEMA(join_members)},   [COMMAND_LEAVE] = {SCHEMA(leave_members)},
+    [COMMAND_INPUT] = {SCHEMA(input_members)}, [COMMAND_CHOOSE] = {SCHEMA(choose_members)},
+    [COMMAND_SET] = {SCHEMA(set_members)},     [COMMAND_MATCH] = {SCHEMA(match_members)},
+};
+
+enum { COMMAND_TYPES = sizeof command_schemas / sizeof *command_schemas };
 
 // A join's loadout comes before its other fields.
 void command_pack(pack_writer *w, const command *c) {
-    const record_type *type = &command_types[c->type];
+    const schema *type = &command_schemas[c->type];
     bool is_join = c->type == COMMAND_JOIN;
-    pack_array(w, 2 + is_join + type->field_count);
+    pack_array(w, 2 + is_join + schema_width(type));
     pack_int(w, c->type);
     pack_int(w, c->player_id);
     if (is_join) pack_bytes(w, c->join.loadout, c->join.loadout_count);
-    record_pack(w, type, c);
+    schema_pack(w, type, c);
 }
 
 void command_read(pack_reader *r, command *c) {
@@ -98,5 +98,5 @@ void command_read(pack_reader *r, command *c) {
         memcpy(c->join.loadout, loadout.bytes, loadout.size);
         c->join.loadout_count = (uint32_t)loadout.size;
     }
-    record_read(&values, &command_types[c->type], c);
+    schema_read(&values, &command_schemas[c->type], c);
 }

@@ -109,8 +109,7 @@ static own_state own_state_of(const composer *c, const world *w) {
     const lockon_actor *actor = shown_actors(c->shown)[v->actor_slot].actor;
     const movement_state *movement = world_movement(w, actor->id);
     own.actor_id = actor->id;
-    own.locked_by = actor->locked_by;
-    own.profile = actor->profile;
+    own_take_from_actor(&own, actor);
     if (movement) own.movement = *movement;
     world_profile(w, actor->id, &own.cone);
     world_combat_status(w, actor->id, &own.combat);

@@ -19,9 +19,12 @@ typedef struct batched_event {
     int32_t next_victim; // of a projectile's end or damage: the next damage in its chain, or -1
 } batched_event;
 
-static void collect(batched_event *item, const world *w, size_t index, lockon_event event) {
-    event_pack(&item->packed[FRIENDS], &event);
+static void collect(batched_event *item, const world *w, size_t index, lockon_event truth) {
+    event_pack(&item->packed[FRIENDS], &truth);
+    lockon_event event = truth;
     item->veil = world_veil_event(w, index, &event);
+    if (item->veil != VEIL_WITHHELD)
+        item->veil = event_conceal(&event, &truth) ? VEIL_ALTERED : VEIL_NONE;
     if (item->veil == VEIL_ALTERED) event_pack(&item->packed[ENEMIES], &event);
     item->type = event.type;
     item->player_id = event.player_id;

@@ -45,13 +45,14 @@ static void show_actor(shown_world *shown, const world *w, uint32_t slot,
     *it = (shown_actor){actor, actor->player_id, actor->team, actor->teleports, cloaked, moved};
     actor_quantise(actor, entities_draft(t, slot, FRIENDS));
     lockon_actor overt = *actor;
-    bool veiled = world_veil_actor(w, &overt) != VEIL_NONE;
+    world_veil_actor(w, &overt);
+    bool veiled = actor_conceal(&overt, actor);
     if (veiled) actor_quantise(&overt, entities_draft(t, slot, ENEMIES));
     entities_commit(t, slot, veiled);
 }
 
 static void show_projectile(shown_world *shown, const world *w, size_t index, uint32_t slot,
-                            lockon_projectile *projectile) {
+                            const lockon_projectile *projectile) {
     entity_table *t = &shown->tables[SHOWN_PROJECTILES];
     shown_projectiles(shown)[slot] = (shown_projectile){
         .flying = true,
@@ -63,8 +64,10 @@ static void show_projectile(shown_world *shown, const world *w, size_t index, ui
         .velocity = projectile->velocity,
     };
     projectile_quantise(projectile, entities_draft(t, slot, FRIENDS));
-    bool veiled = world_veil_projectile(w, index, projectile) != VEIL_NONE;
-    if (veiled) projectile_quantise(projectile, entities_draft(t, slot, ENEMIES));
+    lockon_projectile overt = *projectile;
+    world_veil_projectile(w, index, &overt);
+    bool veiled = projectile_conceal(&overt, projectile);
+    if (veiled) projectile_quantise(&overt, entities_draft(t, slot, ENEMIES));
     entities_commit(t, slot, veiled);
 }
 

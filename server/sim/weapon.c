@@ -2,8 +2,12 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "math/trig.h"
 #include "sim/muzzle.h"
+
+static const name_list law_names = NAME_LIST(GUIDANCE_LAWS);
+static const name_list tracking_names = NAME_LIST(TRACKING_RULES);
 
 float weapon_range_m(const weapon_settings *weapon, uint32_t tick_rate) {
     const weapon_traits *traits = weapon_kind_traits(weapon->kind);
@@ -33,8 +37,14 @@ weapon_summary weapon_summarise(const weapon_settings *weapon, uint32_t tick_rat
         .gravity_m_s2 = weapon->gravity_m_s2,
         .snapshot_ticks =
             weapon->guidance.tracking == TRACKING_SNAPSHOT ? weapon->guidance.snapshot_ticks : -1,
+        .hitstun_ticks = weapon->hitstun_ticks,
+        .straight_ticks = weapon->guidance.straight_ticks,
+        .turn_rate_deg_s = weapon->guidance.turn_rate_deg_s,
     };
     memcpy(summary.name, weapon->name, sizeof summary.name);
+    text_copy(summary.law, sizeof summary.law, name_of(&law_names, weapon->guidance.law));
+    text_copy(summary.tracking, sizeof summary.tracking,
+              name_of(&tracking_names, weapon->guidance.tracking));
     return summary;
 }
 

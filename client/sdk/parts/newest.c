@@ -32,8 +32,7 @@ static void find_self(newest *n) {
         n->self = newest_actor(n, slot);
         n->self.position = n->own.movement.position;
         n->self.velocity = n->own.movement.velocity;
-        n->self.locked_by = n->own.locked_by;
-        n->self.profile = n->own.profile;
+        own_give_to_actor(&n->own, &n->self);
         return;
     }
 }

@@ -140,7 +140,7 @@ Test(delivery, a_new_match_whose_ids_start_again_leaves_nothing_of_the_old) {
     client_spawn(b, RED, at(7, 7), true);
     rig_run(r, 1);
     cr_assert(client_count_rows(b, TABLE_ACTORS) == 1 && !client_row(b, a, NULL));
-    cr_assert_eq(client_row(b, b, NULL)[ACTOR_X], 7 * 128);
+    cr_assert_eq(client_row(b, b, NULL)[ACTOR_POSITION_X], 7 * 128);
 }
 
 static bool is_fresh(const client *c, const client *of) {

@@ -114,11 +114,11 @@ static void check_frame(void *context, const stream_frame *frame) {
     const settings *s = world_settings(w);
     if (frame->kind == STREAM_ARENA) {
         const weapon_settings *gun = &s->weapons[s->classes[0].loadout[0]];
-        const stream_weapon *got = &frame->arena.weapons[s->classes[0].loadout[0]];
+        const weapon_summary *got = &frame->arena.weapons[s->classes[0].loadout[0]];
         assert_true_to(got->damage, gun->damage, 0);
         assert_true_to(got->speed_m_s, gun->speed_m_s, 0);
-        assert_true_to(got->cooldown_s * s->tick_rate, gun->cooldown_ticks, 0);
-        assert_true_to(frame->arena.profiles[0].range_m, s->profiles[0].range_max_m, 0);
+        assert_true_to(got->cooldown_ticks, gun->cooldown_ticks, 0);
+        assert_true_to(frame->arena.profiles[0].range_max_m, s->profiles[0].range_max_m, 0);
     }
     if (frame->kind != STREAM_STATE) return;
     const stream_state *state = &frame->state;

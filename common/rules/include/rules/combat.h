@@ -50,7 +50,7 @@ static inline const weapon_traits *weapon_kind_traits(weapon_kind kind) {
 // The weapon of damage that no attack caused: a hazard's.
 enum { NO_WEAPON = MAX_WEAPONS };
 
-enum { AMMO_UNLIMITED = -1 };
+enum { AMMO_UNLIMITED = -1, RULE_NAME_BYTES = 24 };
 
 typedef struct weapon_summary {
     char name[LOCKON_NAME_BYTES];
@@ -66,6 +66,10 @@ typedef struct weapon_summary {
     float meter_cost;
     float gravity_m_s2;     // of a grenade
     int32_t snapshot_ticks; // when its target's position freezes; -1 for live tracking
+    // Only the stream has these.
+    int32_t hitstun_ticks, straight_ticks;
+    float turn_rate_deg_s;
+    char law[RULE_NAME_BYTES], tracking[RULE_NAME_BYTES];
 } weapon_summary;
 
 // Timers count the coming ticks in which an attack would be refused.

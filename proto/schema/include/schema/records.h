@@ -6,13 +6,12 @@
 #include "movement/movement.h"
 #include "rules/combat.h"
 #include "rules/profile.h"
-#include "schema/pack.h"
+#include "schema/tables.h"
 
 enum {
     // A baseline is fewer snapshots old than this. An entity with no record for this many is gone.
     SNAPSHOT_HISTORY = 32,
-    MAX_RECORD_FIELDS = 33,
-    MAX_RECORD_BYTES = 13 + 5 * MAX_RECORD_FIELDS,
+    MASK_BITS = 53,      // and so the most fields that a table can have
     RECORD_REMOVED = -1, // in place of an age
 };
 
@@ -24,39 +23,68 @@ typedef enum table_id {
     TABLE_COUNT,
 } table_id;
 
-// Fields are in wire order, with those that change most often first, which keeps masks short.
+// The codings that a table's `wire` column can name, and the fields of the row that each takes, as
+// ROW_FIELD(name, first bit, count). records.c has a PUT_ and a GET_ for each. `steps` is how many
+// make one unit, or for a direction one turn.
 // clang-format off
-enum actor_field {
-    ACTOR_X, ACTOR_Z, ACTOR_VELOCITY_X, ACTOR_VELOCITY_Z, ACTOR_YAW, ACTOR_PITCH, ACTOR_FACING_YAW,
-    ACTOR_Y, ACTOR_VELOCITY_Y, ACTOR_ACTION, ACTOR_FLAGS, ACTOR_HEALTH,
-    ACTOR_LOCK_PROGRESS, ACTOR_LOCK_PHASE, ACTOR_LOCK_MODE, ACTOR_WEAPON,
-    ACTOR_LOCK_TARGET, ACTOR_SWITCH_SEQ, ACTOR_BREAK_REASON, ACTOR_LOCK_SOCKET,
-    ACTOR_TELEPORTS, ACTOR_FACING_PITCH, ACTOR_ID, ACTOR_PLAYER_ID, ACTOR_TEAM, ACTOR_CLASS,
-    ACTOR_TIER, ACTOR_FULL_HEALTH, ACTOR_RADIUS, ACTOR_HEIGHT, ACTOR_EYE, ACTOR_BROKEN_POINTS,
-    ACTOR_HEALTH_EXPONENT,
-    ACTOR_FIELDS,
-};
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FIELDS_WHOLE(name, bit) ROW_FIELD(name, bit, 1)
+#define FIELDS_SCALED(name, bit, steps) ROW_FIELD(name, bit, 1)
+#define FIELDS_FINE(name, bit, steps) ROW_FIELD(name, bit, 1) // not negative, and may be huge
+#define FIELDS_VECTOR(name, x, y, z, steps) \
+    ROW_FIELD(name##_X, x, 1) ROW_FIELD(name##_Y, y, 1) ROW_FIELD(name##_Z, z, 1) \
+    ROW_STEPS(name##_STEPS, steps)
+#define FIELDS_DIRECTION(name, yaw, pitch, steps) \
+    ROW_FIELD(name##_YAW, yaw, 1) ROW_FIELD(name##_PITCH, pitch, 1)
+#define FIELDS_HEALTH(name, bit, exponent, steps) \
+    ROW_FIELD(name, bit, 1) ROW_FIELD(name##_EXPONENT, exponent, 1)
+#define FIELDS_FULL_HEALTH(name, bit, steps) ROW_FIELD(name, bit, 1) // under the same exponent
+#define FIELDS_MOVEMENT(name, bit) ROW_FIELD(name, bit, MOVEMENT_WORDS)
+#define FIELDS_ELSEWHERE
+#define FIELDS_NEVER
 
-enum projectile_field {
-    PROJECTILE_X, PROJECTILE_Y, PROJECTILE_Z,
-    PROJECTILE_VELOCITY_X, PROJECTILE_VELOCITY_Y, PROJECTILE_VELOCITY_Z,
-    PROJECTILE_PHASE, PROJECTILE_LIFE, PROJECTILE_ID, PROJECTILE_ACTOR_ID, PROJECTILE_TARGET_ID,
-    PROJECTILE_WEAPON,
-    PROJECTILE_FIELDS,
-};
+// The `who` column sends a member to its entity's row, which players share, or to the own row.
+#define IF_SHARED_ALL(...) __VA_ARGS__
+#define IF_SHARED_VEILED(...) __VA_ARGS__
+#define IF_SHARED_ALLIES(...) __VA_ARGS__
+#define IF_SHARED_OWNER(...)
+#define IF_SHARED_NOBODY(...)
+#define IF_OWN_ALL(...)
+#define IF_OWN_VEILED(...)
+#define IF_OWN_ALLIES(...)
+#define IF_OWN_OWNER(...) __VA_ARGS__
+#define IF_OWN_NOBODY(...)
+#define SHARED_ROW(member, key, kind, who, wire, stream) IF_SHARED_##who(FIELDS_##wire)
+#define OWN_ROW(member, key, kind, who, wire, stream) IF_OWN_##who(FIELDS_##wire)
 
-enum own_field {
-    OWN_MOVEMENT, // the MOVEMENT_WORDS of movement_pack
-    OWN_BUSY = OWN_MOVEMENT + MOVEMENT_WORDS,
-    OWN_ACTOR_ID, OWN_LOCKED_BY, OWN_METER, OWN_FULL_METER, OWN_PROFILE,
-    OWN_CONE_HORIZONTAL, OWN_CONE_VERTICAL,
-    OWN_FIELDS,
-};
+// Each of these is the ROW_FIELDs of one table of a snapshot.
+#define EACH_OWN_FIELD OWN_TABLE(OWN_ROW) ACTOR_TABLE(OWN_ROW)
+#define EACH_LOADOUT_FIELD LOADOUT_TABLE(OWN_ROW)
+#define EACH_ACTOR_FIELD ACTOR_TABLE(SHARED_ROW)
+#define EACH_PROJECTILE_FIELD PROJECTILE_TABLE(SHARED_ROW)
 
-enum loadout_field {
-    LOADOUT_COOLDOWN, LOADOUT_RELOAD, LOADOUT_MAGAZINE, LOADOUT_RESERVE, LOADOUT_WEAPON,
-    LOADOUT_FIELDS,
+// Indices into a row, such as ACTOR_ID and PROJECTILE_POSITION_X.
+#define ROW_FIELD(name, bit, count) name = (bit),
+#define ROW_STEPS(name, steps) name = (steps),
+enum { EACH_OWN_FIELD EACH_LOADOUT_FIELD EACH_ACTOR_FIELD EACH_PROJECTILE_FIELD };
+#undef ROW_FIELD
+#undef ROW_STEPS
+#define ROW_STEPS(name, steps)
+
+#define ROW_FIELD(name, bit, count) +(count)
+enum {
+    OWN_FIELDS = EACH_OWN_FIELD,
+    LOADOUT_FIELDS = EACH_LOADOUT_FIELD,
+    ACTOR_FIELDS = EACH_ACTOR_FIELD,
+    PROJECTILE_FIELDS = EACH_PROJECTILE_FIELD,
+    MAX_RECORD_FIELDS = ACTOR_FIELDS > OWN_FIELDS ? ACTOR_FIELDS : OWN_FIELDS,
+    MAX_RECORD_BYTES = 13 + 5 * MAX_RECORD_FIELDS,
 };
+#undef ROW_FIELD
+
+#define OWN_MEMBER(member, key, kind, who, wire, stream) \
+    IF_OWN_##who(__typeof__(((lockon_actor *)0)->member) member;)
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 typedef struct table_layout {
@@ -87,20 +115,29 @@ typedef struct own_state {
     lockon_id actor_id;      // 0 before the first spawn
     movement_state movement; // exact, for prediction
     combat_status combat;
-    uint32_t locked_by; // how many hard locks are on it, from the seen and the hidden alike
-    uint32_t profile;   // the targeting profile in force
-    cone cone;          // of acquisition, as precision aim leaves it
+    cone cone;              // of acquisition, as precision aim leaves it
+    ACTOR_TABLE(OWN_MEMBER) // those of the actor, such as `locked_by` and `profile`
 } own_state;
+
+// Copy the actor's OWNER members to its player's own state, and back.
+void own_take_from_actor(own_state *to, const lockon_actor *from);
+void own_give_to_actor(const own_state *from, lockon_actor *to);
+
+// `shown` is what the simulation's veil made of `truth`. Each leaves in it what the `who` column
+// lets enemies know, and returns whether that differs from what allies are told.
+bool actor_conceal(lockon_actor *shown, const lockon_actor *truth);
+bool projectile_conceal(lockon_projectile *shown, const lockon_projectile *truth);
+bool event_conceal(lockon_event *shown, const lockon_event *truth);
 
 // Between rows and states. All that settings can bring about fits; anything more is clamped. Any
 // row is safe to expand, but its enums and indices may be past the end of their lists.
-void actor_quantise(const lockon_actor *actor, int32_t row[ACTOR_FIELDS]);
+void actor_quantise(const lockon_actor *from, int32_t row[ACTOR_FIELDS]);
 lockon_actor actor_expand(const int32_t row[ACTOR_FIELDS]);
-void projectile_quantise(const lockon_projectile *projectile, int32_t row[PROJECTILE_FIELDS]);
+void projectile_quantise(const lockon_projectile *from, int32_t row[PROJECTILE_FIELDS]);
 lockon_projectile projectile_expand(const int32_t row[PROJECTILE_FIELDS]);
-void own_quantise(const own_state *own, int32_t row[OWN_FIELDS]);
-void own_expand(const int32_t row[OWN_FIELDS], own_state *own); // all but the weapons' slots
-void loadout_quantise(const slot_status *slot, int32_t row[LOADOUT_FIELDS]);
+void own_quantise(const own_state *from, int32_t row[OWN_FIELDS]);
+void own_expand(const int32_t row[OWN_FIELDS], own_state *to); // all but the weapons' slots
+void loadout_quantise(const slot_status *from, int32_t row[LOADOUT_FIELDS]);
 slot_status loadout_expand(const int32_t row[LOADOUT_FIELDS]);
 
 #endif

@@ -5,6 +5,7 @@
 #include "map/map.h"
 #include "rules/combat.h"
 #include "rules/evidence.h"
+#include "schema/schema.h"
 #include "stream/stream.h"
 
 enum { STREAM_MAX_SHAPES = 8192, STREAM_MAX_CANDIDATES = 4 };
@@ -23,36 +24,20 @@ typedef struct stream_map {
 // False without memory.
 bool stream_map_prepack(stream_map *m);
 
-typedef struct stream_team {
+typedef struct stream_name {
     char name[LOCKON_NAME_BYTES];
-} stream_team;
+} stream_name;
 
-// INFINITY stands for `unlimited`.
-typedef struct stream_weapon {
-    char name[LOCKON_NAME_BYTES];
-    weapon_kind kind;
-    lock_need needs_lock;
-    float damage, range_m, speed_m_s;
-    float startup_s, recovery_s, cooldown_s, hitstun_s, lifetime_s;
-    char law[LOCKON_NAME_BYTES], tracking[LOCKON_NAME_BYTES];
-    float turn_rate_deg_s, straight_s, snapshot_s;
-} stream_weapon;
-
-typedef struct stream_profile {
-    char name[LOCKON_NAME_BYTES];
-    float range_m, break_range_m, lock_time_s;
-    cone cone;
-} stream_profile;
-
-// Later frames number teams (from 1), weapons and profiles in these orders.
+// Later frames number teams (from 1), weapons, profiles and classes in these orders. Of a
+// weapon and a profile, only the members that docs/stream.md lists are packed.
 typedef struct stream_arena {
     uint32_t version, number, tick_rate;
     char name[LOCKON_NAME_BYTES];
     game_mode mode;
-    const stream_team *teams;
-    const stream_weapon *weapons;
-    const stream_profile *profiles;
-    size_t team_count, weapon_count, profile_count;
+    const stream_name *teams, *classes;
+    const weapon_summary *weapons;
+    const targeting_profile *profiles;
+    size_t team_count, weapon_count, profile_count, class_count;
 } stream_arena;
 
 typedef struct stream_match {
@@ -112,5 +97,11 @@ struct stream_frame {
         stream_playback playback;
     };
 };
+
+// The schema of the frame's union, given its kind and an event's type. NULL if they are unknown.
+const schema *stream_schema(const stream_frame *frame);
+
+// The frame's `type` in JSON.
+const char *stream_type_name(const stream_frame *frame);
 
 #endif

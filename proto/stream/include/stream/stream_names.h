@@ -19,6 +19,7 @@ typedef struct stream_names {
     char teams[MAX_TEAMS][LOCKON_NAME_BYTES];
     char weapons[MAX_WEAPONS][LOCKON_NAME_BYTES];
     char profiles[MAX_PROFILES][LOCKON_NAME_BYTES];
+    char classes[MAX_CLASSES][LOCKON_NAME_BYTES];
     roll players, actors;
 } stream_names;
 
@@ -27,6 +28,7 @@ void stream_names_learn(stream_names *n, const stream_frame *frame);
 // Each returns NULL for none, and for one that the stream has not named.
 const char *stream_team_name(const stream_names *n, uint32_t team);
 const char *stream_weapon_name(const stream_names *n, uint32_t weapon);
+const char *stream_class_name(const stream_names *n, uint32_t class_index);
 const char *stream_profile_name(const stream_names *n, uint32_t profile);
 const char *stream_player_name(const stream_names *n, lockon_id player_id);
 const char *stream_actor_name(const stream_names *n, lockon_id actor_id);

@@ -145,8 +145,8 @@ bool map_chunk_read(pack_reader *r, map_chunk_message *chunk);
 
 // Server: on taking a seat and on any change but the clock's.
 typedef struct match_message {
-    lockon_tick tick; // at which match.ticks_left held
     lockon_match match;
+    lockon_tick tick; // at which match.ticks_left held
     uint32_t team_count;
     lockon_team teams[MAX_TEAMS];
 } match_message;

@@ -1,0 +1,1 @@
+lockon_test(schema lockon_wire)
