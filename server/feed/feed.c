@@ -266,6 +266,7 @@ static bool follow_world(feed *f, const world *w, lockon_tick tick) {
     play_clock_advance(&f->clock, tick, opens_match, paused);
     if (w) f->world_end = feed_present(f);
     if (f->had_world != (w != NULL)) f->owed |= NARRATE_MATCH | NARRATE_STATE;
+    if (f->had_world) f->scene_wait_ticks = 0; // a match's map does not outstay it
     f->had_world = w != NULL;
     if (paused) return true;
     if (f->pause_left_out) feed_start_afresh(f);

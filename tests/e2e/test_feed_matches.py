@@ -27,6 +27,7 @@ def test_a_ticket_shows_all_of_its_own_match_and_nothing_of_another(lockond, spa
         assert viewer.dismissal().reason == "the match is over"
         stream.wait(code=None)
         for seen in viewer.seen, json_lines(stream.stdout):
-            ticks = [message["tick"] for message in seen if message["type"] != "map"]
+            # The map and the arena keep the tick at which they were last described.
+            ticks = [message["tick"] for message in seen if message["type"] not in ("map", "arena")]
             assert earlier_end < min(ticks) and max(ticks) == ends[match]
         earlier_end = ends[match]
