@@ -107,7 +107,8 @@ static void walk(brain *b, const map *m, const sighting *s, float stand_off_m) {
 static void dodge(brain *b, lockon_client *client, const lockon_actor *self) {
     float chance = b->behaviour == BEHAVIOUR_DODGER ? 1 : 0.3f;
     // What it sees is a round trip older than the world that its input will meet.
-    float warning_s = 0.22f + lockon_client_get_status(client)->round_trip_ms / 1000;
+    float trip_s = lockon_client_get_status(client)->round_trip_ms / 1000,
+          warning_s = 0.22f + trip_s;
     const lockon_projectile *p;
     for (size_t i = 0; (p = lockon_client_projectile(client, i)); i++) {
         if (p->target_id != self->id || p->id == b->judged_missile) continue;
@@ -117,6 +118,8 @@ static void dodge(brain *b, lockon_client *client, const lockon_actor *self) {
         if (rng_unit(&b->random) >= chance) return;
         b->input.move = vec3_scale(vec3_right_of(p->velocity), b->strafe);
         b->input.pressed |= LOCKON_BUTTON_DODGE;
+        // A dodge ends a hard lock, which its snapshots will go on showing for a round trip.
+        b->fire_at_s = fmax(b->fire_at_s, b->now_s + trip_s + think_s);
         return;
     }
 }
@@ -155,8 +158,7 @@ static const weapon_summary *arm(brain *b, lockon_client *client) {
 }
 
 static void fire(brain *b, lockon_client *client, const sighting *s, const weapon_summary *weapon) {
-    if (b->holds_fire || b->now_s < b->fire_at_s || (b->input.pressed & LOCKON_BUTTON_DODGE))
-        return;
+    if (b->holds_fire || b->now_s < b->fire_at_s) return;
     if (!s->in_sight || s->distance_m > weapon->range_m + s->enemy.radius) return;
     // It gives a lock a second to come, and then fires without one if the weapon can.
     bool impatient = weapon->needs_lock == NEEDS_LOCK_NEVER && b->now_s > b->fire_at_s + 1;
