@@ -8,7 +8,6 @@
 #include "match/spawn.h"
 #include "match/standings.h"
 #include "weapons/attack.h"
-#include "weapons/credit.h"
 #include "weapons/damage.h"
 #include "world/output.h"
 
@@ -102,14 +101,10 @@ static void free_seat(world *w, uint32_t slot) {
     w->match.changed = true;
 }
 
-static bool is_under_fire(const world *w, const actor *a) {
-    return a->alive && credit_find(w, a).actor_id;
-}
-
 bool world_leaving_costs_a_death(const world *w, lockon_id player_id) {
     int slot = seat_find(w, player_id, 0);
     return slot >= 0 && world_phase_in_progress(w) == LOCKON_MATCH_PLAYING &&
-           is_under_fire(w, &w->actors[slot]);
+           actor_is_under_fire(w, &w->actors[slot]);
 }
 
 void seat_leave(world *w, uint32_t slot, bool hold) {
@@ -119,7 +114,7 @@ void seat_leave(world *w, uint32_t slot, bool hold) {
     if (s->pub.present) {
         // Dropping out and coming back must not be a faster way to full health than dying.
         if (a->alive) s->respawn_ticks = match->respawn_ticks;
-        if (is_under_fire(w, a)) actor_kill(w, a, (assailant){0}, NO_WEAPON);
+        if (actor_is_under_fire(w, a)) actor_kill(w, a, (assailant){0}, NO_WEAPON);
         event_add_for_seat(w, LOCKON_EVENT_LEFT, s, NULL)->actor_id = a->pub.id;
         if (a->pub.id) fighter_retire(w, a);
         *a = (actor){0};

@@ -16,12 +16,17 @@
 
 // What each kind of weapon does in a tick, once its startup is over. rules/combat.h has what the
 // rest of the code may ask of a kind.
+// clang-format off
 static outcome (*const actions[])(world *w, actor *a) = {
-    [WEAPON_PROJECTILE] = volley_fire, [WEAPON_HITSCAN] = strike_ray,
-    [WEAPON_MELEE] = strike_melee,     [WEAPON_LUNGE] = rush_advance,
-    [WEAPON_CHARGE] = rush_advance,    [WEAPON_TELEPORT] = strike_by_teleport,
+    [WEAPON_PROJECTILE] = volley_fire,
+    [WEAPON_HITSCAN] = strike_ray,
+    [WEAPON_MELEE] = strike_melee,
+    [WEAPON_LUNGE] = rush_advance,
+    [WEAPON_CHARGE] = rush_advance,
+    [WEAPON_TELEPORT] = strike_by_teleport,
     [WEAPON_GRENADE] = volley_fire,
 };
+// clang-format on
 _Static_assert(sizeof actions / sizeof *actions == WEAPON_KIND_COUNT,
                "each kind of weapon needs an action");
 

@@ -10,6 +10,9 @@ void falls_stage(world *w);
 // Applies this tick's hits, and then the hazards.
 void damage_stage(world *w);
 
+// Whether it is alive, and an enemy would get the kill if it died now.
+bool actor_is_under_fire(const world *w, const actor *a);
+
 // Ends its attacks and sends `died`. The killer may be long gone. With a killer of all zero, the
 // kill goes to whoever has the victim under fire. Does nothing to the dead.
 void actor_kill(world *w, actor *victim, assailant killer, uint32_t weapon);
