@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "bots/search.h"
 #include "bots/swarm.h"
 #include "bots_flags.h"
@@ -12,10 +13,12 @@
 #include "os/file.h"
 #include "report/json.h"
 #include "report/merge.h"
+#include "report/page.h"
 #include "report/print.h"
+#include "report/verdict.h"
 #include "verbs.h"
 
-enum { MAX_REPORT_BYTES = 4 << 20, PAUSE_BETWEEN_RUNS_US = 1000000 };
+enum { MAX_REPORT_BYTES = 16 << 20, PAUSE_BETWEEN_RUNS_US = 1000000 };
 
 static volatile sig_atomic_t interrupted;
 
@@ -32,11 +35,14 @@ static void show_progress(const report *r, const report_sample *s) {
             s->latency_p99_ms, s->down_bytes / fmax(s->players, 1) / 1000);
 }
 
-static bool run_once(const plan *p, report *out, lockon_error *error) {
+static bool run_once(const bots_request *request, const plan *p, report *out, lockon_error *error) {
     bool terminal = isatty(STDERR_FILENO);
     swarm_watcher watcher = {&interrupted, terminal ? show_progress : NULL};
     bool ran = swarm_run(p, &watcher, out, error);
     if (terminal) fputs("\r\x1b[K", stderr);
+    out->limits = request->limits;
+    for (size_t i = 0; i < request->operands.count && (int64_t)i < p->players; i++)
+        server_list_add(&out->servers, request->operands.items[i]);
     return ran;
 }
 
@@ -48,10 +54,10 @@ static bool find_most(const bots_request *request, report *best, report *tried,
     reason_list ceiling = {0};
     while ((p.players = search_next(&s)) > 0) {
         p.cheaters = request->plan.cheaters < p.players ? request->plan.cheaters : p.players;
-        if (!run_once(&p, tried, error)) return false;
+        if (!run_once(request, &p, tried, error)) return false;
         if (interrupted)
             return error_fail(error, "interrupted; %lld players had passed", (long long)s.held);
-        reason_list failures = report_failures(tried, &request->limits);
+        reason_list failures = report_failures(tried);
         program_fail(BOTS_NAME, EXIT_OK, "%lld players: %s", (long long)p.players,
                      failures.count ? failures.rows[0].text : "passed");
         search_record(&s, p.players, failures.count == 0);
@@ -64,7 +70,8 @@ static bool find_most(const bots_request *request, report *best, report *tried,
     return true;
 }
 
-static bool merge(const flag_list *paths, report *whole, report *part, lockon_error *error) {
+static bool merge(const bots_request *request, report *whole, report *part, lockon_error *error) {
+    const flag_list *paths = &request->operands;
     for (size_t i = 0; i < paths->count; i++) {
         size_t size;
         char *text = file_read(paths->items[i], MAX_REPORT_BYTES, &size, error);
@@ -72,18 +79,19 @@ static bool merge(const flag_list *paths, report *whole, report *part, lockon_er
         bool parsed = report_parse(part, text, size, error);
         free(text);
         if (!parsed) return error_fail(error, "%s: %s", paths->items[i], error->message);
+        text_copy(part->name, sizeof part->name, paths->items[i]);
         report_merge(whole, part);
     }
+    report_set_thresholds(whole, &request->limits);
     return true;
 }
 
-static bool write_page(const char *path, const report *r, const reason_list *failures,
-                       lockon_error *error) {
+static bool write_page(const char *path, const report *r, lockon_error *error) {
     char *page = NULL;
     size_t size = 0;
     FILE *memory = open_memstream(&page, &size);
     if (!memory) return error_fail(error, "out of memory");
-    report_print_html(r, failures, memory);
+    report_print_html(r, memory);
     fclose(memory);
     bool written = file_replace(path, page, size, 0644, error);
     free(page);
@@ -92,14 +100,14 @@ static bool write_page(const char *path, const report *r, const reason_list *fai
 
 static int conclude(const bots_request *request, const report *r) {
     lockon_error error;
-    reason_list failures = report_failures(r, &request->limits);
+    reason_list failures = report_failures(r);
     // The page goes first, so that a pipe whose reader has gone does not cost the run.
-    bool saved = !request->html_path || write_page(request->html_path, r, &failures, &error);
+    bool saved = !request->html_path || write_page(request->html_path, r, &error);
     signal(SIGPIPE, SIG_IGN);
     if (request->json) {
-        report_print_json(r, &failures, stdout);
+        report_print_json(r, stdout);
     } else if (r->counts.joined > 0) {
-        report_print_text(r, &failures, stdout);
+        report_print_text(r, stdout);
     }
     if (fflush(stdout) != 0) {
         return program_fail(BOTS_NAME, EXIT_FAILED, "cannot print the report: %s", strerror(errno));
@@ -113,7 +121,7 @@ static int carry_out(const bots_request *request) {
     static report whole, part;
     lockon_error error;
     if (request->merge) {
-        if (merge(&request->operands, &whole, &part, &error)) return conclude(request, &whole);
+        if (merge(request, &whole, &part, &error)) return conclude(request, &whole);
         return program_fail(BOTS_NAME, EXIT_USAGE, "%s", error.message);
     }
     // A second signal ends it at once.
@@ -124,7 +132,7 @@ static int carry_out(const bots_request *request) {
     if (wait_us > 0) clock_sleep_until(clock_monotonic_us() + wait_us);
 
     bool ran = request->find_most ? find_most(request, &whole, &part, &error)
-                                  : run_once(&request->plan, &whole, &error);
+                                  : run_once(request, &request->plan, &whole, &error);
     return ran ? conclude(request, &whole)
                : program_fail(BOTS_NAME, EXIT_FAILED, "%s", error.message);
 }

@@ -37,8 +37,16 @@ static int64_t ramp_ms(const report *r) {
 }
 
 static report_part as_part(const report *r) {
-    return (report_part){fingerprint(r), r->started_at_ms + ramp_ms(r),
-                         r->started_at_ms + r->duration_ms};
+    report_part part = {
+        .id = fingerprint(r),
+        .from_ms = r->started_at_ms + ramp_ms(r),
+        .until_ms = r->started_at_ms + r->duration_ms,
+        .players = r->counts.players,
+        .latency_p99_us = llround(1000 * histogram_percentile_ms(&r->input_latency, 0.99)),
+        .failed = r->failed_parts.count > 0 || r->invalid.count > 0,
+    };
+    memcpy(part.name, r->name, sizeof part.name);
+    return part;
 }
 
 typedef struct overlap {
@@ -104,25 +112,45 @@ static void merge_reasons(reason_list *into, const reason_list *from) {
     }
 }
 
-static void add_samples(report *into, const report_sample *samples, size_t count, int64_t doublings,
-                        int64_t started_at_ms) {
-    int64_t first_second = (started_at_ms - into->started_at_ms + 500) / 1000;
-    for (size_t i = 0; i < count; i++) {
-        report_add_interval(into, first_second + ((int64_t)i << doublings), doublings, &samples[i]);
+static int64_t seconds_between(int64_t earlier_ms, int64_t later_ms) {
+    return (later_ms - earlier_ms + 500) / 1000;
+}
+
+static void add_samples(report *into, const report *part) {
+    int64_t first_second = seconds_between(into->started_at_ms, part->started_at_ms);
+    for (size_t i = 0; i < part->sample_count; i++) {
+        report_add_interval(into, first_second + ((int64_t)i << part->sample_doublings),
+                            part->sample_doublings, &part->samples[i]);
     }
 }
 
-// Moves the start of the timeline back to an earlier time.
 static void start_earlier(report *r, int64_t started_at_ms) {
-    report_sample samples[REPORT_SAMPLES];
-    memcpy(samples, r->samples, sizeof samples);
-    memset(r->samples, 0, sizeof samples);
-    size_t count = r->sample_count;
-    int64_t before_ms = r->started_at_ms;
-    r->sample_count = 0;
-    r->duration_ms += before_ms - started_at_ms;
+    report_delay_samples(r, seconds_between(started_at_ms, r->started_at_ms));
+    r->duration_ms += r->started_at_ms - started_at_ms;
     r->started_at_ms = started_at_ms;
-    add_samples(r, samples, count, r->sample_doublings, before_ms);
+}
+
+static double higher_or_none(double a, double b) {
+    return a == 0 || b == 0 ? 0 : fmax(a, b);
+}
+
+// To what the whole must reach if each part reaches its own.
+static void loosen(thresholds *t, const thresholds *other) {
+    t->max_down_bytes_per_player_s = (int64_t)higher_or_none(
+        (double)t->max_down_bytes_per_player_s, (double)other->max_down_bytes_per_player_s);
+    t->min_snapshots = fmin(t->min_snapshots, other->min_snapshots);
+    t->min_accepted = fmin(t->min_accepted, other->min_accepted);
+    t->max_latency_p99_s = higher_or_none(t->max_latency_p99_s, other->max_latency_p99_s);
+}
+
+void report_set_thresholds(report *whole, const thresholds *given) {
+    thresholds *t = &whole->limits;
+    t->max_drops = given->max_drops;
+    if (given->max_down_bytes_per_player_s > 0)
+        t->max_down_bytes_per_player_s = given->max_down_bytes_per_player_s;
+    if (given->min_snapshots > 0) t->min_snapshots = given->min_snapshots;
+    if (given->min_accepted > 0) t->min_accepted = given->min_accepted;
+    if (given->max_latency_p99_s > 0) t->max_latency_p99_s = given->max_latency_p99_s;
 }
 
 void report_merge(report *into, const report *part) {
@@ -136,8 +164,10 @@ void report_merge(report *into, const report *part) {
     if (part_end_ms > into->started_at_ms + into->duration_ms) {
         into->duration_ms = part_end_ms - into->started_at_ms;
     }
-    add_samples(into, part->samples, part->sample_count, part->sample_doublings,
-                part->started_at_ms);
+    add_samples(into, part);
+    loosen(&into->limits, &part->limits);
+    for (size_t i = 0; i < part->servers.count; i++)
+        server_list_add(&into->servers, part->servers.names[i]);
 #define ADD(field, object, key) into->counts.field += part->counts.field;
     REPORT_COUNTS(ADD)
     merge_reasons(&into->invalid, &part->invalid);

@@ -1,11 +1,8 @@
 #include "report/report.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "base/error.h"
 #include "base/text.h"
 
 void reason_add(reason_list *list, const char *text, int64_t count) {
@@ -21,6 +18,29 @@ void reason_add(reason_list *list, const char *text, int64_t count) {
     list->rows[i].count += count;
 }
 
+int64_t reason_total(const reason_list *list) {
+    int64_t total = 0;
+    for (size_t i = 0; i < list->count; i++) total += list->rows[i].count;
+    return total;
+}
+
+void server_list_add(server_list *list, const char *name) {
+    char kept[REPORT_NAME_BYTES];
+    text_copy(kept, sizeof kept, name);
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->names[i], kept) == 0) return;
+    bool full = list->count == REPORT_SERVERS;
+    if (!full) list->count++;
+    text_copy(list->names[list->count - 1], sizeof kept, full ? "others" : kept);
+}
+
+// A percentile of two sets of inputs is no higher than the higher of theirs, which is the more
+// exact figure when they are alike.
+static double joint_percentile_ms(const spread *both, double fraction, double a_ms, double b_ms) {
+    if (a_ms == 0 || b_ms == 0) return fmax(a_ms, b_ms);
+    return fmin(spread_percentile_ms(both, fraction), fmax(a_ms, b_ms));
+}
+
 // `share` is the part of the interval of `into` that `from` lasted.
 static void add_sample(report_sample *into, const report_sample *from, double share) {
     into->players += from->players * share;
@@ -28,8 +48,14 @@ static void add_sample(report_sample *into, const report_sample *from, double sh
     into->snapshots_received += from->snapshots_received;
     into->down_bytes += from->down_bytes;
     into->damage_events += from->damage_events;
-    into->latency_p50_ms = fmax(into->latency_p50_ms, from->latency_p50_ms);
-    into->latency_p99_ms = fmax(into->latency_p99_ms, from->latency_p99_ms);
+    into->dropped += from->dropped;
+    into->honest_accepted += from->honest_accepted;
+    into->honest_refused += from->honest_refused;
+    spread_merge(&into->latency, &from->latency);
+    into->latency_p50_ms =
+        joint_percentile_ms(&into->latency, 0.5, into->latency_p50_ms, from->latency_p50_ms);
+    into->latency_p99_ms =
+        joint_percentile_ms(&into->latency, 0.99, into->latency_p99_ms, from->latency_p99_ms);
     into->lag_max_ms = fmax(into->lag_max_ms, from->lag_max_ms);
 }
 
@@ -56,76 +82,19 @@ void report_add_second(report *r, int64_t second, const report_sample *sample) {
     report_add_interval(r, second, 0, sample);
 }
 
+void report_delay_samples(report *r, int64_t seconds) {
+    while ((seconds >> r->sample_doublings) + (int64_t)r->sample_count > REPORT_SAMPLES)
+        double_interval(r);
+    size_t by = (size_t)(seconds >> r->sample_doublings);
+    memmove(r->samples + by, r->samples, r->sample_count * sizeof *r->samples);
+    memset(r->samples, 0, by * sizeof *r->samples);
+    r->sample_count += by;
+}
+
 double report_share(int64_t part, int64_t whole) {
     return whole > 0 ? (double)part / (double)whole : 1;
 }
 
 double report_per_player_second(const report *r, int64_t amount) {
     return r->counts.player_us > 0 ? (double)amount * 1e6 / (double)r->counts.player_us : 0;
-}
-
-PRINTF_LIKE(3, 4) static void fail_if(reason_list *failures, bool failed, const char *format, ...) {
-    if (!failed) return;
-    char text[2 * REPORT_REASON_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    reason_add(failures, text, 1);
-}
-
-static const char *commonest(const reason_list *list) {
-    size_t best = 0;
-    for (size_t i = 1; i < list->count; i++) {
-        if (list->rows[i].count > list->rows[best].count) best = i;
-    }
-    return list->count > 0 ? list->rows[best].text : "the run ended first";
-}
-
-static bool has_reason(const reason_list *list, const char *text) {
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->rows[i].text, text) == 0) return true;
-    return false;
-}
-
-// A part was judged by its own thresholds, and the figures of the others must not dilute that.
-static void add_failed_parts(reason_list *failures, const reason_list *parts) {
-    static const char label[] = "a part failed: ";
-    for (size_t i = 0; i < parts->count; i++) {
-        const char *cause = parts->rows[i].text;
-        bool labelled = strncmp(cause, label, strlen(label)) == 0; // by an earlier merge
-        fail_if(failures, !has_reason(failures, cause), "%s%s", labelled ? "" : label, cause);
-    }
-}
-
-reason_list report_failures(const report *r, const thresholds *limits) {
-    const report_counts *c = &r->counts;
-    double snapshots = report_share(c->snapshots_received, c->snapshots_expected);
-    double accepted = report_share(c->honest_accepted, c->honest_sent);
-    double latency_ms = histogram_percentile_ms(&r->input_latency, 0.99);
-    double bytes = report_per_player_second(r, c->down_bytes);
-    double max_latency_ms = limits->max_latency_p99_s * 1000;
-    double max_bytes = (double)limits->max_down_bytes_per_player_s;
-
-    reason_list f = {0};
-    fail_if(&f, c->forged_accepted > 0, "%lld forged attacks were accepted",
-            (long long)c->forged_accepted);
-    fail_if(&f, c->joined < c->players, "%lld of %lld bots did not join: %s",
-            (long long)(c->players - c->joined), (long long)c->players, commonest(&r->refusals));
-    fail_if(&f, c->dropped > limits->max_drops, "%lld bots were dropped: %s", (long long)c->dropped,
-            commonest(&r->drops));
-    fail_if(&f, r->invalid.count > 0, "the run is invalid: %s", commonest(&r->invalid));
-    fail_if(&f, c->switch_seq_gaps > 0, "%lld gaps in switchSeq", (long long)c->switch_seq_gaps);
-    fail_if(&f, snapshots < limits->min_snapshots, "%.2f%% of snapshots arrived, under %g%%",
-            100 * snapshots, 100 * limits->min_snapshots);
-    fail_if(&f, accepted < limits->min_accepted,
-            "%.2f%% of honest attacks were accepted, under %g%%", 100 * accepted,
-            100 * limits->min_accepted);
-    fail_if(&f, max_latency_ms > 0 && latency_ms > max_latency_ms,
-            "the 99th percentile of input latency is %.1f ms, over %g ms", latency_ms,
-            max_latency_ms);
-    fail_if(&f, max_bytes > 0 && bytes > max_bytes, "a player receives %.0f B/s, over %.0f", bytes,
-            max_bytes);
-    add_failed_parts(&f, &r->failed_parts);
-    return f;
 }

@@ -24,6 +24,7 @@ typedef struct swarm {
     int64_t *due_us; // apart from the bots, so that a pass over them stays in the cache
     int64_t started_us, seconds;
     report_counts at_last_second;
+    int64_t refused_by_last_second;
 } swarm;
 
 static bool allow_sockets(int64_t count, lockon_error *error) {
@@ -55,25 +56,32 @@ static bool populate(swarm *s, const plan *p, report *out) {
     return made;
 }
 
-static void close_second(swarm *s, const swarm_watcher *watcher) {
+// Records what has happened since the last second ended.
+static report_sample close_second(swarm *s) {
     books *b = &s->crowd.books;
     const report_counts *now = &b->report->counts, *before = &s->at_last_second;
+    int64_t refused = reason_total(&b->report->refused_attacks);
     report_sample sample = {
         .players = (double)(now->player_us - before->player_us) / SECOND_US,
         .snapshots_expected = (double)(now->snapshots_expected - before->snapshots_expected),
         .snapshots_received = (double)(now->snapshots_received - before->snapshots_received),
         .down_bytes = (double)(now->down_bytes - before->down_bytes),
         .damage_events = (double)(now->damage_events - before->damage_events),
+        .dropped = (double)(now->dropped - before->dropped),
+        .honest_accepted = (double)(now->honest_accepted - before->honest_accepted),
+        .honest_refused = (double)(refused - s->refused_by_last_second),
         .latency_p50_ms = histogram_percentile_ms(&b->recent_latency, 0.5),
         .latency_p99_ms = histogram_percentile_ms(&b->recent_latency, 0.99),
         .lag_max_ms = (double)b->recent_lag_us / 1000,
     };
+    spread_add_histogram(&sample.latency, &b->recent_latency);
     report_add_second(b->report, s->seconds++, &sample);
     b->report->duration_ms = s->seconds * 1000;
-    if (watcher->each_second) watcher->each_second(b->report, &sample);
+    s->refused_by_last_second = refused;
     s->at_last_second = *now;
     b->recent_lag_us = 0;
     memset(&b->recent_latency, 0, sizeof b->recent_latency);
+    return sample;
 }
 
 // Runs each bot that is due, and returns when the next is.
@@ -90,9 +98,7 @@ static int64_t pass(swarm *s, int64_t now_us) {
 }
 
 static bool all_have_tried(const report *r) {
-    int64_t refused = 0;
-    for (size_t i = 0; i < r->refusals.count; i++) refused += r->refusals.rows[i].count;
-    return r->counts.joined + refused == r->counts.players;
+    return r->counts.joined + reason_total(&r->refusals) == r->counts.players;
 }
 
 static void run(swarm *s, const swarm_watcher *watcher) {
@@ -109,9 +115,13 @@ static void run(swarm *s, const swarm_watcher *watcher) {
             memset(s->due_us, 0, (size_t)p->players * sizeof *s->due_us);
         }
         int64_t next_us = pass(s, now_us), soonest_us = now_us + SHORTEST_SLEEP_US;
-        while (now_us - s->started_us >= (s->seconds + 1) * SECOND_US) close_second(s, watcher);
+        while (now_us - s->started_us >= (s->seconds + 1) * SECOND_US) {
+            report_sample sample = close_second(s);
+            if (watcher->each_second) watcher->each_second(c->books.report, &sample);
+        }
         clock_sleep_until(next_us > soonest_us ? next_us : soonest_us);
     }
+    close_second(s); // the fraction that is left, in which the last bots may have been dropped
     c->books.report->duration_ms = (clock_monotonic_us() - s->started_us) / 1000;
 }
 

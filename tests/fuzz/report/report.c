@@ -2,7 +2,7 @@
 #include "report/report.h"
 #include "report/json.h"
 #include "report/merge.h"
-#include "report/print.h"
+#include "report/page.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static report part, whole;
@@ -11,8 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (!report_parse(&part, (const char *)bytes, size, NULL)) return 0;
     whole = (report){.started_at_ms = 1800000000000, .counts.players = 1};
     report_merge(&whole, &part);
-    reason_list failures = report_failures(&whole, &(thresholds){0});
-    report_print_json(&whole, &failures, nowhere);
-    report_print_html(&whole, &failures, nowhere);
+    report_print_json(&whole, nowhere);
+    report_print_html(&whole, nowhere);
     return 0;
 }

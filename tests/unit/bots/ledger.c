@@ -1,4 +1,5 @@
 #include "ledger.h"
+#include "report/verdict.h"
 
 #include <criterion/criterion.h>
 
@@ -74,8 +75,7 @@ Test(ledger, an_accepted_forgery_fails_the_run) {
     l.forges = true;
     ledger_input_sent(&l, 1, 0, true);
     verdict(LOCKON_VERDICT_OK);
-    cr_assert_str_eq(report_failures(&r, &(thresholds){0}).rows[0].text,
-                     "1 forged attacks were accepted");
+    cr_assert_str_eq(report_failures(&r).rows[0].text, "1 forged attacks were accepted");
 }
 
 Test(ledger, a_gap_is_a_skipped_or_backward_step_within_one_life) {

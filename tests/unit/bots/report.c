@@ -1,14 +1,15 @@
 #include "report/report.h"
 #include "report/json.h"
 #include "report/merge.h"
+#include "report/page.h"
 #include "report/print.h"
+#include "report/verdict.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
 
 static report a, b, whole;
-static const reason_list no_failures;
 
 // A run in which every input took the same time.
 static void fill(report *r, int64_t started_at_s, int64_t inputs, int64_t latency_us) {
@@ -22,11 +23,11 @@ static void fill(report *r, int64_t started_at_s, int64_t inputs, int64_t latenc
     }
 }
 
-static char *printed(void (*print)(const report *, const reason_list *, FILE *), const report *r) {
+static char *printed(void (*print)(const report *, FILE *), const report *r) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    print(r, &no_failures, out);
+    print(r, out);
     fclose(out);
     return text;
 }
@@ -71,7 +72,7 @@ Test(report, a_merge_is_invalid_if_one_part_was) {
     reason_add(&b.invalid, "the generator fell behind", 1);
     report_merge(&whole, &a);
     report_merge(&whole, &b);
-    cr_assert_str_eq(report_failures(&whole, &(thresholds){0}).rows[0].text,
+    cr_assert_str_eq(report_failures(&whole).rows[0].text,
                      "the run is invalid: the generator fell behind");
 }
 
@@ -112,8 +113,8 @@ static void save_and_open(report *r, const thresholds *limits) {
     char *json;
     size_t size;
     FILE *out = open_memstream(&json, &size);
-    reason_list failures = report_failures(r, limits);
-    report_print_json(r, &failures, out);
+    r->limits = *limits;
+    report_print_json(r, out);
     fclose(out);
     cr_assert(report_parse(r, json, size, NULL));
     free(json);
@@ -139,7 +140,7 @@ Test(report, a_run_counts_once_even_inside_an_earlier_merge) {
     save_and_open(&b, &(thresholds){0});
     report_merge(&whole, &b);
     cr_assert_eq(whole.counts.players, 16);
-    cr_assert_str_eq(report_failures(&whole, &(thresholds){0}).rows[0].text,
+    cr_assert_str_eq(report_failures(&whole).rows[0].text,
                      "the run is invalid: the same run was given twice");
 }
 
@@ -149,7 +150,7 @@ Test(report, a_part_that_missed_its_threshold_fails_every_merge_that_holds_it) {
     save_and_open(&b, &(thresholds){.max_latency_p99_s = 0.05});
     report_merge(&whole, &b);
     for (int merges = 0; merges < 3; merges++) {
-        reason_list failures = report_failures(&whole, &(thresholds){0});
+        reason_list failures = report_failures(&whole);
         cr_assert_eq(failures.count, 1);
         cr_assert_str_eq(failures.rows[0].text, "a part failed: the 99th percentile of input "
                                                 "latency is 90.0 ms, over 50 ms");
@@ -172,6 +173,9 @@ Test(report, reads_back_what_it_wrote) {
     fill(&a, 1800000000, 1000, 23456);
     histogram_add(&a.input_latency, 1234567, 3);
     reason_add(&a.drops, "kicked: \"\xC3\xA9\"", 2);
+    server_list_add(&a.servers, "eu-1.example:7777");
+    a.limits = (thresholds){2, 20000, 0.99, 0.95, 2};
+    spread_add(&a.samples[1].latency, 23456, 7);
     char *json = printed(report_print_json, &a);
     cr_assert(report_parse(&b, json, strlen(json), NULL));
     cr_assert_arr_eq(&a, &b, sizeof a);
@@ -215,6 +219,51 @@ Test(report, each_threshold_fails_a_run_only_when_it_is_missed) {
     a.counts.snapshots_expected = a.counts.honest_sent = 100;
     a.counts.snapshots_received = a.counts.honest_accepted = 98;
     a.counts.dropped = 1;
-    cr_assert_eq(report_failures(&a, &(thresholds){1, 10000, 0.98, 0.98, 0.05}).count, 0);
-    cr_assert_eq(report_failures(&a, &(thresholds){0, 9999, 0.99, 0.99, 0.049}).count, 5);
+    a.limits = (thresholds){1, 10000, 0.98, 0.98, 0.05};
+    cr_assert_eq(report_failures(&a).count, 0);
+    a.limits = (thresholds){0, 9999, 0.99, 0.99, 0.049};
+    cr_assert_eq(report_failures(&a).count, 5);
+}
+
+static void fill_timed(report *r, int64_t inputs, int64_t latency_us) {
+    fill(r, 100, inputs, latency_us);
+    for (report_sample *s = r->samples; s < r->samples + r->sample_count; s++) {
+        s->latency_p50_ms = s->latency_p99_ms = (double)latency_us / 1000;
+        spread_add(&s->latency, latency_us, (double)inputs / 4);
+    }
+}
+
+Test(report, a_merged_timeline_has_the_percentiles_of_all_inputs_as_the_table_does) {
+    const int64_t slow_inputs[] = {40, 400, 40000};
+    for (size_t i = 0; i < 3; i++) {
+        whole = b = (report){0};
+        fill_timed(&whole, 10000, 20000);
+        fill_timed(&b, slow_inputs[i], 900000);
+        save_and_open(&b, &(thresholds){0});
+        report_merge(&whole, &b);
+        double p50 = histogram_percentile_ms(&whole.input_latency, 0.5);
+        double p99 = histogram_percentile_ms(&whole.input_latency, 0.99);
+        cr_assert_float_eq(whole.samples[2].latency_p50_ms, p50, p50 * 0.032);
+        cr_assert_float_eq(whole.samples[2].latency_p99_ms, p99, p99 * 0.032);
+    }
+}
+
+Test(report, a_merge_keeps_the_loosest_thresholds_of_its_parts_unless_given_others) {
+    fill(&whole, 100, 1, 1);
+    fill(&b, 100, 2, 1);
+    whole.limits = (thresholds){0, 5000, 0.99, 0.9, 0.05};
+    b.limits = (thresholds){0, 0, 0.98, 0.9, 0.1};
+    report_merge(&whole, &b);
+    report_set_thresholds(&whole, &(thresholds){.min_accepted = 0.5});
+    cr_assert_arr_eq(&whole.limits, (&(thresholds){0, 0, 0.98, 0.5, 0.1}), sizeof whole.limits);
+}
+
+Test(report, each_server_is_named_once_up_to_the_limit) {
+    for (int i = 0; i < 2 * (REPORT_SERVERS + 1); i++) {
+        char name[16];
+        snprintf(name, sizeof name, "host%d", i / 2);
+        server_list_add(&a.servers, name);
+    }
+    cr_assert_str_eq(a.servers.names[1], "host1");
+    cr_assert_str_eq(a.servers.names[REPORT_SERVERS - 1], "others");
 }

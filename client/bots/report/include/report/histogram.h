@@ -25,4 +25,18 @@ int64_t histogram_bucket_top_us(int bucket);
 // A duration that this fraction of the samples do not exceed; 0 if there are none.
 double histogram_percentile_ms(const histogram *h, double fraction);
 
+// Coarse buckets, up to 3% wide from 1 ms to a minute, which are few enough to keep for every
+// interval of a run.
+enum { SPREAD_BUCKETS = 512 };
+
+typedef struct spread {
+    float counts[SPREAD_BUCKETS];
+} spread;
+
+void spread_add(spread *s, int64_t duration_us, double count);
+void spread_add_histogram(spread *s, const histogram *h);
+void spread_merge(spread *into, const spread *from);
+int64_t spread_bucket_top_us(int bucket);
+double spread_percentile_ms(const spread *s, double fraction);
+
 #endif

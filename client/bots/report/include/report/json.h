@@ -6,7 +6,7 @@
 
 #include "report/report.h"
 
-void report_print_json(const report *r, const reason_list *failures, FILE *out);
+void report_print_json(const report *r, FILE *out);
 
 // Reads what report_print_json wrote.
 bool report_parse(report *r, const char *json, size_t size, lockon_error *error);

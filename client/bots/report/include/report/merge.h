@@ -8,4 +8,7 @@
 // or if the parts did not bear their load together.
 void report_merge(report *into, const report *part);
 
+// A merge has the loosest of its parts' thresholds. These replace them where they ask for anything.
+void report_set_thresholds(report *whole, const thresholds *given);
+
 #endif

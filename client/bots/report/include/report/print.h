@@ -1,4 +1,4 @@
-// A report in words, for the terminal or as one page that needs no script and no other file.
+// A report in words.
 #ifndef REPORT_PRINT_H
 #define REPORT_PRINT_H
 
@@ -6,7 +6,12 @@
 
 #include "report/report.h"
 
-void report_print_text(const report *r, const reason_list *failures, FILE *out);
-void report_print_html(const report *r, const reason_list *failures, FILE *out);
+// Prints one labelled line. `text` is safe for a terminal, but not yet for markup.
+typedef void figure_printer(FILE *out, const char *label, const char *text);
+
+void report_print_figures(const report *r, figure_printer *print, FILE *out);
+
+// The figures and the verdict, for a terminal.
+void report_print_text(const report *r, FILE *out);
 
 #endif
