@@ -138,8 +138,9 @@ static bool grow_histories(entity_table *t, audience first, audience last, uint3
 }
 
 int32_t *entities_draft(entity_table *t, uint32_t slot, audience of) {
-    bool has_room = t->rows[of] || grow_histories(t, of, of, t->capacity);
-    return entities_version(t, slot, 0, has_room ? of : FRIENDS);
+    assert(t->rows[FRIENDS]);
+    if (!t->rows[of] && !grow_histories(t, ENEMIES, ENEMIES, t->capacity)) of = FRIENDS;
+    return entities_version(t, slot, 0, of);
 }
 
 static bool grow(entity_table *t) {
