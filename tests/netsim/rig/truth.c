@@ -79,14 +79,17 @@ void truth_record(netsim *n) {
         actor_quantise(&actors[i], now->actors[i]);
         lockon_actor veiled = actors[i];
         world_veil_actor(w, &veiled);
+        actor_conceal(&veiled, &actors[i]);
         actor_quantise(&veiled, now->veiled_actors[i]);
         now->movements[i] = *world_movement(w, actors[i].id);
     }
     for (size_t i = 0; i < now->projectile_count; i++) {
         lockon_projectile projectile = world_projectile(w, i);
         projectile_quantise(&projectile, now->projectiles[i]);
-        world_veil_projectile(w, i, &projectile);
-        projectile_quantise(&projectile, now->veiled_projectiles[i]);
+        lockon_projectile veiled = projectile;
+        world_veil_projectile(w, i, &veiled);
+        projectile_conceal(&veiled, &projectile);
+        projectile_quantise(&veiled, now->veiled_projectiles[i]);
     }
     size_t count;
     const lockon_event *events = world_events(w, &count);

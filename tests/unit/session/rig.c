@@ -49,15 +49,21 @@ static void quantise_truth(const client *c, table_id table, const int32_t *row, 
         const lockon_actor *actor = world_find_actor(w, (lockon_id)row[ACTOR_ID]);
         if (!actor) return;
         lockon_actor shown = *actor;
-        if (is_hostile(c, shown.id)) world_veil_actor(w, &shown);
+        if (is_hostile(c, shown.id)) {
+            world_veil_actor(w, &shown);
+            actor_conceal(&shown, actor);
+        }
         actor_quantise(&shown, truth);
         return;
     }
     for (size_t i = 0; i < world_projectile_count(w); i++) {
-        lockon_projectile p = world_projectile(w, i);
+        lockon_projectile p = world_projectile(w, i), shown = p;
         if (p.id != (lockon_id)row[PROJECTILE_ID]) continue;
-        if (is_hostile(c, p.actor_id)) world_veil_projectile(w, i, &p);
-        projectile_quantise(&p, truth);
+        if (is_hostile(c, p.actor_id)) {
+            world_veil_projectile(w, i, &shown);
+            projectile_conceal(&shown, &p);
+        }
+        projectile_quantise(&shown, truth);
     }
 }
 

@@ -177,8 +177,9 @@ static void check_table(const snapshot_decoder *d, table_id table, const json_t 
         const json_t *entry = json_array_get(expected, count++);
         const json_t *fields = json_object_get(entry, "row");
         cr_assert(integer(entry, "slot") == slot && integer(entry, "tick") == tick);
-        cr_assert_eq(json_array_size(fields), table_layouts[table].field_count);
-        for (size_t i = 0; i < json_array_size(fields); i++)
+        // A field that is newer than the vectors must read as zero.
+        cr_assert_leq(json_array_size(fields), table_layouts[table].field_count);
+        for (size_t i = 0; i < table_layouts[table].field_count; i++)
             cr_assert_eq(row[i], json_integer_value(json_array_get(fields, i)));
     }
     cr_assert_eq(count, json_array_size(expected));
