@@ -75,6 +75,7 @@ static const schema_member profile_members[] = {
     {MEMBER(break_range_m, "breakRange", LIMIT)},
     {MEMBER(lock_ticks, "lockTime", DURATION)},
     {MEMBER(cone, "cone", NESTED(cone_schema))},
+    {MEMBER(range_min_m, "minRange", FLOAT)},
 };
 static const schema profile_schema = {SCHEMA(profile_members)};
 #undef DESCRIBED
@@ -90,6 +91,7 @@ static const schema_member arena_members[] = {
     {MEMBER(weapons, "weapons", LIST(weapon_schema, weapon_count, MAX_WEAPONS))},
     {MEMBER(profiles, "profiles", LIST(profile_schema, profile_count, MAX_PROFILES))},
     {MEMBER(classes, "classes", LIST(name_schema, class_count, MAX_CLASSES))},
+    {MEMBER(rounds, "rounds", U32)},
 };
 static const schema arena_schema = {SCHEMA(arena_members)};
 #undef DESCRIBED

@@ -201,6 +201,7 @@ static bool open_web(service *s, lockon_error *error) {
     s->web = gate_open_port(s->gate, plan, error);
     for (uint32_t n = 1; s->web && n <= c->arena_count; n++) {
         web_attach(s->web, n, host_feed(s->host, n));
+        web_list(s->web, n, host_arena_status(s->host, n).name);
     }
     return s->web != NULL;
 }

@@ -33,7 +33,7 @@ struct feed {
     unsigned owed;                // NARRATE_ parts that the next packed tick must have
     bool has_opened, scene_waits; // the stream has had a map; a newer one waits its turn
     uint32_t scene_wait_ticks;
-    bool had_world, has_camera;
+    bool had_world, has_camera, wants_headline;
     stream_camera camera;
     lockon_tick tick;
     char match_id[LOCKON_NAME_BYTES];
@@ -275,12 +275,24 @@ static bool follow_world(feed *f, const world *w, lockon_tick tick) {
     return false;
 }
 
+static void pack_headline(feed *f, const world *w) {
+    audience *a = &f->audiences[FEED_LIVE];
+    f->wants_headline = false;
+    f->packed.size = 0;
+    f->packed.failed = false;
+    narrate(f->narrator, w, f->tick, NARRATE_ARENA | NARRATE_MATCH, pack_frame, &f->packed);
+    if (f->packed.failed) return;
+    remember(a, bytes_of(&f->packed));
+    a->position = feed_present(f);
+}
+
 void feed_tick(feed *f, const world *w, lockon_tick tick) {
     bool paused = follow_world(f, w, tick);
     follow_scene(f, w);
     if (f->counts.viewers == 0 && f->plan.delay_ticks == 0) {
         f->owed = NARRATE_ALL;
         f->has_camera = false;
+        if (f->wants_headline) pack_headline(f, w);
         return;
     }
 
@@ -316,6 +328,20 @@ lockon_tick feed_shown(const feed *f) {
 
 lockon_tick feed_position(const feed *f, feed_view view) {
     return f->audiences[f->plan.delay_ticks > 0 ? view : FEED_LIVE].position;
+}
+
+void feed_headline(const feed *f, feed_view view, byte_buffer *out) {
+    const audience *a = &f->audiences[f->plan.delay_ticks > 0 ? view : FEED_LIVE];
+    for (size_t kind = STREAM_ARENA; kind <= STREAM_MATCH; kind++)
+        buffer_append(out, a->latest[kind].data, a->latest[kind].size);
+}
+
+void feed_want_headline(feed *f) {
+    f->wants_headline = true;
+}
+
+double feed_delay_s(const feed *f) {
+    return (double)f->plan.delay_ticks / f->plan.tick_rate;
 }
 
 bool feed_drained(const feed *f) {

@@ -65,6 +65,7 @@ static void tell_arena(telling *t) {
         .number = t->scene->arena,
         .tick_rate = s->tick_rate,
         .mode = s->match.mode,
+        .rounds = s->match.rounds,
         .teams = teams,
         .team_count = s->match.team_count,
         .weapons = weapons,

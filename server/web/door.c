@@ -102,23 +102,37 @@ static const char *query_value(struct lws *wsi, const char *name, char *buffer) 
     }
 }
 
-int door_admit(const web_plan *plan, struct lws *request, uint32_t *arena, web_grant *grant,
-               lockon_error *refusal) {
-    if (!door_is_open_to(plan, request, refusal)) return CLOSE_REFUSED;
-    char buffer[HTTP_MAX_HEADER_BYTES];
-    const char *text = query_value(request, "arena", buffer);
-    unsigned long number = !text                              ? 1
-                           : text[strspn(text, "0123456789")] ? 0
-                                                              : strtoul(text, NULL, 10);
-    if (number < 1 || number > plan->arena_count) {
-        error_set(refusal, "no such arena: this server has 1 to %u", plan->arena_count);
-        return CLOSE_NO_ARENA;
-    }
-    *arena = (uint32_t)number;
+web_request door_read(struct lws *request, char *buffer) {
     const char *ticket = query_value(request, "ticket", buffer);
-    web_request asked = {.arena = *arena,
-                         .ticket = ticket && *ticket ? ticket : NULL,
+    return (web_request){.ticket = ticket && *ticket ? ticket : NULL,
                          .peer_ip = peer_ip(request),
                          .forwarded_ip = forwarded_ip(request)};
+}
+
+// `text` is a number or a name, or NULL for the ticket's own arena. Returns 0 or a close code. Only
+// those who may watch an arena can learn that its name exists.
+static int choose_arena(const web_plan *plan, listing *arenas, const char *text, web_request *asked,
+                        lockon_error *refusal) {
+    if (text && !text[strspn(text, "0123456789")]) {
+        unsigned long number = strtoul(text, NULL, 10);
+        asked->arena = number <= plan->arena_count ? (uint32_t)number : 0;
+    } else {
+        uint32_t found;
+        if (!listing_find(arenas, plan, asked, text, &found, refusal)) return CLOSE_REFUSED;
+        asked->arena = found || text ? found : 1;
+    }
+    if (asked->arena) return 0;
+    error_set(refusal, "no such arena: this server has 1 to %u", plan->arena_count);
+    return CLOSE_NO_ARENA;
+}
+
+int door_admit(const web_plan *plan, listing *arenas, struct lws *request, uint32_t *arena,
+               web_grant *grant, lockon_error *refusal) {
+    if (!door_is_open_to(plan, request, refusal)) return CLOSE_REFUSED;
+    char ticket[HTTP_MAX_HEADER_BYTES], text[HTTP_MAX_HEADER_BYTES];
+    web_request asked = door_read(request, ticket);
+    int code = choose_arena(plan, arenas, query_value(request, "arena", text), &asked, refusal);
+    if (code) return code;
+    *arena = asked.arena;
     return !plan->admit || plan->admit(plan->context, &asked, grant, refusal) ? 0 : CLOSE_REFUSED;
 }

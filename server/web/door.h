@@ -3,7 +3,7 @@
 #ifndef WEB_DOOR_H
 #define WEB_DOOR_H
 
-#include "web/web.h"
+#include "listing.h"
 
 struct lws;
 
@@ -13,8 +13,11 @@ enum { CLOSE_STOPPING = 1001, CLOSE_REFUSED = 4403, CLOSE_NO_ARENA = 4404, CLOSE
 // False, with the cause, if the plan keeps to this machine and the request is from beyond it.
 bool door_is_open_to(const web_plan *plan, struct lws *request, lockon_error *refusal);
 
+// Who asks, with no arena. The ticket is kept in `buffer`, of HTTP_MAX_HEADER_BYTES.
+web_request door_read(struct lws *request, char *buffer);
+
 // Judges a request for the feed. Returns 0 with its arena and grant, or a close code and the cause.
-int door_admit(const web_plan *plan, struct lws *request, uint32_t *arena, web_grant *grant,
-               lockon_error *refusal);
+int door_admit(const web_plan *plan, listing *arenas, struct lws *request, uint32_t *arena,
+               web_grant *grant, lockon_error *refusal);
 
 #endif

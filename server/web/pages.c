@@ -22,6 +22,7 @@ static const char *content_type(const char *name) {
     if (strcmp(extension, ".html") == 0) return "text/html; charset=utf-8";
     if (strcmp(extension, ".css") == 0) return "text/css; charset=utf-8";
     if (strcmp(extension, ".js") == 0) return "text/javascript; charset=utf-8";
+    if (strcmp(extension, ".svg") == 0) return "image/svg+xml";
     return NULL;
 }
 

@@ -7,6 +7,7 @@
 
 #include "channel.h"
 #include "http_socket.h"
+#include "listing.h"
 #include "web/web.h"
 
 typedef struct spectator spectator;
@@ -41,6 +42,7 @@ struct web {
     web_plan plan;
     http_server *server;
     pthread_t thread;
+    listing *listing;
 
     pthread_mutex_t inbox_lock; // held only to append or to swap
     byte_buffer inbox;
@@ -56,6 +58,7 @@ struct web {
     byte_buffer taken; // the inbox's other half
     unsigned last_epoch;
     unsigned socket_count; // the spectators, and those that are closing
+    byte_buffer list;      // the body of the last answer to `/arenas`
     lockon_error refusal;  // the body of the last page that was refused
 
     size_t route_count;

@@ -115,7 +115,7 @@ static void welcome(struct lws *wsi, spectator *s) {
     w->socket_count++;
     uint32_t arena = 0;
     lockon_error refusal = {"refused"};
-    int code = door_admit(&w->plan, wsi, &arena, &s->grant, &refusal);
+    int code = door_admit(&w->plan, w->listing, wsi, &arena, &s->grant, &refusal);
     if (code == 0 && w->spectator_count >= w->plan.max_spectators) make_room(w, s->grant.rank);
     if (code == 0 && w->spectator_count >= w->plan.max_spectators) {
         error_set(&refusal, "the limit of %u spectators is reached", w->plan.max_spectators);

@@ -64,6 +64,7 @@ static void follow_wants(web *w) {
 }
 
 void web_pump(web *w) {
+    listing_refresh(w->listing);
     if (w->owes_review) web_review(w);
     if (w->wants_changed && atomic_exchange(&w->wants_changed, false)) follow_wants(w);
     if (w->pumps_since_wake < CROWD_PUMPS) w->pumps_since_wake++;
@@ -85,6 +86,10 @@ void web_attach(web *w, uint32_t arena, feed *f) {
     w->wants_changed = true;
 }
 
+void web_list(web *w, uint32_t arena, const char *name) {
+    listing_add(w->listing, arena, w->routes[(size_t)(arena - 1) * FEED_VIEWS].feed, name);
+}
+
 static void *serve(void *argument) {
     web *w = argument;
     while (!w->stopping && http_serve(w->server))
@@ -98,10 +103,21 @@ static void *serve(void *argument) {
     return NULL;
 }
 
+static http_answer list_arenas(web *w, struct lws *request) {
+    char ticket[HTTP_MAX_HEADER_BYTES];
+    web_request asked = door_read(request, ticket);
+    buffer_free(&w->list);
+    if (!listing_write(w->listing, &w->plan, &asked, &w->list, &w->refusal))
+        return http_text(HTTP_STATUS_FORBIDDEN, w->refusal.message);
+    if (w->list.failed) return http_text(HTTP_STATUS_SERVICE_UNAVAILABLE, "out of memory");
+    return (http_answer){HTTP_STATUS_OK, "application/json", (char *)w->list.data, w->list.size};
+}
+
 static http_answer answer(void *context, struct lws *request, const char *path) {
     web *w = context;
-    if (door_is_open_to(&w->plan, request, &w->refusal)) return pages_find(path);
-    return http_text(HTTP_STATUS_FORBIDDEN, w->refusal.message);
+    if (!door_is_open_to(&w->plan, request, &w->refusal))
+        return http_text(HTTP_STATUS_FORBIDDEN, w->refusal.message);
+    return strcmp(path, "/arenas") == 0 ? list_arenas(w, request) : pages_find(path);
 }
 
 // Spectators that used up the process's descriptors would leave none to hear a ticket on. Returns
@@ -129,13 +145,16 @@ static void release(web *w) {
     pthread_mutex_destroy(&w->inbox_lock);
     buffer_free(&w->inbox);
     buffer_free(&w->taken);
+    buffer_free(&w->list);
+    listing_destroy(w->listing);
     free(w);
 }
 
 web *web_start(const web_plan *plan, lockon_error *error) {
     size_t route_count = (size_t)plan->arena_count * FEED_VIEWS;
     web *w = calloc(1, sizeof *w + route_count * sizeof(route));
-    if (!w) {
+    if (!w || !(w->listing = listing_create(plan->arena_count))) {
+        free(w);
         error_set(error, "out of memory");
         return NULL;
     }

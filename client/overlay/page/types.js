@@ -35,14 +35,16 @@
  * @property {number} arena
  * @property {string} name
  * @property {number} tickRate
+ * @property {string} mode
+ * @property {number} rounds 0 in a replay that does not say.
  * @property {{name: string}[]} teams
  * @property {Weapon[]} weapons
- * @property {{name: string, range: number | null, lockTime: number, cone: Cone}[]} profiles
+ * @property {{name: string, minRange: number, range: number | null, cone: Cone}[]} profiles
  */
 
 /** @typedef {{playerId: number, name: string | null, team: string | null}} Person */
 /** @typedef {{score: number, kills: number, deaths: number}} Tally */
-/** @typedef {Person & Tally & {present: boolean, npc: boolean}} Player */
+/** @typedef {Person & Tally & {roundsWon: number, present: boolean, npc: boolean}} Player */
 
 /**
  * @typedef {object} Match

@@ -104,18 +104,36 @@ static bool covers_arena(const gate *g, const visitor *v) {
     return claims->arena == 0 || claims->arena == v->arena;
 }
 
-static bool judge(const gate *g, visitor *v, const char *pass, lockon_error *refusal) {
+// Whether it may watch anything here.
+static bool identify(const gate *g, visitor *v, const char *pass, lockon_error *refusal) {
     if (pass && g->secrets.count > 0) {
         v->claims = malloc(sizeof *v->claims);
         if (!v->claims) return error_fail(refusal, "the server is out of memory");
         if (!verify_pass(g, pass, v->claims, refusal)) return false;
-        const gate_arena *a = &g->arenas[v->arena - 1];
-        if (v->claims->match[0])
-            v->match = airtime_find(&a->airtime, a->match_id, v->claims->match, v->claims->live);
     }
-    return passes_policy(g, v, refusal) &&
-           (covers_arena(g, v) ||
-            error_fail(refusal, "this ticket is not for what arena %u is showing", v->arena));
+    return passes_policy(g, v, refusal);
+}
+
+static web_sight look_at(const gate *g, visitor *v, uint32_t arena) {
+    const gate_arena *a = &g->arenas[arena - 1];
+    v->arena = arena;
+    if (v->claims && v->claims->match[0])
+        v->match = airtime_find(&a->airtime, a->match_id, v->claims->match, v->claims->live);
+    return (web_sight){.allowed = covers_arena(g, v),
+                       .view = v->claims && v->claims->live ? FEED_LIVE : FEED_DELAYED,
+                       .from = v->match.from};
+}
+
+static bool survey(void *context, const web_request *request, web_sight *sights,
+                   lockon_error *refusal) {
+    gate *g = context;
+    visitor v = {.peer_ip = request->peer_ip, .forwarded_ip = request->forwarded_ip};
+    pthread_mutex_lock(&g->mutex);
+    bool known = identify(g, &v, request->ticket, refusal);
+    for (uint32_t i = 0; known && i < g->arena_count; i++) sights[i] = look_at(g, &v, i + 1);
+    pthread_mutex_unlock(&g->mutex);
+    free(v.claims);
+    return known;
 }
 
 static void free_visitor(visitor *v) {
@@ -128,19 +146,20 @@ static bool admit(void *context, const web_request *request, web_grant *grant,
     gate *g = context;
     visitor *v = malloc(sizeof *v);
     if (!v) return error_fail(refusal, "the server is out of memory");
-    *v = (visitor){.arena = request->arena,
-                   .peer_ip = request->peer_ip,
-                   .forwarded_ip = request->forwarded_ip};
+    *v = (visitor){.peer_ip = request->peer_ip, .forwarded_ip = request->forwarded_ip};
     pthread_mutex_lock(&g->mutex);
-    bool admitted = judge(g, v, request->ticket, refusal);
+    bool admitted = identify(g, v, request->ticket, refusal);
+    web_sight sight = admitted ? look_at(g, v, request->arena) : (web_sight){0};
+    if (admitted && !sight.allowed)
+        admitted = error_fail(refusal, "this ticket is not for what arena %u is showing", v->arena);
     if (admitted && v->claims) LIST_INSERT_HEAD(&g->ticket_holders, v, link);
     pthread_mutex_unlock(&g->mutex);
     if (!admitted) {
         free_visitor(v);
         return false;
     }
-    *grant = (web_grant){.view = v->claims && v->claims->live ? FEED_LIVE : FEED_DELAYED,
-                         .from = v->match.from,
+    *grant = (web_grant){.view = sight.view,
+                         .from = sight.from,
                          .rank = ticket_spectator_rank(v->claims),
                          .holder = v};
     return true;
@@ -174,6 +193,7 @@ static void release(void *context, void *holder) {
 web *gate_open_port(gate *g, web_plan plan, lockon_error *error) {
     plan.context = g;
     plan.admit = admit;
+    plan.survey = survey;
     plan.review = review;
     plan.release = release;
     g->web = web_start(&plan, error);

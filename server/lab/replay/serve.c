@@ -131,6 +131,7 @@ static int serve(showing *s, replay *r, web_plan plan) {
     // The overlay's address for the live match serves for its replay.
     web_attach(s->web, 1, s->feed);
     if (plan.arena_count > 1) web_attach(s->web, plan.arena_count, s->feed);
+    web_list(s->web, plan.arena_count, NULL);
     signal(SIGINT, on_signal);
     signal(SIGTERM, on_signal);
     bool is_v6 = strchr(plan.address, ':') != NULL;

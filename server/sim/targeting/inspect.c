@@ -99,6 +99,15 @@ static candidate_report inspect(const contest *c, const actor *other) {
     return report;
 }
 
+// A held lock may rank below every report that there is room for, and then takes the last place.
+static void include_target(const contest *c, const actor *target, candidate_report *list,
+                           size_t count) {
+    if (!target || count == 0) return;
+    for (size_t i = 0; i < count; i++)
+        if (list[i].actor_id == target->pub.id) return;
+    list[count - 1] = inspect(c, target);
+}
+
 size_t world_inspect(const world *w, lockon_id actor_id, candidate_report *out, size_t capacity) {
     const actor *a = actor_find(w, actor_id);
     if (!a) return 0;
@@ -109,6 +118,7 @@ size_t world_inspect(const world *w, lockon_id actor_id, candidate_report *out, 
     for (const actor *other = w->actors; other < w->actors + w->slot_count; other++) {
         if (other->pub.id && other != a) count = insert(out, count, capacity, inspect(&c, other));
     }
+    include_target(&c, actor_find(w, a->pub.lock.target_id), out, count);
     measure_failures(&v, out, count);
     return count;
 }

@@ -164,3 +164,15 @@ Test(score, precision_narrows_the_cone_and_prefers_a_weak_point_until_it_breaks)
     cr_assert_eq(actor_of(FOE)->broken_weak_points, 1);
     assert_lock(FOE, 1, NONE);
 }
+
+Test(score, a_short_inspection_keeps_the_locked_target) {
+    range_open(RIFLE);
+    duel(V(30, 0, 10));
+    cr_assert_eq(pick(), FOE);
+    lockon_id nearest = ball(BLUE, V(5, 0, -1));
+    ball(BLUE, V(9, 0, -3));
+    run(1);
+    candidate_report reports[2];
+    cr_assert_eq(world_inspect(range_world, ME, reports, 2), 2);
+    cr_assert(reports[0].actor_id == nearest && reports[1].actor_id == FOE);
+}

@@ -34,6 +34,7 @@ typedef struct stream_arena {
     uint32_t version, number, tick_rate;
     char name[LOCKON_NAME_BYTES];
     game_mode mode;
+    uint32_t rounds; // the match is the best of these
     const stream_name *teams, *classes;
     const weapon_summary *weapons;
     const targeting_profile *profiles;

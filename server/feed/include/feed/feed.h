@@ -77,6 +77,13 @@ lockon_tick feed_shown(const feed *f);
 // ticks out, the delayed view's stays behind feed_shown.
 lockon_tick feed_position(const feed *f, feed_view view);
 
+// Appends the latest arena and match frames that the view has shown, if any, as of feed_position.
+// A feed that packs nothing has none that are fresh, unless they were wanted before its last tick.
+void feed_headline(const feed *f, feed_view view, byte_buffer *out);
+void feed_want_headline(feed *f);
+
+double feed_delay_s(const feed *f);
+
 // True once the delayed view has been given every tick that had a world.
 bool feed_drained(const feed *f);
 

@@ -94,8 +94,9 @@ const targeting_profile *world_profile(const world *w, lockon_id actor_id, cone 
 const evidence *world_evidence(const world *w, size_t event_index);
 
 // How the actor's acquisition sees each of the others now: candidates from the best down, then the
-// excluded from the nearest miss. Writes at most `capacity` and returns how many. It casts every
-// ray, so it is for tools; it has no effect on the world.
+// excluded from the nearest miss. Writes at most `capacity` and returns how many; its lock's
+// target is always among them. It casts every ray, so it is for tools; it has no effect on the
+// world.
 size_t world_inspect(const world *w, lockon_id actor_id, candidate_report *out, size_t capacity);
 
 // Makes `to` the same as `from`, which came from the same plan: a save one way, a restore the

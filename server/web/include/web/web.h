@@ -1,4 +1,5 @@
-// The HTTP port: the overlay's files, and each arena's feed as JSON over WebSocket.
+// The HTTP port: the overlay's files, a list of what is on, and each arena's feed as JSON
+// over WebSocket.
 //
 // It runs on a thread of its own, behind a bounded queue, so no spectator can delay a tick. All of
 // these functions belong to the one thread that owns the feeds.
@@ -9,9 +10,9 @@
 
 typedef struct web web;
 
-// A request for `/feed?arena=N&ticket=TEXT`.
+// A request for `/feed` or `/arenas`.
 typedef struct web_request {
-    uint32_t arena;
+    uint32_t arena;     // 0 in a survey
     const char *ticket; // NULL if there is none
     // IPv4 in host byte order, or 0: who connected, and whom it says that it is a proxy for.
     uint32_t peer_ip, forwarded_ip;
@@ -24,6 +25,13 @@ typedef struct web_grant {
     unsigned rank;    // when the port is full, a spectator takes the place of one of a lower rank
     void *holder;     // the owner's record of this spectator
 } web_grant;
+
+// Whether a request would be admitted to an arena, and with which `view` and `from` in its grant.
+typedef struct web_sight {
+    bool allowed;
+    feed_view view;
+    lockon_tick from;
+} web_sight;
 
 // The callbacks run on the web thread, and any of them may be NULL. A spectator is shown each
 // refusal.
@@ -38,6 +46,9 @@ typedef struct web_plan {
     void *context;
     bool (*admit)(void *context, const web_request *request, web_grant *grant,
                   lockon_error *refusal);
+    // What `admit` would say for each arena in turn. False if it refuses whatever the arena.
+    bool (*survey)(void *context, const web_request *request, web_sight *sights,
+                   lockon_error *refusal);
     // Whether a spectator may stay, asked after a web_review. Only for a grant that has a holder.
     bool (*review)(void *context, void *holder, lockon_error *refusal);
     void (*release)(void *context, void *holder); // once for each holder that `admit` has granted
@@ -63,6 +74,10 @@ uint16_t web_port(const web *w);
 
 // Serves `f` as that arena, from 1.
 void web_attach(web *w, uint32_t arena, feed *f);
+
+// Also puts an attached arena on the list, and lets spectators ask for it by name. With NULL it
+// answers to any name.
+void web_list(web *w, uint32_t arena, const char *name);
 
 // Call once a tick, after the arenas have run: wakes the web thread if frames wait, and
 // subscribes to the feeds that spectators now want. Never blocks on a spectator.
