@@ -106,7 +106,7 @@ admin_fault host_book(host *h, const booking *b, setup *s, lockon_error *error) 
     arena *a = &h->arenas[number - 1];
     if (!s) s = a->rotation.setups[a->turn];
     if (!check_roster(b, &s->settings, error)) return ADMIN_INVALID;
-    if (!is_free(a)) match_close(a, ENDING_ABANDONED);
+    if (!is_free(a)) match_close(a, LOCKON_ENDED_ABANDONED);
     if (!arena_set_setup(a, s, s)) return FAULT(ADMIN_FAILED, error, "out of memory");
     a->match = (match_state){
         .booked = true,
@@ -128,7 +128,7 @@ admin_fault host_book(host *h, const booking *b, setup *s, lockon_error *error) 
 
 void host_lend_standing(host *h, uint32_t arena_number,
                         void (*use)(void *context, const match_result *standing), void *context) {
-    report_lend(&h->arenas[arena_number - 1], ENDING_FAULT, use, context);
+    report_lend(&h->arenas[arena_number - 1], LOCKON_ENDED_SERVER_FAULT, use, context);
 }
 
 void host_unbook(host *h, uint32_t arena_number, uint64_t serial) {
@@ -138,7 +138,7 @@ void host_unbook(host *h, uint32_t arena_number, uint64_t serial) {
     host_note(&h->context, true, "unbooked", "arena %u: match %s is not booked after all",
               a->number, m->id);
     m->booked = m->started = m->report.eventful = false;
-    match_close(a, ENDING_FAULT);
+    match_close(a, LOCKON_ENDED_SERVER_FAULT);
 }
 
 // ---- Steering
@@ -162,7 +162,7 @@ admin_fault host_steer_match(host *h, uint32_t arena_number, match_command order
     match_state *m = &a->match;
     if (!m->id[0]) return FAULT(ADMIN_UNKNOWN_MATCH, error, "arena %u has no match", a->number);
     if (!m->world && order == MATCH_END) {
-        match_close(a, (match_ending)LOCKON_ENDED_COMMAND);
+        match_close(a, LOCKON_ENDED_COMMAND);
         return ADMIN_OK;
     }
     if (!m->world) return FAULT(ADMIN_WRONG_PHASE, error, "nobody has joined match %s", m->id);
@@ -324,7 +324,7 @@ bool host_is_draining(const host *h) {
 
 void host_abort_matches(host *h) {
     for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
-        if (!is_free(a)) match_close(a, ENDING_SHUTDOWN);
+        if (!is_free(a)) match_close(a, LOCKON_ENDED_SHUTDOWN);
     }
 }
 

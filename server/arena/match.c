@@ -44,7 +44,7 @@ void match_begin_world(arena *a) {
     m->world = world_create(&plan, &error);
     if (!m->world) {
         host_note(h, true, "matchFault", "arena %u: no match: %s", a->number, error.message);
-        match_close(a, ENDING_FAULT);
+        match_close(a, LOCKON_ENDED_SERVER_FAULT);
         return;
     }
     a->seating.world = m->world;
@@ -111,15 +111,15 @@ void match_advance(arena *a) {
     if (now) keep_time(a, now);
     if (now) report_watch_play(a);
     bool ended = now && now->phase == LOCKON_MATCH_ENDED;
-    if (ended) report_result(a, (match_ending)now->end);
+    if (ended) report_result(a, now->end);
     report_standing(a);
     if (ended && now->ticks_left == 0) {
-        match_close(a, (match_ending)now->end);
+        match_close(a, now->end);
     } else if (!ended && a->match.booked &&
                turnout_is_overdue(&a->match.turnout, a->host->tick, a->match.started)) {
-        match_close(a, ENDING_NO_SHOW);
+        match_close(a, LOCKON_ENDED_NO_SHOW);
     } else if (is_abandoned(a)) {
-        match_close(a, ENDING_ABANDONED);
+        match_close(a, LOCKON_ENDED_ABANDONED);
     }
 }
 
@@ -148,12 +148,12 @@ static void dismiss_players(arena *a, close_reason reason, const char *cause) {
     }
 }
 
-static void send_players_away(arena *a, match_ending ending) {
-    if (ending == ENDING_FAULT) {
+static void send_players_away(arena *a, lockon_match_end ending) {
+    if (ending == LOCKON_ENDED_SERVER_FAULT) {
         dismiss_players(a, CLOSE_SERVER_FAULT, "the server could not start the match");
-    } else if (ending == ENDING_NO_SHOW) {
+    } else if (ending == LOCKON_ENDED_NO_SHOW) {
         dismiss_players(a, CLOSE_MATCH_OVER, "the match is off: players did not arrive");
-    } else if (ending == ENDING_SHUTDOWN) {
+    } else if (ending == LOCKON_ENDED_SHUTDOWN) {
         dismiss_players(a, CLOSE_DRAINING, "the server is shutting down");
     } else if (a->match.booked) {
         dismiss_players(a, CLOSE_MATCH_OVER, "the match is over");
@@ -164,13 +164,13 @@ static void send_players_away(arena *a, match_ending ending) {
     }
 }
 
-void match_close(arena *a, match_ending ending) {
+void match_close(arena *a, lockon_match_end ending) {
     report_result(a, ending);
     report_withdraw(a);
     send_players_away(a, ending);
     if (a->match.id[0]) end_bound_views(a);
     // A map that emptied before its match was decided is played again.
-    if (a->match.report.given && ending != ENDING_ABANDONED)
+    if (a->match.report.given && ending != LOCKON_ENDED_ABANDONED)
         a->turn = (a->turn + 1) % a->rotation.count;
     seats_forget_match(&a->seating);
     if (a->match.world) a->last_ids = world_last_ids(a->match.world);

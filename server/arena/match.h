@@ -30,7 +30,7 @@ size_t match_command_world(struct arena *a, command *out);
 void match_advance(struct arena *a);
 
 // Gives the result if it is still owed, and moves the arena on to its next setup.
-void match_close(struct arena *a, match_ending ending);
+void match_close(struct arena *a, lockon_match_end ending);
 
 void match_free(match_state *m);
 

@@ -5,8 +5,6 @@
 #include "arena.h"
 #include "replay/recorder.h"
 
-const name_list match_ending_names = NAME_LIST(MATCH_ENDINGS);
-
 // A visit in which nothing happens leaves no replay. One that is over this soon never reaches the
 // disk.
 enum { BRIEF_VISIT_S = 2 };
@@ -25,7 +23,7 @@ static player_stats *gather_players(const arena *a, size_t *count) {
     return all;
 }
 
-void report_lend(arena *a, match_ending ending,
+void report_lend(arena *a, lockon_match_end ending,
                  void (*use)(void *context, const match_result *result), void *context) {
     host_context *h = a->host;
     match_state *m = &a->match;
@@ -56,19 +54,19 @@ void report_lend(arena *a, match_ending ending,
 
 // Even with no shot fired, a match has an outcome if the rules or the operator ended it, or if it
 // was cut short under its players.
-static bool has_outcome(const arena *a, match_ending ending) {
-    if (ending == ENDING_SHUTDOWN) return seats_count(&a->seating, SEAT_TAKEN) > 0;
-    return ending != ENDING_ABANDONED;
+static bool has_outcome(const arena *a, lockon_match_end ending) {
+    if (ending == LOCKON_ENDED_SHUTDOWN) return seats_count(&a->seating, SEAT_TAKEN) > 0;
+    return ending != LOCKON_ENDED_ABANDONED;
 }
 
-void report_result(arena *a, match_ending ending) {
+void report_result(arena *a, lockon_match_end ending) {
     host_context *h = a->host;
     match_state *m = &a->match;
     if (m->report.given || !(m->booked || m->started)) return;
     m->report.given = true;
     h->counters.matches[ending]++;
     host_note(h, false, "matchEnded", "arena %u: match %s ended (%s)", a->number, m->id,
-              name_of(&match_ending_names, ending));
+              name_of(&match_end_names, ending));
     m->report.eventful |= m->booked || has_outcome(a, ending);
     if (!m->report.eventful || !h->observer.result) return;
     report_lend(a, ending, h->observer.result, h->observer.context);
@@ -85,14 +83,14 @@ void report_standing(arena *a) {
         (m->report.next_standing_tick && h->tick < m->report.next_standing_tick))
         return;
     m->report.next_standing_tick = h->tick + host_ticks_in(h, STANDING_EVERY_S);
-    report_lend(a, ENDING_FAULT, h->observer.standing, h->observer.context);
+    report_lend(a, LOCKON_ENDED_SERVER_FAULT, h->observer.standing, h->observer.context);
 }
 
 void report_withdraw(arena *a) {
     const host_observer *observer = &a->host->observer;
     const match_state *m = &a->match;
     if (m->report.serial && !m->report.eventful && observer->withdrawn)
-        report_lend(a, ENDING_FAULT, observer->withdrawn, observer->context);
+        report_lend(a, LOCKON_ENDED_SERVER_FAULT, observer->withdrawn, observer->context);
 }
 
 static bool a_player_fought(const world *w) {

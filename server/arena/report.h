@@ -19,12 +19,12 @@ typedef struct match_report {
 void report_watch_play(struct arena *a);
 
 // Each of these does nothing unless it is due.
-void report_result(struct arena *a, match_ending ending);
+void report_result(struct arena *a, lockon_match_end ending);
 void report_standing(struct arena *a);
 void report_withdraw(struct arena *a);
 
 // Shows `use` the result that the match would have with that ending.
-void report_lend(struct arena *a, match_ending ending,
+void report_lend(struct arena *a, lockon_match_end ending,
                  void (*use)(void *context, const match_result *result), void *context);
 
 #endif

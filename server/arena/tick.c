@@ -10,7 +10,7 @@
 static void wind_down(arena *a) {
     if (a->match.booked) return;
     if (!a->match.started) {
-        match_close(a, ENDING_SHUTDOWN);
+        match_close(a, LOCKON_ENDED_SHUTDOWN);
         return;
     }
     for (seat *s = a->seating.seats; s < a->seating.seats + a->seating.size; s++) {

@@ -16,6 +16,7 @@ struct playhead {
     byte_buffer landmarks;
     lockon_tick tick, last_tick;
     byte_buffer latest[LASTING_KINDS];
+    byte_buffer closing; // played with the last tick
 };
 
 static void index_chunks(playhead *p) {
@@ -32,6 +33,8 @@ static void index_chunks(playhead *p) {
             if (kind < LASTING_KINDS) now.latest[kind] = mark;
     }
     p->last_tick = replay_next_tick(p->replay) - 1;
+    stream_bytes closing = replay_closing_frames(p->replay);
+    buffer_append(&p->closing, closing.data, closing.size);
 }
 
 playhead *playhead_create(replay *r) {
@@ -40,7 +43,7 @@ playhead *playhead_create(replay *r) {
     p->replay = r;
     index_chunks(p);
     p->tick = p->last_tick;
-    if (!p->landmarks.failed) return p;
+    if (!p->landmarks.failed && !p->closing.failed) return p;
     playhead_destroy(p);
     return NULL;
 }
@@ -48,6 +51,7 @@ playhead *playhead_create(replay *r) {
 void playhead_destroy(playhead *p) {
     if (!p) return;
     buffer_free(&p->landmarks);
+    buffer_free(&p->closing);
     for (size_t kind = 0; kind < LASTING_KINDS; kind++) buffer_free(&p->latest[kind]);
     free(p);
 }
@@ -73,12 +77,17 @@ static void remember(playhead *p, stream_bytes frames, uint32_t kinds) {
     }
 }
 
+static void play(playhead *p, stream_bytes frames, byte_buffer *out) {
+    remember(p, frames, UINT32_MAX);
+    if (out) buffer_append(out, frames.data, frames.size);
+}
+
 bool playhead_step(playhead *p, byte_buffer *out) {
     replay_tick tick;
     if (p->tick >= p->last_tick || !replay_next(p->replay, &tick)) return false;
     p->tick = tick.tick;
-    remember(p, tick.frames, UINT32_MAX);
-    if (out) buffer_append(out, tick.frames.data, tick.frames.size);
+    play(p, tick.frames, out);
+    if (p->tick == p->last_tick) play(p, (stream_bytes){p->closing.data, p->closing.size}, out);
     return true;
 }
 

@@ -24,6 +24,7 @@ struct replay {
     int64_t next_offset;
     lockon_tick next_tick;
     byte_span ticks, frames; // what is left of the chunk
+    byte_span closing;
 };
 
 static bool end_as(replay *r, replay_ending ending) {
@@ -102,6 +103,10 @@ replay *replay_open(const char *path, lockon_error *error) {
     return NULL;
 }
 
+replay *replay_open_again(const replay *r, lockon_error *error) {
+    return replay_open(r->name, error);
+}
+
 void replay_close(replay *r) {
     if (!r) return;
     fclose(r->file);
@@ -123,7 +128,10 @@ static bool next_ticks(replay *r) {
         pack_reader values;
         if (!read_chunk(r, &r->chunk, &values)) return false;
         uint32_t kind = read_u32(&values);
-        if (kind == CHUNK_END) return end_as(r, REPLAY_WHOLE);
+        if (kind == CHUNK_END) {
+            r->closing = read_left(&values) ? read_bytes(&values, MAX_CHUNK_BYTES) : (byte_span){0};
+            return end_as(r, read_ok(&values) ? REPLAY_WHOLE : REPLAY_DAMAGED);
+        }
         if (kind != CHUNK_TICKS) continue;
         bool follows = read_tick(&values) == r->next_tick;
         r->ticks = read_bytes(&values, MAX_CHUNK_BYTES);
@@ -170,6 +178,11 @@ bool replay_commands(replay *r, const replay_tick *tick, const command **command
 void replay_reject(replay *r, const replay_tick *tick) {
     r->next_tick = tick->tick;
     r->ending = REPLAY_DAMAGED;
+}
+
+stream_bytes replay_closing_frames(const replay *r) {
+    if (r->ending != REPLAY_WHOLE) return (stream_bytes){0};
+    return (stream_bytes){r->closing.bytes, r->closing.size};
 }
 
 lockon_tick replay_next_tick(const replay *r) {

@@ -129,7 +129,10 @@ static void flush(recording *r) {
     writer_append(r->file, &chunk);
     r->first_tick += r->tick_count;
     r->tick_count = 0;
-    r->ticks.size = r->frames.size = r->framed_bytes = 0;
+    r->frames.size -= r->framed_bytes; // what is left came after the last tick
+    if (r->frames.size > 0)
+        memmove(r->frames.data, r->frames.data + r->framed_bytes, r->frames.size);
+    r->ticks.size = r->framed_bytes = 0;
 }
 
 // Two arrays, so that a reader can step over the commands without decoding them.
@@ -171,10 +174,11 @@ replay_file *recording_share(recording *r) {
     return writer_retain(r->file);
 }
 
-static void pack_end(pack_writer *w, const void *unused) {
-    (void)unused;
-    pack_array(w, 1);
+static void pack_end(pack_writer *w, const void *value) {
+    const recording *r = value;
+    pack_array(w, 2);
     pack_int(w, CHUNK_END);
+    pack_bytes(w, r->frames.data, r->frames.size);
 }
 
 static void recording_free(recording *r) {
@@ -189,7 +193,7 @@ void recording_end(recording *r) {
     if (!r) return;
     flush(r);
     byte_buffer end = {0};
-    buffer_pack(&end, pack_end, NULL);
+    buffer_pack(&end, pack_end, r);
     writer_append(r->file, &end);
     writer_close(r->file);
     recording_free(r);

@@ -95,8 +95,7 @@ static void print_play(FILE *out, const play_counters *p) {
              "Hits judged.");
     LABELLED(out, "lockon_projectiles_ended_total", "cause", &end_cause_names, p->projectiles_ended,
              0, "Projectiles ended.");
-    LABELLED(out, "lockon_matches_total", "end", &match_ending_names, p->matches, 1,
-             "Matches ended.");
+    LABELLED(out, "lockon_matches_total", "end", &match_end_names, p->matches, 1, "Matches ended.");
 }
 
 static void print_traffic(FILE *out, const transport_counters *t, const session_counters *s) {

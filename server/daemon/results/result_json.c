@@ -93,7 +93,7 @@ json_t *result_json(const match_result *r, const char *id, const char *server_na
         "server", server_name, "arena", (int)r->arena,                              //
         "arenaName", text_or_null(r->arena_name), "booked", r->booked,              //
         "mode", setup_mode_name(r->setup), "map", text_or_null(r->setup->map_name), //
-        "end", name_of(&match_ending_names, r->ending),                             //
+        "end", name_of(&match_end_names, r->ending),                                //
         "startedAt", time_json(r->started_wall_us), "endedAt", time_json(r->ended_wall_us),
         "playedSeconds", (double)r->played_ticks / r->setup->settings.tick_rate, //
         "rounds", r->match && r->started_wall_us ? (int)r->match->round : 0,     //

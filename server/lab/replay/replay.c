@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "os/clock.h"
 #include "replay/verify.h"
+#include "stream/stream_frame.h"
 #include "stream/stream_print.h"
 #include "verbs.h"
 
@@ -32,6 +33,7 @@ void replay_visit(replay *r, const char *program, uint32_t kinds, stream_visitor
     replay_tick tick;
     while (!ferror(stdout) && replay_next(r, &tick))
         if (!stream_unpack_only(tick.frames, kinds, visit, context, NULL)) replay_reject(r, &tick);
+    stream_unpack_only(replay_closing_frames(r), kinds, visit, context, NULL);
     report_ending(r, program);
 }
 
@@ -68,6 +70,25 @@ static int verify(int argc, char **argv) {
     return code;
 }
 
+typedef struct listing {
+    stream_printer *printer;
+    bool has_result;
+} listing;
+
+static void list_frame(void *context, const stream_frame *frame) {
+    listing *l = context;
+    if (frame->kind == STREAM_MATCH) l->has_result = frame->match.match.phase == LOCKON_MATCH_ENDED;
+    stream_print_line(l->printer, frame);
+}
+
+static void print_missing_result(const replay *r) {
+    replay_ending ending = replay_get_ending(r, NULL);
+    printf("The recording %s here, before the match had a result.\n",
+           ending == REPLAY_CUT       ? "is cut short"
+           : ending == REPLAY_DAMAGED ? "is damaged"
+                                      : "ends");
+}
+
 static int events(int argc, char **argv) {
     bool json = false;
     const usage u = {
@@ -83,8 +104,9 @@ static int events(int argc, char **argv) {
     stream_printer *printer = stream_printer_create(json ? STREAM_JSON : STREAM_TEXT);
     if (printer) {
         stream_printer_set_origin(printer, replay_get_header(r)->first_tick);
-        replay_visit(r, u.name, json ? UINT32_MAX : ~(1u << STREAM_STATE), stream_print_line,
-                     printer);
+        listing l = {.printer = printer};
+        replay_visit(r, u.name, json ? UINT32_MAX : ~(1u << STREAM_STATE), list_frame, &l);
+        if (!json && !l.has_result) print_missing_result(r);
     }
     int code = printer ? program_finish_output(u.name)
                        : program_fail(u.name, EXIT_FAILED, "out of memory");

@@ -61,7 +61,7 @@ Test(booking, a_no_show_cancels_with_a_result_and_frees_the_arena) {
     run(2 * RATE + 2);
     cr_assert_str_eq(fate(ana), "matchOver");
     cr_assert_eq(rig.result_count, 1);
-    cr_assert_eq(rig.result.ending, ENDING_NO_SHOW);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_NO_SHOW);
     cr_assert(rig.result.players[0].played && !rig.result.players[1].played);
     cr_assert_eq(book(), ADMIN_OK);
 }
@@ -81,7 +81,7 @@ Test(booking, a_short_start_with_nobody_is_a_no_show) {
     pair.start_short = true;
     start_booked((rig_plan){0});
     run(2 * RATE + 2);
-    cr_assert_eq(rig.result.ending, ENDING_NO_SHOW);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_NO_SHOW);
 }
 
 Test(booking, a_pause_stops_the_no_show_clock) {
@@ -93,7 +93,7 @@ Test(booking, a_pause_stops_the_no_show_clock) {
     run(RATE);
     cr_assert_eq(rig.result_count, 0);
     run(RATE + 2);
-    cr_assert_eq(rig.result.ending, ENDING_NO_SHOW);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_NO_SHOW);
 }
 
 Test(booking, without_a_roster_any_ticket_for_the_match_plays) {
@@ -111,7 +111,7 @@ Test(booking, a_side_that_stays_away_forfeits_and_is_listed_as_gone) {
     run(2);
     drop(bo);
     RUN_UNTIL(rig.result_count > 0);
-    cr_assert_eq(rig.result.ending, (match_ending)LOCKON_ENDED_FORFEIT);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_FORFEIT);
     cr_assert_str_eq(rig.result.players[1].identity, "bo");
     cr_assert(!rig.result.players[1].present);
     cr_assert_eq(rig.result.players[1].departure, CLOSE_TIMED_OUT);
@@ -178,7 +178,7 @@ static void ban_player(const char *player) {
 
 static void assert_forfeit_before_play(void) {
     cr_assert_eq(rig.result_count, 1);
-    cr_assert_eq(rig.result.ending, (match_ending)LOCKON_ENDED_FORFEIT);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_FORFEIT);
     cr_assert_not(rig.result.started);
 }
 
@@ -278,7 +278,7 @@ Test(booking, a_kick_ends_the_hold_on_a_rostered_seat_and_then_has_nobody_to_kic
     drop(arrive("bo"));
     cr_assert(host_kick(rig.host, &bo, ""));
     run(2);
-    cr_assert_eq(rig.result.ending, (match_ending)LOCKON_ENDED_FORFEIT);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_FORFEIT);
     cr_assert_not(host_kick(rig.host, &bo, ""));
 }
 

@@ -88,7 +88,7 @@ static rivals begin_duel(const char *yaml) {
 
 static void assert_abandoned(void) {
     RUN_UNTIL(rig.result_count > 0);
-    cr_assert_eq(rig.result.ending, ENDING_ABANDONED);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_ABANDONED);
     cr_assert_eq(rig.result.winner_team, 0);
 }
 
@@ -126,7 +126,7 @@ Test(leaving, but_one_who_is_still_there_after_a_stall_wins) {
     stall(3 * RATE);
     drop(r.ana);
     run(RATE);
-    cr_assert_eq(rig.result.ending, (match_ending)LOCKON_ENDED_FORFEIT);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_FORFEIT);
     cr_assert_eq(rig.result.winner_team, 2);
 }
 

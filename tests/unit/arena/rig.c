@@ -91,7 +91,7 @@ static void keep_result(void *context, const match_result *r) {
 
 static void count_standing(void *context, const match_result *r) {
     (void)context;
-    cr_assert_eq(r->ending, ENDING_FAULT);
+    cr_assert_eq(r->ending, LOCKON_ENDED_SERVER_FAULT);
     rig.standing_count++;
     rig.standing_serial = r->serial;
 }

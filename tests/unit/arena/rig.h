@@ -32,7 +32,7 @@ typedef struct rig_plan {
 typedef struct kept_result {
     char match_id[LOCKON_NAME_BYTES];
     uint64_t serial;
-    match_ending ending;
+    lockon_match_end ending;
     uint32_t winner_team;
     lockon_id winner_player_id;
     bool started;

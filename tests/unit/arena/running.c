@@ -72,7 +72,7 @@ Test(running, the_rotation_carries_players_to_the_next_map_with_clean_records) {
     lockon_client *ana = join("ana");
     uint64_t first_map = map_hash(client_map(ana));
     shoot_down(ana, join("bo"));
-    cr_assert_eq(rig.result.ending, (match_ending)LOCKON_ENDED_SCORE_LIMIT);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_SCORE_LIMIT);
     run(RATE);
     cr_assert_str_eq(host_arena_status(rig.host, 1).setup->map_name, "second");
     cr_assert_str_neq(match_now()->id, rig.result.match_id);
@@ -125,7 +125,7 @@ Test(running, a_drain_waits_for_the_match_and_then_for_the_delayed_feed) {
     cr_assert_str_eq(fate(join("bo")), "");
     RUN_UNTIL(*fate(ana));
     cr_assert_str_eq(fate(ana), "matchOver");
-    cr_assert_eq(rig.result.ending, (match_ending)LOCKON_ENDED_TIME_LIMIT);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_TIME_LIMIT);
     cr_assert_eq(rig.result.played_ticks, 2 * RATE);
     run(RATE - 5);
     cr_assert_not(host_is_quiet(rig.host));
@@ -168,7 +168,7 @@ Test(running, a_stop_tells_everyone_why_and_gives_the_result) {
     run(1);
     cr_assert_str_eq(lockon_client_get_status(ana)->cause, "good night");
     cr_assert_str_eq(fate(fan), "shutdown");
-    cr_assert_eq(rig.result.ending, ENDING_SHUTDOWN);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_SHUTDOWN);
     cr_assert(rig.result.players[0].present, "a stop makes nobody a leaver");
 }
 

@@ -65,7 +65,7 @@ Test(seating, an_abandoned_match_has_a_result_only_if_somebody_fought) {
     leave(ana);
     leave(bo);
     cr_assert_eq(rig.result_count, 1);
-    cr_assert_eq(rig.result.ending, ENDING_ABANDONED);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_ABANDONED);
 }
 
 Test(seating, a_dropped_player_gets_its_seat_and_score_back) {

@@ -138,6 +138,8 @@ typedef struct lockon_error {
     X(LOCKON_MATCH_ROUND_OVER, "roundOver") \
     X(LOCKON_MATCH_ENDED, "ended")
 
+// The server, not the rules, ends a match by noShow, shutdown or serverFault. Spectators are told
+// those, and players get the cause with their dismissal.
 #define LOCKON_MATCH_ENDS(X) \
     X(LOCKON_ENDED_NOT, "none") \
     X(LOCKON_ENDED_SCORE_LIMIT, "scoreLimit") \
@@ -145,7 +147,10 @@ typedef struct lockon_error {
     X(LOCKON_ENDED_ELIMINATION, "elimination") \
     X(LOCKON_ENDED_FORFEIT, "forfeit") \
     X(LOCKON_ENDED_COMMAND, "command") \
-    X(LOCKON_ENDED_ABANDONED, "abandoned")
+    X(LOCKON_ENDED_ABANDONED, "abandoned") \
+    X(LOCKON_ENDED_NO_SHOW, "noShow") \
+    X(LOCKON_ENDED_SHUTDOWN, "shutdown") \
+    X(LOCKON_ENDED_SERVER_FAULT, "serverFault")
 
 #define LOCKON_EVENT_TYPES(X) \
     X(LOCKON_EVENT_MATCH, "match") \

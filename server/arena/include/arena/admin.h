@@ -139,7 +139,7 @@ void host_hold_matches(host *h, bool on);
 void host_drain(host *h);
 bool host_is_draining(const host *h);
 
-// Ends every match now, as ENDING_SHUTDOWN. Spectators stay for the rest of the delayed feed.
+// Ends every match now, as LOCKON_ENDED_SHUTDOWN. Spectators stay for the rest of the delayed feed.
 void host_abort_matches(host *h);
 
 // No match runs, and every spectator has been sent the last of them.

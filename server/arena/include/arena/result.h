@@ -5,21 +5,7 @@
 #include "arena/setup.h"
 #include "wire/messages.h"
 
-// The ends that the rules know, with the same values, and then those that only a host sees.
-// clang-format off
-#define HOST_ENDINGS(X) \
-    X(ENDING_NO_SHOW, "noShow") \
-    X(ENDING_SHUTDOWN, "shutdown") \
-    X(ENDING_FAULT, "serverFault")
-#define MATCH_ENDINGS(X) LOCKON_MATCH_ENDS(X) HOST_ENDINGS(X)
-typedef enum match_ending {
-    ENDING_ABANDONED = LOCKON_ENDED_ABANDONED,
-    ENDING_LAST_OF_THE_RULES = NAME_LIST_COUNT(LOCKON_MATCH_ENDS) - 1,
-    HOST_ENDINGS(LOCKON_ENUMERATOR)
-    MATCH_ENDING_COUNT
-} match_ending;
-// clang-format on
-extern const name_list match_ending_names;
+enum { MATCH_ENDING_COUNT = NAME_LIST_COUNT(LOCKON_MATCH_ENDS) };
 
 typedef struct player_stats {
     char identity[LOCKON_NAME_BYTES]; // its ticket's player id or, without one, its name
@@ -43,7 +29,7 @@ typedef struct match_result {
     const char *arena_name;
     const setup *setup;
     bool booked;
-    match_ending ending;
+    lockon_match_end ending;
     const lockon_match *match; // NULL if nobody ever came
     const lockon_team *teams;
     size_t team_count;

@@ -43,6 +43,7 @@ typedef enum replay_ending {
 // whole header. `name` stands for it in errors, and is borrowed.
 replay *replay_from_file(FILE *file, const char *name, lockon_error *error);
 replay *replay_open(const char *path, lockon_error *error);
+replay *replay_open_again(const replay *r, lockon_error *error); // for a second place in the file
 void replay_close(replay *r);
 
 const replay_header *replay_get_header(const replay *r);
@@ -55,6 +56,10 @@ bool replay_commands(replay *r, const replay_tick *tick, const command **command
 
 // Ends the replay as damaged before this tick, whose contents made no sense.
 void replay_reject(replay *r, const replay_tick *tick);
+
+// Once a whole replay has been read: the frames that came after its last tick, which say how the
+// server ended a match that its rules had not. Valid until the next replay_seek.
+stream_bytes replay_closing_frames(const replay *r);
 
 // The tick after the last good one so far.
 lockon_tick replay_next_tick(const replay *r);

@@ -74,7 +74,8 @@ const char *replay_file_await(const replay_file *file, int64_t until_us);
 // From any thread. NULL is harmless.
 void replay_file_release(replay_file *file);
 
-// Closes the file in the background and frees `r`.
+// Stores what the feed has told since the last tick, closes the file in the background and frees
+// `r`.
 void recording_end(recording *r);
 
 // As recording_end, but leaves no file.
