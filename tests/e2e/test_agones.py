@@ -45,7 +45,8 @@ def test_an_allocation_books_a_match_and_its_result_precedes_the_shutdown(
                        settings="{agones: {idleTimeout: 0 s}, match: {results: 0 s}}")
         sidecar.wait_for_call("/ready")
         booking = json.dumps({"matchId": "m1", "mode": "duel", "roster": ["p-1", "p-2"]})
-        assert answer_for(sidecar, booking) == {"ok": True, "matchId": "m1"}
+        answer = answer_for(sidecar, booking)
+        assert answer.pop("resultId") and answer == {"ok": True, "matchId": "m1"}
         spawn("lockon", "bots", server.address, "--players", 2, "--name", "p", "--match", "m1",
               "--secret-file", secret)
         wait_for(lambda: sidecar.counter == {"count": 2, "capacity": 2})

@@ -128,7 +128,8 @@ static void make_setup(chore *base) {
 
 static void answer(booking_chore *c) {
     if (!c->asker.call) {
-        c->asker.listener(c->asker.context, c->booking.match_id, c->fault, c->error.message);
+        c->asker.listener(c->asker.context, c->booking.match_id, c->result_id, c->fault,
+                          c->error.message);
     } else if (c->fault) {
         control_refuse(c->asker.call, c->fault, c->error.message);
     } else {
@@ -210,6 +211,6 @@ void book_begin(bookings *b, control_call *call, json_t *object) {
 
 void book_for(bookings *b, json_t *object, booking_listener *listener, void *context) {
     if (!begin(b, object, (asker){.listener = listener, .context = context})) {
-        listener(context, "", ADMIN_FAILED, "out of memory");
+        listener(context, "", "", ADMIN_FAILED, "out of memory");
     }
 }

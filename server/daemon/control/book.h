@@ -18,9 +18,10 @@ typedef struct bookings {
 
 void book_begin(bookings *b, control_call *call, json_t *object);
 
-// The same for a request that did not come over the socket. `match_id` is empty if it named none.
-typedef void booking_listener(void *context, const char *match_id, admin_fault fault,
-                              const char *cause);
+// The same for a request that did not come over the socket. `match_id` is empty if it named none,
+// and `result_id` is of use only without a fault.
+typedef void booking_listener(void *context, const char *match_id, const char *result_id,
+                              admin_fault fault, const char *cause);
 void book_for(bookings *b, json_t *object, booking_listener *listener, void *context);
 
 // Answers the bookings that the spool has since kept, and takes back those that it has refused.

@@ -87,8 +87,8 @@ void fleet_stop(fleet *f) {
     agones_stop(f->agones);
 }
 
-static void note_booking(void *context, const char *match_id, admin_fault fault,
-                         const char *cause) {
+static void note_booking(void *context, const char *match_id, const char *result_id,
+                         admin_fault fault, const char *cause) {
     fleet *f = context;
     if (fault) {
         f->refused_allocations++;
@@ -97,6 +97,7 @@ static void note_booking(void *context, const char *match_id, admin_fault fault,
     }
     json_t *answer = control_outcome(fault, cause);
     if (*match_id) json_object_set_new(answer, "matchId", json_string(match_id));
+    if (!fault) json_object_set_new(answer, "resultId", json_string(result_id));
     char *text = json_dumps(answer, JSON_COMPACT);
     if (text) agones_answer_booking(f->agones, text);
     free(text);
@@ -112,7 +113,7 @@ static void book_from_annotation(fleet *f, const char *text) {
         lockon_error error;
         error_set(&error, "the annotation " AGONES_BOOKING_KEY " is no JSON object: %s",
                   request ? "it is an array" : fault.text);
-        note_booking(f, "", ADMIN_MALFORMED, error.message);
+        note_booking(f, "", "", ADMIN_MALFORMED, error.message);
     }
     json_decref(request);
 }
