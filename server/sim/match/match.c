@@ -38,7 +38,8 @@ void match_copy(match_state *to, const match_state *from) {
 uint64_t match_hash(uint64_t h, const match_state *m) {
     h = HASH_INTEGERS(h, m->pub.phase, m->pub.round, m->pub.ticks_left, m->pub.end,
                       m->pub.winner_team, m->pub.winner_player_id, m->paused_phase, m->booked,
-                      m->started, m->attended, m->contested, m->fought, m->changed);
+                      m->started, m->attended, m->contested, m->fought, m->changed,
+                      m->waited_ticks);
     for (uint32_t i = 0; i < m->team_count; i++) {
         h = HASH_INTEGERS(h, m->teams[i].score, m->teams[i].rounds_won);
     }
@@ -78,6 +79,7 @@ static void start_round(world *w, uint32_t round) {
     m->pub.winner_team = m->pub.winner_player_id = 0;
     m->fought = false;
     m->round_began = true;
+    m->waited_ticks = 0;
     enter_phase(w, LOCKON_MATCH_PLAYING,
                 is_practice(w) ? NEVER_TICKS : w->settings.match.time_limit_ticks);
     for (uint32_t i = 0; i < m->team_count; i++) m->teams[i].score = 0;
@@ -225,6 +227,24 @@ static bool is_deserted(const world *w) {
     return w->match.attended;
 }
 
+static bool waits_for_a_side(const world *w) {
+    side only;
+    return w->match.contested && standings_sides(w, SIDES_PRESENT, &only) < 2;
+}
+
+// Whoever leads cannot be hit while away, so that time must not bring its win any nearer.
+static void run_clock(world *w, bool waiting) {
+    match_state *m = &w->match;
+    if (m->pub.ticks_left > 0) {
+        m->pub.ticks_left--;
+        m->waited_ticks += waiting;
+    }
+    if (waiting || !m->waited_ticks || m->pub.phase != LOCKON_MATCH_PLAYING) return;
+    m->pub.ticks_left += m->waited_ticks;
+    m->waited_ticks = 0;
+    m->changed = true;
+}
+
 static bool is_eliminated(world *w, side *winner) {
     if (!eliminates(w)) return false;
     uint32_t sides = standings_sides(w, SIDES_ALIVE, winner);
@@ -232,14 +252,14 @@ static bool is_eliminated(world *w, side *winner) {
     return w->match.fought && sides < 2;
 }
 
-static void judge_round(world *w) {
+static void judge_round(world *w, bool waiting) {
     side winner;
     if (is_eliminated(w, &winner)) {
         end_round(w, LOCKON_ENDED_ELIMINATION, winner);
         return;
     }
     // A score only moves together with `changed`.
-    bool timed_out = w->match.pub.ticks_left == 0;
+    bool timed_out = w->match.pub.ticks_left == 0 && !waiting;
     if (!w->match.changed && !timed_out) return;
     standing leader = standings_leader(w, BY_SCORE);
     int32_t limit = w->settings.match.score_limit;
@@ -252,11 +272,13 @@ static void judge_round(world *w) {
 
 void match_end_stage(world *w) {
     match_state *m = &w->match;
-    if (!match_is_paused(w) && m->pub.ticks_left > 0) m->pub.ticks_left--;
+    bool waiting = m->pub.phase == LOCKON_MATCH_PLAYING && waits_for_a_side(w);
+    if (!match_is_paused(w)) run_clock(w, waiting);
 
     if (m->pub.phase == LOCKON_MATCH_PLAYING || m->pub.phase == LOCKON_MATCH_ROUND_OVER)
         judge_turnout(w);
-    if (m->pub.phase == LOCKON_MATCH_PLAYING && !is_practice(w) && !is_deserted(w)) judge_round(w);
+    if (m->pub.phase == LOCKON_MATCH_PLAYING && !is_practice(w) && !is_deserted(w))
+        judge_round(w, waiting);
     if (m->changed) event_add(w, LOCKON_EVENT_MATCH, NULL);
     m->changed = m->round_began = false;
 }

@@ -11,6 +11,9 @@
 #include "weapons/damage.h"
 #include "world/output.h"
 
+// A hold that began afresh at each return would let a player stay away for a whole match.
+enum { TICKS_TO_EARN_ONE_AWAY = 10 };
+
 static uint32_t count_seats(const world *w, bool npc) {
     uint32_t count = 0;
     for (const seat *s = w->seats; s < w->seats + w->slot_count; s++) {
@@ -107,6 +110,10 @@ bool world_leaving_costs_a_death(const world *w, lockon_id player_id) {
            actor_is_under_fire(w, &w->actors[slot]);
 }
 
+static bool hold_is_spent(const world *w, const seat *s) {
+    return s->away_ticks >= w->settings.match.hold_seat_ticks;
+}
+
 void seat_leave(world *w, uint32_t slot, bool hold) {
     const match_settings *match = &w->settings.match;
     seat *s = &w->seats[slot];
@@ -120,10 +127,9 @@ void seat_leave(world *w, uint32_t slot, bool hold) {
         *a = (actor){0};
         s->pub.present = s->pub.ready = false;
         s->pub.actor_id = 0;
-        s->hold_ticks = match->hold_seat_ticks;
         w->match.changed = true;
     }
-    if (!hold || s->hold_ticks == 0) free_seat(w, slot);
+    if (!hold || hold_is_spent(w, s)) free_seat(w, slot);
 }
 
 void seats_stage(world *w) {
@@ -132,10 +138,12 @@ void seats_stage(world *w) {
         if (!s->pub.id) continue;
         if (s->respawn_ticks > 0) s->respawn_ticks--;
         if (!s->pub.present) {
-            if (s->hold_ticks > 0 && --s->hold_ticks == 0) free_seat(w, slot);
-        } else if (s->respawn_ticks == 0 && match_admits_spawn(w)) {
-            seat_spawn(w, slot, NULL);
+            s->away_ticks++;
+            if (hold_is_spent(w, s)) free_seat(w, slot);
+            continue;
         }
+        if (s->away_ticks > 0 && w->clock % TICKS_TO_EARN_ONE_AWAY == 0) s->away_ticks--;
+        if (s->respawn_ticks == 0 && match_admits_spawn(w)) seat_spawn(w, slot, NULL);
     }
 }
 
@@ -144,7 +152,7 @@ uint64_t seat_hash(uint64_t h, const seat *s) {
     h = HASH_INTEGERS(h, p->id, p->actor_id, p->team, p->score, p->kills, p->deaths, p->present,
                       p->ready, p->npc, p->rounds_won, s->preferences.device,
                       s->preferences.hard_lock_off, s->preferences.hold_to_lock, s->class_index,
-                      s->posed, s->team_chosen, s->respawn_ticks, s->hold_ticks,
+                      s->posed, s->team_chosen, s->respawn_ticks, s->away_ticks,
                       s->kills_before_round, s->deaths_before_round);
     h = hash_float(h, s->preferences.assist_reduction);
     return hash_bytes(h, s->loadout, s->loadout_count);

@@ -64,6 +64,7 @@ uint32_t standings_sides(const world *w, side_filter filter, side *only) {
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         const lockon_player *player = &w->seats[slot].pub;
         if (filter == SIDES_ALIVE ? !w->actors[slot].alive : !player->id || player->npc) continue;
+        if (filter == SIDES_PRESENT && !player->present) continue;
         if (count && !same_side(*only, side_of(player))) {
             *only = (side){0};
             return 2;

@@ -27,7 +27,7 @@ standing standings_leader(const world *w, ranking by);
 // Returns how many rounds the winner now has; 0 for nobody.
 uint32_t standings_award_round(world *w, side winner);
 
-typedef enum side_filter { SIDES_SEATED, SIDES_ALIVE } side_filter;
+typedef enum side_filter { SIDES_SEATED, SIDES_PRESENT, SIDES_ALIVE } side_filter;
 
 // How many sides there are: 0, 1, or 2 for more. `only` is nobody unless there is one.
 uint32_t standings_sides(const world *w, side_filter filter, side *only);

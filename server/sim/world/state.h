@@ -21,7 +21,7 @@ typedef struct seat {
     bool posed;
     bool team_chosen;      // by the host, so balancing leaves it alone
     int32_t respawn_ticks; // until its next life, or NEVER_TICKS
-    int32_t hold_ticks;    // until a seat that is not `present` is freed
+    int32_t away_ticks;    // that it has used of `holdSeat`
     uint32_t kills_before_round, deaths_before_round;
 } seat;
 
@@ -35,6 +35,7 @@ typedef struct match_state {
     bool fought;                     // two sides have been alive in this round
     bool changed;                    // owes a match event
     bool round_began;                // in the tick that is running
+    lockon_tick waited_ticks;        // of the round's time, spent on waiting for a side
     uint32_t team_count;
     lockon_team teams[MAX_TEAMS];
 } match_state;
