@@ -1,5 +1,7 @@
 #include "projectiles/homing.h"
 
+#include "targeting/acquire.h"
+#include "targeting/breaks.h"
 #include "world/sockets.h"
 
 // What a seeker follows in one tick.
@@ -39,7 +41,10 @@ void homing_take_snapshot(const world *w, attack *at) {
 
 bool homing_lock_holds(const world *w, const attack *at) {
     const actor *owner = actor_find(w, at->by.actor_id);
-    return owner && owner->alive && owner->pub.lock.switch_seq == at->claim.switch_seq;
+    if (!owner || !owner->alive || owner->pub.lock.switch_seq != at->claim.switch_seq) return false;
+    // Or a swap to a weapon with a longer reach would keep guiding it.
+    uint32_t own = profile_of_weapon(w, owner, at->weapon);
+    return own == owner->weapon_profile || lock_suits(w, owner, &w->settings.profiles[own]);
 }
 
 static goal find_goal(const world *w, const attack *at, const seeker *s, const actor *target,

@@ -90,10 +90,13 @@ static int32_t count_while(bool hidden, int32_t ticks) {
     return hidden ? ticks + (ticks < INT32_MAX) : 0;
 }
 
+static bool outlasts(int32_t hidden_ticks, int32_t grace_ticks) {
+    return grace_ticks != NEVER_TICKS && hidden_ticks > grace_ticks;
+}
+
 static lock_break break_past_grace(const view *v, lockon_break_reason reason, int32_t hidden_ticks,
                                    int32_t grace_ticks) {
-    if (grace_ticks == NEVER_TICKS || hidden_ticks <= grace_ticks)
-        return because(LOCKON_BREAK_NONE);
+    if (!outlasts(hidden_ticks, grace_ticks)) return because(LOCKON_BREAK_NONE);
     return (lock_break){reason,
                         measured_ticks(v->world, MEASURE_HIDDEN_FOR, hidden_ticks, grace_ticks)};
 }
@@ -129,4 +132,21 @@ lock_break break_by_play(const view *v, actor *a) {
     // A weak point is preferred only while it is in sight.
     if (!b.reason) b = break_by_sight(v, &a->lock, lock->socket ? 0 : view_blockers(v, target));
     return b.reason ? b : break_by_aim(v, a);
+}
+
+// The profile in hand may not be counting what hides the target, and then there is no grace.
+static int32_t ticks_hidden(bool hidden, int32_t counted_ticks) {
+    return !hidden ? 0 : counted_ticks ? counted_ticks : INT32_MAX;
+}
+
+bool lock_suits(const world *w, const actor *a, const targeting_profile *profile) {
+    const lockon_lock *lock = &a->pub.lock;
+    const actor *target = actor_find(w, lock->target_id);
+    view v = view_of(w, a, profile);
+    if (!target || break_by_place(&v, lock, target).reason) return false;
+    uint32_t blockers = lock->socket ? 0 : view_blockers(&v, target);
+    int32_t occluded_ticks = ticks_hidden(blockers & MAP_SOLID, a->lock.occluded_ticks);
+    int32_t smoke_ticks = ticks_hidden(blockers & MAP_SMOKE, a->lock.smoke_ticks);
+    return !outlasts(occluded_ticks, profile->occlusion_grace_ticks) &&
+           !outlasts(smoke_ticks, profile->smoke_grace_ticks);
 }

@@ -92,18 +92,16 @@ static lockon_verdict judge_fitness(const world *w, const actor *a, const moment
     if (needs_lock && then->phase != LOCKON_PHASE_LOCKED)
         return still_acquiring(out, then->progress);
     const actor *target = actor_find(w, then->target_id);
-    if (actor_is_gone(target) || target->uncloaked_tick > out->claim.lock_tick)
-        return LOCKON_VERDICT_TARGET_GONE;
-    if (then->weapon_profile != a->weapon_profile) {
-        const lockon_lock *now = &a->pub.lock;
-        if (now->switch_seq != then->switch_seq) {
-            return without_lock(
-                needs_lock, out, LOCKON_VERDICT_UNFIT_LOCK,
-                (measurement){MEASURE_CLAIMED_SEQ, then->switch_seq, now->switch_seq});
-        }
-        if (needs_lock && now->phase != LOCKON_PHASE_LOCKED)
-            return still_acquiring(out, now->progress);
+    bool gone = actor_is_gone(target) || target->uncloaked_tick > out->claim.lock_tick;
+    bool swapped = then->weapon_profile != a->weapon_profile;
+    const lockon_lock *now = &a->pub.lock;
+    if (swapped && now->switch_seq != then->switch_seq && !(gone && needs_lock)) {
+        return without_lock(needs_lock, out, LOCKON_VERDICT_UNFIT_LOCK,
+                            (measurement){MEASURE_CLAIMED_SEQ, then->switch_seq, now->switch_seq});
     }
+    if (gone) return LOCKON_VERDICT_TARGET_GONE;
+    if (swapped && needs_lock && now->phase != LOCKON_PHASE_LOCKED)
+        return still_acquiring(out, now->progress);
     vec3 seen = target->pub.position;
     history_position(w, target, out->claim.view_tick, out->claim.view_fraction, &seen);
     out->socket = then->socket ? then->socket : socket_in_sight(w, a, target, seen);
@@ -116,7 +114,7 @@ lockon_verdict claim_judge(const world *w, actor *a, bool needs_lock, judged_cla
     lockon_verdict verdict = judge_order(w, out);
     if (verdict != LOCKON_VERDICT_OK) return verdict;
     lockon_tick stated_tick = claim->lock_tick;
-    if (!a->input.claim_current) raise_ticks(w, a, claim);
+    raise_ticks(w, a, claim);
     if (!claim->lock_target_id && !needs_lock) return LOCKON_VERDICT_OK;
 
     moment then = history_at(w, a, claim->lock_tick);

@@ -75,7 +75,7 @@ void falls_stage(world *w) {
     if (!map_kinds(w->map)) return; // an empty map has no bottom
     float bottom_m = map_bounds(w->map).min.y - FALL_LIMIT_M;
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
-        if (!a->posed && a->pub.position.y < bottom_m) actor_kill(w, a, (assailant){0}, NO_WEAPON);
+        if (a->pub.position.y < bottom_m) actor_kill(w, a, (assailant){0}, NO_WEAPON);
     }
 }
 

@@ -104,3 +104,12 @@ Test(credit, a_fall_does_too_on_a_map_without_spawn_points) {
     run(240);
     assert_killed_by(ME);
 }
+
+Test(credit, so_does_the_fall_of_an_actor_that_the_host_poses) {
+    range_open(ARMS "map: {boxes: [{min: [-1, -2, -1], max: [1, -1, 1]}]}");
+    duel(AHEAD);
+    attempt(ME, GUN);
+    place(FOE, V(20, -53, 0));
+    run(1);
+    assert_killed_by(ME);
+}

@@ -101,3 +101,42 @@ Test(swaps, another_device_is_another_profile) {
     run(1);
     cr_assert_eq(ticks_until_locked(), 19);
 }
+
+Test(swaps, so_it_does_when_the_target_has_gone_meanwhile) {
+    open_locked("range: {max: 30}", "", AHEAD);
+    tap(LOCK);
+    leave(FOE);
+    const lockon_event *attack = swap_and_fire(DART);
+    cr_assert(attack->verdict == LOCKON_VERDICT_OK && attack->lock.target_id == 0);
+}
+
+Test(swaps, a_missile_that_needs_its_lock_throughout_borrows_no_other_weapons) {
+    const vec3 places[] = {V(21, 0, 0), V(40, 0, 0), BEHIND};
+    for (size_t i = 0; i < 3; i++) {
+        range_open(SCREEN("wall") "targeting: {default: {sight: none}, own: {range: {max: 25}, "
+                                  "sight: hard}}\n"
+                                  "weapons:\n"
+                                  "  pistol: {kind: hitscan, damage: 1}\n"
+                                  "  rocket: {kind: projectile, speed: 1, targeting: own, "
+                                  "needsLock: throughout,\n"
+                                  "           guidance: {law: pursuit, turnRate: 90 deg/s}}\n");
+        duel(AHEAD);
+        take_in_hand(ROCKET, LOCK);
+        cr_assert_eq(attempt(ME, ROCKET), LOCKON_VERDICT_OK);
+        take_in_hand(PISTOL, 0);
+        place(FOE, places[i]);
+        run(2);
+        assert_lock(FOE, 1, NONE);
+        cr_assert_eq(shot(0).target_id, i == 0 ? FOE : 0);
+    }
+}
+
+Test(swaps, a_claim_on_the_present_is_a_floor_for_the_next) {
+    open_locked("", "", AHEAD);
+    take_in_hand(ROCKET, LOCK);
+    take_in_hand(ROCKET, UNLOCK);
+    take_in_hand(ROCKET, ATTACK);
+    fire_late(ME, ROCKET, 3);
+    run(1);
+    cr_assert_eq(nth_event(LOCKON_EVENT_ATTACK, 1)->verdict, LOCKON_VERDICT_TOO_OLD);
+}

@@ -94,13 +94,15 @@ static ruling rule_on(review *r, const lockon_event *e) {
     lockon_tick row = tick - r->witness->chaos->plan.first_tick;
     out.swapped =
         tick < r->tick && r->witness->profiles[row][e->player_id] != profile_of(r, e->weapon);
-    if (needs_lock && then.phase != LOCKON_PHASE_LOCKED) {
+    bool ended = out.swapped && owner->lock.switch_seq != then.switch_seq;
+    if (ended && !needs_lock) {
+        out.without_lock = true;
+    } else if (needs_lock && then.phase != LOCKON_PHASE_LOCKED) {
         out.verdict = LOCKON_VERDICT_STILL_ACQUIRING;
     } else if (!target->alive || target->cloaked_tick >= tick) {
         out.verdict = LOCKON_VERDICT_TARGET_GONE;
-    } else if (out.swapped && owner->lock.switch_seq != then.switch_seq) {
-        out.without_lock = !needs_lock;
-        out.verdict = needs_lock ? LOCKON_VERDICT_UNFIT_LOCK : LOCKON_VERDICT_OK;
+    } else if (ended) {
+        out.verdict = LOCKON_VERDICT_UNFIT_LOCK;
     } else if (out.swapped && needs_lock && owner->lock.phase != LOCKON_PHASE_LOCKED) {
         out.verdict = LOCKON_VERDICT_STILL_ACQUIRING;
     }
