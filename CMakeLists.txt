@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(lockon VERSION 0.2.0 LANGUAGES C
+project(lockon VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Authoritative multiplayer targeting server")
 
 option(LOCKON_TESTS "Build the tests, benchmarks and fuzz targets" OFF)

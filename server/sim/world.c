@@ -11,6 +11,7 @@
 #include "projectiles/collision.h"
 #include "projectiles/pool.h"
 #include "projectiles/splash.h"
+#include "sim/walkers.h"
 #include "targeting/acquire.h"
 #include "targeting/aggro.h"
 #include "targeting/claim.h"
@@ -60,6 +61,12 @@ static bool create_parts(world *w, const world_plan *plan) {
            w->acquisition && w->collision && w->clashes;
 }
 
+static void take_navigation(world *w, const navigation *n) {
+    w->navigation = n;
+    for (uint32_t i = 0; n && i < w->settings.class_count; i++)
+        w->meshes[i] = navigation_find(n, class_walker(&w->settings, i));
+}
+
 world *world_create(const world_plan *plan, lockon_error *error) {
     const settings *s = plan->settings;
     uint32_t slot_count = plan->player_capacity + npcs_seats_needed(s);
@@ -70,6 +77,7 @@ world *world_create(const world_plan *plan, lockon_error *error) {
         memset(w, 0, offsetof(world, settings));
         w->settings = *s;
         w->map = plan->map;
+        take_navigation(w, plan->navigation);
         w->tick = plan->first_tick;
         w->tick_s = 1.0f / (float)s->tick_rate;
         w->random = (rng){plan->seed};

@@ -42,8 +42,10 @@ typedef struct match_state {
 
 struct world {
     const map *map;
-    lockon_tick tick;  // the one that is running, or that will run next
-    lockon_tick clock; // counts the ticks that were not paused
+    const struct navigation *navigation;        // or NULL
+    const struct nav_mesh *meshes[MAX_CLASSES]; // of each class, or NULL
+    lockon_tick tick;                           // the one that is running, or that will run next
+    lockon_tick clock;                          // counts the ticks that were not paused
     float tick_s;
     rng random;
 

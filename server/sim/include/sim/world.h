@@ -16,6 +16,7 @@ enum { SIMULATION_VERSION = 2 };
 typedef struct world world;
 struct settings;
 struct map;
+struct navigation;
 
 // The newest ids that have been handed out. A world's own follow on from those in its plan.
 typedef struct last_ids {
@@ -25,6 +26,9 @@ typedef struct last_ids {
 typedef struct world_plan {
     const struct settings *settings; // copied
     const struct map *map;           // borrowed for the life of the world
+    // Of that map, for walkers_needed (sim/walkers.h), and borrowed likewise. With NULL there are
+    // no paths, and no spawn points but the map's. A retune leaves each class the mesh that it has.
+    const struct navigation *navigation;
     const char *match_id;
     uint64_t seed;
     lockon_tick first_tick;

@@ -1,0 +1,82 @@
+#include "cache.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "math/hash.h"
+#include "os/file.h"
+
+#define SUFFIX ".navigation"
+
+// Raise it when a change to the bake or to movement should replace what is stored. Each release
+// bakes afresh in any case.
+enum { BAKE_VERSION = 1 };
+
+enum { MOST_FILES = 256, MOST_BYTES = 256 << 20, NAME_DIGITS = 33 };
+
+static void path_for(char path[PATH_MAX], const char *directory, uint64_t map_hash,
+                     const nav_walker *walkers, uint32_t count) {
+    uint64_t recipe = hash_text(hash_u64(HASH_START, BAKE_VERSION), LOCKON_VERSION);
+    recipe = hash_bytes(recipe, walkers, count * sizeof *walkers);
+    snprintf(path, PATH_MAX, "%s/%016" PRIx64 "-%016" PRIx64 SUFFIX, directory, map_hash, recipe);
+}
+
+navigation *cache_load(const char *directory, uint64_t map_hash, const nav_walker *walkers,
+                       uint32_t count) {
+    char path[PATH_MAX];
+    path_for(path, directory, map_hash, walkers, count);
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return NULL;
+    size_t size;
+    char *bytes = file_read(path, MAX_NAVIGATION_BYTES, &size, NULL);
+    navigation *n = bytes ? navigation_decode(bytes, size, NULL) : NULL;
+    free(bytes);
+    bool fits = n && n->map_hash == map_hash && n->mesh_count == count;
+    for (uint32_t i = 0; fits && i < count; i++)
+        fits = nav_walkers_equal(n->meshes[i].walker, walkers[i]);
+    if (fits) utimensat(AT_FDCWD, path, NULL, 0);
+    if (fits) return n;
+    navigation_release(n);
+    return NULL;
+}
+
+// Returns whether there was too much, and a file has gone.
+static bool delete_oldest(DIR *listing) {
+    char oldest[NAME_MAX + 1] = "";
+    time_t oldest_s = 0;
+    int64_t files = 0, bytes = 0;
+    rewinddir(listing);
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        struct stat status;
+        if (strspn(entry->d_name, "0123456789abcdef-") != NAME_DIGITS ||
+            strcmp(entry->d_name + NAME_DIGITS, SUFFIX) != 0 ||
+            fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        bytes += status.st_size;
+        if (files++ > 0 && status.st_mtime >= oldest_s) continue;
+        oldest_s = status.st_mtime;
+        snprintf(oldest, sizeof oldest, "%s", entry->d_name);
+    }
+    return (files >= MOST_FILES || bytes > MOST_BYTES - MAX_NAVIGATION_BYTES) &&
+           unlinkat(dirfd(listing), oldest, 0) == 0;
+}
+
+void cache_store(const char *directory, const navigation *n, const nav_walker *walkers) {
+    DIR *listing = directory_create(directory, NULL) ? opendir(directory) : NULL;
+    if (!listing) return;
+    while (delete_oldest(listing)) continue;
+    closedir(listing);
+    char path[PATH_MAX];
+    path_for(path, directory, n->map_hash, walkers, n->mesh_count);
+    unlink(path); // whatever is there is of no use, and might be a pipe
+    size_t size;
+    uint8_t *bytes = navigation_encode(n, &size);
+    if (bytes) file_replace(path, bytes, size, 0640, NULL);
+    free(bytes);
+}

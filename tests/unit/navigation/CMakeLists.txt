@@ -1,0 +1,1 @@
+lockon_test(navigation lockon_bake lockon_os)
