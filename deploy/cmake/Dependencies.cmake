@@ -21,7 +21,18 @@ pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # Without these, map import and lockon-play are left out.
-pkg_check_modules(assimp IMPORTED_TARGET assimp)
+pkg_check_modules(glu IMPORTED_TARGET glu)
+find_library(meshoptimizer_library meshoptimizer)
+find_library(draco_library draco)
+find_path(draco_headers draco/compression/decode.h)
+if(glu_FOUND AND meshoptimizer_library AND draco_library AND draco_headers)
+  include(CheckLanguage)
+  check_language(CXX) # for Draco
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    set(lockon_can_import ON)
+  endif()
+endif()
 pkg_check_modules(play IMPORTED_TARGET sdl2>=2.0.18 gl freetype2 fontconfig)
 
 if(LOCKON_TESTS)

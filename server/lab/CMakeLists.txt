@@ -11,9 +11,12 @@ lockon_program(lockon-lab
   SOURCES main.c settings.c import/map.c ${replay}
   LINK lockon_lab lockon_feed lockon_manual lockon_replay lockon_web PkgConfig::jansson)
 
-if(assimp_FOUND)
-  file(GLOB models CONFIGURE_DEPENDS import/model_*.c)
-  target_sources(lockon-lab PRIVATE ${models})
-  target_link_libraries(lockon-lab PRIVATE PkgConfig::assimp)
-  target_compile_definitions(lockon-lab PRIVATE LOCKON_HAS_ASSIMP)
+if(lockon_can_import)
+  file(GLOB_RECURSE importer CONFIGURE_DEPENDS import/*.c import/*.cpp)
+  target_sources(lockon-lab PRIVATE ${importer})
+  target_include_directories(lockon-lab SYSTEM PRIVATE "${draco_headers}")
+  target_link_libraries(lockon-lab PRIVATE PkgConfig::glu PkgConfig::sodium "${draco_library}"
+                                           "${meshoptimizer_library}")
+  target_compile_definitions(lockon-lab PRIVATE LOCKON_HAS_IMPORT)
+  set_target_properties(lockon-lab PROPERTIES CXX_STANDARD 17)
 endif()

@@ -1,9 +1,13 @@
-"""Writes small glTF, GLB and OBJ files, and reads map files as docs/maps.md lays them out."""
+"""Writes small glTF, GLB and OBJ files, imports them, and reads the maps that they give."""
 
 import base64
 import json
+import math
+import re
 import struct
 from dataclasses import dataclass, field
+
+from harness import run
 
 KINDS = ("wall", "cover", "smoke", "hazard")
 
@@ -25,6 +29,21 @@ def box(low, high):
     corners = [tuple((low, high)[bits >> axis & 1][axis] for axis in range(3)) for bits in range(8)]
     faces = ("0462", "1375", "0154", "2673", "0231", "4576")
     return [t for face in faces for t in quad(*(corners[int(i)] for i in face))]
+
+
+def normal(triangle):
+    """As long as the triangle's area."""
+    a, b, c = triangle
+    u, v = [[q - p for p, q in zip(a, corner)] for corner in (b, c)]
+    return [(u[i - 2] * v[i - 1] - u[i - 1] * v[i - 2]) / 2 for i in range(3)]
+
+
+def area(triangles):
+    return sum(math.hypot(*normal(t)) for t in triangles)
+
+
+FLOOR = Node("Floor", quad((-9, 0, -9), (-9, 0, 9), (9, 0, 9), (9, 0, -9)))
+SLIVER = [((1, 0, 0), (0, 2, 0), (0, 0, 3))]
 
 
 def obj(nodes):
@@ -109,3 +128,20 @@ class MapFile:
         for row in rows("<9fB", 24, triangles):
             self.triangles.setdefault(KINDS[row[9]], []).append((row[0:3], row[3:6], row[6:9]))
         self.spawns = rows("<4fB", 24 + 37 * triangles + 25 * boxes, spawns)
+
+
+def import_model(directory, suffix, model, *flags, code=0):
+    """Imports bytes, or nodes, from a file with this suffix. Gives the error, or the map with its
+    `report`, its `warnings`, and what is `listed` of each object that is no wall."""
+    path, output = directory / f"level.{suffix}", directory / "level.map"
+    path.write_bytes(model if isinstance(model, bytes) else WRITERS[suffix](model))
+    output.unlink(missing_ok=True)
+    done = run("lockon-lab", "map", "import", path, *flags, code=code)
+    if code:
+        assert not output.exists() and path.name in done.stderr
+        assert "its reader ended" not in done.stderr
+        return done.stderr
+    level = MapFile(output)
+    level.report, level.warnings = done.stdout, done.stderr
+    level.listed = dict(re.findall(r'(?m)^  "(.*)": (.*)$', done.stdout))
+    return level

@@ -3,32 +3,21 @@
 import json
 import math
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from harness import json_lines, run, wait_for
-from models import WRITERS, MapFile, Node, box, glb, glb_of, gltf_parts, obj, quad
+from models import (FLOOR, SLIVER, WRITERS, Node, box, glb, glb_of, gltf_parts, import_model, obj,
+                    quad)
 
-FLOOR = Node("Floor", quad((-9, 0, -9), (-9, 0, 9), (9, 0, 9), (9, 0, -9)))
-SLIVER = [((1, 0, 0), (0, 2, 0), (0, 0, 3))]
 every_format = pytest.mark.parametrize("suffix", WRITERS)
 
 
 @pytest.fixture
 def convert(tmp_path):
-    """Imports bytes, or nodes, from a file with this suffix. Gives the map, or the error."""
-    def convert(suffix, model, *flags, code=0):
-        path, output = tmp_path / f"level.{suffix}", tmp_path / "level.map"
-        path.write_bytes(model if isinstance(model, bytes) else WRITERS[suffix](model))
-        done = run("lockon-lab", "map", "import", path, *flags, code=code)
-        if code:
-            assert not output.exists() and path.name in done.stderr
-            return done.stderr
-        level = MapFile(output)
-        level.report, level.warnings = done.stdout, done.stderr
-        return level
-    return convert
+    return partial(import_model, tmp_path)
 
 
 @every_format
@@ -137,6 +126,10 @@ def test_obj_reads_alike_however_it_was_saved(convert, change):
     ("f 1 2", "line 2: a face has 2 of at least 3 corners"),
     ("f 1 2 0", 'line 2: "0" is not the number of a vertex'),
     ("f 1 2 99", "index out of range"),
+    ("f 1 2 -1", "line 2: index out of range"),
+    ("v1 2 3", 'line 2: "v1" is no OBJ statement'),
+    ("\ufeffv 1 2 3", "is no OBJ statement"),
+    ("surf 0 1 0 1 1 2 3 4", "free-form surfaces"),
     ("\0", "not text"),
 ])
 def test_an_obj_line_that_cannot_be_read_is_never_skipped(convert, line, cause):
@@ -146,12 +139,6 @@ def test_an_obj_line_that_cannot_be_read_is_never_skipped(convert, line, cause):
 def test_a_name_that_comes_again_in_obj_keeps_its_kind(convert):
     level = convert("obj", [Node("Cover", SLIVER), FLOOR, Node("Cover", SLIVER)])
     assert level.triangles == {"wall": FLOOR.triangles, "cover": SLIVER * 2}
-
-
-def test_quantised_vertices_are_refused_rather_than_misread(convert):
-    document, data = gltf_parts([FLOOR])
-    document["extensionsRequired"] = ["KHR_mesh_quantization"]
-    assert "quantised" in convert("glb", glb_of(document, data), code=2)
 
 
 def test_a_gltf_finds_its_buffer_beside_it_or_names_it(convert, tmp_path):
@@ -179,6 +166,27 @@ def test_bad_models_are_refused_with_the_cause(convert, suffix):
         assert '"Rock" has a vertex that is NaN' in cause(
             [FLOOR, Node("Rock", [((0, 0, 0), (1, bad, 0), (0, 0, 1))])])
     assert "--scale 0.01" in cause([Node("Rock", box((0, 0, 0), (5000, 300, 5000)))])
+
+
+def test_a_far_level_is_refused_with_the_offset_that_brings_it_in(convert):
+    far = [Node("floor", quad((5000, 0, 5000), (5100, 0, 5000), (5100, 0, 5100), (5000, 0, 5100)))]
+    cause = convert("obj", far, code=2)
+    assert "--offset -5050,0,-5050 " in cause and "centimetres" not in cause
+    assert "--offset -5050,7,-5050 " in convert("obj", far, "--offset", "1,7,1", code=2)
+    level = convert("obj", far, "--offset", "-5050,0,-5050")
+    assert "bounds: [-50, 0, -50] to [50, 0, 50] m" in level.report
+
+
+def test_the_offset_comes_after_scale_and_up_axis_and_loses_no_precision(convert):
+    model = b"v 50000000.1 0 0\nv 50000100.1 0 0\nv 50000000.1 100 0\nf 1 2 3\n"
+    level = convert("obj", model, "--scale", 0.01, "--up", "z", "--offset", "[-500000, 2, 0]")
+    assert level.triangles == {"wall": [((0.001, 2, 0), (1.001, 2, 0), (0.001, 2, -1))]}
+
+
+@pytest.mark.parametrize("offset", ["1,2", "1,2,3,4", "1;2;3", "1,nan,3", "1,2,3 m", ""])
+def test_an_offset_is_three_numbers(offset):
+    done = run("lockon-lab", "map", "import", "level.obj", "--offset", offset, code=2)
+    assert "--offset" in done.stderr
 
 
 def test_oversized_models_are_refused_with_the_limit(convert, tmp_path):

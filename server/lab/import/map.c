@@ -1,6 +1,7 @@
 // lockon-lab map: makes a map file from a model, and says what is in one.
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,14 +11,11 @@
 #include <unistd.h>
 
 #include "base/names.h"
-#include "model.h"
 #include "os/file.h"
 #include "os/flags.h"
+#include "read.h"
+#include "report.h"
 #include "verbs.h"
-
-#ifdef LOCKON_HAS_ASSIMP
-#include <assimp/cimport.h>
-#endif
 
 static const char import_name[] = "lockon-lab map import";
 
@@ -84,64 +82,95 @@ static int verb_info(int argc, char **argv) {
     return EXIT_OK;
 }
 
-#ifdef LOCKON_HAS_ASSIMP
-// Runs in a process of its own.
-static int convert(const char *path, const char *output, model_options options) {
+#ifdef LOCKON_HAS_IMPORT
+static int write_level(const level *l, const model *m, const char *output) {
     lockon_error error = {"out of memory"};
-    const struct aiScene *scene = model_read(path, &error);
-    // Assimp leaks when it fails, which a leak checker at exit would put down to this program.
-    if (!scene) _exit(program_fail(import_name, EXIT_USAGE, "%s", error.message));
-    model_skipped skipped;
-    map *m = model_to_map(scene, options, &skipped, &error);
-    aiReleaseImport(scene);
-    if (!m) return program_fail(import_name, EXIT_USAGE, "%s: %s", path, error.message);
-
     size_t size;
-    uint8_t *bytes = map_encode(m, &size);
-    bool written = bytes && file_replace(output, bytes, size, 0666, &error);
-    if (written) {
-        describe(m);
-        printf("skipped: %zu degenerate triangles, %zu points and lines, %zu ignored objects\n",
-               skipped.degenerate_triangles, skipped.points_and_lines, skipped.ignored_objects);
-        warn_of_spawns(m);
-    }
+    uint8_t *bytes = map_encode(l->map, &size);
+    const bool written = bytes && file_replace(output, bytes, size, 0666, &error);
     free(bytes);
-    map_destroy(m);
-    return written ? EXIT_OK : program_fail(import_name, EXIT_FAILED, "%s", error.message);
+    if (!written) return program_fail(import_name, EXIT_FAILED, "%s", error.message);
+    describe(l->map);
+    report_objects(l, m);
+    warn_of_spawns(l->map);
+    return EXIT_OK;
+}
+
+// Runs in a process of its own.
+static int convert(const char *path, const char *output, affine to_map) {
+    lockon_error error;
+    model m;
+    level l = {0};
+    const bool made =
+        model_read(&m, path, &error) && (level_from_model(&l, &m, to_map, &error) ||
+                                         error_fail(&error, "%s: %s", path, error.message));
+    const int code = made ? write_level(&l, &m, output)
+                          : program_fail(import_name, EXIT_USAGE, "%s", error.message);
+    level_free(&l);
+    model_free(&m);
+    // GLU leaks when it is stopped, which a leak checker at exit would put down to this program.
+    if (!made) _exit(code);
+    return code;
 }
 #else
-static int convert(const char *path, const char *output, model_options options) {
-    (void)path, (void)output, (void)options;
+static int convert(const char *path, const char *output, affine to_map) {
+    (void)path, (void)output, (void)to_map;
     return program_fail(import_name, EXIT_FAILED,
-                        "this build has no Assimp; install libassimp-dev and build again");
+                        "this build cannot import; run `deploy/install maps` and build again");
 }
 #endif
 
-// A few hundred bytes of nested instances can ask for any amount.
-static void limit_memory(void) {
-    const rlim_t more_bytes = (rlim_t)3 << 30;
+// The readers count their own work, but not that of the libraries. A limit that is already lower
+// stays.
+static void limit_resources(void) {
+    const rlim_t more_bytes = (rlim_t)3 << 30, processor_s = 60;
     char *status = file_read("/proc/self/status", 1 << 16, NULL, NULL);
     const char *line = status ? strstr(status, "VmData:") : NULL;
     const rlim_t limit =
         more_bytes + (line ? strtoull(line + strlen("VmData:"), NULL, 10) << 10 : 0);
     free(status);
-    setrlimit(RLIMIT_DATA, &(struct rlimit){limit, limit}); // fails if the limit is lower already
+    setrlimit(RLIMIT_DATA, &(struct rlimit){limit, limit});
+    setrlimit(RLIMIT_CPU, &(struct rlimit){processor_s, processor_s + 1});
 }
 
-// Some damaged models crash Assimp. In a process of its own, that still ends in a message.
-static int convert_apart(const char *path, const char *output, model_options options) {
+// A damaged model may crash a decoder. In a process of its own, that still ends in a message.
+static int convert_apart(const char *path, const char *output, affine to_map) {
     pid_t child = fork();
     if (child == 0) {
-        limit_memory();
-        return convert(path, output, options);
+        limit_resources();
+        return convert(path, output, to_map);
     }
     int status;
     if (child < 0 || waitpid(child, &status, 0) < 0)
         return program_fail(import_name, EXIT_FAILED, "cannot run the reader: %s", strerror(errno));
     if (WIFEXITED(status)) return WEXITSTATUS(status);
+    if (WTERMSIG(status) == SIGPIPE) return EXIT_FAILED; // nobody read the list to its end
     return program_fail(import_name, EXIT_USAGE,
                         "%s: the model is damaged or too large: its reader ended with \"%s\"", path,
                         strsignal(WTERMSIG(status)));
+}
+
+// Three numbers with commas between, and brackets or not, as the bounds are printed.
+static bool parse_offset(const char *text, dvec3 *offset) {
+    double numbers[3];
+    text += strspn(text, " [");
+    for (int i = 0; i < 3; i++) {
+        char *end;
+        numbers[i] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[i])) return false;
+        text = end + strspn(end, " ");
+        if (i < 2 && *text++ != ',') return false;
+    }
+    *offset = (dvec3){numbers[0], numbers[1], numbers[2]};
+    return !text[strspn(text, " ]")];
+}
+
+// From the model's units and axes to metres with Y up. `up` is 0 for X, 1 for Y and 2 for Z.
+static affine map_transform(double s, int up, dvec3 offset) {
+    const affine by_axis[] = {{{0, s, 0}, {-s, 0, 0}, {0, 0, s}, offset},
+                              {{s, 0, 0}, {0, s, 0}, {0, 0, s}, offset},
+                              {{s, 0, 0}, {0, 0, -s}, {0, s, 0}, offset}};
+    return by_axis[up];
 }
 
 static bool same_file(const char *a, const char *b) {
@@ -161,13 +190,15 @@ static bool holds_something_else(const char *path) {
 }
 
 static int verb_import(int argc, char **argv) {
-    const char *output = NULL, *up = "y";
+    const char *output = NULL, *up = "y", *offset_text = "0,0,0";
     double scale = 1;
     const flag flags[] = {
         {"output", "FILE", "The map to write [the model's name, ending in .map]", .text = &output},
         {"scale", "N", "Metres in one unit of the model [1]", .number = &scale, .min = 1e-6,
          .max = 1e6},
         {"up", "AXIS", "The model's up axis: x, y or z [y]", .text = &up},
+        {"offset", "X,Y,Z", "Metres to move the level by, after --scale and --up [0,0,0]",
+         .text = &offset_text},
         {0},
     };
     const usage u = {.name = import_name,
@@ -176,13 +207,19 @@ static int verb_import(int argc, char **argv) {
                      .details =
                          "These words in the name of an object, or of a group that holds it,\n"
                          "say what it is: wall (the default), cover, smoke, hazard, ignore,\n"
-                         "and spawn, with team1, team2, ... and yaw90 if need be.",
+                         "and spawn, with team1, team2, ... and yaw90 if need be.\n"
+                         "Godot's suffixes and Unreal's collision hulls are understood too.",
                      .flags = flags,
                      .min_operands = 1,
                      .max_operands = 1};
     const char *path = flags_parse(&u, argc, argv).items[0];
     int axis = name_find(&(name_list){(const char *const[]){"x", "y", "z"}, 3}, up);
     if (axis < 0) return program_fail(u.name, EXIT_USAGE, "--up is x, y or z, not \"%s\"", up);
+    dvec3 offset;
+    if (!parse_offset(offset_text, &offset))
+        return program_fail(u.name, EXIT_USAGE,
+                            "--offset is three numbers, such as -5000,0,250.5, not \"%s\"",
+                            offset_text);
     char beside[PATH_MAX];
     const char *dot = strrchr(path, '.');
     snprintf(beside, sizeof beside, "%.*s.map", dot ? (int)(dot - path) : PATH_MAX, path);
@@ -192,8 +229,7 @@ static int verb_import(int argc, char **argv) {
         return program_fail(u.name, EXIT_USAGE,
                             "%s exists and is no Lockon map; name another file with --output",
                             beside);
-    return convert_apart(path, output ? output : beside,
-                         (model_options){(float)scale, (model_axis)axis});
+    return convert_apart(path, output ? output : beside, map_transform(scale, axis, offset));
 }
 
 int verb_map(int argc, char **argv) {
