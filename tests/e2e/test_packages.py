@@ -28,7 +28,7 @@ def field(root, name):
 def test_the_server_package_is_lean_and_serves_a_match(unpacked, spawn, tmp_path):
     root = unpacked["lockon-server"]
     depends = field(root, "Depends")
-    assert "libenet" in depends and not re.search("sdl|assimp|evlib", depends)
+    assert "libenet" in depends and not re.search("sdl|glu|draco|meshopt|evlib", depends)
     assert (root / "usr/lib/sysctl.d/00-lockon.conf").exists()
     unit = (root / "usr/lib/systemd/system/lockond@.service").read_text()
     assert "ExecStart=/usr/bin/lockond" in unit
