@@ -221,12 +221,15 @@ static const schema_member camera_members[] = {
 static const schema camera_schema = {SCHEMA(camera_members)};
 #undef DESCRIBED
 
+const name_list recording_state_names = NAME_LIST(RECORDING_STATES);
+
 #define DESCRIBED stream_playback
 static const schema_member playback_members[] = {
     {MEMBER(first_tick, "firstTick", TICK)},
     {MEMBER(last_tick, "lastTick", TICK)},
     {MEMBER(speed, "speed", FLOAT)},
     {MEMBER(paused, "paused", BOOL)},
+    {MEMBER(recording, "recording", ENUM(recording_state_names))},
 };
 static const schema playback_schema = {SCHEMA(playback_members)};
 #undef DESCRIBED

@@ -1,5 +1,6 @@
 #include "replay/playhead.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 // The kinds whose latest frame describes the present.
@@ -64,8 +65,9 @@ lockon_tick playhead_last_tick(const playhead *p) {
     return p->last_tick;
 }
 
-stream_bytes playhead_state(const playhead *p) {
-    return (stream_bytes){p->latest[STREAM_STATE].data, p->latest[STREAM_STATE].size};
+stream_bytes playhead_latest(const playhead *p, stream_kind kind) {
+    assert((int)kind < LASTING_KINDS);
+    return (stream_bytes){p->latest[kind].data, p->latest[kind].size};
 }
 
 static void remember(playhead *p, stream_bytes frames, uint32_t kinds) {

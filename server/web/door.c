@@ -91,8 +91,7 @@ bool door_is_open_to(const web_plan *plan, struct lws *request, lockon_error *re
     return false;
 }
 
-// The value of `name=` in the query, held in `buffer`, or NULL.
-static const char *query_value(struct lws *wsi, const char *name, char *buffer) {
+const char *door_query_value(struct lws *wsi, const char *name, char *buffer) {
     size_t length = strlen(name);
     for (int i = 0;; i++) {
         if (lws_hdr_copy_fragment(wsi, buffer, HTTP_MAX_HEADER_BYTES, WSI_TOKEN_HTTP_URI_ARGS, i) <
@@ -103,7 +102,7 @@ static const char *query_value(struct lws *wsi, const char *name, char *buffer) 
 }
 
 web_request door_read(struct lws *request, char *buffer) {
-    const char *ticket = query_value(request, "ticket", buffer);
+    const char *ticket = door_query_value(request, "ticket", buffer);
     return (web_request){.ticket = ticket && *ticket ? ticket : NULL,
                          .peer_ip = peer_ip(request),
                          .forwarded_ip = forwarded_ip(request)};
@@ -131,7 +130,8 @@ int door_admit(const web_plan *plan, listing *arenas, struct lws *request, uint3
     if (!door_is_open_to(plan, request, refusal)) return CLOSE_REFUSED;
     char ticket[HTTP_MAX_HEADER_BYTES], text[HTTP_MAX_HEADER_BYTES];
     web_request asked = door_read(request, ticket);
-    int code = choose_arena(plan, arenas, query_value(request, "arena", text), &asked, refusal);
+    int code =
+        choose_arena(plan, arenas, door_query_value(request, "arena", text), &asked, refusal);
     if (code) return code;
     *arena = asked.arena;
     return !plan->admit || plan->admit(plan->context, &asked, grant, refusal) ? 0 : CLOSE_REFUSED;

@@ -13,6 +13,9 @@ enum { CLOSE_STOPPING = 1001, CLOSE_REFUSED = 4403, CLOSE_NO_ARENA = 4404, CLOSE
 // False, with the cause, if the plan keeps to this machine and the request is from beyond it.
 bool door_is_open_to(const web_plan *plan, struct lws *request, lockon_error *refusal);
 
+// The value of `name=` in the query, held in `buffer` of HTTP_MAX_HEADER_BYTES, or NULL.
+const char *door_query_value(struct lws *wsi, const char *name, char *buffer);
+
 // Who asks, with no arena. The ticket is kept in `buffer`, of HTTP_MAX_HEADER_BYTES.
 web_request door_read(struct lws *request, char *buffer);
 

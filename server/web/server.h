@@ -59,6 +59,7 @@ struct web {
     unsigned last_epoch;
     unsigned socket_count; // the spectators, and those that are closing
     byte_buffer list;      // the body of the last answer to `/arenas`
+    char *looked_up;       // likewise, of the plan's `look_up`
     lockon_error refusal;  // the body of the last page that was refused
 
     size_t route_count;

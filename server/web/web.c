@@ -113,11 +113,31 @@ static http_answer list_arenas(web *w, struct lws *request) {
     return (http_answer){HTTP_STATUS_OK, "application/json", (char *)w->list.data, w->list.size};
 }
 
+struct web_query {
+    struct lws *request;
+    char value[HTTP_MAX_HEADER_BYTES];
+};
+
+const char *web_query_value(web_query *q, const char *name) {
+    return door_query_value(q->request, name, q->value);
+}
+
+static http_answer find_page(web *w, struct lws *request, const char *path) {
+    bool is_front =
+        strcmp(path, "/") == 0 && lws_hdr_total_length(request, WSI_TOKEN_HTTP_URI_ARGS) == 0;
+    http_answer page = pages_find(is_front && w->plan.front_page ? w->plan.front_page : path);
+    if (page.status != HTTP_STATUS_NOT_FOUND || !w->plan.look_up) return page;
+    free(w->looked_up);
+    w->looked_up = w->plan.look_up(w->plan.context, path, &(web_query){.request = request});
+    if (!w->looked_up) return page;
+    return (http_answer){HTTP_STATUS_OK, "application/json", w->looked_up, strlen(w->looked_up)};
+}
+
 static http_answer answer(void *context, struct lws *request, const char *path) {
     web *w = context;
     if (!door_is_open_to(&w->plan, request, &w->refusal))
         return http_text(HTTP_STATUS_FORBIDDEN, w->refusal.message);
-    return strcmp(path, "/arenas") == 0 ? list_arenas(w, request) : pages_find(path);
+    return strcmp(path, "/arenas") == 0 ? list_arenas(w, request) : find_page(w, request, path);
 }
 
 // Spectators that used up the process's descriptors would leave none to hear a ticket on. Returns
@@ -146,6 +166,7 @@ static void release(web *w) {
     buffer_free(&w->inbox);
     buffer_free(&w->taken);
     buffer_free(&w->list);
+    free(w->looked_up);
     listing_destroy(w->listing);
     free(w);
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "evidence.h"
 #include "replay.h"
 #include "stream/stream_names.h"
 #include "stream/stream_print.h"
@@ -30,27 +30,16 @@ static bool is_player(const inquiry *q, lockon_id player_id, const char *name) {
            (player_id && strcmp(id, q->player) == 0);
 }
 
-static void print_candidates(const inquiry *q, const evidence *reasons) {
-    const stream_names *names = stream_printer_names(q->printer);
-    for (uint32_t i = 0; i < reasons->candidate_count; i++) {
-        const candidate_report *candidate = &reasons->candidates[i];
-        const char *name = stream_actor_name(names, candidate->actor_id);
-        char shown[TEXT_PRINTABLE_BYTES(LOCKON_NAME_BYTES)], text[EVIDENCE_TEXT_BYTES];
-        printf("%*s%" PRIu32 ". %s: %s\n", INDENT, "", i + 1,
-               text_printable(shown, sizeof shown, name ? name : "someone"),
-               candidate_describe(candidate, text, sizeof text));
-    }
+static void print_evidence(void *unused, const char *text) {
+    (void)unused;
+    printf("%*s%s\n", INDENT, "", text);
 }
 
 static void print_decision(inquiry *q, const stream_frame *frame) {
     stream_print_line(q->printer, frame);
     q->shown++;
-    const stream_event *e = &frame->event;
-    if (q->json || !e->has_evidence) return;
-    print_candidates(q, &e->evidence);
-    if (e->event.type == LOCKON_EVENT_LOCK_FAILED && e->evidence.candidate_count == 0 &&
-        e->evidence.decisive.what == MEASURE_NONE)
-        printf("%*sthere was nobody to consider\n", INDENT, "");
+    if (!q->json)
+        evidence_lines(stream_printer_names(q->printer), &frame->event, print_evidence, NULL);
 }
 
 // What the player held as the window opened is part of the answer.
@@ -130,7 +119,7 @@ int replay_explain(int argc, char **argv) {
     int64_t moment = -1;
     const flag flags[] = {
         {"player", "NAME", "a player's name or id [everyone]", .text = &q.player},
-        {"at", "D", "a time from the start of the replay [all of it]", .seconds = &at_s,
+        {"at", "D", "a time from the start, such as 0:22.35 [all of it]", .seconds = &at_s,
          .max = 1e9},
         {"tick", "N", "the same, as a tick", .integer = &moment, .max = (double)PACK_MAX_INTEGER},
         {"window", "D", "how far to look on each side of it [2s]", .seconds = &window_s,

@@ -123,7 +123,8 @@ int verb_replay(int argc, char **argv) {
          replay_explain},
         {"summary", "Count failed locks, switches, breaks and hits for each weapon",
          replay_summary},
-        {"serve", "Play the match into the overlay, with pause, seek and speed", replay_serve},
+        {"serve", "Show the match in a browser, with its timeline, events and evidence",
+         replay_serve},
         {NULL, NULL, NULL},
     };
     return verbs_run("lockon-lab replay", "Check, read and watch a recorded match.", verbs, argc,

@@ -62,16 +62,17 @@ Test(stream, what_a_later_release_adds_is_skipped) {
         0x94, STREAM_EVENT,
         2,    99,
         0x90, // a new event
-        0x98, STREAM_PLAYBACK,
+        0x99, STREAM_PLAYBACK,
         3,    1,
         9,    2,
-        0xc3, 0x91,
-        0x00, 0xa1,
+        0xc3, RECORDING_CUT,
+        0x91, 0x00,
+        0xa1,
         'y', // new fields
     };
     cr_assert_str_eq(printed(STREAM_JSON, frames, sizeof frames),
                      "{\"type\":\"playback\",\"tick\":3,\"firstTick\":1,\"lastTick\":9,"
-                     "\"speed\":2,\"paused\":true}");
+                     "\"speed\":2,\"paused\":true,\"recording\":\"cut\"}");
 }
 
 Test(stream, a_reason_that_a_later_release_adds_is_unknown) {

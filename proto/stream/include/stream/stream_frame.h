@@ -77,11 +77,21 @@ typedef struct stream_inspection {
     candidate_report candidates[STREAM_MAX_CANDIDATES];
 } stream_inspection;
 
+// clang-format off
+#define RECORDING_STATES(X) \
+    X(RECORDING_WHOLE, "whole") \
+    X(RECORDING_CUT, "cut") \
+    X(RECORDING_DAMAGED, "damaged")
+typedef enum recording_state { RECORDING_STATES(LOCKON_ENUMERATOR) } recording_state;
+// clang-format on
+extern const name_list recording_state_names;
+
 // Where `lockon-lab replay serve` is in its replay.
 typedef struct stream_playback {
     lockon_tick first_tick, last_tick;
     float speed;
     bool paused;
+    recording_state recording;
 } stream_playback;
 
 struct stream_frame {

@@ -21,7 +21,7 @@ void playhead_seek(playhead *p, lockon_tick tick, byte_buffer *out);
 // Appends the frames of the next tick. False at the end.
 bool playhead_step(playhead *p, byte_buffer *out);
 
-// The latest state frame; empty if there is none.
-stream_bytes playhead_state(const playhead *p);
+// The latest map, arena, match or state frame; empty if there is none.
+stream_bytes playhead_latest(const playhead *p, stream_kind kind);
 
 #endif

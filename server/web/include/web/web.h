@@ -33,6 +33,12 @@ typedef struct web_sight {
     lockon_tick from;
 } web_sight;
 
+// A request for a page, which the owner of the port may answer itself.
+typedef struct web_query web_query;
+
+// The value of a parameter, valid until the next call, or NULL.
+const char *web_query_value(web_query *q, const char *name);
+
 // The callbacks run on the web thread, and any of them may be NULL. A spectator is shown each
 // refusal.
 typedef struct web_plan {
@@ -54,6 +60,9 @@ typedef struct web_plan {
     void (*release)(void *context, void *holder); // once for each holder that `admit` has granted
     // A spectator's text message, not terminated. Without it, they are ignored.
     void (*receive)(void *context, const char *text, size_t size);
+    // JSON for a path that is none of the port's own, for the port to free; NULL if there is none.
+    char *(*look_up)(void *context, const char *path, web_query *query);
+    const char *front_page; // for `/` with no parameters, in place of index.html
     void (*warn)(void *context, const char *text);
 } web_plan;
 
