@@ -25,13 +25,13 @@ static airing next_airing(const airtime *t, const char *match_id) {
     return it;
 }
 
-void airtime_close_match(airtime *t, const char *match_id, bool booked, bool had_world,
+void airtime_close_match(airtime *t, const char *match_id, bool booked, bool was_shown,
                          lockon_tick end) {
     airing it = next_airing(t, match_id);
     it.end = end;
     it.booked = booked;
     t->ended_total++;
-    if (had_world) t->next_from = end + 1; // at `end`, its last tick is still on show
+    if (was_shown) t->next_from = end + 1; // at `end`, its last tick is still on show
     if (t->count == MAX_AIRINGS) make_room(t);
     if (ARRAY_RESERVE(t->ended, t->capacity, t->count + 1)) t->ended[t->count++] = it;
 }

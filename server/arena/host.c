@@ -236,7 +236,12 @@ void host_tick(host *h, int64_t now_us) {
 
 void host_stop(host *h, close_reason reason, const char *cause) {
     h->context.draining = true;
-    // The goodbyes go first, so that they carry this cause and not a match's.
+    for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
+        if (!a->match.id[0] || a->match.report.given) continue;
+        match_tell_ending(a, LOCKON_ENDED_SHUTDOWN);
+        feed_cut(a->feed, a->match.id);
+    }
+    // The goodbyes go before the matches close, so that they carry this cause and not a match's.
     for (uint32_t i = 0; i < h->guests.count; i++)
         session_close(h->guests.live[i]->member.session, reason, cause);
     host_abort_matches(h);

@@ -127,7 +127,7 @@ void match_advance(arena *a) {
 static void end_bound_views(arena *a) {
     const match_state *m = &a->match;
     lockon_tick end = feed_present(a->feed);
-    airtime_close_match(&a->airtime, m->id, m->booked, m->world != NULL, end);
+    airtime_close_match(&a->airtime, m->id, m->booked, m->ending_told, end);
     airtime_expire(&a->airtime, feed_shown(a->feed));
     for (guest *g = LIST_FIRST(&a->audience), *next; g; g = next) {
         next = LIST_NEXT(g, link);
@@ -164,9 +164,17 @@ static void send_players_away(arena *a, lockon_match_end ending) {
     }
 }
 
+void match_tell_ending(arena *a, lockon_match_end ending) {
+    match_state *m = &a->match;
+    if (m->ending_told || !(m->world || m->booked)) return;
+    m->ending_told = true;
+    feed_end_match(a->feed, m->world, m->id, ending);
+}
+
 void match_close(arena *a, lockon_match_end ending) {
     report_result(a, ending);
     report_withdraw(a);
+    match_tell_ending(a, ending);
     send_players_away(a, ending);
     if (a->match.id[0]) end_bound_views(a);
     // A map that emptied before its match was decided is played again.

@@ -19,6 +19,7 @@ typedef struct match_state {
     match_command order;
     turnout turnout;
     match_report report;
+    bool ending_told; // to the feed
 } match_state;
 
 void match_begin_world(struct arena *a);
@@ -28,6 +29,9 @@ size_t match_command_world(struct arena *a, command *out);
 
 // After each tick of a match, with or without a world. It may close the match.
 void match_advance(struct arena *a);
+
+// Tells the spectators how it ends, once. match_close does so too.
+void match_tell_ending(struct arena *a, lockon_match_end ending);
 
 // Gives the result if it is still owed, and moves the arena on to its next setup.
 void match_close(struct arena *a, lockon_match_end ending);

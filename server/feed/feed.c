@@ -38,7 +38,7 @@ struct feed {
     lockon_tick tick;
     char match_id[LOCKON_NAME_BYTES];
     play_clock clock;
-    lockon_tick world_end; // the position after the last tick that had a world
+    lockon_tick world_end; // the position after the last tick that had a world or an ending
     byte_buffer packed;
     audience audiences[FEED_VIEWS];
     delay_queue queue;
@@ -316,6 +316,29 @@ void feed_tick(feed *f, const world *w, lockon_tick tick) {
     f->owed = whole ? 0 : NARRATE_ALL;
     pass_on(f, whole ? bytes_of(&f->packed) : (stream_bytes){0}, parts & NARRATE_MAP, paused);
     if (parts & NARRATE_MAP) buffer_free(&f->packed); // no other tick needs that much room
+}
+
+// The ending passes a full buffer and a pause, or a delayed view would never hear of it.
+void feed_end_match(feed *f, const world *w, const char *match_id, lockon_match_end end) {
+    bool was_told = w && world_match(w)->phase == LOCKON_MATCH_ENDED;
+    if (f->tick < 0 || (was_told && !f->has_gap)) return;
+    byte_buffer frame = {0};
+    narrate_ending(f->narrator, w, f->tick, match_id, end, pack_frame, &frame);
+    if (!frame.failed && !was_told) show(&f->audiences[FEED_LIVE], bytes_of(&frame));
+    if (!frame.failed && f->plan.delay_ticks > 0)
+        delay_push(&f->queue, (delay_entry){f->clock.now, f->tick, bytes_of(&frame)});
+    buffer_free(&frame);
+    f->world_end = feed_present(f);
+    f->owed |= NARRATE_MATCH | NARRATE_STATE;
+}
+
+void feed_cut(feed *f, const char *match_id) {
+    audience *a = &f->audiences[FEED_DELAYED];
+    byte_buffer frame = {0};
+    still_end(bytes_of(&a->latest[STREAM_MATCH]), f->shown_tick, match_id, LOCKON_ENDED_SHUTDOWN,
+              &frame);
+    if (frame.size > 0 && !frame.failed) show(a, bytes_of(&frame));
+    buffer_free(&frame);
 }
 
 lockon_tick feed_present(const feed *f) {

@@ -100,7 +100,7 @@ static bool tell_events(telling *t) {
     return match_changed;
 }
 
-static void tell_match(telling *t) {
+static void describe_match(telling *t) {
     stream_match *m = &t->frame.match;
     *m = (stream_match){.match.phase = LOCKON_MATCH_WAITING, .time_left_s = time_left_s(t)};
     if (t->world) {
@@ -108,6 +108,10 @@ static void tell_match(telling *t) {
         m->teams = world_teams(t->world, &m->team_count);
         m->players = world_players(t->world, &m->player_count);
     }
+}
+
+static void tell_match(telling *t) {
+    describe_match(t);
     tell(t, STREAM_MATCH);
 }
 
@@ -155,4 +159,17 @@ bool narrate(narrator *n, const world *w, lockon_tick tick, unsigned parts, stre
     if (parts & NARRATE_STATE && !tell_state(&t, &n->projectiles)) return false;
     if (parts & NARRATE_INSPECTIONS && w) tell_inspections(&t);
     return true;
+}
+
+void narrate_ending(narrator *n, const world *w, lockon_tick tick, const char *match_id,
+                    lockon_match_end end, stream_visitor visit, void *context) {
+    telling t = {&n->scene, w, visit, context, {.tick = tick}};
+    describe_match(&t);
+    stream_match *m = &t.frame.match;
+    if (m->match.phase != LOCKON_MATCH_ENDED) {
+        m->match = (lockon_match){.phase = LOCKON_MATCH_ENDED, .round = m->match.round, .end = end};
+        text_copy(m->match.id, sizeof m->match.id, match_id);
+        m->time_left_s = 0;
+    }
+    tell(&t, STREAM_MATCH);
 }

@@ -1,5 +1,7 @@
 #include "still.h"
 
+#include <string.h>
+
 #include "stream/stream_frame.h"
 
 typedef struct taking {
@@ -40,4 +42,29 @@ void still_free(still *s) {
     buffer_free(&s->paused_match);
     buffer_free(&s->state);
     buffer_free(&s->resumed_match);
+}
+
+typedef struct ending {
+    lockon_tick tick;
+    const char *match_id;
+    lockon_match_end end;
+    byte_buffer *out;
+} ending;
+
+static void restate_as_ended(void *context, const stream_frame *shown) {
+    const ending *e = context;
+    stream_frame frame = *shown;
+    lockon_match *match = &frame.match.match;
+    if (strcmp(match->id, e->match_id) != 0) return;
+    frame.tick = e->tick;
+    frame.match.time_left_s = 0;
+    match->phase = LOCKON_MATCH_ENDED;
+    match->end = e->end;
+    match->winner_team = match->winner_player_id = 0;
+    stream_pack(e->out, &frame);
+}
+
+void still_end(stream_bytes match, lockon_tick tick, const char *match_id, lockon_match_end end,
+               byte_buffer *out) {
+    stream_unpack(match, restate_as_ended, &(ending){tick, match_id, end, out}, NULL);
 }

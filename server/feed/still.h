@@ -17,4 +17,8 @@ bool still_take(still *s, stream_bytes match, stream_bytes state, lockon_tick ti
 // Leaves it zeroed.
 void still_free(still *s);
 
+// Appends the match frame as ended at that tick, with no winner, if it is of that match.
+void still_end(stream_bytes match, lockon_tick tick, const char *match_id, lockon_match_end end,
+               byte_buffer *out);
+
 #endif

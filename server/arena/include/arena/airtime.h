@@ -24,7 +24,7 @@ typedef struct airtime {
 } airtime;
 
 // Call it as a match closes, with feed_present. Without memory the match is forgotten at once.
-void airtime_close_match(airtime *t, const char *match_id, bool booked, bool had_world,
+void airtime_close_match(airtime *t, const char *match_id, bool booked, bool was_shown,
                          lockon_tick end);
 
 // Forgets the matches that the delayed view has finished.

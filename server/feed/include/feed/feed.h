@@ -58,6 +58,14 @@ void feed_start_afresh(feed *f);
 // Call once for every tick, after world_step; `w` is NULL while the arena has no world.
 void feed_tick(feed *f, const world *w, lockon_tick tick);
 
+// Call as the match of the last tick closes, while its world stands; `w` is NULL if it never had
+// one. Unless the stream has said so already, it now says that the match has ended, and how.
+void feed_end_match(feed *f, const world *w, const char *match_id, lockon_match_end end);
+
+// Call when no tick will follow, for a match that is being shut down. If the delayed view is
+// showing it, that view is told so at once, with the scores that it has seen and no later ones.
+void feed_cut(feed *f, const char *match_id);
+
 // In place of feed_tick, for a stream that is already packed, such as a replay's.
 void feed_relay(feed *f, lockon_tick tick, stream_bytes frames);
 

@@ -36,4 +36,8 @@ void narrator_set_scene(narrator *n, const scene *s);
 bool narrate(narrator *n, const world *w, lockon_tick tick, unsigned parts, stream_visitor visit,
              void *context);
 
+// Passes `visit` a match's last frame. One that its rules have not ended has no winner.
+void narrate_ending(narrator *n, const world *w, lockon_tick tick, const char *match_id,
+                    lockon_match_end end, stream_visitor visit, void *context);
+
 #endif
