@@ -4,6 +4,7 @@ lockon_module(map IN map PUBLIC lockon_math)
 lockon_module(movement IN movement PUBLIC lockon_map)
 lockon_module(navigation IN navigation PUBLIC lockon_movement)
 lockon_module(rules IN rules PUBLIC lockon_math)
+lockon_module(brain IN brain PUBLIC lockon_navigation lockon_rules)
 lockon_module(os IN os POSIX PUBLIC lockon_base Threads::Threads)
 
 # All that both ends compute alike, which leaves the operating system out.

@@ -4,4 +4,4 @@ lockon_embed(lockon_report report_page report report.html)
 
 lockon_module(bots IN swarm POSIX
   PUBLIC lockon_report lockon_wire lockon_transport
-  PRIVATE lockon_os lockon_sdk)
+  PRIVATE lockon_bake lockon_brain lockon_os lockon_sdk)

@@ -103,7 +103,7 @@ static bool dial(bot *b, int64_t now_us, lockon_error *error) {
         .no_interpolation = true,
         .own_input_clock = true,
     };
-    b->brain = brain_create(b->behaviour, hash_mix(seed));
+    b->pilot = pilot_create(b->behaviour, b->crowd->atlas, hash_mix(seed));
     b->period_us = JOINING_PERIOD_US;
     if (!line_open(&b->line, p->servers[server_of(b)], &p->network, seed, now_us, error))
         return false;
@@ -143,7 +143,7 @@ static void start_playing(bot *b, const lockon_client_status *status, int64_t no
                                  .up_bytes = (int64_t)traffic->bytes_out};
     b->period_us = 1000000 / status->tick_rate;
     b->frame_due_us = b->joined_at_us = now_us;
-    double stay_s = c->plan->churn_s * rng_between(&b->brain.random, 0.5f, 1.5f);
+    double stay_s = c->plan->churn_s * rng_between(&b->pilot.random, 0.5f, 1.5f);
     b->leave_at_us = stay_s > 0 ? now_us + (int64_t)(stay_s * 1e6) : INT64_MAX;
     enter(b, BOT_PLAYING);
 }
@@ -171,9 +171,9 @@ static void count_traffic(bot *b, const lockon_client_status *status, int64_t no
 }
 
 static void send_input(bot *b) {
-    lockon_input input = brain_step(&b->brain, b->client);
+    lockon_input input = pilot_step(&b->pilot, b->client);
     bool attacks = input.pressed & LOCKON_BUTTON_ATTACK, forges = attacks && b->ledger.forges;
-    lockon_claim forged = forges ? brain_forge(&b->brain, b->client) : (lockon_claim){0};
+    lockon_claim forged = forges ? pilot_forge(&b->pilot, b->client) : (lockon_claim){0};
     int64_t number = client_send_input(b->client, &input, forges ? &forged : NULL);
     if (number > 0) ledger_input_sent(&b->ledger, number, b->frame_due_us, attacks);
 }
@@ -219,7 +219,7 @@ static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
             ledger_note_standstill(&b->ledger);
     }
     if (b->crowd->ending && b->leave_at_us > now_us) b->leave_at_us = now_us;
-    b->brain.holds_fire = now_us >= b->leave_at_us;
+    b->pilot.holds_fire = now_us >= b->leave_at_us;
     run_frames(b, now_us);
 
     if (status->bytes_received != b->heard_bytes) b->heard_at_us = now_us;

@@ -2,9 +2,9 @@
 #ifndef BOTS_BOT_H
 #define BOTS_BOT_H
 
-#include "brain.h"
 #include "ledger.h"
 #include "line.h"
+#include "pilot.h"
 
 typedef enum bot_phase { BOT_WAITING, BOT_JOINING, BOT_PLAYING, BOT_DONE, BOT_PHASES } bot_phase;
 
@@ -13,6 +13,7 @@ typedef struct crowd {
     const plan *plan;
     books books;
     client_shared *shared;
+    atlas *atlas;
     int64_t in_phase[BOT_PHASES];
     bool ending;
     struct {
@@ -36,7 +37,7 @@ typedef struct bot {
     bool had_spare;        // the server held more of its inputs than it needed
     report_counts counted; // of this connection, and already in the report
     lockon_client *client;
-    brain brain;
+    pilot pilot;
     ledger ledger;
 } bot;
 

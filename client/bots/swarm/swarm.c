@@ -45,8 +45,9 @@ static bool populate(swarm *s, const plan *p, report *out) {
     s->crowd.plan = p;
     s->crowd.books.report = out;
     s->crowd.shared = client_shared_create();
+    s->crowd.atlas = atlas_create();
     s->started_us = clock_monotonic_us();
-    bool made = dealt && s->bots && s->due_us && s->crowd.shared;
+    bool made = dealt && s->bots && s->due_us && s->crowd.shared && s->crowd.atlas;
     if (made) plan_deal_behaviours(p, dealt);
     for (int64_t i = 0; made && i < p->players; i++) {
         int64_t after_us = (int64_t)(p->ramp_s * 1e6) * i / p->players;
@@ -150,6 +151,7 @@ bool swarm_run(const plan *p, const swarm_watcher *watcher, report *out, lockon_
     judge_generator(out);
     if (s) {
         if (s->crowd.shared) client_shared_destroy(s->crowd.shared);
+        atlas_destroy(s->crowd.atlas);
         free(s->bots);
         free(s->due_us);
     }
