@@ -58,6 +58,7 @@ void match_begin_world(arena *a) {
                                                        .map_owner = setup_retain(a->terrain),
                                                        .feed = a->feed,
                                                        .arena = a->number,
+                                                       .walk_in = !m->booked,
                                                        .tentative = !m->booked,
                                                        .started_unix_s = h->wall_us / 1000000});
 }

@@ -93,19 +93,26 @@ void report_withdraw(arena *a) {
         report_lend(a, LOCKON_ENDED_SERVER_FAULT, observer->withdrawn, observer->context);
 }
 
-static bool a_player_fought(const world *w) {
+static bool is_person(const world *w, lockon_id player_id) {
+    const lockon_player *player = world_find_player(w, player_id);
+    return !player || !player->npc;
+}
+
+static void watch_events(match_report *r, const world *w) {
     size_t count;
     const lockon_event *events = world_events(w, &count);
     for (const lockon_event *e = events; e < events + count; e++) {
-        bool attacked = e->type == LOCKON_EVENT_ATTACK && e->verdict == LOCKON_VERDICT_OK;
-        if (!attacked && e->type != LOCKON_EVENT_DIED) continue;
-        const lockon_player *player = world_find_player(w, e->player_id);
-        if (!player || !player->npc) return true;
+        bool accepted = e->verdict == LOCKON_VERDICT_OK;
+        bool attack = e->type == LOCKON_EVENT_ATTACK && accepted;
+        bool harm = e->type == LOCKON_EVENT_DIED || (e->type == LOCKON_EVENT_DAMAGE && accepted);
+        if ((!attack && !harm) || !is_person(w, e->player_id)) continue;
+        r->attacked |= attack;
+        r->eventful |= harm;
     }
-    return false;
 }
 
-// A fight makes a match eventful, and so does more than a brief meeting.
+// A hit or a death makes a match eventful, and so does more than a brief meeting. A shot into the
+// air counts only in a longer visit, or joining, firing and leaving would fill the disk.
 void report_watch_play(arena *a) {
     match_state *m = &a->match;
     if (m->report.eventful) return;
@@ -113,7 +120,9 @@ void report_watch_play(arena *a) {
     m->report.attended_ticks += present > 0;
     m->report.shared_ticks += present > 1;
     lockon_tick brief_ticks = host_ticks_in(a->host, BRIEF_VISIT_S);
-    m->report.eventful = m->report.shared_ticks >= brief_ticks || a_player_fought(m->world);
+    watch_events(&m->report, m->world);
+    m->report.eventful |= m->report.shared_ticks >= brief_ticks ||
+                          (m->report.attacked && m->report.attended_ticks >= brief_ticks);
     if (m->report.eventful || m->report.attended_ticks >= brief_ticks)
         recording_commit(m->recording);
 }

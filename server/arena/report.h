@@ -12,7 +12,8 @@ typedef struct match_report {
     int64_t opened_wall_us;
     lockon_tick next_standing_tick;
     bool eventful;                            // it is worth a result and a replay
-    lockon_tick attended_ticks, shared_ticks; // until then: with a player in, and with several
+    bool attacked;                            // until then: a player has
+    lockon_tick attended_ticks, shared_ticks; // and for how long it has had a player, and several
 } match_report;
 
 // After each step.

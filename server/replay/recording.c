@@ -46,8 +46,8 @@ static void name_file(char *out, const recording_plan *plan) {
         if (!is_letter && !strchr("0123456789-", *c)) *c = '_';
     }
     uint64_t mark = hash_mix(plan->world->seed ^ hash_mix((uint64_t)plan->world->first_tick));
-    snprintf(out, FILE_NAME_BYTES, "%s-arena%u-%s-%04x" REPLAY_SUFFIX, date, plan->arena, id,
-             (unsigned)(mark & 0xffff));
+    snprintf(out, FILE_NAME_BYTES, "%s-arena%u-%s-%04x%s" REPLAY_SUFFIX, date, plan->arena, id,
+             (unsigned)(mark & 0xffff), plan->walk_in ? WALK_IN_MARK : "");
 }
 
 static replay_file *open_file(recorder *owner, const recording_plan *plan) {

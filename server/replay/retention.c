@@ -31,18 +31,33 @@ static bool is_replay(int fd) {
            memcmp(magic, REPLAY_MAGIC, sizeof magic) == 0;
 }
 
+static bool is_walk_in(const char *name) {
+    return strstr(name, WALK_IN_MARK REPLAY_SUFFIX);
+}
+
+static uint64_t size_of(int directory, const char *name) {
+    struct stat status;
+    bool found = fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+    return found && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+}
+
+// Strangers must not be able to push the evidence of booked matches out.
 void retention_enforce(const char *directory, uint64_t keep_bytes) {
     int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (fd < 0) return;
     struct dirent **entries = NULL;
-    uint64_t newer_bytes = 0;
-    for (int i = scandir(directory, &entries, is_recorders, alphasort) - 1; i >= 0; i--) {
-        struct stat status;
+    int count = scandir(directory, &entries, is_recorders, alphasort);
+    uint64_t all_bytes[2] = {0}, newer_bytes[2] = {0}, half_bytes = keep_bytes / 2;
+    for (int i = 0; i < count; i++)
+        all_bytes[is_walk_in(entries[i]->d_name)] += size_of(fd, entries[i]->d_name);
+    bool over = all_bytes[0] + all_bytes[1] > keep_bytes;
+    for (int i = count - 1; i >= 0; i--) {
         const char *name = entries[i]->d_name;
-        if (fstatat(fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(status.st_mode)) {
-            newer_bytes += (uint64_t)status.st_size;
-            if (newer_bytes > keep_bytes) delete_if(fd, name, is_replay);
-        }
+        bool kind = is_walk_in(name);
+        uint64_t bytes = over ? size_of(fd, name) : 0;
+        uint64_t others_bytes = all_bytes[!kind] < half_bytes ? all_bytes[!kind] : half_bytes;
+        newer_bytes[kind] += bytes;
+        if (bytes && newer_bytes[kind] > keep_bytes - others_bytes) delete_if(fd, name, is_replay);
         free(entries[i]);
     }
     free(entries);

@@ -89,6 +89,15 @@ def test_retention_deletes_the_oldest_and_only_its_own(lockond, tmp_path):
     assert before - {path.name for path in tmp_path.iterdir()} == set(old[:2])
 
 
+def test_a_flood_of_walk_ins_pushes_no_booked_match_out(lockond, tmp_path):
+    booked = "20200101T000000Z-arena1-final-0000.replay"
+    visits = [f"2021010{day}T000000Z-arena1-m-0000.walk-in.replay" for day in range(1, 5)]
+    for name in [booked, *visits]:
+        (tmp_path / name).write_bytes(FIXTURE.read_bytes().ljust(300_000, b"\0"))
+    lockond("--record", tmp_path, settings="record: {keepMiB: 1}").stop()
+    assert {path.name for path in tmp_path.glob("*.replay")} == {booked, *visits[2:]}
+
+
 def test_a_directory_that_cannot_be_made_is_refused_at_the_start(tmp_path):
     (tmp_path / "file").touch()
     done = run("lockond", "--port", 0, "--http-port", 0, "--metrics-port", 0,

@@ -48,3 +48,19 @@ Test(standing, a_booking_that_is_taken_back_frees_its_arena_and_has_no_result) {
     cr_assert_eq(host_find_match(rig.host, "m"), 1, "the later booking of that id stays");
     cr_assert_eq(rig.result_count, 0);
 }
+
+Test(standing, a_shot_into_the_air_counts_only_in_more_than_a_brief_visit) {
+    rig_start((rig_plan){.yaml = "classes: {ranger: {loadout: [gun]}}\n"
+                                 "weapons: {gun: {kind: hitscan}}"});
+    for (size_t stays = 0; stays < 2; stays++) {
+        lockon_client *ana = join("ana");
+        RUN_UNTIL(actor_of(ana));
+        press_at(ana, ana, LOCKON_BUTTON_ATTACK);
+        cr_assert_eq(stats_of("ana").attacks, 1);
+        if (stays) run(2 * RATE);
+        leave(ana);
+        RUN_UNTIL(!host_world(rig.host, 1));
+        cr_assert_eq(rig.result_count, stays);
+        run(10 * RATE);
+    }
+}

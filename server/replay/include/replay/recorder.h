@@ -30,6 +30,7 @@ typedef struct recording_plan {
     void (*release_map)(void *map_owner);
     void *map_owner;
 
+    bool walk_in;   // no booking asked for the match
     bool tentative; // up to a few megabytes wait in memory for recording_commit or recording_end
 } recording_plan;
 
