@@ -99,6 +99,13 @@ static bool check_roster(const booking *b, const settings *rules, lockon_error *
     return true;
 }
 
+// One on a roster who has yet to come has no address.
+static bool is_banned(const host *h, const seat *s, const ban_list *bans) {
+    if (!bans) return false;
+    const ban *b = bans_find(bans, s->stats.identity, s->last_ip, h->context.hub.verifier.now_s);
+    return b && (b->player[0] || s->last_ip);
+}
+
 admin_fault host_book(host *h, const booking *b, setup *s, lockon_error *error) {
     uint32_t number;
     admin_fault fault = host_place_booking(h, b, &number, error);
@@ -121,6 +128,8 @@ admin_fault host_book(host *h, const booking *b, setup *s, lockon_error *error) 
         text_copy(reserved->team, sizeof reserved->team, b->roster[i].team);
         int team = settings_find_team(&s->settings, reserved->team);
         reserved->stats.player.team = team > 0 ? (uint32_t)team : LOCKON_NO_TEAM;
+        if (is_banned(h, reserved, h->context.policy.bans))
+            seat_revoke(&a->seating, reserved, CLOSE_BANNED);
     }
     host_note(&h->context, false, "booked", "arena %u: match %s is booked", number, b->match_id);
     return ADMIN_OK;
@@ -247,12 +256,6 @@ bool host_kick(host *h, const player_choice *who, const char *cause) {
         }
     }
     return any;
-}
-
-// One on a roster who has yet to come has no address.
-static bool is_banned(const host *h, const seat *s, const ban_list *bans) {
-    const ban *b = bans_find(bans, s->stats.identity, s->last_ip, h->context.hub.verifier.now_s);
-    return b && (b->player[0] || s->last_ip);
 }
 
 void host_expel(host *h, const ban_list *bans) {

@@ -197,6 +197,15 @@ static void replace_earlier_session(host *h, const guest *g, seat *wanted) {
     }
 }
 
+// Or one ticket could hold a seat in every arena, by letting each connection time out.
+static void release_other_holds(host *h, const guest *g) {
+    if (!session_has_ticket(g->member.session)) return;
+    for (arena *a = h->arenas; a < h->arenas + h->arena_count; a++) {
+        seat *held = a->match.booked ? NULL : own_seat(a, g);
+        if (held && held->state == SEAT_KEPT) held->yields = true;
+    }
+}
+
 static void offer_seat(arena *a, seat *s, guest *g) {
     const char *name = session_identity(g->member.session)->name;
     if (s != own_seat(a, g))
@@ -226,7 +235,9 @@ static void admit_player(host *h, guest *g) {
     }
     replace_earlier_session(h, g, s);
     unsigned above_strangers = ticket_spectator_rank(NULL) + 1;
-    if (find_connection(h, g, above_strangers)) offer_seat(a, s, g);
+    if (!find_connection(h, g, above_strangers)) return;
+    offer_seat(a, s, g);
+    release_other_holds(h, g);
 }
 
 void guest_admit(host *h, guest *g) {

@@ -210,6 +210,15 @@ Test(booking, so_does_one_who_is_banned_before_it_comes) {
     assert_forfeit_before_play();
 }
 
+Test(booking, and_one_who_was_banned_before_the_booking) {
+    rig_start((rig_plan){.tickets = true});
+    ban_player("bo");
+    cr_assert_eq(host_book(rig.host, &pair, NULL, NULL), ADMIN_OK);
+    arrive("ana");
+    run(2);
+    assert_forfeit_before_play();
+}
+
 Test(booking, a_ban_ends_the_hold_on_a_seat) {
     start_booked((rig_plan){.yaml = "match: {warmup: 30 s}"});
     arrive("ana");

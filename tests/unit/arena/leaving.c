@@ -100,6 +100,52 @@ Test(leaving, a_match_whose_held_seats_run_out_in_turn_is_abandoned) {
     assert_abandoned();
 }
 
+static lockon_client *ana_returns(void) {
+    return join_as((ticket_claims){.player = "ana", .match = "m"});
+}
+
+Test(leaving, a_leader_cannot_sit_out_the_clock) {
+    rivals r = begin_duel(RANGE "match: {timeLimit: 6 s, holdSeat: 10 s}");
+    shoot_down(r.ana, r.bo);
+    lockon_tick left = match_now()->ticks_left;
+    leave(r.ana);
+    run(8 * RATE);
+    cr_assert_eq(match_now()->phase, LOCKON_MATCH_PLAYING);
+    ana_returns();
+    cr_assert_gt(match_now()->ticks_left, left - RATE / 2);
+}
+
+Test(leaving, brief_returns_do_not_renew_a_hold) {
+    rivals r = begin_duel("match: {holdSeat: 4 s}");
+    leave(r.ana);
+    run(3 * RATE);
+    leave(ana_returns());
+    run(2 * RATE);
+    cr_assert_eq(rig.result.ending, LOCKON_ENDED_FORFEIT);
+    cr_assert_eq(rig.result.winner_team, 2);
+}
+
+Test(leaving, but_playing_on_does) {
+    rivals r = begin_duel("match: {holdSeat: 1 s}");
+    for (int i = 0; i < 3; i++) {
+        drop(r.ana);
+        run(RATE * 3 / 4);
+        r.ana = ana_returns();
+        run(10 * RATE);
+    }
+    cr_assert_eq(rig.result_count, 0);
+}
+
+Test(leaving, one_ticket_holds_no_seat_against_a_booking_once_it_plays_elsewhere) {
+    rig_start((rig_plan){.arenas = 2, .tickets = true});
+    drop(join_as((ticket_claims){.player = "ana", .arena = 1}));
+    run(2);
+    booking duel = {.match_id = "m", .arena = 1, .no_show_timeout_s = 60};
+    cr_assert_eq(host_book(rig.host, &duel, NULL, NULL), ADMIN_FULL);
+    join_as((ticket_claims){.player = "ana", .arena = 2});
+    cr_assert_eq(host_book(rig.host, &duel, NULL, NULL), ADMIN_OK);
+}
+
 Test(leaving, after_a_stall_the_last_to_be_noticed_gone_wins_nothing) {
     rivals r = begin_duel("match: {elimination: true, holdSeat: 1 s}");
     stall(3 * RATE);
