@@ -53,3 +53,20 @@ def secret(tmp_path):
     path = tmp_path / "secret"
     run("lockon", "ticket", "--new-secret", path)
     return path
+
+
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    from browser import Browser  # which needs Selenium, as no other test does
+    browser = Browser(tmp_path_factory.mktemp("chromium"), 960, 540)
+    yield browser
+    browser.driver.quit()
+
+
+@pytest.fixture
+def page(chromium):
+    """A browser.Browser, in which the test must cause no error."""
+    chromium.resize(960, 540)  # half the design's size, since every frame is drawn without a GPU
+    yield chromium
+    chromium.open("about:blank")
+    assert chromium.errors() == []

@@ -6,27 +6,11 @@ import signal
 
 import pytest
 
-from browser import Browser
 from harness import ROOT, free_port, wait_for
 from viewers import Observer, Viewer, spectator_ticket
 
 MAGENTA, GREEN = [255, 0, 255], [0, 255, 0]
 ALL_PANELS = "panels=score,arena,card,ticker,roster,camera,training"
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    # Half the design's size, since every frame is drawn without a GPU.
-    browser = Browser(tmp_path_factory.mktemp("chromium"), 960, 540)
-    yield browser
-    browser.driver.quit()
-
-
-@pytest.fixture
-def page(chromium):
-    yield chromium
-    chromium.open("about:blank")
-    assert chromium.errors() == []
 
 
 def is_shown(page, selector):
@@ -85,8 +69,8 @@ def test_a_name_with_markup_is_shown_as_text(page, lockond, spawn):
     for panel in "#roster", "#card", "#ticker":
         page.wait_for_text(panel, name)
     page.wait_for_text("#score", "<U>A</U>")
-    page.wait_for_text("#score", "</u> takes round 1")
-    assert page.run("return document.querySelector('img, u')") is None
+    page.wait_for_text("#score", "Round 1 goes to<U>")
+    assert page.run("return document.querySelector('#stage img, u')") is None
     assert page.driver.title == "Lockon"
 
 
@@ -102,14 +86,14 @@ def test_parameters_choose_the_arena_panels_scale_and_teams(page, lockond, spawn
     wait_for(lambda: re.fullmatch("VIPERS0.*COMETS0", page.text("#score")), "the score")
     wait_for(lambda: page.find_color("action", GREEN) and page.find_color("action", MAGENTA),
              "both teams' colours")
-    assert page.element("#card").size["width"] == 352 / 2 * 1.5
+    assert page.element("#card").size["width"] == pytest.approx(22 * 12.6 * 1.5, abs=1)
     assert not is_shown(page, "#ticker") and not is_shown(page, "#composer")
     shapes = page.run("return [...score.querySelectorAll('.badge')].map((e) => e.style.clipPath)")
     assert len(set(shapes)) == 2
 
-    page.open(f"{daemon.http}/?arena=3&scale=huge")
+    page.open(f"{daemon.http}/?arena=3&scale=huge&pannels=score")
     page.wait_for_text("#status", "no such arena")
-    assert "scale must be" in page.text("#status")
+    assert "no parameter “pannels”; scale must be" in page.text("#status")
 
 
 def test_an_observers_camera_places_outlines_and_directs_the_overlay(page, lockond, spawn, secret):
@@ -191,27 +175,6 @@ def test_an_offset_holds_the_overlay_back(page, lockond):
     page.open(f"{daemon.http}/?offset=1.5s&panels=score")
     page.wait_for_status("live")
     assert page.run("return performance.now()") > 1500
-
-
-def test_the_front_page_composes_an_address_and_a_file_for_it(page, lockond, spawn, tmp_path):
-    daemon = lockond()
-    spawn("lockon", "bots", daemon.address, "--players", 2, "--mix", "idler=1")
-    page.open(daemon.http)
-    page.wait_for_text("#roster", "bot-2")
-    page.element("[name=teams]").send_keys("A&B,C")
-    page.element("[value=ticker]").click()
-    page.element("[data-player='bot-2']").click()
-    page.wait_for_text("#card", "bot-2")
-    address = page.element("#address").get_property("value")
-    assert address == (f"{daemon.http}/?arena=1&player=bot-2&panels=score,arena,card,roster"
-                       "&layout=full&teams=A%26B,C")
-
-    page.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(tmp_path))
-    page.element("#save").click()
-    wait_for((tmp_path / "lockon-overlay.html").exists, "the file")
-    page.open((tmp_path / "lockon-overlay.html").as_uri())
-    page.wait_for_text("#score", "A&B")
-    assert page.driver.current_url == address
 
 
 def test_a_replay_plays_with_its_controls(page, spawn):

@@ -13,14 +13,21 @@
     const query = new URLSearchParams(location.search);
     const server = query.get("server") ?? "127.0.0.1:7780";
     query.delete("server");
-    if (!query.has("arena")) query.set("arena", "1");
-    const address = saved ?? `http://${server}/?${query}`;
+    if (!String(query)) query.set("arena", "1");
+    const base = server.includes("://") ? server : `http://${server}`;
+    const address = saved ?? `${base.replace(/\/?$/, "/")}?${query}`;
 
+    // A file may not read another site's answer, and so cannot tell the page from a proxy's error.
+    // But only the server itself answers with its icon, and an image says whether it has loaded.
     function attempt() {
-        const signal = AbortSignal.timeout(PATIENCE_MS);
-        fetch(address, { mode: "no-cors", cache: "no-store", signal }).then(
-            () => location.replace(address),
-            () => setTimeout(attempt, RETRY_MS));
+        const icon = new Image();
+        const timer = setTimeout(() => icon.src = "", PATIENCE_MS); // which is an error
+        icon.onload = () => location.replace(address);
+        icon.onerror = () => {
+            clearTimeout(timer);
+            setTimeout(attempt, RETRY_MS);
+        };
+        icon.src = new URL(`icon.svg?${Date.now()}`, address).href;
     }
     attempt();
 })();

@@ -4,7 +4,7 @@ export const PANELS = ["score", "arena", "card", "ticker", "roster", "camera", "
 
 /** As they would be written in a URL. */
 export const DEFAULTS = {
-    arena: "1",
+    arena: "",
     player: "",
     panels: "score,arena,card,ticker,camera",
     layout: "corner",
@@ -14,6 +14,8 @@ export const DEFAULTS = {
     offset: "0ms",
     ticket: "",
 };
+
+const MAX_NAMED_KEY = 20; // a mistyped one may run on into a ticket
 
 /** @typedef {ReturnType<typeof readOptions>} Options */
 
@@ -32,12 +34,14 @@ function color(text) {
 }
 
 /**
- * A value that makes no sense gives way to the default, and is named in `faults`.
+ * A value that makes no sense gives way to the default, and is named in `faults`, as is an
+ * unknown parameter.
  * @param {URLSearchParams} query
  */
 export function readOptions(query) {
     /** @type {string[]} */
-    const faults = [];
+    const faults = [...new Set(query.keys())].filter((key) => !Object.hasOwn(DEFAULTS, key))
+        .map((key) => `there is no parameter “${key.slice(0, MAX_NAMED_KEY)}”`);
 
     /**
      * @template T
@@ -54,7 +58,7 @@ export function readOptions(query) {
     }
 
     return {
-        arena: query.get("arena") || DEFAULTS.arena, // the server judges it
+        arena: query.get("arena") ?? "", // the server judges it
         player: query.get("player") ?? "",
         ticket: query.get("ticket") ?? "",
         teams: items(query.get("teams") ?? ""),
@@ -69,5 +73,6 @@ export function readOptions(query) {
         offsetMs: read("offset", (text) => (text === "0" ? 0 : milliseconds(text)),
             (ms) => ms <= 120000, "a time up to 120s, such as 250ms"),
         faults,
+        isInteractive: false, // as it is on the watch page
     };
 }

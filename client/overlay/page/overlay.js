@@ -4,24 +4,26 @@
 /** @import {Actor, GameEvent, Playback, Player} from "./types.js" */
 import { ArenaView } from "./draw/arena.js";
 import { drawThroughCamera } from "./draw/camera.js";
-import { cardPanel } from "./panels/card.js";
-import { Connection } from "./stream/connection.js";
-import { Controls } from "./replay/controls.js";
-import { Director } from "./stream/director.js";
-import { byId, el, fill } from "./panels/dom.js";
-import { Game } from "./stream/game.js";
 import { Look } from "./draw/look.js";
+import { arrange } from "./layout.js";
 import { PANELS } from "./options.js";
-import { Schedule } from "./stream/schedule.js";
-import { rosterPanel, scorePanel } from "./panels/score.js";
+import { cardPanel } from "./panels/card.js";
+import { byId, patch } from "./panels/dom.js";
+import { rosterPanel } from "./panels/roster.js";
+import { scorePanel } from "./panels/score.js";
+import { statusOf } from "./panels/status.js";
 import { Ticker } from "./panels/ticker.js";
 import { trainingPanel } from "./panels/training.js";
+import { Controls } from "./replay/controls.js";
+import { Connection } from "./stream/connection.js";
+import { Director } from "./stream/director.js";
+import { Game } from "./stream/game.js";
+import { Schedule } from "./stream/schedule.js";
 
-const STALE_MS = 2000;
 const TEXT_INTERVAL_MS = 100;
-const DESIGN = { width: 1920, height: 1080, fontSize: 16 };
+// The roster is last, since it takes the room that the others leave.
 const TEXT_PANELS = {
-    score: scorePanel, roster: rosterPanel, card: cardPanel, training: trainingPanel,
+    score: scorePanel, card: cardPanel, training: trainingPanel, roster: rosterPanel,
 };
 
 /**
@@ -35,15 +37,10 @@ const TEXT_PANELS = {
  * @property {Playback | undefined} playback
  */
 
-/** Relative to the page, so that it works under a proxy's prefix. @param {Options} options */
-function feedUrl({ arena, ticket }) {
-    const url = new URL("feed", location.href);
-    url.search = String(new URLSearchParams(ticket ? { arena, ticket } : { arena }));
-    return url.href.replace(/^http/, "ws");
-}
-
 export class Overlay {
     game = new Game();
+    /** The followed player, or 0. */
+    followedId = 0;
     #stage = byId("stage", HTMLElement);
     #schedule = new Schedule();
     #director = new Director();
@@ -53,6 +50,7 @@ export class Overlay {
     /** @type {Playback | undefined} */
     #playback;
     #isSeeking = false;
+    #isSuspended = false;
     #textMs = -Infinity;
     #options;
     #connection;
@@ -62,17 +60,20 @@ export class Overlay {
         this.#options = options;
         this.#connection = this.#connect();
         this.configure(options);
-        new ResizeObserver(() => this.#fit()).observe(this.#stage);
+        new ResizeObserver(() => arrange(this.#stage, this.#options)).observe(this.#stage);
         const paint = () => {
             requestAnimationFrame(paint);
-            this.#draw(this.#advance());
+            const frame = this.#advance();
+            if (this.#stage.offsetWidth > 0) this.#draw(frame);
         };
         paint();
     }
 
     /** @param {Options} options */
     configure(options) {
-        const isOtherFeed = feedUrl(options) !== feedUrl(this.#options);
+        const isOtherFeed = this.#isSuspended || options.arena !== this.#options.arena ||
+            options.ticket !== this.#options.ticket;
+        this.#isSuspended = false;
         this.#options = options;
         if (isOtherFeed) {
             this.#connection.close();
@@ -82,12 +83,17 @@ export class Overlay {
             this.#connection = this.#connect();
         }
         for (const name of PANELS) byId(name, HTMLElement).hidden = !options.panels.includes(name);
-        this.#stage.dataset.layout = options.layout;
-        this.#fit();
+        arrange(this.#stage, options);
+    }
+
+    /** Gives up its place on the feed, until it is configured again. */
+    suspend() {
+        this.#connection.close();
+        this.#isSuspended = true;
     }
 
     #connect() {
-        return new Connection(feedUrl(this.#options), (message) => {
+        return new Connection(this.#options, (message) => {
             if (message.type === "playback") this.#playback = message;
             // After a seek, what led up to the new position is shown all at once.
             if (message.type === "map") this.#isSeeking = !!this.#playback;
@@ -96,14 +102,6 @@ export class Overlay {
             if (message.type === "playback") this.#isSeeking = false;
             if (document.hidden) this.#advance(); // which gets no animation frames
         });
-    }
-
-    /** Every length in the style sheet is in rem. */
-    #fit() {
-        const { clientWidth, clientHeight } = this.#stage;
-        const fit = Math.min(clientWidth / DESIGN.width, clientHeight / DESIGN.height);
-        const pixels = DESIGN.fontSize * fit * this.#options.scale;
-        document.documentElement.style.fontSize = `${pixels}px`;
     }
 
     get #shownMs() {
@@ -125,8 +123,11 @@ export class Overlay {
             game.apply(message, dueMs);
             if ("actorId" in message && message.type !== "inspection") news.push(message);
         }
+        // The feed may have gone on to the empty arena before it let a match's ticket go.
+        if (this.#connection.isMatchOver && game.result) game.match = game.result;
         const scene = game.sceneAt(this.#schedule, nowMs);
         const player = this.#director.choose(game, scene, options.player);
+        this.followedId = player?.playerId ?? 0;
         const actor = [...scene.actors.values()].find((one) => one.playerId === player?.playerId);
         const look = new Look(this.#stage, options, game.arena);
         const frame = { game, scene, options, look, player, actor, playback: this.#playback };
@@ -141,26 +142,15 @@ export class Overlay {
         if (panels.includes("camera")) drawThroughCamera(frame);
         if (performance.now() - this.#textMs < TEXT_INTERVAL_MS) return;
         this.#textMs = performance.now();
+        const { status, notices } =
+            statusOf(frame, this.#connection, this.#shownMs - this.game.stateMs);
+        this.#stage.dataset.status = status;
+        patch(byId("status", HTMLElement), ...notices);
         for (const [name, build] of Object.entries(TEXT_PANELS)) {
-            if (panels.includes(name)) fill(byId(name, HTMLElement), ...build(frame));
+            if (panels.includes(name)) patch(byId(name, HTMLElement), ...build(frame));
         }
         this.#ticker.expire(frame);
         if (!this.#connection.isOpen) this.#playback = undefined; // the next feed may be live
         this.#controls.show(this.#playback, this.game.tickRate);
-        this.#showStatus();
-    }
-
-    #showStatus() {
-        const { isOpen, cause } = this.#connection;
-        const ageMs = this.#shownMs - this.game.stateMs;
-        const status = !this.game.state ? "waiting" : ageMs > STALE_MS ? "stale" : "live";
-        const link = cause || (isOpen ? "waiting for the delayed feed" : "connecting");
-        const title = this.game.state ? `No data for ${Math.floor(ageMs / 1000)} s` : "Standing by";
-        const isPaused = status === "live" && this.game.match?.phase === "paused";
-        this.#stage.dataset.status = status;
-        fill(byId("status", HTMLElement),
-            status !== "live" && el("div", el("b", title), link),
-            isPaused && el("div", el("b", "Paused"), "waiting for play to resume"),
-            ...this.#options.faults.map((fault) => el("div", el("b", "Address"), fault)));
     }
 }

@@ -1,17 +1,22 @@
 // The arena view: the map, and on it the players, their locks and their missiles.
 /** @import {Frame} from "../overlay.js" */
 /** @import {Actor, GameMap} from "../types.js" */
+/** @import {Overhead} from "./views.js" */
 import { byId } from "../panels/dom.js";
-import { bearing, DART, drawBrackets, drawProjectiles, lockInk, lockKind } from "./symbols.js";
-import { Pen } from "./pen.js";
-import { cutaway, drawTerrain } from "./terrain.js";
-import { drawTrainingLabels, drawTrainingLines } from "./guides.js";
-import { along, clamp } from "./vector.js";
-import { Overhead } from "./views.js";
 import { nameText } from "../panels/words.js";
+import { Cutaway, HEADROOM_M } from "./cutaway.js";
+import { drawTrainingLabels } from "./guides.js";
+import { AREAS, THINGS } from "./layers.js";
+import { Pen } from "./pen.js";
+import { bearing, DART, drawBrackets, lockInk, lockKind } from "./symbols.js";
+import { drawTerrain } from "./terrain.js";
+import { along, clamp } from "./vector.js";
 
 const FULL_TILT_DEG = 42;
 const MAX_NAMED_ACTORS = 40;
+// Pixels of the design across a view in which symbols have their full size, and all have names.
+const FULL_SIZE = 760;
+const NAMING_SIZE = 440;
 const MAP_VARIABLES = ["floor", "wall", "cover", "smoke", "hazard"];
 
 /** @type {([number, number] | undefined)[]} */
@@ -60,22 +65,25 @@ function drawLocks(pen, view, { scene, actor }, size) {
 }
 
 /**
- * Its team's shape, inside a ring of health, with a tick where it aims.
+ * Its team's shape, inside a ring of health, with a tick where it aims. On another floor than the
+ * one that is shown, it is faint, with a chevron that points up or down.
  * @param {Pen} pen
  * @param {Overhead} view
  * @param {Actor} actor
- * @param {number} ground
+ * @param {Cutaway} cutaway
  * @param {number} size
  */
-function drawActor(pen, view, actor, ground, size) {
+function drawActor(pen, view, actor, cutaway, size) {
     const { color, shape } = pen.look.kit(actor);
     const at = view.project(actor.position);
     if (actor.action === "dead") {
         pen.figure(at, CROSS, 6 * size, 0, false).stroke({ color, width: 2.5 * size, alpha: 0.7 });
         return;
     }
-    const alpha = actor.flags.includes("stealthed") ? 0.35 : 1;
+    const storey = cutaway.storeyOf(actor.position);
+    const alpha = actor.flags.includes("stealthed") ? 0.35 : storey ? 0.55 : 1;
     const [x, y, z] = actor.position;
+    const ground = Math.max(cutaway.floorUnder(actor.position), cutaway.ground);
     if (y - actor.height > ground) {
         pen.path([at, view.project([x, ground, z])]).stroke({ color, width: 1, alpha: 0.5 });
     }
@@ -87,63 +95,77 @@ function drawActor(pen, view, actor, ground, size) {
     pen.ring(at, radius - size, clamp(actor.health / actor.fullHealth, 0, 1))
         .stroke({ color: light, width: 2 * size, alpha: 0.9 * alpha, bare: true });
     pen.figure(at, shape, 0.56 * radius).fill(color, alpha);
+    if (!storey) return;
+    pen.figure(at, [[1.25, -0.6], [1.8, 0], [1.25, 0.6]], radius, -storey * Math.PI / 2, false)
+        .stroke({ color: light });
 }
 
 export class ArenaView {
     #panel = byId("arena", HTMLElement);
     #terrainCanvas = byId("terrain", HTMLCanvasElement);
     #actionCanvas = byId("action", HTMLCanvasElement);
-    /** @type {{map: GameMap, style: string, view: Overhead, ground: number} | undefined} */
+    /** @type {{map: GameMap, cutaway: Cutaway, storey: number} | undefined} */
+    #level;
+    /** @type {{style: string, view: Overhead} | undefined} */
     #drawn;
 
     /**
-     * The map is drawn again only when it, the panel's size or its colours change.
+     * The map is drawn again only when it, the panel's size, its colours or the storey change.
      * @param {Frame} frame
      * @param {GameMap} map
      */
-    #terrain({ look, options }, map) {
+    #terrain({ look, options, actor }, map) {
+        if (this.#level?.map !== map) {
+            this.#level = { map, cutaway: new Cutaway(map), storey: -Infinity };
+            this.#drawn = undefined;
+        }
+        const { cutaway } = this.#level;
+        const floor = actor && cutaway.isIndoor ? cutaway.floorUnder(actor.position) : -Infinity;
+        if (floor > -Infinity && Math.abs(floor - this.#level.storey) > HEADROOM_M / 2) {
+            this.#level.storey = floor;
+        }
+        const { storey } = this.#level;
         const { clientWidth, clientHeight } = this.#terrainCanvas;
-        const style = [clientWidth, clientHeight, devicePixelRatio, options.layout,
+        const style = [clientWidth, clientHeight, devicePixelRatio, options.layout, storey,
             ...MAP_VARIABLES.map((name) => look.variable(`map-${name}`))].join();
-        if (this.#drawn?.map === map && this.#drawn.style === style) return this.#drawn;
-        const pen = new Pen(this.#terrainCanvas, look);
-        const terrain = cutaway(map);
-        const tilt = options.layout === "full" ? FULL_TILT_DEG : 0;
-        const view = new Overhead(terrain, tilt, pen.width, pen.height);
-        drawTerrain(pen, view, terrain);
-        return this.#drawn = { map, style, view, ground: terrain.ground };
+        if (this.#drawn?.style !== style) {
+            const pen = new Pen(this.#terrainCanvas, look);
+            const tiltDeg = options.layout === "full" ? FULL_TILT_DEG : 0;
+            this.#drawn = { style, view: drawTerrain(pen, map, cutaway, { tiltDeg, storey }) };
+        }
+        return { cutaway, view: this.#drawn.view };
     }
 
     /** @param {Frame} frame */
     draw(frame) {
-        const { game, scene, look, options, actor } = frame;
+        const { game, scene, look, actor } = frame;
         this.#panel.classList.toggle("empty", !game.map);
-        if (!game.map || this.#terrainCanvas.clientWidth === 0) return;
-        const { view, ground } = this.#terrain(frame, game.map);
+        if (!game.map || this.#terrainCanvas.clientHeight === 0) return;
+        const { view, cutaway } = this.#terrain(frame, game.map);
         const pen = new Pen(this.#actionCanvas, look);
-        const isFull = options.layout === "full";
+        const across = Math.min(pen.width, pen.height) / pen.unit;
         const isCrowded = scene.actors.size > MAX_NAMED_ACTORS;
-        const size = (isFull ? 1 : 0.62) * (isCrowded ? 0.65 : 1);
-        const isTraining = options.panels.includes("training");
+        const size = clamp(across / FULL_SIZE, 0.62, 1) * (isCrowded ? 0.65 : 1);
 
-        if (isTraining) drawTrainingLines(pen, view, frame);
+        for (const layer of AREAS) layer(pen, view, frame, size);
         drawLocks(pen, view, frame, size);
-        drawProjectiles(pen, view, frame, size);
-        for (const other of scene.actors.values()) drawActor(pen, view, other, ground, size);
+        for (const layer of THINGS) layer(pen, view, frame, size);
+        for (const other of scene.actors.values()) drawActor(pen, view, other, cutaway, size);
         if (actor) {
             const color = look.variable("accent");
             pen.ring(view.project(actor.position), 17 * size).stroke({ color, width: 2.5 * size });
         }
 
         // The labels that matter most go first, since a later one gives way.
+        const isRoomy = across >= NAMING_SIZE;
         const named = new Set([actor, scene.actors.get(actor?.lockTargetId ?? 0),
-            ...(isFull && !isCrowded ? scene.actors.values() : [])]);
+            ...(isRoomy && !isCrowded ? scene.actors.values() : [])]);
         for (const other of named) {
             if (!other || other.action === "dead") continue;
             const drop = 22 * size + 10;
             pen.label(nameText(other.name), view.project(other.position), [-drop, drop],
                 other === actor ? { color: look.variable("accent"), size: 15 } : {});
         }
-        if (isTraining && isFull) drawTrainingLabels(pen, view, frame);
+        if (isRoomy) drawTrainingLabels(pen, view, frame);
     }
 }

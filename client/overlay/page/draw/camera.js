@@ -3,9 +3,10 @@
 /** @import {Actor, Vec3} from "../types.js" */
 /** @import {Spot} from "./views.js" */
 import { byId } from "../panels/dom.js";
-import { DART, drawBrackets, drawProjectiles, lockInk, lockKind } from "./symbols.js";
+import { DART, drawBrackets, lockInk, lockKind } from "./symbols.js";
 import { Pen } from "./pen.js";
-import { drawTrainingLabels, drawTrainingLines } from "./guides.js";
+import { drawTrainingLabels } from "./guides.js";
+import { AREAS, THINGS } from "./layers.js";
 import { along, clamp, length, minus } from "./vector.js";
 import { Perspective } from "./views.js";
 import { nameText } from "../panels/words.js";
@@ -106,15 +107,13 @@ function drawPointer(pen, view, actor) {
  * @param {Frame} frame
  */
 export function drawThroughCamera(frame) {
-    const { scene, look, options, actor: followed } = frame;
+    const { scene, look, actor: followed } = frame;
     const canvas = byId("camera", HTMLCanvasElement);
     canvas.classList.toggle("empty", !scene.camera);
     if (!scene.camera) return;
     const pen = new Pen(canvas, look);
     const view = new Perspective(scene.camera, pen.width, pen.height);
-    const isTraining = options.panels.includes("training");
-    if (isTraining) drawTrainingLines(pen, view, frame);
-    drawProjectiles(pen, view, frame, 1.2);
+    for (const layer of [...AREAS, ...THINGS]) layer(pen, view, frame, 1.2);
 
     const target = scene.actors.get(followed?.lockTargetId ?? 0);
     if (followed && target) {
@@ -128,7 +127,7 @@ export function drawThroughCamera(frame) {
         if (at && actor !== followed) {
             drawOutline(pen, view, actor, at, actor === target ? followed : undefined);
         } else if (!at && (actor === target || isThreat)) {
-            const text = `${nameText(actor.name)} · ${actor === target ? "target" : "locking"}`;
+            const text = `${actor === target ? "target" : "locking"} · ${nameText(actor.name)}`;
             drawArrow(pen, view, actor.position, look.kit(actor).color, text);
         } else if (!at && actor !== followed && scene.actors.size <= MAX_POINTED_ACTORS) {
             drawPointer(pen, view, actor);
@@ -139,5 +138,5 @@ export function drawThroughCamera(frame) {
         if (inPicture(pen, view.project(position))) continue;
         drawArrow(pen, view, position, look.variable("warning"), "missile");
     }
-    if (isTraining) drawTrainingLabels(pen, view, frame);
+    drawTrainingLabels(pen, view, frame);
 }

@@ -41,7 +41,8 @@ function drawCone(pen, view, frame) {
     const range = targeting.range ?? UNLIMITED_RANGE_M;
     const color = pen.look.variable("accent");
     const across = arc(actor.position, forward, right, targeting.cone.horizontal, range);
-    const fan = [actor.position, ...across, actor.position].map((point) => view.project(point));
+    const near = arc(actor.position, forward, right, targeting.cone.horizontal, targeting.minRange);
+    const fan = [...across, ...near.reverse(), across[0]].map((point) => view.project(point));
     pen.path(fan);
     if (fan.every(Boolean)) pen.fill(color, 0.07);
     pen.stroke({ color, width: 1.25, alpha: 0.6, bare: true });
@@ -57,6 +58,7 @@ function drawCone(pen, view, frame) {
  * @param {Frame} frame
  */
 export function drawTrainingLines(pen, view, frame) {
+    if (!frame.options.panels.includes("training")) return;
     drawCone(pen, view, frame);
     const color = pen.look.variable("guide");
     for (const { position, velocity, weapon, phase, snapshot, homingPoint } of missilesOf(frame)) {
@@ -92,7 +94,8 @@ export function drawTrainingLines(pen, view, frame) {
  * @param {Frame} frame
  */
 export function drawTrainingLabels(pen, view, frame) {
-    const style = { color: pen.look.variable("guide"), size: 12 };
+    if (!frame.options.panels.includes("training")) return;
+    const style = { color: pen.look.variable("guide") };
     for (const { snapshot, homingPoint, position, velocity } of missilesOf(frame)) {
         const frozen = snapshot && view.project(snapshot.position);
         if (frozen) pen.label("snapshot", frozen, [26, -26], style);

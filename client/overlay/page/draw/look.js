@@ -21,6 +21,10 @@ const SHAPES = [
     polygon(3, 0.5, 1.3), polygon(5, 0, 1.1), polygon(6, 0, 1.1),
 ];
 
+/** It reads any CSS colour. */
+const SWATCH =
+    /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+
 /** @typedef {{name: string, color: string, shape: [number, number][]}} Kit */
 
 export class Look {
@@ -50,6 +54,20 @@ export class Look {
         const value = this.#variables.get(name) ?? this.#style.getPropertyValue(`--${name}`).trim();
         this.#variables.set(name, value);
         return value;
+    }
+
+    /**
+     * @param {string} color
+     * @param {number} light From -1, for black, to 1, for white.
+     */
+    shaded(color, light) {
+        SWATCH.fillStyle = color;
+        const hex = /^#(..)(..)(..)$/.exec(SWATCH.fillStyle)?.slice(1).map((c) => parseInt(c, 16));
+        const rgba = /^rgba\((.*)\)$/.exec(SWATCH.fillStyle)?.[1].split(",").map(Number);
+        const channels = hex ?? rgba;
+        if (!channels) return color;
+        const rgb = channels.slice(0, 3).map((c) => c + (light < 0 ? c : 255 - c) * light);
+        return `rgb(${rgb.join(" ")} / ${channels[3] ?? 1})`;
     }
 
     /**

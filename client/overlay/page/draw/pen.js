@@ -11,6 +11,9 @@
  * @property {boolean} [bare] Without the casing.
  */
 
+const MAX_LABEL_EM = 10;
+const GRAPHEMES = new Intl.Segmenter();
+
 export class Pen {
     /** @type {{left: number, right: number, top: number, bottom: number}[]} */
     #labels = [];
@@ -96,6 +99,23 @@ export class Pen {
     }
 
     /**
+     * The text, or as much of it as fits before an ellipsis, in the present font.
+     * @param {string} text
+     * @param {number} width
+     */
+    #shortened(text, width) {
+        /** @param {string} some */
+        const fits = (some) => this.context.measureText(some).width <= width;
+        if (fits(text)) return text;
+        let start = "";
+        for (const { segment } of GRAPHEMES.segment(text)) {
+            if (!fits(`${start}${segment}…`)) break;
+            start += segment;
+        }
+        return `${start}…`;
+    }
+
+    /**
      * Writes at the first of the heights where no earlier label is, or not at all.
      * @param {string} text
      * @param {Point} at
@@ -105,7 +125,8 @@ export class Pen {
     label(text, at, drops, { color = this.look.variable("text"), size = 14, alpha = 1 } = {}) {
         const { context, unit } = this;
         context.font = `600 ${size * unit}px ${this.look.font}`;
-        const half = Math.min(context.measureText(text).width, 12 * size * unit) / 2;
+        const shown = this.#shortened(text, Math.min(MAX_LABEL_EM * size * unit, this.width / 2));
+        const half = context.measureText(shown).width / 2 + 3 * unit; // with its casing
         const x = Math.max(half, Math.min(at.x, this.width - half));
         const box = drops.map((drop) => ({
             left: x - half,
@@ -125,7 +146,7 @@ export class Pen {
             strokeStyle: this.look.variable("casing"),
             fillStyle: color,
         });
-        context.strokeText(text, x, (box.top + box.bottom) / 2, 2 * half);
-        context.fillText(text, x, (box.top + box.bottom) / 2, 2 * half);
+        context.strokeText(shown, x, (box.top + box.bottom) / 2);
+        context.fillText(shown, x, (box.top + box.bottom) / 2);
     }
 }

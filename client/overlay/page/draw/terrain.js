@@ -1,73 +1,39 @@
-// The map from above, as a cutaway: no roof, and outer walls only knee high.
+// The map, as its cutaway leaves it: a court seen at a slant, or a floor plan.
 /** @import {GameMap, Vec3} from "../types.js" */
+/** @import {Cutaway, Shape} from "./cutaway.js" */
 /** @import {Pen} from "./pen.js" */
-/** @import {Overhead} from "./views.js" */
-import { along, cross, dot, minus, unit } from "./vector.js";
+import { footprint, HEADROOM_M, isSolid, isSteep } from "./cutaway.js";
+import { cross, dot, minus, unit } from "./vector.js";
+import { Overhead } from "./views.js";
 
-const RIM_M = 0.8;
-const HEADROOM_M = 2.5;
-
-/** @typedef {{kind: string, min: Vec3, max: Vec3, triangle?: Vec3[]}} Shape */
-
-/** @type {(points: Vec3[], pick: (...values: number[]) => number) => Vec3} */
-const extreme = (points, pick) =>
-    /** @type {Vec3} */ ([0, 1, 2].map((axis) => pick(...points.map((point) => point[axis]))));
-
-/** @type {(shape: {min: Vec3, max: Vec3}) => number} */
-const footprint = ({ min, max }) => (max[0] - min[0]) * (max[2] - min[2]);
-
-/** @type {(shape: Shape) => boolean} */
-const isLevel = (shape) => !shape.triangle || shape.max[1] - shape.min[1] < 0.1;
+const OVERHEAD_ALPHA = 0.45;
+const PLAN_BORDER = 0.03;
 
 /**
- * The shapes worth showing, their bounds, and the height of the ground.
- * @param {GameMap} map
+ * Smoke has a dotted edge, a hazard a dashed one, and cover a bright one.
+ * @type {Record<string, {alpha: number, edge: number, dash?: number[]}>}
  */
-export function cutaway(map) {
-    /** @type {Shape[]} */
-    const all = [...map.boxes, ...map.triangles.map(({ a, b, c, kind }) => (
-        { kind, min: extreme([a, b, c], Math.min), max: extreme([a, b, c], Math.max),
-            triangle: [a, b, c] }))];
-    const floors = all.filter((shape) => isLevel(shape) && footprint(shape) > footprint(map) / 4);
-    const ground = floors.length ? Math.min(...floors.map((floor) => floor.max[1])) : map.min[1];
+const FINISHES = {
+    wall: { alpha: 1, edge: 0.14 },
+    cover: { alpha: 1, edge: 0.55 },
+    smoke: { alpha: 0.2, edge: 0.6, dash: [0.1, 5] },
+    hazard: { alpha: 0.25, edge: 0.9, dash: [7, 6] },
+};
 
-    const summit = all.filter((shape) => isLevel(shape) && shape.max[1] >= map.max[1] - 0.01);
-    const isCeiling = summit.reduce((sum, shape) => sum + footprint(shape), 0) > footprint(map) / 4;
-    const overhead = new Set([...floors, ...(isCeiling ? summit : [])]);
-    /** @type {(shape: Shape) => boolean} */
-    const isRoof = (shape) => overhead.has(shape) && shape.min[1] > ground + HEADROOM_M;
-    /** @type {(shape: Shape) => boolean} */
-    const isRim = ({ min, max }) => max[1] - min[1] > HEADROOM_M && [0, 2].some((axis) => {
-        const margin = (map.max[axis] - map.min[axis]) / 25;
-        return max[axis] <= map.min[axis] + margin || min[axis] >= map.max[axis] - margin;
-    });
-    /** @type {(point: Vec3) => Vec3} */
-    const lowered = ([x, y, z]) => [x, Math.min(y, ground + RIM_M), z];
+/** @typedef {{corners: Vec3[], light: number}} Face With how much light it gets, from -1 to 1. */
 
-    const shapes = all.filter((shape) => !isRoof(shape)).map((shape) => (isRim(shape)
-        ? { ...shape, min: lowered(shape.min), max: lowered(shape.max),
-            triangle: shape.triangle?.map(lowered) }
-        : shape));
-    if (!floors.some((floor) => !floor.triangle)) {
-        // A plate behind a mesh, whose seams and gaps would otherwise show the video.
-        const height = map.max[1] - map.min[1];
-        const plate = { kind: "wall", min: map.min, max: along(map.max, [0, -1, 0], height) };
-        shapes.unshift(plate);
-        floors.push(plate);
-    }
-    const top = Math.max(ground + 2 * HEADROOM_M, ...shapes.map((shape) => shape.max[1]));
-    /** @type {Vec3} */
-    const max = [map.max[0], top, map.max[2]];
-    return { shapes, floors, ground, min: map.min, max };
-}
+/** @type {(min: Vec3, max: Vec3, y: number) => Vec3[]} */
+const rectangle = ([x0, , z0], [x1, , z1], y) =>
+    [[x0, y, z0], [x1, y, z0], [x1, y, z1], [x0, y, z1]];
 
 /**
- * The faces that can be seen, each with how much light it gets, from -1 to 1.
+ * The faces that can be seen at a slant.
  * @param {Shape} shape
  * @param {number} ground
- * @returns {{corners: Vec3[], light: number}[]}
+ * @returns {Face[]}
  */
-function faces({ min: [x0, y0, z0], max: [x1, y1, z1], triangle }, ground) {
+function faces({ min, max, triangle }, ground) {
+    const [[x0, y0], [x1, y1, z1]] = [min, max];
     const raised = Math.min(0.22, Math.max(0, y1 - ground) * 0.045);
     if (triangle) {
         const [a, b, c] = triangle;
@@ -77,8 +43,32 @@ function faces({ min: [x0, y0, z0], max: [x1, y1, z1], triangle }, ground) {
     }
     return [
         { corners: [[x0, y0, z1], [x1, y0, z1], [x1, y1, z1], [x0, y1, z1]], light: -0.4 },
-        { corners: [[x0, y1, z0], [x1, y1, z0], [x1, y1, z1], [x0, y1, z1]], light: raised },
+        { corners: rectangle(min, max, y1), light: raised },
     ];
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Overhead} view
+ * @param {Shape} shape
+ * @param {Face} face
+ * @param {{isGround?: boolean, opacity?: number}} [how]
+ */
+function drawFace(pen, view, shape, { corners, light }, { isGround, opacity = 1 } = {}) {
+    const kind = shape.kind in FINISHES ? shape.kind : "wall";
+    const { alpha, edge, dash } = FINISHES[kind];
+    const color = pen.look.variable(isGround ? "map-floor" : `map-${kind}`);
+    pen.path(corners.map((corner) => view.project(corner)), true);
+    if (dash) {
+        pen.fill(color, alpha).stroke({ color, width: 1.5, alpha: edge, dash, bare: true });
+        return;
+    }
+    const shaded = pen.look.shaded(color, light);
+    pen.fill(shaded, opacity);
+    // A triangle's own colour closes the seam between it and the next.
+    const ink = shape.triangle ? { color: shaded, alpha: isGround || opacity < 1 ? 0 : 1 }
+        : { color: pen.look.variable("text"), alpha: edge };
+    pen.stroke({ ...ink, width: 1, bare: true });
 }
 
 /**
@@ -99,37 +89,89 @@ function drawGrid(pen, view, { min: [x0, , z0], max: [x1, y, z1] }) {
 }
 
 /**
- * Smoke has a dotted edge, a hazard a dashed one, and cover a bright one.
- * @type {Record<string, {alpha: number, edge: number, dash?: number[]}>}
- */
-const FINISHES = {
-    wall: { alpha: 1, edge: 0.14 },
-    cover: { alpha: 1, edge: 0.55 },
-    smoke: { alpha: 0.2, edge: 0.6, dash: [0.1, 5] },
-    hazard: { alpha: 0.25, edge: 0.9, dash: [7, 6] },
-};
-
-/**
+ * A plate behind a mesh, whose seams and gaps would otherwise show the video.
  * @param {Pen} pen
  * @param {Overhead} view
- * @param {ReturnType<typeof cutaway>} terrain
+ * @param {Vec3[]} corners
  */
-export function drawTerrain(pen, view, { shapes, floors, ground }) {
+function drawPlate(pen, view, corners) {
+    pen.path(corners.map((one) => view.project(one)), true).fill(pen.look.variable("map-floor"));
+}
+
+/**
+ * What hangs over the ground, such as a bridge or a hut's roof, can be seen through.
+ * @param {Pen} pen
+ * @param {GameMap} map
+ * @param {Cutaway} cutaway
+ * @param {number} tiltDeg
+ */
+function drawCourt(pen, map, cutaway, tiltDeg) {
+    const { ground } = cutaway;
+    const { shown, overhead } = cutaway.cut(-Infinity);
+    const [shapes, hanging] = [[...shown, ...overhead], new Set(overhead)];
+    const top = shapes.reduce((most, { max }) => Math.max(most, max[1]), ground + 3 * HEADROOM_M);
+    const view = new Overhead({ min: map.min, max: [map.max[0], top, map.max[2]] }, tiltDeg,
+        pen.width, pen.height);
+    /** @type {(shape: Shape) => boolean} */
+    const isGround = ({ kind, min, max }) =>
+        kind === "wall" && max[1] <= ground && (max[1] === ground || min[1] < ground);
+    /** @type {(shape: Shape) => boolean} */
+    const isBase = (one) => !one.triangle && isGround(one) && footprint(one) > footprint(map) / 4;
     /** @type {(shape: Shape) => number} */
     const nearness = ({ min, max }) => (max[1] <= ground ? max[1] - 1e6
         : min[2] * view.sin + min[1] * view.cos + (max[1] + max[2] * view.sin) / 1000);
-    for (const shape of [...shapes].sort((a, b) => nearness(a) - nearness(b))) {
-        const kind = shape.kind in FINISHES ? shape.kind : "wall";
-        const { alpha, edge, dash } = FINISHES[kind];
-        const isGround = kind === "wall" && shape.max[1] <= ground;
-        const color = pen.look.variable(isGround ? "map-floor" : `map-${kind}`);
-        for (const { corners, light } of faces(shape, ground)) {
-            pen.path(corners.map((corner) => view.project(corner)), true).fill(color, alpha);
-            if (!dash) pen.fill(light < 0 ? "black" : "white", Math.abs(light));
-            if (shape.triangle && !dash) continue;
-            const edgeColor = dash ? color : pen.look.variable("text");
-            pen.stroke({ color: edgeColor, width: dash ? 1.5 : 1, alpha: edge, dash, bare: true });
-        }
-        if (isGround && !shape.triangle && floors.includes(shape)) drawGrid(pen, view, shape);
+
+    const hasBase = shapes.some(isBase);
+    if (!hasBase) drawPlate(pen, view, rectangle(map.min, map.max, map.min[1]));
+    for (const shape of shapes.sort((a, b) => nearness(a) - nearness(b))) {
+        const how = { isGround: hasBase && isGround(shape),
+            opacity: hanging.has(shape) ? OVERHEAD_ALPHA : 1 };
+        for (const face of faces(shape, ground)) drawFace(pen, view, shape, face, how);
+        if (isBase(shape)) drawGrid(pen, view, shape);
     }
+    return view;
+}
+
+/**
+ * The higher a floor, the lighter it is. Walls are lines, or the tops of their boxes.
+ * @param {Pen} pen
+ * @param {GameMap} map
+ * @param {Cutaway} cutaway
+ * @param {number} storey
+ */
+function drawPlan(pen, map, cutaway, storey) {
+    const border = PLAN_BORDER * Math.max(map.max[0] - map.min[0], map.max[2] - map.min[2]);
+    const [min, max] = [minus(map.min, [border, 0, border]), minus(map.max, [-border, 0, -border])];
+    const view = new Overhead({ min, max }, 0, pen.width, pen.height);
+    drawPlate(pen, view, rectangle(min, max, 0));
+    /** @type {(shape: Shape) => number} */
+    const level = (shape) => (isSteep(shape) ? shape.min[1] + HEADROOM_M / 2
+        : shape.triangle ? shape.samples[0][1] : shape.max[1]);
+    const color = pen.look.shaded(pen.look.variable("map-wall"), 0.5);
+    const wallInk = { color, width: 1.25, bare: true };
+    for (const shape of cutaway.cut(storey).shown.sort((a, b) => level(a) - level(b))) {
+        const corners = shape.triangle ?? rectangle(shape.min, shape.max, 0);
+        const height = shape.max[1] - shape.min[1];
+        if (!isSteep(shape) || !isSolid(shape)) {
+            const isWall =
+                !shape.triangle && height > HEADROOM_M && footprint(shape) < height * height * 2;
+            const rise = (level(shape) - map.min[1]) / (map.max[1] - map.min[1] || 1);
+            drawFace(pen, view, shape, { corners, light: isWall ? 0.5 : 0.45 * rise - 0.15 });
+        } else if (height > HEADROOM_M / 2) {
+            pen.path(corners.map((corner) => view.project(corner)), true).stroke(wallInk);
+        }
+    }
+    return view;
+}
+
+/**
+ * Returns the view that it was drawn through.
+ * @param {Pen} pen
+ * @param {GameMap} map
+ * @param {Cutaway} cutaway
+ * @param {{tiltDeg: number, storey: number}} how
+ */
+export function drawTerrain(pen, map, cutaway, { tiltDeg, storey }) {
+    return cutaway.isIndoor
+        ? drawPlan(pen, map, cutaway, storey) : drawCourt(pen, map, cutaway, tiltDeg);
 }

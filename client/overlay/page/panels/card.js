@@ -10,7 +10,8 @@ import { nameText, say, spaced } from "./words.js";
  * @param {Frame} frame
  * @param {Actor | undefined} actor
  */
-function lockLine({ scene, look }, actor) {
+function lockLine({ scene, look, player }, actor) {
+    if (!player?.present) return el("div.lock.none", el("b", "Disconnected"));
     if (!actor || actor.action === "dead") return el("div.lock.none", el("b", "Down"));
     const target = scene.actors.get(actor.lockTargetId);
     if (!target) {
@@ -43,13 +44,15 @@ export function cardPanel(frame) {
     const { player, actor, look, options, game } = frame;
     if (!player) {
         return [!!options.player && !!game.match &&
-            el("div.absent", "Waiting for ", el("bdi", nameText(options.player)))];
+            el("div.absent", /^\d+$/.test(options.player) ? "Waiting for player" : "Waiting for",
+                " ", el("bdi", nameText(options.player)))];
     }
     const kit = look.kit(player);
     const health = Math.max(0, actor?.health ?? 0);
     return [
         el("div.head", badge(kit),
-            el("div.title", el("small", el("bdi", kit.name)), el("bdi", nameText(player.name))),
+            el("div.title", kit.name && el("small", el("bdi", kit.name)),
+                el("bdi", nameText(player.name))),
             el("div.tally", el("b", String(player.kills)), el("small", "kills")),
             el("div.tally", el("b", String(player.deaths)), el("small", "deaths"))),
         el("div.health", meter(health / (actor?.fullHealth ?? 1)), el("b", `${Math.ceil(health)}`)),

@@ -42,6 +42,39 @@ export function fill(panel, ...children) {
 }
 
 /**
+ * @param {Node} old
+ * @param {Node[]} fresh
+ */
+function patchChildren(old, fresh) {
+    while (old.childNodes.length > fresh.length) old.lastChild?.remove();
+    fresh.forEach((next, i) => {
+        const child = old.childNodes[i];
+        if (!child) return old.appendChild(next);
+        if (child.isEqualNode(next)) return;
+        const areElements = child instanceof Element && next instanceof Element;
+        if (!areElements || child.tagName !== next.tagName) return child.replaceWith(next);
+        for (const name of child.getAttributeNames()) {
+            if (!next.hasAttribute(name)) child.removeAttribute(name);
+        }
+        for (const { name, value } of next.attributes) child.setAttribute(name, value);
+        patchChildren(child, [...next.childNodes]);
+    });
+}
+
+/**
+ * As `fill`, but changes the elements in place, so that a click or a scroll that has begun goes on.
+ * The focus stays with the `data-key` that had it. The children must have no handlers of their own.
+ * @param {HTMLElement} panel
+ * @param {Child[]} children
+ */
+export function patch(panel, ...children) {
+    const focused = panel.querySelector(":focus")?.getAttribute("data-key");
+    patchChildren(panel, [...el("div", ...children).childNodes]);
+    const heir = focused && panel.querySelector(`[data-key="${CSS.escape(focused)}"]`);
+    if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+}
+
+/**
  * @param {Kit} kit
  * @param {HTMLElement} element
  */

@@ -1,115 +1,105 @@
-// The score, the clock and the result, and the roster of players.
+// The score, the clock and the result.
 /** @import {Frame} from "../overlay.js" */
 /** @import {Kit} from "../draw/look.js" */
-/** @import {Actor, Match, Player} from "../types.js" */
-import { badge, dressed, el, meter, nameTag } from "./dom.js";
-import { clockText, nameText, say } from "./words.js";
+/** @import {Match} from "../types.js" */
+import { byStanding, standings } from "../stream/standings.js";
+import { badge, dressed, el } from "./dom.js";
+import { clockText, count, nameText, say } from "./words.js";
 
 const MAX_SIDES = 4;
 const LONG_NAME = 11;
-const MAX_ROSTER_ROWS = 16;
+const DRAWN_BY = ["scoreLimit", "timeLimit", "elimination"];
 
-/** The players in their seats, best first. @param {Match} match */
-function standings(match) {
-    return match.players.filter((player) => player.present && !player.npc)
-        .sort((a, b) => b.score - a.score || a.playerId - b.playerId);
+/** @typedef {{kit: Kit, name: string, score: number, roundsWon: number, won: boolean}} Side */
+
+/**
+ * The teams or, without any, the players.
+ * @param {Frame} frame
+ * @param {Match} match
+ * @returns {Side[]}
+ */
+function sidesOf({ look }, match) {
+    if (match.teams.length === 0) {
+        return standings(match).map((player) => ({ ...player, kit: look.kit(player),
+            name: nameText(player.name), won: player.playerId === match.winnerPlayerId }));
+    }
+    return match.teams.map((team) => {
+        const kit = look.kit({ team: team.name });
+        return { ...team, kit, name: kit.name.toUpperCase(), won: team.name === match.winnerTeam };
+    });
 }
 
 /**
- * @param {Kit} kit
- * @param {string} name
- * @param {{score: number, roundsWon?: number}} tally
+ * The best four teams, or the two best players and any who have as many rounds as the first.
+ * @param {Side[]} sides
+ * @param {Match} match
  */
-function side(kit, name, { score, roundsWon }) {
-    const rounds = !!roundsWon && el("small", `${roundsWon} round${roundsWon > 1 ? "s" : ""}`);
-    const title = el(`div.title.${name.length > LONG_NAME ? "long" : ""}`, el("bdi", name), rounds);
+function leadersOf(sides, { teams, phase }) {
+    const isFinal = phase === "ended";
+    const ranked = [...sides].sort((a, b) =>
+        (isFinal ? Number(b.won) - Number(a.won) : 0) || byStanding(a, b));
+    /** @param {Side} side */
+    const isLevel = (side) => (side.roundsWon > 0 && side.roundsWon === ranked[0].roundsWon) ||
+        (isFinal && byStanding(side, ranked[0]) === 0);
+    const leaders = ranked.filter((side, place) => teams.length > 0 || place < 2 || isLevel(side));
+    const best = leaders.slice(0, MAX_SIDES);
+    return { shown: sides.filter((one) => best.includes(one)), more: leaders.length - best.length };
+}
+
+/**
+ * @param {Side} side
+ * @param {boolean} hasRounds
+ */
+function sideBox({ kit, name, score, roundsWon }, hasRounds) {
+    const title = el(`div.title.${name.length > LONG_NAME ? "long" : ""}`, el("bdi", name),
+        hasRounds && el("small", count(roundsWon, "round")));
     return dressed(kit, el("div.side", badge(kit), title, el("b", String(score))));
 }
 
 /**
- * The teams or, without any, the two leaders.
- * @param {Frame} frame
+ * It has no verb, since a team's name may be singular or plural.
  * @param {Match} match
+ * @param {Side | undefined} winner
  */
-function sides({ look }, match) {
-    if (match.teams.length === 0) {
-        return standings(match).slice(0, 2)
-            .map((player) => side(look.kit(player), nameText(player.name), player));
-    }
-    const best = [...match.teams].sort((a, b) => b.score - a.score).slice(0, MAX_SIDES);
-    return match.teams.filter((team) => best.includes(team)).map((team) => {
-        const kit = look.kit({ team: team.name });
-        return side(kit, kit.name.toUpperCase(), team);
-    });
+function result({ phase, round, end }, winner) {
+    if (phase !== "ended" && phase !== "roundOver") return undefined;
+    const isDraw = DRAWN_BY.includes(end);
+    const title = phase === "ended"
+        ? (winner ? "Winner" : isDraw ? "Draw" : "No winner")
+        : `Round ${round}${winner ? " goes to" : isDraw ? " is drawn" : " is over"}`;
+    return el("div.result", el("b", title), winner && el("bdi", winner.name),
+        end !== "none" && el("span", say("end", end)));
 }
 
 /**
  * @param {Frame} frame
  * @param {Match} match
+ * @param {boolean} hasRounds
  */
-function result({ look }, { phase, round, end, winnerTeam, winnerPlayerId, players }) {
-    if (phase !== "ended" && phase !== "roundOver") return undefined;
-    const player = players.find(({ playerId }) => playerId === winnerPlayerId);
-    const winner =
-        winnerTeam ? look.kit({ team: winnerTeam }).name : player && nameText(player.name);
-    const [verb, otherwise] =
-        phase === "ended" ? [" wins", "No winner"] : [` takes round ${round}`, "Round over"];
-    return el("div.result", winner ? el("b", el("bdi", winner), verb) : el("b", otherwise),
-        end !== "none" && say("end", end));
+function clockLines({ game, playback }, match, hasRounds) {
+    const timeLeft = match.phase === "ended" ? null : game.state?.timeLeft ?? null;
+    const isOn = match.phase === "playing";
+    const phase = isOn && playback ? "replay" : say("phase", match.phase);
+    const round = hasRounds && match.round > 0 && match.phase !== "ended" && `round ${match.round}`;
+    const note = timeLeft === null || (isOn && !playback) ? round : phase;
+    return [timeLeft === null ? el("b.word", phase) : el("b", clockText(Math.ceil(timeLeft))),
+        note && el("small", note)];
 }
 
 /** @param {Frame} frame */
 export function scorePanel(frame) {
-    const { game: { match, state }, playback } = frame;
+    const { match, hasRounds } = frame.game;
     if (!match) return [];
-    const timeLeft = state?.timeLeft ?? null;
-    const isOn = match.phase === "playing";
-    const phase = isOn && playback ? "replay" : say("phase", match.phase);
-    const round = match.round > 0 && `round ${match.round}`;
-    const clock = timeLeft === null
-        ? el("div.clock", el("b.word", phase), el("small", round))
-        : el("div.clock", el("b", clockText(Math.ceil(timeLeft))),
-            el("small", isOn && !playback ? round : phase));
-    const all = sides(frame, match);
-    const half = Math.ceil(all.length / 2);
+    const sides = sidesOf(frame, match);
+    const { shown, more } = leadersOf(sides, match);
+    const boxes = shown.map((side) => sideBox(side, hasRounds));
+    const half = Math.ceil(boxes.length / 2);
+    const clock = el("div.clock", ...clockLines(frame, match, hasRounds),
+        more > 0 && el("small", `+${count(more, match.teams.length ? "team" : "player")}`));
     return [
-        el("div.bug", el("div.half.first", ...all.slice(0, half)), clock,
-            el("div.half.second", ...all.slice(half))),
-        result(frame, match),
+        el(`div.bug.${boxes.length > 2 ? "stacked" : ""}`,
+            el("div.half.first", ...boxes.slice(0, half)), clock,
+            el("div.half.second", ...boxes.slice(half))),
+        result(match, sides.find((side) => side.won)),
     ];
-}
-
-/**
- * @param {Frame} frame
- * @param {Player} player
- * @param {Actor | undefined} actor
- */
-function rosterRow({ look, player: followed }, player, actor) {
-    const isDown = !actor || actor.action === "dead";
-    const row = el(`div.row.${isDown ? "down" : ""}.${player === followed ? "followed" : ""}`,
-        nameTag(look, player),
-        isDown ? el("small", "down") : meter(actor.health / actor.fullHealth),
-        el("b", String(player.kills)), el("span", String(player.deaths)));
-    row.dataset.player = player.name ?? "";
-    return dressed(look.kit(player), row);
-}
-
-/** @param {Frame} frame */
-export function rosterPanel(frame) {
-    const { game: { match, state }, look } = frame;
-    if (!match || !state) return [];
-    const actors = new Map(state.actors.map((actor) => [actor.playerId, actor]));
-    const players = standings(match);
-    const teams = match.teams.length ? match.teams.map(({ name }) => name) : [null];
-    const room = Math.ceil(MAX_ROSTER_ROWS / teams.length);
-    return teams.flatMap((team) => {
-        const members = players.filter((player) => team === null || player.team === team);
-        if (members.length === 0) return [];
-        const more = members.length > room && `top ${room} of ${members.length}`;
-        return [
-            el("div.row.heading", el("h2", el("bdi", look.kit({ team }).name || "Players")),
-                el("small", more), el("span", "K"), el("span", "D")),
-            ...members.slice(0, room).map((one) => rosterRow(frame, one, actors.get(one.playerId))),
-        ];
-    });
 }

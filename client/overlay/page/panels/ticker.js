@@ -2,6 +2,7 @@
 /** @import {Frame} from "../overlay.js" */
 /** @import {Child} from "./dom.js" */
 /** @import {GameEvent} from "../types.js" */
+import { roomFor } from "../layout.js";
 import { byId, el, nameTag } from "./dom.js";
 import { say, spaced } from "./words.js";
 
@@ -12,42 +13,50 @@ const SPACING_S = { kill: 0, refused: 1, lost: 1.5, lock: 2 };
 const TAGS = { kill: "Kill", refused: "Refused", lost: "Lost", lock: "Lock" };
 
 /** @typedef {{kind: keyof TAGS, headline: Child[], detail?: string}} Item */
+/** @typedef {(frame: Frame, event: GameEvent) => Item | undefined} Describer */
 
-/**
- * @param {Frame} frame
- * @param {GameEvent} event
- * @returns {Item | undefined}
- */
-function describe({ game, look, actor }, event) {
-    /** @param {number} id */
-    const who = (id) => nameTag(look, game.people.get(id));
-    const weapon = event.weapon ? spaced(event.weapon) : "";
-    if (event.type === "died") {
-        const headline = event.killerId
-            ? [who(event.killerId), el("em", weapon || "downs", " ▸"), who(event.actorId)]
-            : [who(event.actorId), el("em", "is down")];
-        return { kind: "kill", headline };
-    }
-    if ((event.type === "attack" || event.type === "damage") && event.verdict !== "ok") {
-        const headline = [who(event.actorId), el("em", weapon)];
-        return { kind: "refused", headline, detail: say("verdict", event.verdict) };
-    }
-    if (event.type !== "lock") return undefined;
+/** @type {(frame: Frame, actorId: number) => HTMLElement} */
+const who = ({ game, look }, actorId) => nameTag(look, game.people.get(actorId));
+
+/** @type {Describer} */
+function describeDeath(frame, { actorId, killerId, weapon }) {
+    const how = el("em", `${weapon ? spaced(weapon) : "downs"} ▸`);
+    const headline = killerId
+        ? [who(frame, killerId), how, who(frame, actorId)]
+        : [who(frame, actorId), el("em", "is down")];
+    return { kind: "kill", headline };
+}
+
+/** A blow that meets a guard was an honest one. @type {Describer} */
+function describeRefusal(frame, { actorId, weapon, verdict }) {
+    if (["ok", "invulnerable", "parried"].includes(verdict)) return undefined;
+    const headline = [who(frame, actorId), el("em", weapon ? spaced(weapon) : "")];
+    return { kind: "refused", headline, detail: say("verdict", verdict) };
+}
+
+/** @type {Describer} */
+function describeLock(frame, event) {
+    const owner = who(frame, event.actorId);
     if (event.lockTargetId) {
         if (event.phase !== "locked") return undefined;
-        if (event.mode === "soft" && event.actorId !== actor?.id) return undefined;
+        if (event.mode === "soft" && event.actorId !== frame.actor?.id) return undefined;
         const isSwitch = event.evidence && event.lockBreakReason === "switched";
-        const verb = el("em", isSwitch ? "switches to" : "locks");
-        return { kind: "lock", headline: [who(event.actorId), verb, who(event.lockTargetId)] };
+        const verb = el("em", isSwitch ? "now on" : "locks");
+        return { kind: "lock", headline: [owner, verb, who(frame, event.lockTargetId)] };
     }
     // A death has its own row.
     if (["ownerDied", "targetDied"].includes(event.lockBreakReason)) return undefined;
     return {
         kind: "lost",
-        headline: [who(event.actorId), el("em", "loses the lock")],
+        headline: [owner, el("em", "loses the lock")],
         detail: say("lockBreakReason", event.lockBreakReason),
     };
 }
+
+/** The types of event that can get a row. @type {Record<string, Describer | undefined>} */
+const DESCRIBERS = {
+    died: describeDeath, attack: describeRefusal, damage: describeRefusal, lock: describeLock,
+};
 
 export class Ticker {
     #panel = byId("ticker", HTMLElement);
@@ -67,7 +76,7 @@ export class Ticker {
      * @param {GameEvent} event
      */
     consider(frame, event) {
-        const item = describe(frame, event);
+        const item = DESCRIBERS[event.type]?.(frame, event);
         if (!item) return;
         const { kind, headline, detail } = item;
         const lastTick = this.#lastTicks.get(kind) ?? -Infinity;
@@ -87,8 +96,12 @@ export class Ticker {
         this.#panel.prepend(element);
     }
 
-    /** @param {Frame} frame */
-    expire({ scene, game }) {
+    /** Drops the rows that are old, or that there is no room for. @param {Frame} frame */
+    expire({ scene, game, look }) {
+        const roomPx = roomFor(this.#panel) * 16 * look.unit;
+        while (this.#rows.length && this.#panel.scrollHeight > roomPx + 1) {
+            this.#rows.shift()?.element.remove();
+        }
         while (this.#rows.length && scene.tick - this.#rows[0].tick > LIFE_S * game.tickRate) {
             this.#rows.shift()?.element.remove();
         }

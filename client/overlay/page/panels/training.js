@@ -3,8 +3,9 @@
 /** @import {Candidate, Weapon} from "../types.js" */
 import { el, nameTag, part } from "./dom.js";
 import { LOOK_AHEAD_S, targetingOf } from "../draw/guides.js";
-import { say, spaced } from "./words.js";
+import { metresText, say, spaced } from "./words.js";
 
+const MAX_CANDIDATES = 4;
 const TERMS = /** @type {const} */ (["distance", "facing", "threat", "damage"]);
 
 /** A frame is 1/60 s at every tick rate. @param {number} seconds */
@@ -18,30 +19,44 @@ const frames = (seconds) => `${Math.round(seconds * 60)} f`;
 function candidateRow({ game, look, actor }, candidate, widest) {
     const { actorId, excluded, terms, score, capped } = candidate;
     const name = nameTag(look, game.people.get(actorId));
+    const row = `div.candidate.${actorId === actor?.lockTargetId ? "chosen" : ""}`;
     if (excluded !== "none") {
-        return el("div.candidate.excluded", name, el("span.why", say("excluded", excluded)));
+        return el(`${row}.excluded`, name, el("span.why", say("excluded", excluded)));
     }
-    return el(`div.candidate.${actorId === actor?.lockTargetId ? "chosen" : ""}`, name,
+    return el(row, name,
         ...TERMS.map((term) => el("span", terms[term].toFixed(2))),
         el("b", `${capped ? "≤" : ""}${score.toFixed(2)}`),
         el("div.meter", part("i", score / widest)));
 }
 
+/** @param {{minRange: number, range: number | null}} profile */
+function rangeText({ minRange, range }) {
+    if (range === null) return minRange > 0 ? `from ${metresText(minRange)}` : "any range";
+    return minRange > 0 ? `${+minRange.toFixed(2)}–${metresText(range)}` : metresText(range);
+}
+
 /** @param {Frame} frame */
 function acquisition(frame) {
+    const { game, look, actor } = frame;
     const targeting = targetingOf(frame);
-    if (!frame.actor || !targeting) return [];
-    const { cone, range } = targeting;
-    const inspection = frame.game.inspections.get(frame.actor.id);
+    if (!actor || !targeting) return [];
+    const inspection = game.inspections.get(actor.id);
     const candidates = inspection?.candidates ?? [];
     const widest = Math.max(...candidates.map(({ score }) => score));
+    const rows = candidates.map((one) => candidateRow(frame, one, widest));
+    // The lock may be newer than the list.
+    if (actor.lockTargetId && !candidates.some(({ actorId }) => actorId === actor.lockTargetId)) {
+        rows.unshift(el("div.candidate.chosen", nameTag(look, game.people.get(actor.lockTargetId)),
+            el("span.why", "the target, not yet scored")));
+    }
+    const { horizontal, vertical } = targeting.cone;
     return [
         el("h2", inspection?.cone ? "Candidates" : "Last choice",
-            el("small", `${cone.horizontal.toFixed(0)}° × ${cone.vertical.toFixed(0)}° · `,
-                range === null ? "any range" : `${range.toFixed(0)} m`)),
+            el("small", `${+horizontal.toFixed(1)}° × ${+vertical.toFixed(1)}° · `,
+                rangeText(targeting))),
         el("div.candidate.heading", el("span"),
-            ...["dist.", "facing", "threat", "damage", "score"].map((name) => el("span", name))),
-        el("div.candidates", ...candidates.map((one) => candidateRow(frame, one, widest))),
+            ...["dist.", "face", "threat", "dmg", "score"].map((name) => el("span", name))),
+        el("div.candidates", ...rows.slice(0, MAX_CANDIDATES)),
     ];
 }
 
@@ -57,7 +72,7 @@ function facts(weapon) {
         ["hitstun", frames(weapon.hitstun)],
         ["damage", String(weapon.damage)],
         ["speed", weapon.speed > 0 && `${+weapon.speed.toFixed(1)} m/s`],
-        ["range", !isGuided && weapon.range !== null && `${+weapon.range.toFixed(1)} m`],
+        ["range", !isGuided && weapon.range !== null && metresText(weapon.range)],
         ["turn", isGuided && turn],
         ["homes at", isGuided && frames(weapon.straightFor)],
         ["snapshot", weapon.tracking === "snapshot" && frames(weapon.snapshotAt)],
@@ -75,7 +90,7 @@ function frameData({ game, actor }) {
         el("div.phases", ...["startup", "active", "recovery", "idle"].map((action) =>
             el(`span.${action === actor?.action ? "now" : ""}`, action))),
         el("dl", ...facts(weapon)),
-        el("p", `Arrows and fans show a missile's reach in ${frames(LOOK_AHEAD_S)}.`),
+        el("p", `Fans show a missile's reach in ${frames(LOOK_AHEAD_S)}.`),
     ];
 }
 

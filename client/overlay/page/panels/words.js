@@ -48,7 +48,13 @@ const WORDS = {
         smoke: "behind smoke",
     },
     phase: { playing: "live", ended: "final", warmup: "warm-up" },
-    end: { command: "ended by the referee" },
+    end: {
+        command: "ended by the referee",
+        noShow: "the players did not come",
+        shutdown: "the server shut down",
+        serverFault: "the server failed",
+    },
+    mode: { freeForAll: "free-for-all", pve: "co-op" },
     law: { pn: "proportional navigation", none: "unguided" },
 };
 
@@ -65,12 +71,22 @@ export function say(field, term) {
     return WORDS[field][term ?? ""] ?? spaced(term);
 }
 
+/** "1 round", "2 rounds". @type {(number: number, noun: string) => string} */
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+/** With no more decimals than it has. @param {number} metres */
+export const metresText = (metres) => `${+metres.toFixed(2)} m`;
+
 /** Minutes and seconds. @param {number} seconds */
 export function clockText(seconds) {
     return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
-/** Less what would reorder or break the text around it. @param {string | null | undefined} name */
+/**
+ * Less what would reorder or break the text around it, or pile accents over it.
+ * @param {string | null | undefined} name
+ */
 export function nameText(name) {
-    return (name ?? "someone").replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, "\ufffd");
+    return (name ?? "someone").replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, "\ufffd")
+        .replace(/(\p{M}{3})\p{M}+/gu, "$1");
 }

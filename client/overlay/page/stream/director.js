@@ -10,13 +10,13 @@ export class Director {
     /**
      * @param {Game} game
      * @param {Scene} scene
-     * @param {string} wanted A name or a player id, or empty.
+     * @param {string} wanted A player id or, failing that, a name; or empty.
      */
     choose(game, scene, wanted) {
         const players = game.match?.players ?? [];
         if (wanted) {
-            return players.find((player) => player.name === wanted) ??
-                players.find((player) => String(player.playerId) === wanted);
+            return players.find((player) => String(player.playerId) === wanted) ??
+                players.find((player) => player.name === wanted);
         }
         this.#playerId = scene.camera?.playerId || this.#pick(game, scene);
         return players.find((player) => player.playerId === this.#playerId);

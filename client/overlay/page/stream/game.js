@@ -31,6 +31,8 @@ export class Game {
     arena;
     /** @type {Match | undefined} */
     match;
+    /** How the last match ended, until play begins in the next. @type {Match | undefined} */
+    result;
     /** @type {State | undefined} */
     state;
     stateMs = -Infinity;
@@ -46,6 +48,12 @@ export class Game {
         return this.arena?.tickRate ?? 60;
     }
 
+    /** Whether the match has more than one round. An early replay only shows it by having them. */
+    get hasRounds() {
+        const { round = 0, phase } = this.match ?? {};
+        return (this.arena?.rounds ?? 0) > 1 || round > 1 || phase === "roundOver";
+    }
+
     /** @param {string | null | undefined} name */
     weapon(name) {
         return this.arena?.weapons.find((weapon) => weapon.name === name);
@@ -59,7 +67,7 @@ export class Game {
         switch (message.type) {
         case "map": return this.#startAfresh(message);
         case "arena": this.arena = message; return;
-        case "match": this.match = message; return;
+        case "match": return this.#takeMatch(message);
         case "state": return this.#takeState(message, ms);
         case "camera": this.#camera = { pose: message, tick: message.tick, ms }; return;
         case "inspection": this.inspections.set(message.actorId, message); return;
@@ -78,6 +86,18 @@ export class Game {
         this.people.clear();
         this.inspections.clear();
         this.#camera = undefined;
+    }
+
+    /** @param {Match} match */
+    #takeMatch(match) {
+        this.match = match;
+        if (match.phase === "ended") {
+            // Players leave while the result is up, and it is not to lose them.
+            const { players } = this.result?.matchId === match.matchId ? this.result : match;
+            this.match = this.result = { ...match, players };
+        } else if (match.phase !== "waiting") {
+            this.result = undefined;
+        }
     }
 
     /**

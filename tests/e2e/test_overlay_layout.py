@@ -1,0 +1,248 @@
+"""How the overlay and the watch page look, with streams that are made to be hard to show."""
+
+import tempfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pytest
+
+from browser import SIZES
+from harness import Daemon, Process
+from staged import PLAYER, Staged, box, quad
+from test_overlay import ALL_PANELS, MAGENTA
+from viewers import Viewer
+
+PANELS = "#top, #score, #arena, #roster, #card, #ticker, #training, #status"
+
+# The panels whose contents do not fit them, or that run off the stage where it does not scroll.
+CUT_OFF = """
+const floor = stage.dataset.arrangement === "single" ? Infinity : innerHeight;
+return [...document.querySelectorAll("#stage section, .side, .item")].filter((one) =>
+    one.getBoundingClientRect().bottom > floor + 1 ||
+    one.getBoundingClientRect().right > innerWidth + 1 ||
+    (one.scrollHeight > one.clientHeight + 2 && getComputedStyle(one).overflowY !== "auto"))
+    .map((one) => one.id || one.className);
+"""
+
+# Puts a bare overlay on the list's page, where `configure(query)` changes it without a reload.
+BARE_OVERLAY = """
+Promise.all([import("./overlay.js"), import("./options.js")]).then(([made, { readOptions }]) => {
+    document.body.className = document.body.dataset.view = "";
+    const read = (query) => readOptions(new URLSearchParams(query));
+    const overlay = new made.Overlay(read(""));
+    window.configure = (query) => overlay.configure(read(query));
+}).then(arguments[0]);
+"""
+
+# Where the terrain is green, of any shade, as shares of its canvas.
+GREEN_BOX = """
+const { width, height } = terrain;
+const { data } = terrain.getContext("2d").getImageData(0, 0, width, height);
+const found = { left: 1, top: 1, right: 0, bottom: 0 };
+for (let i = 0; i < data.length; i += 4) {
+    if (data[i + 1] < data[i] + 100) continue;
+    const x = i / 4 % width / width, y = Math.floor(i / 4 / width) / height;
+    Object.assign(found, { left: Math.min(found.left, x), right: Math.max(found.right, x),
+        top: Math.min(found.top, y), bottom: y });
+}
+return found;
+"""
+
+
+@pytest.fixture(scope="module")
+def served():
+    """A daemon's address, for its files, and the first messages of its feed."""
+    with tempfile.TemporaryDirectory(prefix="lockon-") as top, ExitStack() as stack:
+        daemon = stack.enter_context(closing(Daemon(Path(top, "daemon")))).wait_until_ready()
+        bot = stack.enter_context(closing(
+            Process(Path(top, "bot"), "lockon", "bots", daemon.address, "--players", 1)))
+        viewer = Viewer(daemon.http_port)
+        viewer.until("state", lambda state: state["actors"])
+        viewer.socket.close()
+        bot.close()
+        yield daemon.http, {message["type"]: message for message in viewer.seen}
+
+
+@pytest.fixture
+def real(served):
+    return served[1]
+
+
+@pytest.fixture
+def show(page, served):
+    """show(address, staged) opens the page and plays that to it."""
+    script = page.devtools("Page.addScriptToEvaluateOnNewDocument", source=PLAYER)
+    page.devtools("Emulation.setEmulatedMedia",
+                  features=[{"name": "prefers-reduced-motion", "value": "reduce"}])
+    page.resize(1280, 720)
+
+    def show(address, staged=None):
+        page.open("about:blank")
+        page.open(f"{served[0]}/{address}")
+        if staged:
+            staged.play(page)
+    yield show
+    page.devtools("Page.removeScriptToEvaluateOnNewDocument", **script)
+
+
+def texts(page, selector):
+    return page.run("return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)",
+                    selector)
+
+
+def is_whole(page, selector):
+    return page.run("return [...document.querySelectorAll(arguments[0])]"
+                    ".map((e) => e.scrollWidth <= e.clientWidth)", selector)
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("name, address", [("watch", "#arena=1&player=1&training=1"),
+                                           ("overlay", f"?player=1&{ALL_PANELS}")])
+def test_64_players_with_hard_names_are_readable(page, show, real, size, name, address):
+    page.resize(*size)
+    show(address, Staged(real, teams=("red", "The Very Long Team Name Society"), rounds=3))
+    page.screenshot(f"{name}-{size[0]}")
+    page.check_layout(PANELS)
+    assert page.run(CUT_OFF) == []
+    assert page.overlaps(".side bdi, .side small, .side > b, .clock") == []
+    assert all(is_whole(page, ".side .title"))
+    # 张伟 has killed the 28 letters, which alone are shortened.
+    assert is_whole(page, "#ticker .item:nth-child(2) bdi") == [True, False]
+    shown = len(texts(page, "#roster [data-player]"))
+    if name == "watch":
+        assert shown == 64
+    else:
+        assert page.text("#roster .more") == f"Not shown: {64 - shown} players"
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_no_scale_makes_panels_cover_each_other(page, show, real, size):
+    page.resize(*size)
+    show("#view=list")
+    page.driver.execute_async_script(BARE_OVERLAY)
+    staged = Staged(real, teams=[f"team {n}" for n in range(9)], rounds=3)
+    staged.match |= {"phase": "roundOver", "winnerTeam": "team 0", "end": "scoreLimit"}
+    for name, query in ("usual", ""), ("all", ALL_PANELS), ("full", f"{ALL_PANELS}&layout=full"):
+        rems = []
+        for quarters in range(1, 13):
+            address = f"{query}&player=1&scale={quarters / 4}"
+            rems.append(page.run("configure(arguments[0]); step();"
+                                 "return parseFloat(getComputedStyle(stage).fontSize)", address))
+            if quarters == 1:
+                staged.play(page)
+            if quarters in (6, 12):
+                page.screenshot(f"scale-{name}-{size[0]}-{quarters / 4}")
+            assert (page.overlaps(PANELS), page.run(CUT_OFF)) == ([], []), (name, quarters)
+            assert quarters < 4 or page.small_text() == []
+        assert rems == sorted(rems) and rems[0] < rems[1] < rems[2] < rems[3]
+        if (name, size[0]) == ("usual", 1920):
+            assert rems[:11] == list(range(4, 48, 4)) and rems[11] > 44
+
+
+def test_the_score_and_the_roster_say_which_teams_they_leave_out(page, show, real):
+    staged = Staged(real, teams=[f"t{n}" for n in range(32)], rounds=5)
+    staged.match["teams"][31]["roundsWon"] = 2
+    show("?panels=score,roster", staged)
+    page.screenshot("many-teams")
+    assert texts(page, ".side bdi") == ["T0", "T1", "T2", "T31"]
+    assert "+28 teams" in page.text(".clock")
+    assert page.text("#roster .more") == "Not shown: 48 players, 24 teams"
+
+
+def test_a_free_for_all_shows_all_who_have_most_rounds(page, show, real):
+    staged = Staged(real, players=16, teams=(), rounds=7)
+    for player in staged.players[13:]:
+        player["roundsWon"] = 2
+    staged.players[0]["roundsWon"] = 1
+    staged.players[15]["present"] = False
+    staged.match |= {"phase": "ended", "end": "timeLimit", "round": 7}
+    show("#arena=1&player=16", staged)
+    page.screenshot("draw")
+    assert texts(page, ".side .title") == [f"player {n}2 rounds" for n in (14, 15, 16)]
+    assert page.text(".result") == "Drawtime limit"
+    assert page.text("#roster [data-player='16']") == "player 16offline203"
+    assert page.text("#card .lock") == "Disconnected"
+
+
+def test_each_ending_is_told_and_outlasts_the_feed(page, show, real):
+    staged = Staged(real, players=4, teams=("players", "blue"))
+    show("?arena=1", staged)
+    assert page.text(".clock") == "12:34"
+    for end, winner, told in [("scoreLimit", "players", "WinnerPLAYERSscore limit"),
+                              ("forfeit", "blue", "WinnerBLUEforfeit"),
+                              ("abandoned", None, "No winnerabandoned"),
+                              ("shutdown", None, "No winnerthe server shut down")]:
+        staged.match |= {"matchId": end, "phase": "ended", "end": end, "winnerTeam": winner}
+        staged.play(page)
+        page.screenshot(f"end-{end}")
+        assert (page.text(".result"), page.text(".clock")) == (told, "final")
+    page.run("socket.onclose({ code: 1001, reason: 'the server is stopping' }); step(9000)")
+    page.wait_for_status("ended")
+    assert page.text("#status") == ""
+
+
+def test_the_keyboard_follows_players_by_id(page, show, real):
+    staged = Staged(real, players=12, teams=())
+
+    def followed():
+        page.run("step()")
+        return page.run("return roster.querySelector('.followed').dataset.player")
+
+    show("#arena=1&player=2", staged)
+    assert followed() == "2"  # and not the player who is called that
+    for keys, expected in ("nn", "4"), ("n", "5"), ("ppppp", "12"), ("a", "1"):
+        page.press(keys)
+        assert followed() == expected
+
+    page.run("roster.querySelector('[data-player=\"3\"]').focus()")
+    page.press("\t")
+    staged.players[3]["score"] = 99  # the second Alex goes to the top, and takes the focus along
+    staged.play(page)
+    page.press("\n")
+    assert followed() == "4" and page.driver.current_url.endswith("#arena=1&player=4")
+    page.press("t")
+    page.run("step()")
+    assert "cooldown" in page.text("#training")
+
+
+def test_the_training_view_has_the_true_range_and_the_target(page, show, real):
+    staged = Staged(real, players=2)
+    staged.actors[0] |= {"position": [0, 0.9, 0], "aim": [1, 0, 0]}
+    staged.actors[1] |= {"position": [0, 0.9, 25]}
+    profile = staged.arena["profiles"][0]
+    staged.arena["profiles"] = [profile | {"minRange": 1.25, "range": 4.5}]
+    show("?player=1&panels=training,arena&layout=full", staged)
+    assert "1.25–4.5 m" in page.text("#training h2")
+    assert page.text("#training .chosen").startswith("WWW")
+
+
+def storeys():
+    """A roofed hall with a gallery over its west half, and a crate under that and one on it."""
+    boxes = [box([-20, -1, -10], [20, 0, 10]), box([-20, 4, -10], [0, 4.3, 10]),
+             box([-21, 9, -11], [21, 9.5, 11]),
+             box([-16, 0, -8], [-12, 1, -4]) | {"kind": "cover"},
+             box([-8, 4.3, 4], [-4, 5.3, 8]) | {"kind": "cover"},
+             box([12, 0, -2], [16, 1, 2]) | {"kind": "cover"}]
+    ceiling = quad([-20, 8, -10], [20, 8, -10], [20, 8, 10], [-20, 8, 10])
+    return {"type": "map", "min": [-21, -1, -11], "max": [21, 9.5, 11], "boxes": boxes,
+            "triangles": ceiling}
+
+
+def test_an_indoor_level_shows_the_followed_players_floor(page, show, real):
+    staged = Staged(real, players=2)
+    staged.map = storeys()
+    staged.actors[0] |= {"position": [-10, 0.9, 0]}
+    staged.actors[1] |= {"position": [-5, 5.2, -5]}
+    crates = []
+    for player in 1, 2:
+        show(f"?player={player}&panels=arena&layout=full&colors=f0f,f0f")
+        page.restyle("--map-cover", "#0f0")
+        page.restyle("--map-wall", "#222")
+        staged.play(page)
+        page.screenshot(f"storey-{player}")
+        crates.append(page.run(GREEN_BOX))
+        assert page.find_color("action", MAGENTA)
+    below, above = crates
+    assert below["right"] == above["right"] > 0.8  # the crate in the open
+    assert below["left"] < 0.2 and below["top"] < 0.3 and below["bottom"] < 0.7
+    assert above["left"] > 0.25 and above["top"] > 0.3 and above["bottom"] > 0.7
