@@ -37,11 +37,10 @@ navigation *cache_load(const char *directory, uint64_t map_hash, const nav_walke
     char *bytes = file_read(path, MAX_NAVIGATION_BYTES, &size, NULL);
     navigation *n = bytes ? navigation_decode(bytes, size, NULL) : NULL;
     free(bytes);
-    bool fits = n && n->map_hash == map_hash && n->mesh_count == count;
-    for (uint32_t i = 0; fits && i < count; i++)
-        fits = nav_walkers_equal(n->meshes[i].walker, walkers[i]);
-    if (fits) utimensat(AT_FDCWD, path, NULL, 0);
-    if (fits) return n;
+    if (n && navigation_is_for(n, map_hash, walkers, count)) {
+        utimensat(AT_FDCWD, path, NULL, 0);
+        return n;
+    }
     navigation_release(n);
     return NULL;
 }

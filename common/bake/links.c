@@ -193,15 +193,8 @@ static void look_out(linker *l, nav_place from, vec3 outward) {
 }
 
 static bool is_walked_across(const nav_mesh *m, const nav_polygon *p, vec3 point) {
-    point = vec3_horizontal(point);
-    for (uint32_t i = 0; i < p->portal_count; i++) {
-        const nav_portal *way = &m->portals[p->first_portal + i];
-        const vec3 nearest =
-            segment_nearest(vec3_horizontal(way->a), vec3_horizontal(way->b), point);
-        if (!(m->polygons[way->to].flags & NAV_HAZARD) && vec3_distance(nearest, point) < 0.01f)
-            return true;
-    }
-    return false;
+    const nav_portal *way = nav_walk_across(m, p, point);
+    return way && !(m->polygons[way->to].flags & NAV_HAZARD);
 }
 
 static float open_edge_m(const nav_mesh *m, const nav_polygon *p) {

@@ -170,6 +170,26 @@ bool nav_walk_straight(const nav_mesh *mesh, nav_place from, vec3 to, nav_place 
     return arrives;
 }
 
+const nav_portal *nav_walk_across(const nav_mesh *mesh, const nav_polygon *p, vec3 point) {
+    point = vec3_horizontal(point);
+    for (uint32_t i = 0; i < p->portal_count; i++) {
+        const nav_portal *way = &mesh->portals[p->first_portal + i];
+        const vec3 nearest =
+            segment_nearest(vec3_horizontal(way->a), vec3_horizontal(way->b), point);
+        if (way->move == NAV_WALK && vec3_distance(nearest, point) < 0.01f) return way;
+    }
+    return NULL;
+}
+
+nav_stretch nav_team_spawns(const nav_mesh *mesh, uint32_t team, uint32_t team_count) {
+    const uint32_t all = mesh->spawn_count, teams = team_count > team ? team_count : team;
+    assert(all > 0);
+    if (team == LOCKON_NO_TEAM) return (nav_stretch){0, all};
+    const uint32_t stretches = teams > 2 ? 2 * teams - 1 : 3;
+    const uint32_t count = all > stretches ? all / stretches : 1;
+    return (nav_stretch){(all - count) * 2 * (team - 1) / (stretches - 1), count};
+}
+
 bool nav_mesh_index(nav_mesh *mesh) {
     const uint32_t tile_count = mesh->grid.columns * mesh->grid.rows;
     assert(tile_count > 0 && !mesh->tile_starts);

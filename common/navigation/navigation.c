@@ -41,6 +41,14 @@ const nav_mesh *navigation_find(const navigation *n, nav_walker walker) {
     return own ? own : find_exactly(n, nav_walker_standing(walker));
 }
 
+bool navigation_is_for(const navigation *n, uint64_t map_hash, const nav_walker *walkers,
+                       uint32_t count) {
+    bool same = n->map_hash == map_hash && n->mesh_count == count;
+    for (uint32_t i = 0; same && i < count; i++)
+        same = nav_walkers_equal(n->meshes[i].walker, walkers[i]);
+    return same;
+}
+
 static bool is_near(float coordinate) {
     return fabsf(coordinate) <= 4 * MAX_MAP_EXTENT_M;
 }

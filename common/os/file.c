@@ -174,3 +174,9 @@ bool directory_create(const char *path, lockon_error *error) {
     if (exists) cause = ENOTDIR;
     return error_fail(error, "cannot create the directory %s: %s", path, strerror(cause));
 }
+
+bool file_is_same(const char *a, const char *b) {
+    struct stat one, other;
+    return a && b && stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}

@@ -26,12 +26,7 @@ find_library(meshoptimizer_library meshoptimizer)
 find_library(draco_library draco)
 find_path(draco_headers draco/compression/decode.h)
 if(glu_FOUND AND meshoptimizer_library AND draco_library AND draco_headers)
-  include(CheckLanguage)
-  check_language(CXX) # for Draco
-  if(CMAKE_CXX_COMPILER)
-    enable_language(CXX)
-    set(lockon_can_import ON)
-  endif()
+  set(lockon_can_import ON)
 endif()
 pkg_check_modules(play IMPORTED_TARGET sdl2>=2.0.18 gl freetype2 fontconfig)
 

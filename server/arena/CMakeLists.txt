@@ -1,1 +1,1 @@
-lockon_module(arena PUBLIC lockon_feed lockon_replication lockon_sim PRIVATE lockon_replay)
+lockon_module(arena PUBLIC lockon_feed lockon_replication lockon_sim PRIVATE lockon_bake lockon_replay)

@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bake/bake.h"
 #include "base/error.h"
+#include "sim/walkers.h"
 
-setup *setup_create_on(const settings *s, served_map *served, lockon_error *error) {
+setup *setup_create_on(const settings *s, served_map *served, navigation *n, lockon_error *error) {
     setup *made = calloc(1, sizeof *made);
     if (!made) {
         error_set(error, "out of memory");
@@ -14,13 +16,18 @@ setup *setup_create_on(const settings *s, served_map *served, lockon_error *erro
     made->references = 1;
     made->served = served_map_retain(served);
     made->map = served->map;
+    made->navigation = navigation_retain(n);
     memcpy(&made->settings, s, sizeof *s);
     return made;
 }
 
 setup *setup_create(const settings *s, map *m, lockon_error *error) {
     served_map *served = served_map_create(m, error);
-    setup *made = served ? setup_create_on(s, served, error) : NULL;
+    if (!served) return NULL;
+    nav_walker walkers[MAX_CLASSES];
+    navigation *n = bake_navigation(m, walkers, walkers_needed(s, m, walkers), NULL, error);
+    setup *made = n ? setup_create_on(s, served, n, error) : NULL;
+    navigation_release(n);
     served_map_release(served);
     return made;
 }
@@ -44,6 +51,7 @@ setup *setup_retain(setup *s) {
 void setup_release(setup *s) {
     if (!s || --s->references > 0) return;
     served_map_release(s->served);
+    navigation_release(s->navigation);
     free(s->settings_yaml);
     free(s);
 }

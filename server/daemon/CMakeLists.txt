@@ -3,7 +3,7 @@ list(REMOVE_ITEM sources main.c)
 lockon_module(daemon POSIX
   SOURCES ${sources}
   PUBLIC
-    lockon_arena lockon_content lockon_os lockon_replay lockon_transport lockon_web
+    lockon_arena lockon_bake lockon_content lockon_os lockon_replay lockon_transport lockon_web
     PkgConfig::jansson PkgConfig::uv Threads::Threads
   PRIVATE PkgConfig::sodium ${CMAKE_DL_LIBS})
 

@@ -154,6 +154,7 @@ int main(int argc, char **argv) {
     if (o.print_schema) return print_and_free(manual_schema(NULL));
     if (!o.check && !o.print_settings) process_prepare();
     lockon_error error;
+    o.source.checking = o.check || o.print_settings;
     config *c = config_load(&o.source, NULL, &error);
     if (!c || !bans_are_readable(c, &error)) {
         config_destroy(c);

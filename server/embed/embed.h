@@ -14,6 +14,7 @@
 typedef struct family {
     size_t member_count;
     map *map;
+    struct navigation *navigation;
     settings first_settings; // a clone must be sized as the first was, whatever was retuned since
     char match_id[LOCKON_NAME_BYTES];
     world_plan plan;

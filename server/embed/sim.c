@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bake/bake.h"
 #include "base/text.h"
 #include "embed.h"
+#include "sim/walkers.h"
 
 enum { DEFAULT_PLAYERS = 16, DEFAULT_PROJECTILES = 1024 };
 
@@ -13,6 +15,7 @@ static const lockon_tick LATEST_FIRST_TICK = INT64_C(1) << 52;
 
 static void family_free(family *f) {
     if (f->map) map_destroy(f->map);
+    navigation_release(f->navigation);
     free(f);
 }
 
@@ -66,9 +69,13 @@ static bool plan_family(family *f, lockon_settings *from, const lockon_sim_optio
         return error_fail(error, "a match id is at most %d bytes", LOCKON_NAME_BYTES - 1);
     }
     if (!embed_read_settings(from, &f->first_settings, &f->map, error)) return false;
+    nav_walker walkers[MAX_CLASSES];
+    const uint32_t count = walkers_needed(&f->first_settings, f->map, walkers);
+    if (!(f->navigation = bake_navigation(f->map, walkers, count, NULL, error))) return false;
     f->plan = (world_plan){
         .settings = &f->first_settings,
         .map = f->map,
+        .navigation = f->navigation,
         .match_id = f->match_id,
         .seed = options->seed,
         .first_tick = options->first_tick,

@@ -1,6 +1,6 @@
 #include "format.h"
 
-#include "map/map.h"
+#include "navigation/navigation.h"
 #include "schema/schema.h"
 
 void word_store(uint8_t *bytes, uint32_t word) {
@@ -34,16 +34,18 @@ static const schema header_schema = {SCHEMA(header_members)};
 
 void header_pack(pack_writer *w, const void *header) {
     const replay_header *h = header;
-    pack_array(w, 3 + schema_width(&header_schema));
+    pack_array(w, 4 + schema_width(&header_schema));
     pack_int(w, CHUNK_HEADER);
     pack_bytes(w, h->settings_yaml.bytes, h->settings_yaml.size);
     pack_bytes(w, h->map.bytes, h->map.size);
     schema_pack(w, &header_schema, h);
+    pack_bytes(w, h->navigation.bytes, h->navigation.size);
 }
 
 void header_read(pack_reader *r, replay_header *header) {
     header->settings_yaml = read_bytes(r, MAX_SETTINGS_BYTES);
     header->map = read_bytes(r, MAX_MAP_BYTES);
     schema_read(r, &header_schema, header);
+    if (read_left(r) > 0) header->navigation = read_bytes(r, MAX_NAVIGATION_BYTES);
     if (header->tick_rate == 0 || header->first_tick < 0) read_fail(r);
 }

@@ -7,13 +7,14 @@
 #include "base/error.h"
 #include "content/content.h"
 #include "feed/narrator.h"
-#include "map/map.h"
+#include "navigation/navigation.h"
 #include "sim/settings.h"
 #include "stream/stream_frame.h"
 
 typedef struct rerun {
     settings settings;
     map *map;
+    navigation *navigation;
     world *world;
     narrator *narrator;
     byte_buffer told, recorded; // a tick's events
@@ -46,10 +47,14 @@ static bool begin(rerun *run, const replay_header *h, lockon_error *error) {
     if (!parse_settings(run, h->settings_yaml, error) ||
         !(run->map = map_decode(h->map.bytes, h->map.size, error)))
         return false;
+    if (h->navigation.size &&
+        !(run->navigation = navigation_decode(h->navigation.bytes, h->navigation.size, error)))
+        return false;
     narrator_set_scene(run->narrator, &(scene){.settings = &run->settings});
     world_plan plan = {
         .settings = &run->settings,
         .map = run->map,
+        .navigation = run->navigation,
         .match_id = h->match_id,
         .seed = (uint64_t)h->seed_high << 32 | h->seed_low,
         .first_tick = h->first_tick,
@@ -107,6 +112,7 @@ verify_outcome replay_verify(replay *r, int64_t *ticks, lockon_error *error) {
     if (begin(run, replay_get_header(r), error)) outcome = compare(run, r, ticks, error);
     if (run->world) world_destroy(run->world);
     if (run->map) map_destroy(run->map);
+    navigation_release(run->navigation);
     narrator_destroy(run->narrator);
     buffer_free(&run->told);
     buffer_free(&run->recorded);

@@ -12,7 +12,7 @@
 
 #include "base/error.h"
 #include "format.h"
-#include "map/map.h"
+#include "navigation/navigation.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/thread.h"
@@ -38,6 +38,7 @@ struct replay_file {
     replay_header header;
     char *settings_yaml;
     const map *map;
+    const navigation *navigation; // or NULL; it lasts as long as the map
     void (*release_map)(void *map_owner);
     void *map_owner;
 
@@ -155,15 +156,20 @@ static void append(recorder *r, replay_file *file, byte_buffer *chunk) {
 static void begin(recorder *r, replay_file *file) {
     replay_header *h = &file->header;
     uint8_t *encoded = map_encode(file->map, &h->map.size);
+    const navigation *n = file->navigation;
+    uint8_t *walkable = n ? navigation_encode(n, &h->navigation.size) : NULL;
     if (file->release_map) file->release_map(file->map_owner);
     h->map.bytes = encoded;
+    h->navigation.bytes = walkable;
     h->settings_yaml = (byte_span){(uint8_t *)file->settings_yaml, strlen(file->settings_yaml)};
 
     byte_buffer *chunk = &file->opening.chunk;
-    chunk->failed = !encoded;
-    if (encoded && buffer_reserve(chunk, h->map.size + h->settings_yaml.size))
+    chunk->failed = !encoded || (h->navigation.size && !walkable);
+    if (!chunk->failed &&
+        buffer_reserve(chunk, h->map.size + h->navigation.size + h->settings_yaml.size))
         buffer_pack(chunk, header_pack, h);
     free(encoded);
+    free(walkable);
     free(file->settings_yaml);
     append(r, file, chunk);
     buffer_free(&r->compressed); // it has grown to the size of the map
@@ -247,6 +253,7 @@ replay_file *writer_open(recorder *r, const char *name, const replay_header *hea
         .header = *header,
         .settings_yaml = yaml,
         .map = plan->world->map,
+        .navigation = plan->world->navigation,
         .release_map = plan->release_map,
         .map_owner = plan->map_owner,
         .fd = -1,

@@ -30,6 +30,13 @@ const char *settings_team_name(const settings *s, uint32_t team) {
     return team >= 1 && team <= s->match.team_count ? s->match.teams[team - 1].name : "";
 }
 
+uint32_t settings_default_class(const settings *s) {
+    for (uint32_t i = 0; i < s->class_count; i++) {
+        if (s->classes[i].playable) return i;
+    }
+    return 0;
+}
+
 uint32_t settings_seat_limit(const settings *s) {
     return settings_mode(s)->seats ? settings_mode(s)->seats : MAX_PLAYERS;
 }

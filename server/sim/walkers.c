@@ -11,14 +11,8 @@ nav_walker class_walker(const settings *s, uint32_t class_index) {
     return nav_walker_of(c->body, &c->movement, (int32_t)s->tick_rate);
 }
 
-static uint32_t first_playable(const settings *s) {
-    for (uint32_t i = 0; i < s->class_count; i++)
-        if (s->classes[i].playable) return i;
-    return 0;
-}
-
 static uint32_t playable_classes(const settings *s) {
-    uint32_t classes = 1u << first_playable(s);
+    uint32_t classes = 1u << settings_default_class(s);
     for (uint32_t i = 0; i < s->class_count; i++) classes |= (uint32_t)s->classes[i].playable << i;
     return classes;
 }
@@ -36,7 +30,7 @@ static uint32_t steered_classes(const settings *s) {
 }
 
 uint32_t classes_required(const settings *s) {
-    return 1u << first_playable(s) | enemy_classes(s);
+    return 1u << settings_default_class(s) | enemy_classes(s);
 }
 
 // How many of the places where a class may start have room for it, and how many have none.
@@ -82,7 +76,7 @@ static void add_walker(nav_walker *all, uint32_t *count, nav_walker walker) {
 static uint32_t list_walkers(const settings *s, const map *m, uint32_t classes, nav_walker *out) {
     uint32_t count = 0;
     for (uint32_t n = 0; map_kinds(m) & MAP_SOLID && n < s->class_count; n++) {
-        const uint32_t i = (first_playable(s) + n) % s->class_count;
+        const uint32_t i = (settings_default_class(s) + n) % s->class_count;
         const nav_walker walker = class_walker(s, i);
         if (!(classes >> i & 1)) continue;
         add_walker(out, &count, steered_classes(s) >> i & 1 ? walker : nav_walker_standing(walker));

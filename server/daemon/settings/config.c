@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "os/file.h"
+#include "support/log.h"
 
 enum { PUBLIC_DELAY_S = 30 };
 
@@ -154,6 +155,24 @@ static bool choose_state_directory(config *c, lockon_error *error) {
 
 // ---- Setups
 
+static void log_progress(void *unused, float share) {
+    (void)unused;
+    log_write(LOG_INFO, "baking", "finding the walkable surface, %.0f%%", 100 * share);
+}
+
+static bake_options plan_bakes(config *c, bool starting) {
+    const char *inherited = getenv("CACHE_DIRECTORY"); // systemd's, which may be a list
+    const char *base = inherited && *inherited ? inherited : c->state_directory;
+    const int length = (int)(base == inherited ? strcspn(base, ":") : strlen(base));
+    if (*base && !c->checking)
+        snprintf(c->cache_directory, sizeof c->cache_directory, "%.*s/navigation", length, base);
+    // The log's thread starts only once the settings are read.
+    const bool prints = starting && (c->checking || c->server.log_form == LOG_TEXT);
+    return (bake_options){.cache_directory = *c->cache_directory ? c->cache_directory : NULL,
+                          .progress = prints ? bake_print_progress : log_progress,
+                          .context = "lockond"};
+}
+
 static setup_request request_for(const config *c, uint32_t index, const char *mode_name,
                                  const char *map_name) {
     const struct arena_origin *origin = &c->origins[index];
@@ -291,8 +310,11 @@ static bool plan_arenas(config *c, const config_constraints *running, lockon_err
     if (c->server.arena_count > 0) c->arena_count = (uint32_t)c->server.arena_count;
     uint32_t needed = c->arena_count;
     if (running && running->arena_count > needed) needed = running->arena_count;
-    c->setups =
-        (setup_maker){.document = c->document, .server = &c->server, .tick_rate = c->tick_rate};
+    c->setups = (setup_maker){.document = c->document,
+                              .server = &c->server,
+                              .tick_rate = c->tick_rate,
+                              .strict = c->checking,
+                              .navigation.options = plan_bakes(c, !running)};
     if (running) setup_maker_inherit(&c->setups, &running->in_force->setups);
     while (c->planned_count < needed) {
         uint32_t index = c->planned_count++;
@@ -330,6 +352,7 @@ config *config_load(const config_source *source, const config_constraints *runni
         return NULL;
     }
     c->restart_values = json_object();
+    c->checking = source->checking;
     c->document = open_document(source, error);
     if (c->document && content_server(c->document, &c->server, error) &&
         read_tick_rate(c, running, error) && read_listeners(c, error) && read_limits(c, error) &&

@@ -21,6 +21,7 @@ typedef struct config_source {
     const char *path; // NULL for the built-in arena alone
     config_override overrides[2 * FLAG_LIST_MAX];
     size_t override_count;
+    bool checking; // for --check, which is stricter and writes nothing
 } config_source;
 
 typedef struct config {
@@ -34,9 +35,10 @@ typedef struct config {
     bool local;     // every listener is on loopback
     double delay_s; // of spectators
     secrets ticket_secrets, result_secrets;
-    char state_directory[SERVER_PATH_BYTES + 8]; // "" if nothing is kept
-    char ban_path[SERVER_PATH_BYTES + 24];       // likewise
-    bool state_follows_control;
+    char state_directory[SERVER_PATH_BYTES + 8];  // "" if nothing is kept
+    char ban_path[SERVER_PATH_BYTES + 24];        // likewise
+    char cache_directory[SERVER_PATH_BYTES + 24]; // likewise, for navigation
+    bool state_follows_control, checking;
     json_t *restart_values; // by their names in `needsRestart`; only ever compared
     uint32_t arena_count;   // as stated; `arenas` may hold more
     uint32_t planned_count;

@@ -116,8 +116,11 @@ served_map *map_library_get(map_library *l, document *d, lockon_error *error) {
     return served_map_retain(find_or_inherit_map(l, s.recipe.built));
 }
 
-bool map_library_check(map_library *l, document *d, lockon_error *error) {
-    return look_up(&(search){.library = l}, d, error);
+bool map_library_check(map_library *l, document *d, uint64_t *hash, lockon_error *error) {
+    search s = {.library = l};
+    if (!look_up(&s, d, error)) return false;
+    *hash = s.recipe.built;
+    return true;
 }
 
 void map_library_free(map_library *l) {

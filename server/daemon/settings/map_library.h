@@ -19,7 +19,8 @@ typedef struct map_library {
 served_map *map_library_get(map_library *l, document *d, lockon_error *error);
 
 // Whether that map can be built. One that has been built before is not built again to find out.
-bool map_library_check(map_library *l, document *d, lockon_error *error);
+// `hash` gets its map_hash.
+bool map_library_check(map_library *l, document *d, uint64_t *hash, lockon_error *error);
 
 void map_library_free(map_library *l);
 

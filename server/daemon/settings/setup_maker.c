@@ -6,7 +6,9 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "sim/walkers.h"
 #include "sim/world.h"
+#include "support/log.h"
 
 typedef struct kept_setup {
     uint64_t arena_keys; // the hash of its entry's overlay
@@ -16,6 +18,7 @@ typedef struct kept_setup {
 void setup_maker_inherit(setup_maker *m, const setup_maker *previous) {
     m->previous = previous;
     m->maps.previous = previous ? &previous->maps : NULL;
+    m->navigation.previous = previous ? &previous->navigation : NULL;
 }
 
 const named_overlay *config_find_overlay(const named_overlay *all, uint32_t count,
@@ -70,19 +73,63 @@ static void name_combination(const setup_request *r, lockon_error *error) {
     error_set(error, "%s (with arena %u%s%s)", error->message, r->arena, mode, chosen_map);
 }
 
+static bool has_room(const setup_maker *m, const settings *rules, const survey *found,
+                     lockon_error *error) {
+    const uint32_t required = found->classes_without_room & classes_required(rules);
+    const uint32_t faulty = required || !m->strict ? required : found->classes_without_room;
+    if (!faulty) return true;
+    const class_settings *c = &rules->classes[__builtin_ctz(faulty)];
+    return content_fail(
+        m->document, "map", error,
+        "the class \"%s\", which is %g m tall and %g m wide, has nowhere to stand; %s", c->name,
+        c->body.height, 2 * c->body.radius,
+        required ? "give it room or a smaller body"
+                 : "give it room, or set its `playable` to false");
+}
+
+static void withdraw_classes(settings *rules, uint32_t classes, const setup_request *r) {
+    for (uint32_t i = 0; i < rules->class_count; i++) {
+        if (!(classes >> i & 1)) continue;
+        rules->classes[i].playable = false;
+        log_write(
+            LOG_WARNING, "classWithdrawn",
+            "arena %u: the class \"%s\" has nowhere to stand on %s%s, so nobody can choose it",
+            r->arena, rules->classes[i].name, *r->map_name ? "the map " : "its map", r->map_name);
+    }
+}
+
+static bool check_map(setup_maker *m, const settings *rules, lockon_error *error) {
+    uint64_t hash;
+    survey found;
+    if (!map_library_check(&m->maps, m->document, &hash, error)) return false;
+    if (!navigation_library_recall(&m->navigation, hash, rules, &found)) {
+        served_map *served = map_library_get(&m->maps, m->document, error);
+        bool surveyed =
+            served && navigation_library_survey(&m->navigation, served->map, rules, &found, error);
+        served_map_release(served);
+        if (!surveyed) return false;
+    }
+    return has_room(m, rules, &found, error);
+}
+
 bool setup_maker_check(setup_maker *m, const setup_request *r, lockon_error *error) {
     document_checkpoint saved = document_save(m->document);
     settings *rules = read_rules(m, r, error);
-    bool sound = rules && map_library_check(&m->maps, m->document, error);
+    bool sound = rules && check_map(m, rules, error);
     free(rules);
     document_restore(m->document, saved);
     if (!sound) name_combination(r, error);
     return sound;
 }
 
-static setup *assemble(const setup_request *r, const settings *rules, served_map *served,
+static setup *assemble(setup_maker *m, const setup_request *r, settings *rules, served_map *served,
                        lockon_error *error) {
-    setup *s = setup_create_on(rules, served, error);
+    survey found;
+    if (!navigation_library_survey(&m->navigation, served->map, rules, &found, error) ||
+        !has_room(m, rules, &found, error))
+        return NULL;
+    withdraw_classes(rules, found.classes_without_room, r);
+    setup *s = setup_create_on(rules, served, found.navigation, error);
     if (!s) return NULL;
     text_copy(s->mode_name, sizeof s->mode_name, r->mode_name);
     text_copy(s->map_name, sizeof s->map_name, r->map_name);
@@ -97,7 +144,7 @@ setup *setup_maker_make(setup_maker *m, const setup_request *r, lockon_error *er
     document_checkpoint saved = document_save(m->document);
     settings *rules = read_rules(m, r, error);
     served_map *served = rules ? map_library_get(&m->maps, m->document, error) : NULL;
-    setup *s = served ? assemble(r, rules, served, error) : NULL;
+    setup *s = served ? assemble(m, r, rules, served, error) : NULL;
     served_map_release(served);
     free(rules);
     document_restore(m->document, saved);
@@ -134,4 +181,5 @@ void setup_maker_free(setup_maker *m) {
     for (size_t i = 0; i < m->kept_count; i++) setup_release(m->kept[i].setup);
     free(m->kept);
     map_library_free(&m->maps);
+    navigation_library_free(&m->navigation);
 }

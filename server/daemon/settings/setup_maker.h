@@ -6,12 +6,17 @@
 #include "arena/setup.h"
 #include "content/server.h"
 #include "settings/map_library.h"
+#include "settings/navigation_library.h"
 
-// The caller fills the first three fields, and zeroes the rest.
+// The caller fills the first five fields, and zeroes the rest.
 typedef struct setup_maker {
     document *document;
     const server_settings *server;
     uint32_t tick_rate;
+    // A class that players may choose and that has nowhere to stand is an error. Otherwise it is
+    // withdrawn from that map, with a warning.
+    bool strict;
+    navigation_library navigation;
     const struct setup_maker *previous;
     map_library maps;
     struct kept_setup *kept;

@@ -2,11 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bake/bake.h"
 #include "base/quantity.h"
 #include "base/text.h"
 #include "jobs.h"
 #include "output.h"
 #include "scenario/load.h"
+#include "sim/walkers.h"
 #include "skirmish.h"
 #include "trials.h"
 #include "verbs.h"
@@ -27,6 +29,7 @@ typedef struct arena {
     const char *name;
     settings settings;
     map *map;
+    navigation *navigation;
     skirmish_plan plan;
 } arena;
 
@@ -47,6 +50,10 @@ typedef struct summary {
 static bool prepare(const request *r, arena *a, lockon_error *error) {
     const settings *s = &a->settings;
     if (!load_arena(a->name, &r->sets, &a->settings, &a->map, error)) return false;
+    nav_walker walkers[MAX_CLASSES];
+    const uint32_t count = walkers_needed(&a->settings, a->map, walkers);
+    const bake_options options = {.progress = bake_print_progress, .context = "lockon-lab"};
+    if (!(a->navigation = bake_navigation(a->map, walkers, count, &options, error))) return false;
     char kinds[400] = "";
     bool found = false;
     for (const npc_settings *kind = s->npcs; kind < s->npcs + s->npc_count; kind++) {
@@ -60,6 +67,7 @@ static bool prepare(const request *r, arena *a, lockon_error *error) {
     int64_t ticks = quantity_ticks(r->duration_s, (int32_t)s->tick_rate);
     a->plan = (skirmish_plan){s,
                               a->map,
+                              a->navigation,
                               r->quarry,
                               duel_class(s, r->class_name, error),
                               .person = human_reflexes,
@@ -212,8 +220,10 @@ int verb_encounter(int argc, char **argv) {
     arena *arenas = calloc(r.operands.count, sizeof *arenas);
     if (!arenas) return program_fail(NAME, EXIT_FAILED, "out of memory");
     int exit_code = compare(&r, arenas);
-    for (size_t i = 0; i < r.operands.count; i++)
+    for (size_t i = 0; i < r.operands.count; i++) {
         if (arenas[i].map) map_destroy(arenas[i].map);
+        navigation_release(arenas[i].navigation);
+    }
     free(arenas);
     return exit_code;
 }

@@ -119,6 +119,7 @@ bool skirmish_play(const skirmish_plan *plan, uint64_t seed, skirmish_result *ou
                    lockon_error *error) {
     world *w = world_create(&(world_plan){.settings = plan->settings,
                                           .map = plan->map,
+                                          .navigation = plan->navigation,
                                           .match_id = "encounter",
                                           .seed = seed,
                                           .player_capacity = 1,

@@ -12,6 +12,7 @@
 typedef struct skirmish_plan {
     const settings *settings;
     const map *map;
+    const struct navigation *navigation;
     const char *quarry; // a kind under `enemies`; the first of that kind is the one
     const class_settings *class;
     bool hard_lock; // false for a player who has turned it off

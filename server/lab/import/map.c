@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,72 +14,10 @@
 #include "os/flags.h"
 #include "read.h"
 #include "report.h"
+#include "survey/survey.h"
 #include "verbs.h"
 
 static const char import_name[] = "lockon-lab map import";
-
-static void describe(const map *m) {
-    const map_parts *p = map_get_parts(m);
-    const bounds b = map_bounds(m);
-    size_t triangles[NAME_LIST_COUNT(LOCKON_SURFACES)] = {0};
-    for (size_t i = 0; i < p->triangle_count; i++) triangles[p->triangles[i].kind]++;
-    printf("triangles: %zu (", p->triangle_count);
-    for (uint32_t kind = 0; kind < surface_names.count; kind++)
-        printf("%s%zu %s", kind ? ", " : "", triangles[kind], name_of(&surface_names, kind));
-    printf(")\nboxes: %zu\n", p->box_count);
-    printf("bounds: [%g, %g, %g] to [%g, %g, %g] m\n", b.min.x + 0, b.min.y + 0, b.min.z + 0,
-           b.max.x + 0, b.max.y + 0, b.max.z + 0);
-    printf("spawn points: %zu\n", p->spawn_count);
-}
-
-// What would spoil a match without making the map unreadable.
-static void warn_of_spawns(const map *m) {
-    enum { MOST_WARNINGS = 10 };
-    const map_parts *p = map_get_parts(m);
-    if (p->spawn_count == 0)
-        fputs("warning: no spawn points; name an object `spawn`, or set map.spawns\n", stderr);
-    size_t faulty = 0;
-    for (size_t i = 0; i < p->spawn_count; i++) {
-        const vec3 feet = p->spawns[i].position;
-        const capsule chest = {{feet.x, feet.y + 1, feet.z}, 0.3f, 1};
-        const vec3 depths = {feet.x, map_bounds(m).min.y - 1, feet.z};
-        const char *fault = map_overlaps(m, chest, MAP_SOLID)    ? "is in a wall"
-                            : map_overlaps(m, chest, MAP_HAZARD) ? "is in a hazard"
-                            : !map_blocked(m, chest.centre, depths, MAP_SOLID)
-                                ? "has no ground below it; is the up axis right?"
-                                : NULL;
-        if (fault && faulty++ < MOST_WARNINGS)
-            fprintf(stderr, "warning: the spawn point at [%g, %g, %g] %s\n", feet.x, feet.y, feet.z,
-                    fault);
-    }
-    if (faulty > MOST_WARNINGS)
-        fprintf(stderr, "warning: and %zu more spawn points\n", faulty - MOST_WARNINGS);
-}
-
-static int verb_info(int argc, char **argv) {
-    const usage u = {.name = "lockon-lab map info",
-                     .operands = "MAP",
-                     .summary = "Checks a map file and says what is in it.",
-                     .flags = (const flag[]){{0}},
-                     .min_operands = 1,
-                     .max_operands = 1};
-    const char *path = flags_parse(&u, argc, argv).items[0];
-    lockon_error error;
-    size_t size;
-    char *bytes = file_read(path, MAX_MAP_BYTES, &size, &error);
-    if (!bytes) return program_fail(u.name, EXIT_USAGE, "%s", error.message);
-    map *m = map_decode(bytes, size, &error);
-    free(bytes);
-    if (!m) return program_fail(u.name, EXIT_USAGE, "%s: %s", path, error.message);
-    describe(m);
-    const map_spawn *spawns = map_get_parts(m)->spawns;
-    for (const map_spawn *s = spawns; s < spawns + map_get_parts(m)->spawn_count; s++)
-        printf("  [%g, %g, %g] yaw %g team %u\n", s->position.x, s->position.y, s->position.z,
-               s->yaw_deg, s->team);
-    warn_of_spawns(m);
-    map_destroy(m);
-    return EXIT_OK;
-}
 
 #ifdef LOCKON_HAS_IMPORT
 static int write_level(const level *l, const model *m, const char *output) {
@@ -90,9 +27,9 @@ static int write_level(const level *l, const model *m, const char *output) {
     const bool written = bytes && file_replace(output, bytes, size, 0666, &error);
     free(bytes);
     if (!written) return program_fail(import_name, EXIT_FAILED, "%s", error.message);
-    describe(l->map);
+    survey_print_parts(l->map);
     report_objects(l, m);
-    warn_of_spawns(l->map);
+    survey_warn_of_spawns(l->map);
     return EXIT_OK;
 }
 
@@ -173,12 +110,6 @@ static affine map_transform(double s, int up, dvec3 offset) {
     return by_axis[up];
 }
 
-static bool same_file(const char *a, const char *b) {
-    struct stat one, other;
-    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
 // Level editors of the Quake family keep their own source in a file that ends in .map.
 static bool holds_something_else(const char *path) {
     char start[sizeof MAP_MAGIC] = "";
@@ -223,7 +154,7 @@ static int verb_import(int argc, char **argv) {
     char beside[PATH_MAX];
     const char *dot = strrchr(path, '.');
     snprintf(beside, sizeof beside, "%.*s.map", dot ? (int)(dot - path) : PATH_MAX, path);
-    if (output && same_file(path, output))
+    if (output && file_is_same(path, output))
         return program_fail(u.name, EXIT_USAGE, "--output would overwrite the model, %s", path);
     if (!output && holds_something_else(beside))
         return program_fail(u.name, EXIT_USAGE,
@@ -235,7 +166,7 @@ static int verb_import(int argc, char **argv) {
 int verb_map(int argc, char **argv) {
     static const verb verbs[] = {
         {"import", "Make a map from a glTF, GLB or OBJ file", verb_import},
-        {"info", "Check a map file and say what is in it", verb_info},
+        {"info", "Say where a class can walk on a map, and draw it", verb_map_info},
         {0},
     };
     return verbs_run("lockon-lab map", "Levels for the daemon.", verbs, argc, argv);

@@ -58,6 +58,7 @@ static void note_actor_ids(playback *p) {
 static world *empty_world(const scenario *s, lockon_error *error) {
     const world_plan plan = {.settings = &s->settings,
                              .map = s->map,
+                             .navigation = s->navigation,
                              .match_id = "scenario",
                              .seed = s->seed,
                              .player_capacity = s->actor_count ? (uint32_t)s->actor_count : 1,

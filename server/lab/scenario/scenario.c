@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bake/bake.h"
 #include "base/text.h"
+#include "sim/walkers.h"
 
 enum { MAX_CUES = 100000, MAX_SECONDS = 3600, MAX_SPEED_M_S = 1000 };
 
@@ -203,9 +205,7 @@ const key_table scenario_keys = {
 #undef KEY_OWNER
 
 const class_settings *scenario_default_class(const settings *s) {
-    for (uint32_t i = 0; i < s->class_count; i++)
-        if (s->classes[i].playable) return &s->classes[i];
-    return &s->classes[0];
+    return &s->classes[settings_default_class(s)];
 }
 
 // Gives the actor's first COMMAND_SET all that the file left to its class, and numbers its team.
@@ -274,6 +274,16 @@ static bool check_armed(const scenario *s, lockon_error *error) {
     return true;
 }
 
+// Actors start where the scenario says, so spawn points matter only if they may come back.
+static bool bake(scenario *s, lockon_error *error) {
+    nav_walker walkers[MAX_CLASSES];
+    const uint32_t count = s->settings.match.respawn_ticks == NEVER_TICKS
+                               ? walkers_steered(&s->settings, s->map, walkers)
+                               : walkers_needed(&s->settings, s->map, walkers);
+    const bake_options options = {.progress = bake_print_progress, .context = "lockon-lab"};
+    return (s->navigation = bake_navigation(s->map, walkers, count, &options, error)) != NULL;
+}
+
 document *scenario_document(lockon_error *error) {
     static const char nothing_implied[] =
         "match: {mode: teams, balanceTeams: false, respawn: never}";
@@ -293,7 +303,8 @@ scenario *scenario_read(document *d, lockon_error *error) {
     }
     s->document = d;
     bool ok = content_extra(d, &scenario_keys, s, error) &&
-              content_arena(d, &s->settings, &s->map, error) && check_armed(s, error);
+              content_arena(d, &s->settings, &s->map, error) && check_armed(s, error) &&
+              bake(s, error);
     if (ok) drop_unused_teams(s);
     for (size_t i = 0; ok && i < s->actor_count; i++) ok = settle_actor(s, i, error);
     if (ok) return s;
@@ -304,6 +315,7 @@ scenario *scenario_read(document *d, lockon_error *error) {
 void scenario_destroy(scenario *s) {
     if (!s) return;
     if (s->map) map_destroy(s->map);
+    navigation_release(s->navigation);
     document_destroy(s->document);
     free(s);
 }

@@ -98,6 +98,7 @@ typedef struct scenario {
 
     settings settings;
     map *map;
+    struct navigation *navigation;
     document *document; // owns the actors and cues
 } scenario;
 

@@ -50,13 +50,6 @@ int seat_npc(world *w, const char *name, uint32_t team, uint32_t class_index) {
     return (int)slot;
 }
 
-static uint32_t default_class(const settings *s) {
-    for (uint32_t i = 0; i < s->class_count; i++) {
-        if (s->classes[i].playable) return i;
-    }
-    return 0;
-}
-
 void seat_choose(world *w, seat *s, const lockon_preferences *preferences, int32_t class_index) {
     s->preferences = *preferences;
     s->preferences.assist_reduction = float_clamp(preferences->assist_reduction, 0, 1);
@@ -69,7 +62,7 @@ static void seat_newcomer(world *w, seat *s, const join_command *join) {
     s->pub.team = team_for_newcomer(w, join->team);
     s->team_chosen = join->team == (int32_t)s->pub.team;
     s->posed = join->posed;
-    s->class_index = default_class(&w->settings);
+    s->class_index = settings_default_class(&w->settings);
     s->respawn_ticks = absentee_wait_ticks(w, s->pub.id);
     for (uint32_t i = 0; i < join->loadout_count && i < MAX_LOADOUT; i++) {
         if (join->loadout[i] < w->settings.weapon_count)

@@ -41,17 +41,9 @@ static map_spawn of_mesh(const nav_mesh *mesh, uint32_t index) {
     return (map_spawn){mesh->spawns[index].position, mesh->spawns[index].yaw_deg, LOCKON_NO_TEAM};
 }
 
-// Each team has a stretch of the floor, with as much again between it and the next.
 static map_spawn draw_from_mesh(world *w, const nav_mesh *mesh, uint32_t team) {
-    uint32_t first = 0, count = mesh->spawn_count;
-    if (team != LOCKON_NO_TEAM) {
-        uint32_t teams = w->match.team_count > team ? w->match.team_count : team;
-        uint32_t stretches = teams > 2 ? 2 * teams - 1 : 3;
-        uint32_t width = count > stretches ? count / stretches : 1;
-        first = (count - width) * 2 * (team - 1) / (stretches - 1);
-        count = width;
-    }
-    return of_mesh(mesh, first + rng_below(&w->random, count));
+    const nav_stretch own = nav_team_spawns(mesh, team, w->match.team_count);
+    return of_mesh(mesh, own.first + rng_below(&w->random, own.count));
 }
 
 // The mesh whose spawn points stand in for the map's, or NULL.

@@ -98,6 +98,17 @@ nav_place nav_locate(const nav_mesh *mesh, vec3 feet, float reach_m, float depth
 // It gives up after 64 polygons.
 bool nav_walk_straight(const nav_mesh *mesh, nav_place from, vec3 to, nav_place *end);
 
+// The walk out of a polygon at a point of its edge, or NULL if the floor ends there.
+const nav_portal *nav_walk_across(const nav_mesh *mesh, const nav_polygon *polygon, vec3 point);
+
+// The spawn points of one team, from 1: a stretch of the floor, with as much again between it and
+// the next team's. LOCKON_NO_TEAM has them all. The mesh must have some.
+typedef struct nav_stretch {
+    uint32_t first, count;
+} nav_stretch;
+
+nav_stretch nav_team_spawns(const nav_mesh *mesh, uint32_t team, uint32_t team_count);
+
 // As seen from above. Its height is an estimate, from those of the corners.
 vec3 nav_polygon_nearest(const nav_polygon *polygon, vec3 point);
 vec3 nav_polygon_centre(const nav_polygon *polygon);

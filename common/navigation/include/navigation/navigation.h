@@ -26,6 +26,10 @@ void navigation_release(navigation *n);
 // The walker's mesh, or else one of its floor alone. NULL if there is neither, or `n` is NULL.
 const nav_mesh *navigation_find(const navigation *n, nav_walker walker);
 
+// Whether it was baked from that map for just those walkers.
+bool navigation_is_for(const navigation *n, uint64_t map_hash, const nav_walker *walkers,
+                       uint32_t count);
+
 // Whether every number is finite and every index in range, which is all that the queries rely on.
 bool navigation_validate(const navigation *n, lockon_error *error);
 

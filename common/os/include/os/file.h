@@ -19,6 +19,9 @@ bool file_reserve(const char *path, size_t size, unsigned mode, lockon_error *er
 bool file_overwrite(const char *path, const void *bytes, size_t size, unsigned mode,
                     lockon_error *error);
 
+// Whether both paths lead to one file, which exists. Either may be NULL.
+bool file_is_same(const char *a, const char *b);
+
 // What a file_replace that was killed may have left behind, whole or not.
 typedef struct file_leftover {
     const char *path;

@@ -3,6 +3,7 @@
 #define ARENA_SETUP_H
 
 #include "arena/served_map.h"
+#include "navigation/navigation.h"
 #include "sim/settings.h"
 
 // Shared by counting references, and never changed once it is shared. Any thread may make one and
@@ -11,15 +12,16 @@ typedef struct setup {
     atomic_uint references; // the recorder's thread releases some
     char mode_name[LOCKON_NAME_BYTES], map_name[LOCKON_NAME_BYTES]; // "" where none was chosen
     served_map *served;
-    const map *map;      // that of `served`
-    char *settings_yaml; // from malloc; only a host that records needs it
+    const map *map;         // that of `served`
+    navigation *navigation; // of that map under these settings; NULL if they need none
+    char *settings_yaml;    // from malloc; only a host that records needs it
     settings settings;
 } setup;
 
-// Copies the settings and retains the map. The caller holds the one reference.
-setup *setup_create_on(const settings *s, served_map *served, lockon_error *error);
+// Copies the settings and retains the map and its navigation. The caller holds the one reference.
+setup *setup_create_on(const settings *s, served_map *served, navigation *n, lockon_error *error);
 
-// The same with a map of its own, which it takes even if it fails.
+// The same with a map of its own, which it takes even if it fails, and bakes.
 setup *setup_create(const settings *s, map *m, lockon_error *error);
 
 // Takes `fresh`, and returns it or, if that is just the same, `old`; so that equal setups can be

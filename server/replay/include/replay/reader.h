@@ -21,6 +21,7 @@ typedef struct replay_header {
     bool wait_for_start;
     lockon_id last_actor_id, last_projectile_id; // before the match; 0 in a replay of 0.1
     byte_span settings_yaml, map;
+    byte_span navigation; // empty if the match had none
 } replay_header;
 
 // Valid until the next call on the replay.

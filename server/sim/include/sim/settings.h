@@ -87,6 +87,9 @@ static inline bool settings_is_pvp(const settings *s) {
     return settings_mode(s)->is_pvp;
 }
 
+// The class of a player who chooses none.
+uint32_t settings_default_class(const settings *s);
+
 // The most players that the mode seats.
 uint32_t settings_seat_limit(const settings *s);
 
