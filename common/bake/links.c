@@ -41,12 +41,14 @@ typedef struct linker {
     bool failed;
 } linker;
 
-static bool makes_it(linker *l, vec3 from, vec3 to, nav_move move) {
+// `error` is how far from the spot the body starts, and the way in which it is still drifting.
+static bool makes_it(linker *l, vec3 from, vec3 to, nav_move move, vec3 error) {
     const nav_walker *w = &l->mesh->walker;
-    nav_crossing crossing = {.from = from, .to = to, .move = move};
+    nav_crossing crossing = {.from = vec3_add(from, error), .to = to, .move = move};
+    const vec3 centre = {crossing.from.x, from.y + w->height / 2, crossing.from.z};
     movement_state state = {0};
-    movement_place(&state, &l->rules, vec3_add(from, (vec3){0, w->height / 2, 0}));
-    if (!(state.flags & MOVEMENT_GROUNDED)) return false;
+    movement_place(&state, &l->rules, centre);
+    movement_launch(&state, vec3_scale(error, 0.9f * NAV_TAKE_OFF_M_S / NAV_TAKE_OFF_M));
     for (int still_ticks = 0; still_ticks <= w->jump_squat_ticks + 4; l->ticks_left--) {
         lockon_input input = {0};
         const nav_progress outcome = nav_cross(&crossing, w, &state, &input);
@@ -61,14 +63,14 @@ static bool makes_it(linker *l, vec3 from, vec3 to, nav_move move) {
     return false;
 }
 
-// A body never takes off from the very spot, so a link must also work from a little to each side.
+// A body never takes off from the very spot, so a link must work from a little to every side.
 static bool is_reliable(linker *l, vec3 from, vec3 to, nav_move move) {
-    const vec3 ahead =
-        vec3_scale(vec3_unit_or(vec3_horizontal(vec3_sub(to, from)), (vec3){0}), .07f);
-    if (!makes_it(l, from, to, move)) return false;
-    const vec3 aside = {ahead.z + ahead.x, 0, ahead.z - ahead.x};
-    return makes_it(l, vec3_add(from, aside), to, move) ||
-           makes_it(l, vec3_sub(from, aside), to, move);
+    const vec3 way = vec3_unit_or(vec3_horizontal(vec3_sub(to, from)), (vec3){1, 0, 0});
+    const vec3 errors[] = {
+        {-way.x, 0, -way.z}, {way.z, 0, -way.x}, {-way.z, 0, way.x}, way, {0, 0, 0}};
+    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
+        if (!makes_it(l, from, to, move, vec3_scale(errors[i], NAV_TAKE_OFF_M))) return false;
+    return true;
 }
 
 static uint32_t island_of(const linker *l, uint32_t polygon) {

@@ -7,15 +7,25 @@ namespace {
 const unsigned char HAZARD_AREA = 1;
 const int SMALLEST_REGION_CELLS = 4, MERGED_REGION_CELLS = 400;
 const float OUTLINE_ERROR_CELLS = 0.9f;
+
+// Recast says that a surface is tangled only in its log, and goes on.
+struct watchful_context : rcContext {
+    bool complained = false;
+
+  protected:
+    void doLog(const rcLogCategory category, const char *, const int) override {
+        complained |= category != RC_LOG_PROGRESS;
+    }
+};
 } // namespace
 
 struct recast_tile {
     recast_plan plan = {};
-    rcContext context{false};
+    watchful_context context;
     rcHeightfield solid;
     rcCompactHeightfield open;
-    rcContourSet outlines;
-    rcPolyMesh mesh;
+    rcPolyMesh meshes[2]; // of the first attempt and the second
+    const rcPolyMesh *mesh = meshes;
     bool sound = true;
 };
 
@@ -57,6 +67,12 @@ static void mark_hazards(recast_tile *t) {
     }
 }
 
+static bool make_polygons(recast_tile *t, rcPolyMesh &mesh) {
+    rcContourSet outlines;
+    return rcBuildContours(&t->context, t->open, OUTLINE_ERROR_CELLS, 0, outlines) &&
+           (outlines.nconts == 0 || rcBuildPolyMesh(&t->context, outlines, RECAST_CORNERS, mesh));
+}
+
 int recast_finish(recast_tile *t) {
     rcContext *c = &t->context;
     const recast_plan &p = t->plan;
@@ -70,40 +86,60 @@ int recast_finish(recast_tile *t) {
         !rcErodeWalkableArea(c, p.radius_cells, t->open))
         return -1;
     if (p.is_hazard) mark_hazards(t);
-    if (!rcBuildDistanceField(c, t->open) ||
-        !rcBuildRegions(c, t->open, p.border_cells, SMALLEST_REGION_CELLS, MERGED_REGION_CELLS) ||
-        !rcBuildContours(c, t->open, OUTLINE_ERROR_CELLS, 0, t->outlines))
-        return -1;
-    if (t->outlines.nconts == 0) return 0;
-    return rcBuildPolyMesh(c, t->outlines, RECAST_CORNERS, t->mesh) ? t->mesh.npolys : -1;
+    // Watershed regions make the better polygons, but one may wind over itself, as beneath a ramp.
+    if (rcBuildDistanceField(c, t->open) &&
+        rcBuildRegions(c, t->open, p.border_cells, SMALLEST_REGION_CELLS, MERGED_REGION_CELLS) &&
+        make_polygons(t, t->meshes[0]) && !t->context.complained)
+        return t->mesh->npolys;
+    t->mesh = &t->meshes[1];
+    const bool made =
+        rcBuildRegionsMonotone(c, t->open, p.border_cells, SMALLEST_REGION_CELLS, 0) &&
+        make_polygons(t, t->meshes[1]);
+    return made ? t->mesh->npolys : -1;
 }
 
 recast_polygon recast_get_polygon(const recast_tile *t, int index) {
-    const unsigned short *corners = t->mesh.polys + size_t(index) * 2 * RECAST_CORNERS;
+    const unsigned short *corners = t->mesh->polys + size_t(index) * 2 * RECAST_CORNERS;
     recast_polygon p = {};
-    p.hazard = t->mesh.areas[index] == HAZARD_AREA;
+    p.hazard = t->mesh->areas[index] == HAZARD_AREA;
     for (int i = 0; i < RECAST_CORNERS && corners[i] != RC_MESH_NULL_IDX; i++, p.corner_count++) {
-        const unsigned short *at = t->mesh.verts + size_t(corners[i]) * 3;
+        const unsigned short *at = t->mesh->verts + size_t(corners[i]) * 3;
         const unsigned short neighbour = corners[RECAST_CORNERS + i];
         p.x[i] = at[0], p.height[i] = at[1], p.z[i] = at[2];
-        p.neighbour[i] = neighbour < t->mesh.npolys ? neighbour : uint16_t(RECAST_NO_NEIGHBOUR);
+        p.neighbour[i] = neighbour < t->mesh->npolys ? neighbour : uint16_t(RECAST_NO_NEIGHBOUR);
     }
     return p;
 }
 
-int recast_floor_height(const recast_tile *t, int index, int x, int z) {
+static const rcCompactCell &cell_at(const recast_tile *t, int x, int z) {
     const int border = t->plan.border_cells;
-    const rcCompactCell &cell = t->open.cells[x + border + (z + border) * t->open.width];
-    const unsigned short region = t->mesh.regs[index];
-    const int corner = t->mesh.verts[t->mesh.polys[size_t(index) * 2 * RECAST_CORNERS] * 3 + 1];
+    return t->open.cells[x + border + (z + border) * t->open.width];
+}
+
+int recast_floor_near(const recast_tile *t, int x, int z, int near) {
+    const rcCompactCell &cell = cell_at(t, x, z);
     int nearest = -1;
     for (unsigned s = cell.index; s < unsigned(cell.index + cell.count); s++) {
-        const rcCompactSpan &span = t->open.spans[s];
-        if (span.reg == 0) continue;
-        if (span.reg == region) return span.y;
-        if (nearest < 0 || rcAbs(span.y - corner) < rcAbs(nearest - corner)) nearest = span.y;
+        const int y = t->open.spans[s].y;
+        if (nearest < 0 || rcAbs(y - near) < rcAbs(nearest - near)) nearest = y;
     }
-    // An outline is simplified, so a polygon may cover cells of the region beside its own.
-    const bool mixed = region == RC_MULTIPLE_REGS;
-    return mixed || rcAbs(nearest - corner) < t->plan.body_steps ? nearest : -1;
+    return nearest;
+}
+
+int recast_floor_height(const recast_tile *t, int index, int x, int z) {
+    const rcCompactCell &cell = cell_at(t, x, z);
+    const rcCompactSpan *first = t->open.spans + cell.index, *end = first + cell.count;
+    for (const rcCompactSpan *span = first; span < end; span++)
+        if (span->reg != 0 && span->reg == t->mesh->regs[index]) return span->y;
+    // A polygon may be made of several regions, or reach a little into the next.
+    const recast_polygon p = recast_get_polygon(t, index);
+    int low = p.height[0], high = low;
+    for (int i = 1; i < p.corner_count; i++)
+        low = rcMin<int>(low, p.height[i]), high = rcMax<int>(high, p.height[i]);
+    int nearest = -1, least = t->plan.body_steps / 2;
+    for (const rcCompactSpan *span = first; span < end; span++) {
+        const int outside = rcAbs(span->y - rcClamp<int>(span->y, low, high));
+        if (span->reg != 0 && outside < least) nearest = span->y, least = outside;
+    }
+    return nearest;
 }

@@ -45,6 +45,9 @@ recast_polygon recast_get_polygon(const recast_tile *tile, int index);
 // The height of the floor that a polygon stands for in one cell, or -1 if it has none there.
 int recast_floor_height(const recast_tile *tile, int index, int x, int z);
 
+// The height of the floor in one cell that is nearest to `near`, or -1 if it has none.
+int recast_floor_near(const recast_tile *tile, int x, int z, int near);
+
 #ifdef __cplusplus
 }
 #endif

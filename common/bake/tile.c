@@ -107,19 +107,20 @@ rim_edge tile_rim_edge(const layout *l, const recast_polygon *p, int corner) {
     return e;
 }
 
-// Edges are straight where the floor is not, so tiles are joined by the heights of their cells.
+// Edges are straight where the floor is not, so tiles are joined by the heights of their cells,
+// which are followed along the edge from its corner.
 static bool note_rim(tile_floor *floor, const recast_tile *r, const frame *f, int index) {
     tile_polygon *p = &floor->polygons[index];
     const int last = f->layout->tile_cells - 1;
     for (int corner = 0; corner < p->outline.corner_count; corner++) {
         const rim_edge e = tile_rim_edge(f->layout, &p->outline, corner);
         p->rim[corner] = (uint32_t)floor->rim_count;
+        int steps = p->outline.height[(corner + (e.from != e.first)) % p->outline.corner_count];
         for (int along = e.first; (e.beyond_x || e.beyond_z) && along < e.end; along++) {
             if (!ARRAY_RESERVE(floor->rim_y, floor->rim_capacity, floor->rim_count + 1))
                 return false;
-            int steps = e.beyond_x
-                            ? recast_floor_height(r, index, e.beyond_x > 0 ? last : 0, along)
-                            : recast_floor_height(r, index, along, e.beyond_z > 0 ? last : 0);
+            steps = e.beyond_x ? recast_floor_near(r, e.beyond_x > 0 ? last : 0, along, steps)
+                               : recast_floor_near(r, along, e.beyond_z > 0 ? last : 0, steps);
             floor->rim_y[floor->rim_count++] = steps < 0 ? NAN : height_at(f, steps);
         }
     }

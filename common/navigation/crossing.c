@@ -2,8 +2,6 @@
 
 #include "math/hash.h"
 
-#define TAKE_OFF_WITHIN_M 0.06f
-#define TAKE_OFF_BELOW_M_S 0.8f
 #define LANDED_WITHIN_M 0.3f
 #define EARLY 0.75f // of the time in the air, by when it should be over the landing
 
@@ -62,9 +60,9 @@ nav_progress nav_cross(nav_crossing *c, const nav_walker *w, const movement_stat
     if (!c->launched) {
         input->move = halting_move(w, vec3_horizontal(to_start));
         // A round foot on a slope or a stair may never come to rest on the very spot.
-        const float within_m = c->ticks > w->tick_rate ? w->radius : TAKE_OFF_WITHIN_M;
+        const float within_m = c->ticks > w->tick_rate ? w->radius : NAV_TAKE_OFF_M;
         if (!grounded || vec3_length(vec3_horizontal(to_start)) > within_m ||
-            vec3_length(state->velocity) > TAKE_OFF_BELOW_M_S)
+            vec3_length(state->velocity) > NAV_TAKE_OFF_M_S)
             return NAV_CROSSING;
         c->launched = true;
         c->ticks = 0;

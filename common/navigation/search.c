@@ -185,12 +185,21 @@ static uint32_t next_corner(const nav_mesh *mesh, const uint32_t *edges, uint32_
     return count + 1;
 }
 
+// A body that follows a path cuts its corners, so each is moved a little way along its edge.
+static vec3 with_leeway(const nav_mesh *mesh, const nav_portal *edge, vec3 corner) {
+    const vec3 other = is_same_spot(edge->a, corner) ? edge->b : edge->a;
+    const float length_m = float_max(vec3_distance(corner, other), 1e-3f);
+    return vec3_lerp(corner, other, float_min(0.6f * mesh->walker.radius / length_m, 0.5f));
+}
+
 // False once the path is full.
 static bool add_walk(nav_path *path, const nav_mesh *mesh, const uint32_t *edges, uint32_t count,
                      vec3 from, vec3 end) {
     for (uint32_t passed = 0; passed <= count;) {
         passed += next_corner(mesh, edges + passed, count - passed, end, &from);
-        if (!add_waypoint(path, from, NAV_WALK)) return false;
+        const vec3 corner =
+            passed > count ? end : with_leeway(mesh, &mesh->portals[edges[passed - 1]], from);
+        if (!add_waypoint(path, corner, NAV_WALK)) return false;
     }
     return true;
 }

@@ -33,6 +33,7 @@ void match_begin_world(arena *a) {
     if (!m->booked) snprintf(m->id, sizeof m->id, "%016" PRIx64, draw_public(h));
     world_plan plan = {.settings = &a->tuning->settings,
                        .map = a->terrain->map,
+                       .navigation = a->terrain->navigation,
                        .match_id = m->id,
                        .seed = rng_next(&h->random),
                        .first_tick = h->tick,

@@ -5,7 +5,7 @@
 #include "storeys.h"
 #include "svg.h"
 
-#define OUT_OF_REACH "#e3e5e8"
+#define OUT_OF_REACH "#ddd2c8"
 #define BELOW "#eef1f4"
 #define HAZARD "#e4572e"
 #define DROP "#7a5230"

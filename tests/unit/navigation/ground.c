@@ -53,7 +53,8 @@ bool ground_travel(const ground *g, vec3 from, vec3 to) {
     for (uint32_t tick = 0, next = 0; tick < 60 * TICK_RATE; tick++) {
         const vec3 feet = vec3_sub(state.position, waist);
         if (vec3_distance(feet, to) < 0.6f) return true;
-        if (next == path.count) path = ground_path(g, feet, to), next = 0;
+        const bool is_due = tick % TICK_RATE == 0 && crossing.ticks == 0 && !crossing.launched;
+        if (next == path.count || is_due) path = ground_path(g, feet, to), next = 0;
         if (path.count == 0) return false;
         const nav_waypoint *goal = &path.waypoints[next];
         const vec3 offset = vec3_horizontal(vec3_sub(goal->position, feet));

@@ -5,6 +5,10 @@
 
 #include "navigation/mesh.h"
 
+// How near to its spot, and how slowly, a body takes off.
+#define NAV_TAKE_OFF_M 0.05f
+#define NAV_TAKE_OFF_M_S 0.5f
+
 // Set the first three, from two waypoints of a path, and zero the rest.
 typedef struct nav_crossing {
     vec3 from, to;

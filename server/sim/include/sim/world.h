@@ -26,9 +26,6 @@ typedef struct last_ids {
 typedef struct world_plan {
     const struct settings *settings; // copied
     const struct map *map;           // borrowed for the life of the world
-    // Of that map, for walkers_needed (sim/walkers.h), and borrowed likewise. With NULL there are
-    // no paths, and no spawn points but the map's. A retune leaves each class the mesh that it has.
-    const struct navigation *navigation;
     const char *match_id;
     uint64_t seed;
     lockon_tick first_tick;
@@ -36,6 +33,9 @@ typedef struct world_plan {
     uint32_t projectile_capacity;
     bool wait_for_start; // play begins with MATCH_START alone, as in a booked match
     last_ids last_ids;   // of the match before, so that its ids are not used again
+    // Of the map, for walkers_needed (sim/walkers.h), and borrowed as it is. With NULL there are
+    // no paths, and no spawn points but the map's. A retune leaves each class the mesh that it has.
+    const struct navigation *navigation;
 } world_plan;
 
 // Whether world_create would take the plan, given the memory. It needs no map.
