@@ -54,7 +54,8 @@ return [...document.querySelectorAll(arguments[0])].flatMap((element) => {
     const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
     if (!width || !height || !element.checkVisibility({ visibilityProperty: true })) return [];
     return { name: element.id || element.className || element.localName, width, height,
-        left: left + scrollX, right: right + scrollX, top: top + scrollY, bottom: bottom + scrollY };
+        left: left + scrollX, right: right + scrollX,
+        top: top + scrollY, bottom: bottom + scrollY };
 });
 """
 

@@ -168,17 +168,20 @@ def test_each_ending_is_told_and_outlasts_the_feed(page, show, real):
     staged = Staged(real, players=4, teams=("players", "blue"))
     show("?arena=1", staged)
     assert page.text(".clock") == "12:34"
+    waiting = staged.match | {"matchId": "", "phase": "waiting", "players": [], "tick": 600}
     for end, winner, told in [("scoreLimit", "players", "WinnerPLAYERSscore limit"),
                               ("forfeit", "blue", "WinnerBLUEforfeit"),
                               ("abandoned", None, "No winnerabandoned"),
                               ("shutdown", None, "No winnerthe server shut down")]:
         staged.match |= {"matchId": end, "phase": "ended", "end": end, "winnerTeam": winner}
-        staged.play(page)
+        page.run("play(arguments[0])", staged.messages() + [waiting])
         page.screenshot(f"end-{end}")
         assert (page.text(".result"), page.text(".clock")) == (told, "final")
     page.run("socket.onclose({ code: 1001, reason: 'the server is stopping' }); step(9000)")
     page.wait_for_status("ended")
-    assert page.text("#status") == ""
+    assert (page.text(".result"), page.text("#status")) == (told, "")
+    page.run("step(); step()")  # the feed is back, and the result has had its time
+    assert (page.text(".result"), page.text(".clock")) == ("", "12:34waiting")
 
 
 def test_the_keyboard_follows_players_by_id(page, show, real):
@@ -214,6 +217,14 @@ def test_the_training_view_has_the_true_range_and_the_target(page, show, real):
     show("?player=1&panels=training,arena&layout=full", staged)
     assert "1.25–4.5 m" in page.text("#training h2")
     assert page.text("#training .chosen").startswith("WWW")
+
+    painted = []
+    for nearest in 0, 20:
+        staged.arena["profiles"] = [profile | {"minRange": nearest, "range": 25}]
+        staged.play(page)
+        painted.append(page.run("const { width, height } = action; return action.getContext('2d')"
+                                ".getImageData(0, 0, width, height).data.filter(Boolean).length"))
+    assert painted[1] / painted[0] == pytest.approx(1 - (20 / 25) ** 2, abs=0.08)
 
 
 def storeys():

@@ -120,7 +120,8 @@ export class ArenaView {
             this.#drawn = undefined;
         }
         const { cutaway } = this.#level;
-        const floor = actor && cutaway.isIndoor ? cutaway.floorUnder(actor.position) : -Infinity;
+        const isElsewhere = actor && cutaway.storeyOf(actor.position) !== 0;
+        const floor = isElsewhere ? cutaway.floorUnder(actor.position) : -Infinity;
         if (floor > -Infinity && Math.abs(floor - this.#level.storey) > HEADROOM_M / 2) {
             this.#level.storey = floor;
         }

@@ -171,11 +171,12 @@ export class Cutaway {
             points.filter((point) => surfaces.shelters(point)).length > 0.4 * points.length;
         const hasRoof = isRoofed(this.#all);
         const open = this.#shapes.filter((shape) => !hasRoof || !this.#isLid(shape));
+        // Seen at a slant, enough walls hide the floor as a roof does.
         const walls = open.filter((shape) => isSolid(shape) && !this.#isRim(shape) &&
-            (!shape.triangle || isSteep(shape)) && shape.max[1] > this.ground + HEADROOM_M);
+            (shape.triangle ? isSteep(shape) : shape.max[1] > this.ground + HEADROOM_M));
         const floorArea = footprint(map) * points.length / CELLS ** 2;
-        const hasRooms = walls.reduce((sum, wall) => sum + frontage(wall), 0) > floorArea / 4;
-        this.isIndoor = hasRoof && (hasRooms || isRoofed(new Surfaces(map, open)));
+        const wallShare = walls.reduce((sum, wall) => sum + frontage(wall), 0) / floorArea;
+        this.isIndoor = wallShare > (hasRoof ? 0.25 : 0.5) || isRoofed(new Surfaces(map, open));
         if (!this.isIndoor) this.#shapes = open;
     }
 

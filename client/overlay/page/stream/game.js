@@ -7,6 +7,7 @@ import { clamp, dot, length, minus, mix } from "../draw/vector.js";
 
 const MAX_REMEMBERED_ACTORS = 4096;
 const CAMERA_LIFE_S = 1;
+const RESULT_LIFE_MS = 8000;
 const CUT_DISTANCE_M = 8;
 
 /**
@@ -33,6 +34,9 @@ export class Game {
     match;
     /** How the last match ended, until play begins in the next. @type {Match | undefined} */
     result;
+    #resultMs = 0;
+    /** The stream's own, which `match` may be kept from by a result. @type {Match | undefined} */
+    #latestMatch;
     /** @type {State | undefined} */
     state;
     stateMs = -Infinity;
@@ -67,7 +71,7 @@ export class Game {
         switch (message.type) {
         case "map": return this.#startAfresh(message);
         case "arena": this.arena = message; return;
-        case "match": return this.#takeMatch(message);
+        case "match": return this.#takeMatch(message, ms);
         case "state": return this.#takeState(message, ms);
         case "camera": this.#camera = { pose: message, tick: message.tick, ms }; return;
         case "inspection": this.inspections.set(message.actorId, message); return;
@@ -88,16 +92,27 @@ export class Game {
         this.#camera = undefined;
     }
 
-    /** @param {Match} match */
-    #takeMatch(match) {
-        this.match = match;
+    /**
+     * @param {Match & {tick: number}} match
+     * @param {number} ms
+     */
+    #takeMatch(match, ms) {
+        const isRewound = match.tick < (this.state?.tick ?? 0);
+        if (isRewound || !["ended", "waiting"].includes(match.phase)) this.result = undefined;
         if (match.phase === "ended") {
+            const known = this.result?.matchId === match.matchId ? this.result : undefined;
+            if (!known) this.#resultMs = ms;
             // Players leave while the result is up, and it is not to lose them.
-            const { players } = this.result?.matchId === match.matchId ? this.result : match;
-            this.match = this.result = { ...match, players };
-        } else if (match.phase !== "waiting") {
-            this.result = undefined;
+            this.result = { ...match, players: (known ?? match).players };
         }
+        this.#latestMatch = match;
+        this.#chooseMatch(ms);
+    }
+
+    /** An arena moves on at once from a match that is cut short. @param {number} ms */
+    #chooseMatch(ms) {
+        const isUp = this.#latestMatch?.phase === "ended" || ms - this.#resultMs < RESULT_LIFE_MS;
+        this.match = (isUp && this.result) || this.#latestMatch;
     }
 
     /**
@@ -107,6 +122,7 @@ export class Game {
     #takeState(state, ms) {
         this.state = state;
         this.stateMs = ms;
+        this.#chooseMatch(ms);
         this.trails.follow(state, this.tickRate);
         for (const actor of state.actors) this.people.set(actor.id, actor);
         for (const id of this.people.keys()) {
