@@ -214,7 +214,8 @@ int replay_serve(int argc, char **argv) {
                      .how_to_share = shared ? NULL : "pass --public",
                      .context = &s,
                      .receive = receive,
-                     .look_up = look_up};
+                     .look_up = look_up,
+                     .front_page = "replay.html"};
     course start = {h->first_tick + llround(at_s * h->tick_rate), .paused = paused,
                     .speed = (float)speed};
     int code = index_replay(&s, r);

@@ -9,7 +9,7 @@
 #include "stream/stream_print.h"
 
 enum { PAGE_ROWS = 50, TIMELINE_BINS = 240, MAX_LISTED_PLAYERS = 4096 };
-enum { VERDICTS = NAME_LIST_COUNT(LOCKON_VERDICTS), MARKED_KINDS = ENTRY_KILL + 1 };
+enum { VERDICTS = NAME_LIST_COUNT(LOCKON_VERDICTS), PINNED_KINDS = ENTRY_KILL + 1 };
 
 static const name_list kind_names = NAME_LIST(ENTRY_KINDS);
 
@@ -101,7 +101,7 @@ typedef struct bin {
 typedef struct survey {
     int64_t total, anchor; // of the matches; the anchor is -1 before the first
     int64_t kinds[ENTRY_KIND_COUNT], verdicts[VERDICTS];
-    bin bins[MARKED_KINDS][TIMELINE_BINS];
+    bin bins[PINNED_KINDS][TIMELINE_BINS];
 } survey;
 
 static void take_survey(const contents *all, lockon_tick first_tick, const event_query *q,
@@ -114,7 +114,7 @@ static void take_survey(const contents *all, lockon_tick first_tick, const event
         if (e->kind == ENTRY_REFUSAL && e->verdict < VERDICTS) s->verdicts[e->verdict]++;
         if (!has_verdict(q, e)) continue;
         s->kinds[e->kind]++;
-        if (e->kind < MARKED_KINDS && e->ticks <= last_ticks) {
+        if (e->kind < PINNED_KINDS && e->ticks <= last_ticks) {
             bin *b = &s->bins[e->kind][(int64_t)e->ticks * TIMELINE_BINS / (last_ticks + 1)];
             if (b->count++ == 0) b->first_id = id;
         }
@@ -133,9 +133,9 @@ static json_t *counts_json(const int64_t *counts, const name_list *names) {
 }
 
 // Each has the time and id of the first event in its stretch of the replay, and their number.
-static json_t *marks_json(const contents *all, lockon_tick first_tick, const survey *s) {
+static json_t *pins_json(const contents *all, lockon_tick first_tick, const survey *s) {
     json_t *list = json_array();
-    for (uint32_t kind = 0; kind < MARKED_KINDS; kind++) {
+    for (uint32_t kind = 0; kind < PINNED_KINDS; kind++) {
         for (const bin *b = s->bins[kind]; b < s->bins[kind] + TIMELINE_BINS; b++) {
             if (b->count == 0) continue;
             json_array_append_new(
@@ -212,6 +212,6 @@ char *viewer_events(catalogue *c, const replay_header *h, const event_query *q) 
                           "first", (json_int_t)first, "anchor", (json_int_t)anchor, //
                           "kinds", counts_json(s.kinds, &kind_names), "verdicts",
                           counts_json(s.verdicts, &verdict_names), //
-                          "marks", marks_json(all, h->first_tick, &s), "rows",
+                          "pins", pins_json(all, h->first_tick, &s), "rows",
                           rows_json(c, h->first_tick, q, first)));
 }

@@ -1,69 +1,38 @@
-// Pause, seek and speed, when the feed comes from `lockon-lab replay serve`.
-/** @import {Playback} from "../types.js" */
+// The overlay's part in steering a replay. By itself it shows a bar. As the viewer's picture it
+// lends the viewer its connection, so that the feed is sent only once.
+/** @import {Options} from "../options.js" */
+/** @import {Order, Position} from "./types.js" */
 import { byId } from "../panels/dom.js";
-import { clockText } from "../panels/words.js";
-
-const SKIP_S = 5;
+import { Bar } from "./bar.js";
 
 export class Controls {
-    #bar = byId("controls", HTMLElement);
-    #pause = byId("pause", HTMLButtonElement);
-    #seek = byId("seek", HTMLInputElement);
-    #speed = byId("speed", HTMLSelectElement);
-    #time = byId("time", HTMLOutputElement);
-    /** @type {Playback | undefined} */
-    #playback;
-    #tickRate = 60;
-    #isDragging = false;
-    #send;
+    /** @type {Bar | undefined} */
+    #bar;
 
-    /** @param {(order: {paused?: boolean, seek?: number, speed?: number}) => void} send */
-    constructor(send) {
-        this.#send = send;
-        this.#pause.onclick = () => this.#toggle();
-        this.#speed.onchange = () => send({ speed: Number(this.#speed.value) });
-        this.#seek.oninput = () => send({ seek: this.#seek.valueAsNumber });
-        this.#seek.onpointerdown = () => this.#isDragging = true;
-        this.#seek.onpointerup = this.#seek.onpointercancel = () => this.#isDragging = false;
-        addEventListener("keydown", (event) => this.#press(event));
-    }
-
-    #toggle() {
-        if (!this.#playback) return;
-        const { paused, tick, firstTick, lastTick } = this.#playback;
-        this.#send({ paused: !paused, seek: paused && tick >= lastTick ? firstTick : undefined });
-    }
-
-    /** @param {KeyboardEvent} event */
-    #press(event) {
-        if (!this.#playback || event.target !== document.body) return;
-        const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-        if (event.key === " ") this.#toggle();
-        else if (!direction) return;
-        else this.#send({ seek: this.#playback.tick + direction * SKIP_S * this.#tickRate });
-        event.preventDefault();
+    /**
+     * @param {(order: Order) => void} send
+     * @param {(changes: Partial<Options>) => void} [adjust] Changes the overlay's options.
+     */
+    constructor(send, adjust) {
+        // A page of another origin is no frameElement.
+        if (frameElement?.id !== "picture") {
+            this.#bar = new Bar(send);
+            return;
+        }
+        addEventListener("message", ({ source, data }) => {
+            if (source !== parent) return;
+            if (data.order) send(data.order);
+            else adjust?.(data.options);
+        });
     }
 
     /**
-     * @param {Playback | undefined} playback
+     * @param {Position | undefined} position
      * @param {number} tickRate
      */
-    show(playback, tickRate) {
-        this.#playback = playback;
-        this.#tickRate = tickRate;
-        this.#bar.hidden = !playback;
-        if (!playback) return;
-        const { tick, firstTick, lastTick, paused, speed } = playback;
-        const label = paused ? "Play" : "Pause";
-        if (this.#pause.textContent !== label) this.#pause.textContent = label;
-        this.#seek.min = String(firstTick);
-        this.#seek.max = String(lastTick);
-        if (!this.#isDragging) this.#seek.valueAsNumber = tick;
-        if (![...this.#speed.options].some((option) => option.value === String(speed))) {
-            this.#speed.add(new Option(`${speed}×`, String(speed)));
-        }
-        if (document.activeElement !== this.#speed) this.#speed.value = String(speed);
-        const [now, end] = [tick, lastTick].map((t) => clockText((t - firstTick) / tickRate));
-        this.#time.value = `${now} / ${end} · tick ${tick}`;
+    show(position, tickRate) {
+        byId("controls", HTMLElement).hidden = !position || !this.#bar;
+        if (this.#bar) this.#bar.show(position, tickRate);
+        else parent.postMessage({ position }, location.origin);
     }
 }
