@@ -1,4 +1,4 @@
-"""However a match ends, the stream's last word on it is the result's: live, delayed and recorded."""
+"""However a match ends, the stream gives its result's end: live, delayed and recorded."""
 
 import json
 
@@ -85,7 +85,7 @@ def test_a_sudden_stop_ends_the_delayed_view_where_it_is(lockond, spawn, secret)
     printer = spawn("lockon", "spectate", daemon.address, "--ticket", spectator_ticket(secret))
     spawn("lockon", "bots", daemon.address, "--players", 1, "--secret-file", secret)
     delayed.until("match", lambda match: match["players"])
-    spawn("lockon", "bots", daemon.address, "--players", 1, "--secret-file", secret, "--name", "new")
+    spawn("lockon", "bots", daemon.address, "--players", 1, "--secret-file", secret, "--name", "b")
     live.until("match", lambda match: len(match["players"]) == 2)
     printer.wait_for_text("playing")
     daemon.stop()

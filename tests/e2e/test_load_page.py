@@ -40,9 +40,9 @@ def saved(path, players, latency_ms, seconds=45, **fields):
     """A report as the first release wrote it, of a run in which every input took as long."""
     report = json.loads(FIRST_VERSION.read_text())
     inputs = 60 * players * seconds
-    each = {"players": players, "snapshotsExpected": 60 * players, "snapshotsReceived": 60 * players,
-            "downBytes": 9000 * players, "damageEvents": 20, "latencyP50Ms": latency_ms,
-            "latencyP99Ms": latency_ms, "lagMaxMs": 1}
+    each = {"players": players, "snapshotsExpected": 60 * players,
+            "snapshotsReceived": 60 * players, "downBytes": 9000 * players, "damageEvents": 20,
+            "latencyP50Ms": latency_ms, "latencyP99Ms": latency_ms, "lagMaxMs": 1}
     report["timeline"].update({key: [value] * seconds for key, value in each.items()})
     report["inputLatencyMs"]["histogramUs"] = [[latency_ms * 1000, inputs]]
     report["traffic"].update(downBytes=150 * inputs, playerMicroseconds=players * seconds * 10**6)

@@ -141,7 +141,7 @@ static json_t *pins_json(const contents *all, lockon_tick first_tick, const surv
             json_array_append_new(
                 list, json_pack("{ss sI sI sI}", "kind", kind_names.names[kind], "id",
                                 (json_int_t)b->first_id, "tick",
-                                (json_int_t)(first_tick + all->entries[b->first_id].ticks), "count",
+                                (json_int_t)first_tick + all->entries[b->first_id].ticks, "count",
                                 (json_int_t)b->count));
         }
     }
@@ -178,7 +178,7 @@ static json_t *row_json(catalogue *c, lockon_tick first_tick, const entry *e,
     wording w = {
         printer,
         json_pack("{sI sI ss sI ss s[]}", "id", (json_int_t)(e - catalogue_contents(c)->entries), //
-                  "tick", (json_int_t)(first_tick + e->ticks), "kind", kind_names.names[e->kind], //
+                  "tick", (json_int_t)first_tick + e->ticks, "kind", kind_names.names[e->kind],   //
                   "playerId", (json_int_t)(e->player_id ? e->player_id : e->victim_id),           //
                   "text", "the file has changed, and no longer has this event", "evidence")};
     catalogue_recall(c, e, learn, word, &w);

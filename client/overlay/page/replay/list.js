@@ -9,6 +9,8 @@ import { countText } from "./words.js";
 
 const FOLLOW_INTERVAL_MS = 400;
 
+/** @typedef {{tick?: number, id?: number, position?: number, step?: number}} Anchor */
+
 /**
  * @typedef {object} Listener
  * @property {(row: Row) => void} opened
@@ -118,7 +120,7 @@ export class EventList {
         });
     }
 
-    /** @param {() => Record<string, number>} anchor */
+    /** @param {() => Anchor} anchor */
     #openAt(anchor) {
         this.#inTurn(async () => {
             await this.#load(anchor());
@@ -141,7 +143,7 @@ export class EventList {
         this.#list.children[index].ariaCurrent = "true";
     }
 
-    /** @param {Record<string, number>} anchor */
+    /** @param {Anchor} anchor */
     async #load(anchor) {
         const { query } = this.#filters;
         /** @type {Page} */
