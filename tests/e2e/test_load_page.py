@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from browser import SIZES, Browser
+from browser import SIZES
 from harness import ROOT, run, wait_for
 
 FIRST_VERSION = ROOT / "tests/e2e/fixtures/report-v1.json"
@@ -25,15 +25,6 @@ return {
     gaps: all("rect.gap").length, top: labels.at(-1),
 };
 """
-
-
-@pytest.fixture(scope="module")
-def page(tmp_path_factory):
-    browser = Browser(tmp_path_factory.mktemp("chromium"), *SIZES[1])
-    yield browser
-    errors = browser.errors()
-    browser.driver.quit()
-    assert errors == []
 
 
 def saved(path, players, latency_ms, seconds=45, **fields):

@@ -180,13 +180,13 @@ def test_an_offset_holds_the_overlay_back(page, lockond):
 def test_a_replay_plays_with_its_controls(page, spawn):
     path = ROOT / "tests/fixtures/format-1.replay"
     server = spawn("lockon-lab", "replay", "serve", path, "--http-port", 0, "--paused")
-    page.open(server.wait_for_text(r"http://\S+")[0])
-    page.wait_for_text("#time", "0:00 / 0:06")
+    page.open(server.wait_for_text(r"http://\S+")[0] + "?layout=full")
+    page.wait_for_text("#time", "0:00.00 / 0:06.05")
     page.element("#seek").click()
-    page.wait_for_text("#time", "0:03 / 0:06")
+    page.wait_for_text("#time", "0:03.")
     page.wait_for_text("#ticker", "bot-")  # of what led up to it, though it is paused
     paused_on = page.text("#ticker")
     page.element("#speed").send_keys("4")
     page.element("#pause").click()
-    page.wait_for_text("#time", "0:06 / 0:06")
+    page.wait_for_text("#time", "0:06.05 / 0:06.05")
     wait_for(lambda: page.text("#ticker") != paused_on, "later rows")

@@ -8,7 +8,7 @@ import pytest
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
-from browser import SIZES, Browser
+from browser import SIZES
 from harness import PATIENCE_S, ROOT, Daemon, Process, http_get, json_lines, run, wait_for
 from viewers import Viewer
 
@@ -20,21 +20,6 @@ CROWD = """
 match: {mode: freeForAll, rounds: 99, timeLimit: 2 s, betweenRounds: 0.2 s, spawnProtection: 1 s}
 weapons: {hornet: {damage: 50}}
 """
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    browser = Browser(tmp_path_factory.mktemp("chromium"), *SIZES[1])
-    yield browser
-    browser.driver.quit()
-
-
-@pytest.fixture
-def page(chromium):
-    chromium.resize(*SIZES[1])
-    yield chromium
-    chromium.open("about:blank")
-    assert chromium.errors() == []
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +75,7 @@ def every_row(url, query):
 
 
 def open_viewer(page, url):
+    page.resize(*SIZES[1])
     page.open(url)
     page.wait_for_text("#time", "tick")
 
@@ -159,7 +145,7 @@ def test_an_admin_finds_a_cheats_refusal_among_64(page, serve, crowded):
         page.check_layout(PANELS)
         page.driver.switch_to.frame("picture")
         wait_for(lambda: page.small_text() == [], page.small_text)
-        wait_for(lambda: page.overlaps("#score, #card") == [], "the picture's panels to part")
+        wait_for(lambda: page.overlaps("#score, #arena, #card, #roster") == [], "the picture's panels to part")
         page.driver.switch_to.default_content()
         page.screenshot(f"replay-crowd-{size[0]}")
 
@@ -204,6 +190,29 @@ def test_n_and_p_walk_through_the_listed_events(page, serve):
     page.wait_for_text("#rows [aria-current]", later[1]["text"])
     assert page.text("#round") == "Round 1"
     page.screenshot("replay-fixture")
+    page.resize(*SIZES[2])
+    page.driver.switch_to.frame("picture")
+    page.wait_for_text("#card", later[1]["text"].split("'")[0])  # whom it now follows
+    page.driver.switch_to.default_content()
+
+
+def test_a_won_match_names_its_winner(page, serve, lockond, spawn, tmp_path):
+    daemon = lockond("--record", tmp_path,
+                     settings="match: {mode: duel, minPlayers: 2, holdSeat: 0s}")
+    viewer = Viewer(daemon.http_port)
+    _, leaver = [spawn("lockon", "bots", daemon.address, "--players", 1, "--name", name)
+                 for name in (NAMES[2], NAMES[1])]
+    viewer.until("match", lambda match: match["phase"] == "playing")
+    leaver.stop()
+    viewer.until("match", lambda match: match["phase"] == "ended")
+    daemon.stop()
+    [path] = tmp_path.glob("*.replay")
+    open_viewer(page, serve(path, "--at", "1h"))
+    assert page.text("#ending") == "\u2068<img src=x>-1\u2069 winsby forfeit"
+    page.driver.switch_to.frame("picture")
+    page.wait_for_text("#score", "<img src=x>-1")
+    page.driver.switch_to.default_content()
+    page.screenshot("replay-won")
 
 
 @pytest.mark.parametrize("damage, words", [

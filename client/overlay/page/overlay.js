@@ -46,7 +46,8 @@ export class Overlay {
     #director = new Director();
     #ticker = new Ticker();
     #arenaView = new ArenaView();
-    #controls = new Controls((order) => this.#connection.send(order));
+    #controls = new Controls((order) => this.#connection.send(order),
+        (changes) => this.configure({ ...this.#options, ...changes }));
     /** @type {Playback | undefined} */
     #playback;
     #isSeeking = false;

@@ -11,7 +11,7 @@ export class Controls {
 
     /**
      * @param {(order: Order) => void} send
-     * @param {(changes: Partial<Options>) => void} [adjust] Changes the overlay's options.
+     * @param {(changes: Partial<Options>) => void} adjust Changes the overlay's options.
      */
     constructor(send, adjust) {
         // A page of another origin is no frameElement.
@@ -22,7 +22,7 @@ export class Controls {
         addEventListener("message", ({ source, data }) => {
             if (source !== parent) return;
             if (data.order) send(data.order);
-            else adjust?.(data.options);
+            else adjust(data.options);
         });
     }
 

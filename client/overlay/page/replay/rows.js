@@ -33,10 +33,11 @@ function evidenceLines(row) {
  * @param {Row} refusal
  */
 async function lockBefore({ firstTick, tickRate }, refusal) {
+    const { playerId: player, id } = refusal;
     /** @type {Page} */
-    const page = await ask("events", { kinds: "lock,lost", player: refusal.playerId, id: refusal.id });
+    const page = await ask("events", { kinds: "lock,lost", player, id });
     const lock = page.rows.at(page.anchor - page.first);
-    if (!lock || lock.id > refusal.id) return [el("h2", "It had held no lock until then")];
+    if (!lock || lock.id > id) return [el("h2", "It had held no lock until then")];
     return [el("h2", `Its lock since ${timeText(lock.tick - firstTick, tickRate)}`),
         el("p", sentence(lock.text)), ...evidenceLines(lock)];
 }
@@ -47,6 +48,7 @@ async function lockBefore({ firstTick, tickRate }, refusal) {
  */
 export async function evidenceElement(replay, row) {
     const hasClaim = row.kind === "refusal" && row.playerId > 0;
-    return el("div.evidence", ...evidenceLines(row), ...hasClaim ? await lockBefore(replay, row) : [],
+    const held = hasClaim ? await lockBefore(replay, row) : [];
+    return el("div.evidence", ...evidenceLines(row), ...held,
         el("p.source", `tick ${row.tick}`, row.playerId > 0 && ` · player #${row.playerId}`));
 }

@@ -78,7 +78,7 @@ class Viewer {
 
     /** @param {Partial<Options>} changes */
     #adjust(changes) {
-        Object.assign(this.#options, changes); // all of them, since the picture may have missed some
+        Object.assign(this.#options, changes); // the picture may have missed earlier ones
         this.#tell({ options: this.#options });
     }
 
@@ -121,4 +121,4 @@ class Viewer {
 ask("match").then((replay) => {
     showHeading(replay);
     new Viewer(replay);
-}, () => notify("There is no replay here", "run lockon-lab replay serve FILE, and open its address"));
+}, () => notify("There is no replay here", "this page is for lockon-lab replay serve"));
