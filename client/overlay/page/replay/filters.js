@@ -13,7 +13,7 @@ export const KINDS = {
     failed: ["Failed locks", "No lock"],
     shot: ["Shots", "Shot"],
     hit: ["Hits", "Hit"],
-    arrival: ["Joins", "Player"],
+    arrival: ["Spawns", "Player"],
 };
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });

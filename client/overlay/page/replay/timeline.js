@@ -21,7 +21,8 @@ export class Timeline {
         this.#replay = replay;
         byId("rounds", HTMLElement).append(...replay.rounds.map(({ round, tick }, i) => {
             const until = replay.rounds[i + 1]?.tick ?? replay.lastTick;
-            const band = this.#placed(tick, el("button", el("span", "Round "), `${round}`));
+            const label = [el("span", "Round "), el("b", `${round}`)];
+            const band = this.#placed(tick, el("button", ...label));
             band.style.width = `${100 * (this.#share(until) - this.#share(tick))}%`;
             band.title = `Round ${round}`;
             band.onclick = () => seek(tick);
