@@ -21,7 +21,7 @@ def play(daemon, spawn, secret, viewer):
 
 
 def abandon(daemon, spawn, secret, viewer):
-    play(daemon, spawn, secret, viewer).stop()
+    play(daemon, spawn, secret, viewer).stop(code=None)
 
 
 def end_by_command(daemon, spawn, secret, viewer):

@@ -145,7 +145,7 @@ def test_an_admin_finds_a_cheats_refusal_among_64(page, serve, crowded):
         page.check_layout(PANELS)
         page.driver.switch_to.frame("picture")
         wait_for(lambda: page.small_text() == [], page.small_text)
-        wait_for(lambda: page.overlaps("#score, #arena, #card, #roster") == [], "the picture's panels to part")
+        wait_for(lambda: page.overlaps("#score, #arena, #card, #roster") == [], "panels to part")
         page.driver.switch_to.default_content()
         page.screenshot(f"replay-crowd-{size[0]}")
 
@@ -189,11 +189,16 @@ def test_n_and_p_walk_through_the_listed_events(page, serve):
     wait_for_tick(page, later[1]["tick"])
     page.wait_for_text("#rows [aria-current]", later[1]["text"])
     assert page.text("#round") == "Round 1"
-    page.screenshot("replay-fixture")
     page.resize(*SIZES[2])
     page.driver.switch_to.frame("picture")
-    page.wait_for_text("#card", later[1]["text"].split("'")[0])  # whom it now follows
+    page.wait_for_text("#card", "bot-6")  # who was refused
+    page.wait_for_text("#card", "bot-5")  # on whom its lock really was
     page.driver.switch_to.default_content()
+    page.resize(*SIZES[1])
+    page.driver.switch_to.frame("picture")
+    wait_for(lambda: not page.boxes("#card"), "the smaller picture")
+    page.driver.switch_to.default_content()
+    page.screenshot("replay-fixture")
 
 
 def test_a_won_match_names_its_winner(page, serve, lockond, spawn, tmp_path):
@@ -203,7 +208,7 @@ def test_a_won_match_names_its_winner(page, serve, lockond, spawn, tmp_path):
     _, leaver = [spawn("lockon", "bots", daemon.address, "--players", 1, "--name", name)
                  for name in (NAMES[2], NAMES[1])]
     viewer.until("match", lambda match: match["phase"] == "playing")
-    leaver.stop()
+    leaver.stop(code=None)
     viewer.until("match", lambda match: match["phase"] == "ended")
     daemon.stop()
     [path] = tmp_path.glob("*.replay")
