@@ -11,7 +11,9 @@
 // Work is counted in cells that go through the whole of Recast, at up to a microsecond each.
 #define MOST_WORK 16e6f
 #define MOST_WORK_A_TILE 1e6f
-#define WORK_TO_FILL_A_CELL 0.2f
+#define WORK_TO_FILL_A_CELL 0.15f
+#define WORK_A_FLOOR_CELL 0.5f
+#define WORK_A_PAIR_OF_LAYERS 0.02f
 
 enum {
     FEWEST_TILE_CELLS = 64,
@@ -171,15 +173,34 @@ static bool find_twins(layout *l, uint32_t tile_count) {
     return made;
 }
 
+static float cell_count(cell_range c) {
+    return (float)((c.last_x - c.first_x + 1) * (c.last_z - c.first_z + 1));
+}
+
+// From above, in cells.
+static float part_area(const layout *l, uint32_t part) {
+    const map_parts *p = map_get_parts(l->map);
+    const map_triangle *t = triangle_of(p, part);
+    const vec3 size = vec3_sub(part_bounds(p, part).max, part_bounds(p, part).min);
+    const float area_m2 = t ? fabsf(nav_side(t->a, t->b, t->c)) / 2 : size.x * size.z;
+    return area_m2 / (l->grid.cell_m * l->grid.cell_m);
+}
+
+// Recast compares each layer of a cell with every layer of the next.
 static float tile_work(const layout *l, uint32_t tile) {
     if (l->twins[tile] != tile || l->starts[tile] == l->starts[tile + 1]) return 0;
-    float filled = 0;
+    float filled = 0, floors = 0;
+    bounds used = part_bounds(map_get_parts(l->map), l->parts[l->starts[tile]]);
     for (uint32_t i = l->starts[tile]; i < l->starts[tile + 1]; i++) {
-        cell_range c = layout_cells(l, tile, part_bounds(map_get_parts(l->map), l->parts[i]));
-        filled += (float)((c.last_x - c.first_x + 1) * (c.last_z - c.first_z + 1));
+        const bounds box = part_bounds(map_get_parts(l->map), l->parts[i]);
+        const float cells = cell_count(layout_cells(l, tile, box));
+        filled += cells;
+        floors += float_min(cells, part_area(l, l->parts[i]));
+        used = bounds_union(used, box);
     }
-    return (float)(side_cells(l) * side_cells(l)) * (1 - 2 * WORK_TO_FILL_A_CELL) +
-           filled * WORK_TO_FILL_A_CELL;
+    const float layers = floors / float_max(cell_count(layout_cells(l, tile, used)), 1);
+    return WORK_TO_FILL_A_CELL * (filled + (float)(side_cells(l) * side_cells(l))) +
+           floors * (WORK_A_FLOOR_CELL + layers * WORK_A_PAIR_OF_LAYERS);
 }
 
 // How many times too much work the layout is.

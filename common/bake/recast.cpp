@@ -6,6 +6,7 @@
 namespace {
 const unsigned char HAZARD_AREA = 1;
 const int SMALLEST_REGION_CELLS = 4, MERGED_REGION_CELLS = 400;
+const int MOST_FLOORS = 60;
 const float OUTLINE_ERROR_CELLS = 0.9f;
 
 // Recast says that a surface is tangled only in its log, and goes on.
@@ -67,6 +68,15 @@ static void mark_hazards(recast_tile *t) {
     }
 }
 
+// Recast numbers a cell's floors in six bits, and writes out of bounds if there are far more.
+static void drop_surplus_floors(rcHeightfield &solid) {
+    for (int i = 0; i < solid.width * solid.height; i++) {
+        int floors = 0;
+        for (rcSpan *span = solid.spans[i]; span; span = span->next)
+            if (span->area != RC_NULL_AREA && ++floors > MOST_FLOORS) span->area = RC_NULL_AREA;
+    }
+}
+
 static bool make_polygons(recast_tile *t, rcPolyMesh &mesh) {
     rcContourSet outlines;
     return rcBuildContours(&t->context, t->open, OUTLINE_ERROR_CELLS, 0, outlines) &&
@@ -81,6 +91,7 @@ int recast_finish(recast_tile *t) {
     // It compares the cells on both sides of each, so with one climb it would take steep ramps.
     rcFilterLedgeSpans(c, p.body_steps, 2 * p.climb_steps, t->solid);
     rcFilterWalkableLowHeightSpans(c, p.body_steps, t->solid);
+    drop_surplus_floors(t->solid);
     if (rcGetHeightFieldSpanCount(c, t->solid) == 0) return 0;
     if (!rcBuildCompactHeightfield(c, p.body_steps, p.climb_steps, t->solid, t->open) ||
         !rcErodeWalkableArea(c, p.radius_cells, t->open))

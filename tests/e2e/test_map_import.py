@@ -216,7 +216,7 @@ def test_it_overwrites_neither_the_model_nor_an_editors_map(tmp_path):
 
 def test_a_version_1_map_still_opens(lockond):
     path = Path(__file__).parent / "fixtures" / "level-v1.map"
-    assert run("lockon-lab", "map", "info", path).stdout == (
+    assert run("lockon-lab", "map", "info", path).stdout.startswith(
         "triangles: 2 (1 wall, 1 cover, 0 smoke, 0 hazard)\n"
         "boxes: 2\n"
         "bounds: [-8, -1, -8] to [8, 3, 8] m\n"

@@ -71,12 +71,11 @@ static bool settle(const search *s, vec3 *feet, float lift_m, float depth_m) {
 static bool fits_beside(const search *s, vec3 *feet, float distance_m) {
     const vec3 waist = {0, float_min(s->class->body.height / 2, 0.9f), 0};
     const float slope_m = s->class->movement.step_height + distance_m / 4;
-    if (is_taken(s, *feet) ||
-        map_blocked(s->map, vec3_add(s->middle, waist), vec3_add(*feet, waist), MAP_SOLID))
-        return false;
+    if (is_taken(s, *feet)) return false;
     if (s->grounded && !settle(s, feet, 0.01f, slope_m) && !settle(s, feet, slope_m, slope_m))
         return false;
-    return !map_overlaps(s->map, body_at(s->class, *feet), MAP_SOLID | MAP_HAZARD) &&
+    return !map_blocked(s->map, vec3_add(s->middle, waist), vec3_add(*feet, waist), MAP_SOLID) &&
+           !map_overlaps(s->map, body_at(s->class, *feet), MAP_SOLID | MAP_HAZARD) &&
            !is_taken(s, *feet);
 }
 

@@ -59,6 +59,15 @@ Test(floors, the_map_s_own_spawn_points_decide) {
     assert_spawns_at(ground_bake((map_parts){NULL, boxes, &spawn, 0, 2, 1}, plodder), 0, 8);
 }
 
+Test(floors, a_tower_of_too_many_is_baked_more_coarsely) {
+    static map_box boxes[1000];
+    for (size_t i = 0; i < COUNT(boxes); i++)
+        boxes[i] = (map_box)BOX(-50, 2 * (float)i, -50, 50, 2 * (float)i + 0.1f, 50);
+    ground g = ground_of_boxes(boxes, COUNT(boxes), plodder);
+    cr_assert_gt(g.mesh->grid.cell_m, 2);
+    ground_free(&g);
+}
+
 Test(floors, the_largest_map_and_an_empty_one_both_bake) {
     ground g = ground_of_boxes(&(map_box)BOX(-2000, -2000, -2000, 2000, 2000, 2000), 1, runner);
     cr_assert_eq(g.mesh->island_count, 1);

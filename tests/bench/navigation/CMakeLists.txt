@@ -1,0 +1,1 @@
+lockon_bench(navigation SOURCES main.c LINK lockon_bake lockon_os)

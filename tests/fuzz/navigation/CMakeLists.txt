@@ -1,0 +1,1 @@
+lockon_fuzzer(navigation lockon_navigation)
