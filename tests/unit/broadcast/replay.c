@@ -27,8 +27,9 @@ static tape record(void (*script)(studio *s)) {
     studio *s = studio_create((feed_plan){.delay_ticks = 1800});
     char *yaml = content_print(&s->settings);
     int map_releases = 0;
-    s->recording = recording_begin(r, &(recording_plan){&s->plan, yaml, s->feed, 1, 1800000000,
-                                                        count_release, &map_releases, false});
+    s->recording =
+        recording_begin(r, &(recording_plan){&s->plan, yaml, s->feed, 1, 1800000000, count_release,
+                                             &map_releases, .tentative = false});
     char *path = strdup(recording_path(s->recording));
     cr_assert(strstr(path, "/20270115T080000Z-arena1-___final-"), "%s", path);
     script(s);
