@@ -34,6 +34,14 @@ Promise.all([import("./overlay.js"), import("./options.js")]).then(([made, { rea
 }).then(arguments[0]);
 """
 
+# Returns the size of a rem. The map is slow to draw and has no say in the layout, so it may be off.
+RESCALE = """
+terrain.hidden = action.hidden = !arguments[1];
+configure(arguments[0]);
+step();
+return parseFloat(getComputedStyle(stage).fontSize);
+"""
+
 # Where the terrain is green, of any shade, as shares of its canvas.
 GREEN_BOX = """
 const { width, height } = terrain;
@@ -126,11 +134,11 @@ def test_no_scale_makes_panels_cover_each_other(page, show, real, size):
         rems = []
         for quarters in range(1, 13):
             address = f"{query}&player=1&scale={quarters / 4}"
-            rems.append(page.run("configure(arguments[0]); step();"
-                                 "return parseFloat(getComputedStyle(stage).fontSize)", address))
+            is_pictured = quarters in (6, 12)
+            rems.append(page.run(RESCALE, address, is_pictured))
             if quarters == 1:
                 staged.play(page)
-            if quarters in (6, 12):
+            if is_pictured:
                 page.screenshot(f"scale-{name}-{size[0]}-{quarters / 4}")
             assert (page.overlaps(PANELS), page.run(CUT_OFF)) == ([], []), (name, quarters)
             assert quarters < 4 or page.small_text() == []
