@@ -49,7 +49,9 @@ lockon_client *client_create(const client_plan *plan, int64_t now_us, lockon_err
 
 void client_free(lockon_client *c) {
     view_free(&c->view);
-    free(c->prediction.history);
+    warning_free(&c->warning);
+    spectator_free(&c->spectator);
+    prediction_free(&c->prediction);
     if (c->snapshot.decoder) snapshot_decoder_destroy(c->snapshot.decoder);
     inboxes_free(&c->inboxes);
     client_roster_free(&c->roster);
@@ -103,6 +105,7 @@ static bool take_snapshot(lockon_client *c, pack_reader *r, int64_t now_us) {
         if (!inboxes_keep_event(&c->inboxes, &event)) return false;
 
     newest_take(&c->snapshot, &header);
+    c->warning.current = false;
     inputs_take_snapshot(&c->inputs);
     if (!view_take_snapshot(&c->view)) return false;
     float miss_m = prediction_reconcile(&c->prediction);
@@ -163,6 +166,7 @@ void client_advance(lockon_client *c, int64_t now_us) {
     session_keep_alive(s);
     prediction_fade(&c->prediction, elapsed_us);
     view_advance(&c->view, elapsed_us);
+    c->warning.current = false;
 }
 
 // ---- From the game

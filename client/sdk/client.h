@@ -3,6 +3,7 @@
 #ifndef SDK_CLIENT_H
 #define SDK_CLIENT_H
 
+#include "parts/warning.h"
 #include "spectator.h"
 
 struct lockon_client {
@@ -14,6 +15,7 @@ struct lockon_client {
     inputs inputs;
     prediction prediction;
     view view;
+    warning warning;
     spectator spectator;
 
     struct {                         // link.c's

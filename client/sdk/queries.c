@@ -67,6 +67,22 @@ const lockon_projectile *lockon_client_projectile(lockon_client *client, size_t 
     return index < v->projectile_count ? &v->projectiles[index] : NULL;
 }
 
+float lockon_client_action_time_s(lockon_client *client, const lockon_actor *actor) {
+    return actor ? view_action_time_s(&client->view, actor) : 0;
+}
+
+const lockon_mark *lockon_client_mark(const lockon_client *client, lockon_id actor_id,
+                                      size_t index) {
+    if (actor_id && actor_id == client->snapshot.self.id)
+        return snapshot_mark(client->snapshot.decoder, index);
+    return spectator_mark(&client->spectator, actor_id, index);
+}
+
+const lockon_missile *lockon_client_missile(lockon_client *client, size_t index) {
+    const lockon_actor *self = lockon_client_self(client);
+    return self ? warning_missile(&client->warning, &client->snapshot, self->aim, index) : NULL;
+}
+
 const movement_state *client_predicted(const lockon_client *c) {
     return c->prediction.history ? &c->prediction.now.movement : &c->snapshot.own.movement;
 }
@@ -122,6 +138,8 @@ const lockon_weapon *lockon_client_weapon(lockon_client *client, uint32_t weapon
         .lifetime_ticks = w->lifetime_ticks,
         .snapshot_ticks = w->snapshot_ticks,
         .meter_cost = w->meter_cost,
+        .max_marks = w->max_marks,
+        .while_dodging = w->while_dodging,
     };
     return &client->answers.weapon;
 }

@@ -1,20 +1,44 @@
 #include "spectator.h"
 
+#include <stdlib.h>
+
+#include "base/buffer.h"
 #include "stream/stream_frame.h"
 
 enum { POSE_INTERVAL_US = 1000000 / 60 - 1000 }; // lets every frame of a 60 Hz game through
+
+void spectator_free(spectator *s) {
+    free(s->marks);
+}
+
+const lockon_mark *spectator_mark(const spectator *s, lockon_id actor_id, size_t index) {
+    for (size_t i = 0; i < s->mark_count; i++)
+        if (s->marks[i].actor_id == actor_id && index-- == 0) return &s->marks[i].mark;
+    return NULL;
+}
+
+static bool take_marks(spectator *s, const stream_state *state) {
+    s->mark_count = 0;
+    for (size_t i = 0; i < state->actor_count; i++) {
+        const stream_actor *a = &state->actors[i];
+        if (!ARRAY_RESERVE(s->marks, s->mark_capacity, s->mark_count + a->mark_count)) return false;
+        for (size_t j = 0; j < a->mark_count; j++)
+            s->marks[s->mark_count++] = (seen_mark){a->actor.id, a->marks[j]};
+    }
+    return true;
+}
 
 static bool take_state(spectator *s, lockon_tick tick, const stream_state *state) {
     const moment *last = timeline_newest(&s->view->timeline);
     if (last && tick <= last->tick) return true;
     moment *m = view_add_state(s->view, tick, state->actor_count, state->projectile_count);
     if (!m) return false;
-    for (size_t i = 0; i < m->actor_count; i++) m->actors[i] = state->actors[i];
+    for (size_t i = 0; i < m->actor_count; i++) m->actors[i] = state->actors[i].actor;
     for (size_t i = 0; i < m->projectile_count; i++)
         m->projectiles[i] = state->projectiles[i].projectile;
     s->session->status.tick = tick;
     s->session->status.snapshots_expected = ++s->session->status.snapshots_received;
-    return true;
+    return take_marks(s, state);
 }
 
 static bool take_match(spectator *s, lockon_tick tick, const stream_match *sent) {

@@ -191,20 +191,42 @@ static void steer(movement_state *s, const movement_settings *settings, vec3 mov
     s->velocity = (vec3){level.x, s->velocity.y, level.z};
 }
 
+static void slide(slider *at, vec3 motion) {
+    if (at->grounded)
+        slide_on_ground(at, motion);
+    else
+        slide_in_air(at, motion);
+}
+
+// A wall may turn the way round a solid back into it, and then the body is wedged between the two.
+static void slide_among(slider *at, const solid_list *solids, vec3 motion) {
+    const slider start = *at;
+    slide(at, solids_deflect(solids, at->body, motion, &at->velocity));
+    if (!solids_forbid(solids, start.body, at->body.centre)) return;
+    *at = start;
+    at->velocity = (vec3){0, start.velocity.y, 0};
+    slide(at, (vec3){0, motion.y, 0});
+}
+
 static uint32_t travel(movement_state *s, const movement_rules *rules, float tick_s) {
     const bool was_grounded = s->flags & MOVEMENT_GROUNDED;
     if (was_grounded && vec3_length_squared(s->velocity) == 0) return 0;
     slider at = slider_from(s, rules);
+    vec3 motion;
     if (was_grounded) {
         at.velocity.y = 0;
-        slide_on_ground(&at, vec3_scale(at.velocity, tick_s));
+        motion = vec3_scale(at.velocity, tick_s);
     } else {
         if (!(s->flags & MOVEMENT_FLYING))
             at.velocity.y = float_max(at.velocity.y - rules->settings->gravity * tick_s,
                                       -rules->settings->max_fall_speed);
         // The mean of the two velocities gives the same arc at every tick rate.
-        slide_in_air(&at, vec3_scale(vec3_add(s->velocity, at.velocity), 0.5f * tick_s));
+        motion = vec3_scale(vec3_add(s->velocity, at.velocity), 0.5f * tick_s);
     }
+    if (rules->solids.count)
+        slide_among(&at, &rules->solids, motion);
+    else
+        slide(&at, motion);
     arrive_clear(s, &at);
     return at.grounded && !was_grounded ? MOVEMENT_LANDED : 0;
 }

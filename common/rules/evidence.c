@@ -27,6 +27,9 @@ static const char *const phrases[NAME_LIST_COUNT(MEASURES)] = {
     [MEASURE_METER] = "meter at %.1f, needs %.1f",
     [MEASURE_FREE_PROJECTILES] = "room for %.0f projectiles, needs %.0f",
     [MEASURE_WALL_DISTANCE] = "blocked after %.2f m of %.2f m",
+    [MEASURE_MARKS_ON_TARGET] = "mark %.0f on this target, of at most %.0f",
+    [MEASURE_MARKS] = "the server had %.0f marks left to fire, needs %.0f",
+    [MEASURE_CLAIMED_MARK_SEQ] = "claimed markSeq %.0f, the server had %.0f",
 };
 
 const char *measurement_describe(const measurement *m, char *out, size_t capacity) {

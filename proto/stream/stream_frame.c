@@ -7,6 +7,7 @@
 enum { CENTI = 100 };
 
 _Static_assert(offsetof(stream_match, match) == 0 && offsetof(stream_event, event) == 0 &&
+                   offsetof(stream_actor, actor) == 0 &&
                    offsetof(stream_projectile, projectile) == 0,
                "a struct of the stream shares the table of the one that it starts with");
 
@@ -120,8 +121,20 @@ static const schema_member match_members[] = {
 static const schema match_schema = {SCHEMA(match_members)};
 #undef DESCRIBED
 
+#define DESCRIBED lockon_mark
+static const schema_member mark_members[] = {MARK_TABLE(STREAM_MEMBER)};
+static const schema mark_schema = {SCHEMA(mark_members)};
+#undef DESCRIBED
+
+// clang-format off
+static const schema_member actor_members[] = {
 #define DESCRIBED lockon_actor
-static const schema_member actor_members[] = {ACTOR_TABLE(STREAM_MEMBER)};
+    ACTOR_TABLE(STREAM_MEMBER)
+#undef DESCRIBED
+#define DESCRIBED stream_actor
+    [31] = {MEMBER(marks, "marks", LIST(mark_schema, mark_count, MAX_MARKS))},
+};
+// clang-format on
 static const schema actor_schema = {SCHEMA(actor_members)};
 #undef DESCRIBED
 

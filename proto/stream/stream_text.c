@@ -112,12 +112,32 @@ static void say_lock(stream_printer *p, const stream_event *event) {
     say(p, "]");
 }
 
+static void say_mark(stream_printer *p, const stream_event *event) {
+    const lockon_event *e = &event->event;
+    const char *who = actor(p, e->actor_id), *target = actor(p, e->other_id);
+    bool ended = e->lock.phase == LOCKON_PHASE_NONE;
+    if (ended) {
+        bool spent = e->lock.break_reason == LOCKON_BREAK_CANCELLED;
+        say(p, "%s's mark on %s ends: %s", who, target,
+            spent ? "fired or put away" : WORDS(break_words, e->lock.break_reason));
+    } else {
+        say(p, "%s %s a mark on %s", who,
+            e->lock.phase == LOCKON_PHASE_ACQUIRING ? "starts" : "has", target);
+    }
+    say_measurement(p, event);
+    say(p, " [markSeq %" PRIu32, e->mark_seq);
+    if (ended) say(p, ", %s", lockon_break_reason_name(e->lock.break_reason));
+    say(p, "]");
+}
+
 static void say_verdict(stream_printer *p, const stream_event *event) {
     const lockon_event *e = &event->event;
     if (e->verdict != LOCKON_VERDICT_OK) say(p, ": %s", WORDS(verdict_words, e->verdict));
     say_measurement(p, event);
     say(p, " [");
-    if (e->lock.target_id)
+    if (e->mark_seq)
+        say(p, "claims markSeq %" PRIu32 ", ", e->mark_seq);
+    else if (e->lock.target_id)
         say(p, "claims %s, seq %" PRIu32 ", ", actor(p, e->lock.target_id), e->lock.switch_seq);
     say(p, "%s]", lockon_verdict_name(e->verdict));
 }
@@ -134,6 +154,8 @@ static void say_damage(stream_printer *p, const stream_event *event) {
     else
         say(p, "%s %s %s for %g with %s", by, e->amount < 0 ? "heals" : "hits", victim,
             fabsf(e->amount), weapon(p, e));
+    if (e->blocked) say(p, ", through a block");
+    if (e->weak_point) say(p, ", on a weak point");
     say_verdict(p, event);
 }
 
@@ -146,6 +168,7 @@ static void say_event(stream_printer *p, const stream_event *event) {
     case LOCKON_EVENT_LEFT: say(p, "%s leaves", e->name); break;
     case LOCKON_EVENT_SPAWNED: say(p, "%s spawns [actor %" PRIu32 "]", e->name, e->actor_id); break;
     case LOCKON_EVENT_LOCK: say_lock(p, event); break;
+    case LOCKON_EVENT_MARK: say_mark(p, event); break;
     case LOCKON_EVENT_LOCK_FAILED:
         say(p, "%s finds nothing to lock", who);
         say_measurement(p, event);
@@ -164,6 +187,10 @@ static void say_event(stream_printer *p, const stream_event *event) {
         break;
     case LOCKON_EVENT_PROJECTILE_ENDED:
         say(p, "%s's %s #%" PRIu32 " %s at (%.2f, %.2f, %.2f)", who, weapon(p, e), e->projectile_id,
+            WORDS(end_words, e->cause), e->position.x, e->position.y, e->position.z);
+        break;
+    case LOCKON_EVENT_RAY_ENDED:
+        say(p, "%s's %s misses, and %s at (%.2f, %.2f, %.2f)", who, weapon(p, e),
             WORDS(end_words, e->cause), e->position.x, e->position.y, e->position.z);
         break;
     case LOCKON_EVENT_DAMAGE: say_damage(p, event); break;

@@ -103,10 +103,15 @@ static void write_one(pack_writer *w, const wire_input *input) {
     pack_ints(w, values, count);
     if (!has_claim(input)) return;
     const lockon_claim *c = &input->claim;
-    const int64_t claim[] = {c->lock_target_id, c->switch_seq, c->lock_tick, c->view_tick,
-                             (int64_t)(c->view_fraction * FRACTION_STEPS)};
-    pack_array(w, sizeof claim / sizeof *claim);
-    pack_ints(w, claim, sizeof claim / sizeof *claim);
+    const int64_t claim[] = {c->lock_target_id,
+                             c->switch_seq,
+                             c->lock_tick,
+                             c->view_tick,
+                             (int64_t)(c->view_fraction * FRACTION_STEPS),
+                             c->mark_seq};
+    count = sizeof claim / sizeof *claim - (c->mark_seq == 0);
+    pack_array(w, count);
+    pack_ints(w, claim, count);
 }
 
 static void read_one(pack_reader *inputs, wire_input *input) {
@@ -121,6 +126,7 @@ static void read_one(pack_reader *inputs, wire_input *input) {
     input->claim.lock_tick = read_tick(&claim);
     input->claim.view_tick = read_tick(&claim);
     input->claim.view_fraction = (float)read_int(&claim, 0, FRACTION_STEPS - 1) / FRACTION_STEPS;
+    input->claim.mark_seq = read_u32(&claim);
 }
 
 void input_write(pack_writer *w, const input_message *message) {

@@ -23,19 +23,43 @@ typedef struct table {
     uint32_t count, capacity;
 } table;
 
+#define DESCRIBED lockon_mark
+static const schema_member mark_members[] = {MARK_TABLE(MESSAGE_MEMBER)};
+static const schema mark_schema = {SCHEMA(mark_members), .on_wire = true};
+#undef DESCRIBED
+
 struct snapshot_decoder {
     uint32_t tick_rate, snapshot_ticks;
     int64_t number; // of the newest snapshot; -1 before the first
     acknowledgement ack;
     table tables[TABLE_COUNT];
     pack_reader events; // those of the newest snapshot that have not been taken
+    uint32_t mark_count;
+    lockon_mark marks[MAX_MARKS];
 };
 
 void snapshot_write_header(pack_writer *w, const snapshot_header *header) {
     const int64_t fields[] = {header->tick, header->input_applied,
                               header->input_received - header->input_applied, header->input_slack};
-    message_begin(w, MESSAGE_SNAPSHOT, sizeof fields / sizeof *fields + TABLE_COUNT + 2);
+    message_begin(w, MESSAGE_SNAPSHOT,
+                  sizeof fields / sizeof *fields + TABLE_COUNT + 2 + (header->mark_count > 0));
     pack_ints(w, fields, sizeof fields / sizeof *fields);
+}
+
+void snapshot_write_marks(pack_writer *w, const lockon_mark *marks, uint32_t count) {
+    assert(count <= MAX_MARKS);
+    if (count) pack_array(w, count);
+    for (uint32_t i = 0; i < count; i++) schema_pack_array(w, &mark_schema, &marks[i]);
+}
+
+static void read_marks(snapshot_decoder *d, pack_reader *r) {
+    pack_reader marks = read_array(r);
+    for (d->mark_count = 0; read_left(&marks) && d->mark_count < MAX_MARKS; d->mark_count++)
+        schema_read_array(&marks, &mark_schema, &d->marks[d->mark_count]);
+}
+
+const lockon_mark *snapshot_mark(const snapshot_decoder *d, size_t index) {
+    return index < d->mark_count ? &d->marks[index] : NULL;
 }
 
 #define DESCRIBED lockon_event
@@ -158,6 +182,8 @@ snapshot_result snapshot_decode(snapshot_decoder *d, pack_reader *r, snapshot_he
 
     int64_t first_event = read_int(r, 0, PACK_MAX_INTEGER);
     pack_reader events = read_array(r);
+    read_marks(d, r);
+    header->mark_count = d->mark_count;
     if (!read_ok(r)) return SNAPSHOT_MALFORMED;
     // After a gap they are all of no use: the server will send them again, behind the missing ones.
     if (first_event > d->ack.events) return SNAPSHOT_APPLIED;

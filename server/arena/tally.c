@@ -8,9 +8,10 @@ static void tally_lock(play_counters *counters, const lockon_lock *lock, const e
 }
 
 // An honest client can earn any other refusal, on a slow link or by firing too soon.
-static bool doubts_the_claim(lockon_verdict verdict) {
-    return verdict == LOCKON_VERDICT_FUTURE_TICK || verdict == LOCKON_VERDICT_WRONG_TARGET ||
-           verdict == LOCKON_VERDICT_WRONG_SEQ;
+static bool doubts_the_claim(const lockon_event *e) {
+    // A salvo that claims no markSeq at all is from a client that does not know of marks.
+    if (e->verdict == LOCKON_VERDICT_WRONG_SEQ) return e->lock.target_id || e->mark_seq;
+    return e->verdict == LOCKON_VERDICT_FUTURE_TICK || e->verdict == LOCKON_VERDICT_WRONG_TARGET;
 }
 
 static void tally_attack(seating *t, const lockon_event *e) {
@@ -18,7 +19,7 @@ static void tally_attack(seating *t, const lockon_event *e) {
     for (seat *s = t->seats; s < t->seats + t->size; s++) {
         if (s->world_id != e->player_id) continue;
         s->stats.attacks++;
-        s->stats.refused_claims += doubts_the_claim(e->verdict);
+        s->stats.refused_claims += doubts_the_claim(e);
         return;
     }
 }

@@ -28,6 +28,10 @@ struct lockon_sim {
     size_t command_count, command_capacity;
     lockon_projectile *projectiles; // each is filled in when it is asked for
     candidate_report *reports;      // room for lockon_sim_inspect
+    lockon_mark marks[MAX_MARKS];   // and for lockon_sim_mark
+    lockon_id warned_id;            // whose warning `missiles` is, or 0
+    lockon_missile *missiles;
+    size_t missile_count;
 };
 
 // `out_map` may be NULL; otherwise the caller destroys it.

@@ -6,6 +6,8 @@
 #include "bake/bake.h"
 #include "base/text.h"
 #include "embed.h"
+#include "rules/missile.h"
+#include "sim/armoury.h"
 #include "sim/walkers.h"
 
 enum { DEFAULT_PLAYERS = 16, DEFAULT_PROJECTILES = 1024 };
@@ -25,6 +27,7 @@ static void member_free(lockon_sim *sim) {
     free(sim->commands);
     free(sim->projectiles);
     free(sim->reports);
+    free(sim->missiles);
     free(sim);
 }
 
@@ -51,7 +54,9 @@ static lockon_sim *add_member(family *f, lockon_error *error) {
     sim->commands = malloc(sim->command_capacity * sizeof *sim->commands);
     sim->projectiles = malloc(f->plan.projectile_capacity * sizeof *sim->projectiles);
     sim->reports = malloc(MAX_ACTORS * sizeof *sim->reports);
-    if (!sim->roster.entries || !sim->commands || !sim->projectiles || !sim->reports) {
+    sim->missiles = malloc(f->plan.projectile_capacity * sizeof *sim->missiles);
+    if (!sim->roster.entries || !sim->commands || !sim->projectiles || !sim->reports ||
+        !sim->missiles) {
         member_free(sim);
         error_set(error, "out of memory");
         return NULL;
@@ -123,6 +128,7 @@ bool lockon_sim_copy(lockon_sim *to, const lockon_sim *from, lockon_error *error
         return error_fail(error, "a simulation can only be copied to or from its clones");
     }
     world_copy(to->world, from->world);
+    to->warned_id = 0;
     roster_copy(&to->roster, &from->roster);
     to->command_count = from->command_count;
     memmove(to->commands, from->commands, from->command_count * sizeof *to->commands);
@@ -137,6 +143,7 @@ lockon_tick lockon_sim_step(lockon_sim *sim) {
     lockon_tick tick = world_next_tick(sim->world);
     world_step(sim->world, sim->commands, sim->command_count);
     sim->command_count = 0;
+    sim->warned_id = 0;
     roster_expire(&sim->roster, sim->world);
     return tick;
 }
@@ -157,6 +164,29 @@ const lockon_projectile *lockon_sim_projectile(lockon_sim *sim, size_t index) {
     if (index >= world_projectile_count(sim->world)) return NULL;
     sim->projectiles[index] = world_projectile(sim->world, index);
     return &sim->projectiles[index];
+}
+
+const lockon_mark *lockon_sim_mark(lockon_sim *sim, lockon_id actor_id, size_t index) {
+    return index < world_marks(sim->world, actor_id, sim->marks) ? &sim->marks[index] : NULL;
+}
+
+static void warn(lockon_sim *sim, const lockon_actor *target) {
+    const settings *s = world_settings(sim->world);
+    sim->warned_id = target->id;
+    sim->missile_count = 0;
+    for (size_t i = 0; i < world_projectile_count(sim->world); i++) {
+        lockon_projectile p = world_projectile(sim->world, i);
+        if (p.target_id == target->id && s->weapons[p.weapon].damage >= 0)
+            sim->missiles[sim->missile_count++] = missile_towards(&p, target);
+    }
+    missiles_sort(sim->missiles, sim->missile_count);
+}
+
+const lockon_missile *lockon_sim_missile(lockon_sim *sim, lockon_id actor_id, size_t index) {
+    const lockon_actor *target = world_find_actor(sim->world, actor_id);
+    if (!target) return NULL;
+    if (index == 0 || sim->warned_id != actor_id) warn(sim, target);
+    return index < sim->missile_count ? &sim->missiles[index] : NULL;
 }
 
 const lockon_player *lockon_sim_player(const lockon_sim *sim, size_t index) {

@@ -8,7 +8,7 @@
 
 struct narrator {
     scene scene;
-    byte_buffer projectiles;
+    byte_buffer actors, marks, projectiles; // room for a state
 };
 
 // One call of narrate.
@@ -26,6 +26,8 @@ narrator *narrator_create(void) {
 
 void narrator_destroy(narrator *n) {
     if (!n) return;
+    buffer_free(&n->actors);
+    buffer_free(&n->marks);
     buffer_free(&n->projectiles);
     free(n);
 }
@@ -115,12 +117,29 @@ static void tell_match(telling *t) {
     tell(t, STREAM_MATCH);
 }
 
-static bool tell_state(telling *t, byte_buffer *scratch) {
+static bool list_actors(narrator *n, const world *w, stream_state *state) {
+    size_t count, markers = 0;
+    const lockon_actor *actors = world_actors(w, &count);
+    for (size_t i = 0; i < count; i++) markers += actors[i].mark_seq != 0;
+    stream_actor *all = (void *)buffer_reserve(&n->actors, count * sizeof *all);
+    lockon_mark *marks = (void *)buffer_reserve(&n->marks, markers * MAX_MARKS * sizeof *marks);
+    if (!all || !marks) return false;
+    for (size_t i = 0; i < count; i++) {
+        size_t mark_count = actors[i].mark_seq ? world_marks(w, actors[i].id, marks) : 0;
+        all[i] = (stream_actor){actors[i], marks, mark_count};
+        marks += mark_count;
+    }
+    state->actors = all;
+    state->actor_count = count;
+    return true;
+}
+
+static bool tell_state(telling *t, narrator *n) {
     stream_state *state = &t->frame.state;
     *state = (stream_state){.time_left_s = time_left_s(t)};
     if (t->world) {
         size_t count = world_projectile_count(t->world);
-        stream_projectile *all = (void *)buffer_reserve(scratch, count * sizeof *all);
+        stream_projectile *all = (void *)buffer_reserve(&n->projectiles, count * sizeof *all);
         if (!all) return false;
         for (size_t i = 0; i < count; i++) {
             all[i].projectile = world_projectile(t->world, i);
@@ -128,7 +147,7 @@ static bool tell_state(telling *t, byte_buffer *scratch) {
         }
         state->projectiles = all;
         state->projectile_count = count;
-        state->actors = world_actors(t->world, &state->actor_count);
+        if (!list_actors(n, t->world, state)) return false;
     }
     tell(t, STREAM_STATE);
     return true;
@@ -156,7 +175,7 @@ bool narrate(narrator *n, const world *w, lockon_tick tick, unsigned parts, stre
     if (parts & NARRATE_ARENA) tell_arena(&t);
     if (parts & NARRATE_EVENTS && w && tell_events(&t)) parts |= NARRATE_MATCH;
     if (parts & NARRATE_MATCH) tell_match(&t);
-    if (parts & NARRATE_STATE && !tell_state(&t, &n->projectiles)) return false;
+    if (parts & NARRATE_STATE && !tell_state(&t, n)) return false;
     if (parts & NARRATE_INSPECTIONS && w) tell_inspections(&t);
     return true;
 }

@@ -42,6 +42,7 @@ static const schema_member input_members[] = {
     {MEMBER(input.claim.view_fraction, "viewFraction", FLOAT)},
     {MEMBER(input.claim_current, "claimCurrent", BOOL)},
     {MEMBER(input.window_ticks, "window", I32)},
+    {MEMBER(input.claim.mark_seq, "markSeq", U32)},
 };
 
 static const schema_member choose_members[] = {
@@ -63,6 +64,7 @@ static const schema_member set_members[] = {
     {MEMBER(set.height, "height", FLOAT)},
     {MEMBER(set.eye, "eye", FLOAT)},
     {MEMBER(set.tier, "tier", UP_TO(LOCKON_TIER_BOSS))},
+    {MEMBER(set.solid, "solid", BOOL)},
 };
 
 static const schema_member match_members[] = {

@@ -109,6 +109,7 @@ static own_state own_state_of(const composer *c, const world *w) {
     const lockon_actor *actor = shown_actors(c->shown)[v->actor_slot].actor;
     const movement_state *movement = world_movement(w, actor->id);
     own.actor_id = actor->id;
+    own.incoming = shown_actors(c->shown)[v->actor_slot].incoming;
     own_take_from_actor(&own, actor);
     if (movement) own.movement = *movement;
     world_profile(w, actor->id, &own.cone);
@@ -160,9 +161,10 @@ typedef struct interest {
 } interest;
 
 static inline interest interest_in(const player_view *v, shown_kind kind, const void *details,
-                                   int32_t slot) {
+                                   const sighting *seen, int32_t slot) {
     if (kind == SHOWN_ACTORS)
-        return (interest){slot, .always = (slot == v->actor_slot) | (slot == v->target_slot)};
+        return (interest){slot, .always = (slot == v->actor_slot) | (slot == v->target_slot) |
+                                          seen->marked};
     const shown_projectile *p = (const shown_projectile *)details + slot;
     return (interest){p->owner_slot, .seldom = !is_incoming(v->actor_slot, p)};
 }
@@ -180,7 +182,7 @@ __attribute__((always_inline)) static inline void offer_entities(composer *c, sh
     uint32_t always_bytes = 0;
     for (uint32_t slot = 0, count = table->count; slot < count; slot++, seen++) {
         if (!advance(c, &o, seen, slot, seen->shown_for)) continue;
-        interest it = interest_in(&v, kind, details, (int32_t)slot);
+        interest it = interest_in(&v, kind, details, seen, (int32_t)slot);
         if ((seen->sent & lately) && it.seldom) continue;
         audience to = address(seen, view_audience(&v, actors, it.owner_slot), &table->tracks[slot]);
         uint32_t age = baseline_age(c, seen);
@@ -299,15 +301,23 @@ void compose_snapshot(recipient *r, shown_world *shown, const world *w, candidat
     size_t due_bytes = 0;
     for (table_id table = 0; table < TABLE_COUNT; table++) due_bytes += c.tables[table].bytes;
 
+    lockon_mark marks[MAX_MARKS];
+    uint32_t mark_count = own.mark_seq ? (uint32_t)world_marks(w, own.actor_id, marks) : 0;
+    uint8_t mark_bytes[MAX_MARKS_BYTES];
+    pack_writer packed_marks = pack_into(mark_bytes, sizeof mark_bytes);
+    snapshot_write_marks(&packed_marks, marks, mark_count);
+
     snapshot_header header = {
         .tick = snapshot_tick(&shown->clock),
         .input_received = input_queue_received(&r->inputs),
         .input_applied = r->inputs.applied,
         .input_slack = input_queue_slack(&r->inputs),
+        .mark_count = mark_count,
     };
     pack_writer out = session_compose(s, session_snapshot_bytes(s));
     snapshot_write_header(&out, &header);
-    size_t left_bytes = out.overflowed ? 0 : out.capacity - out.size - TABLE_HEADER_BYTES;
+    size_t left_bytes =
+        out.overflowed ? 0 : out.capacity - out.size - TABLE_HEADER_BYTES - packed_marks.size;
 
     // Events may have half of what the player's own state and its target leave, and all that the
     // other records do not need.
@@ -325,6 +335,7 @@ void compose_snapshot(recipient *r, shown_world *shown, const world *w, candidat
     for (shown_kind kind = 0; kind < SHOWN_KINDS; kind++)
         write_table(&c, shown->tables[kind].table, r->view.seen[kind], &out);
     pack_raw(&out, events.bytes, events.size);
+    if (mark_count) pack_raw(&out, mark_bytes, packed_marks.size);
     counters->snapshots++;
     counters->snapshot_bytes += out.size;
     session_send(s, CHANNEL_PLAY, &out);

@@ -14,12 +14,21 @@ typedef struct batched_event {
     packed_event packed[AUDIENCE_COUNT]; // that for enemies only if it is altered
     veiling veil;
     lockon_event_type type;
+    bool ends_mark;
+    bool placeless; // the second version of a damage event, which does not say where it struck
     lockon_id player_id, actor_id, other_id, projectile_id;
     int32_t actor_slot, other_slot, projectile_slot;
     int32_t next_victim; // of a projectile's end or damage: the next damage in its chain, or -1
 } batched_event;
 
-static void collect(batched_event *item, const world *w, size_t index, lockon_event truth) {
+static void collect(batched_event *item, const world *w, size_t index, lockon_event truth,
+                    bool placeless) {
+    if (placeless) {
+        truth.position = (vec3){0};
+        truth.weak_point = 0;
+    }
+    item->placeless = placeless;
+    item->ends_mark = truth.type == LOCKON_EVENT_MARK && truth.lock.phase == LOCKON_PHASE_NONE;
     event_pack(&item->packed[FRIENDS], &truth);
     lockon_event event = truth;
     item->veil = world_veil_event(w, index, &event);
@@ -32,6 +41,7 @@ static void collect(batched_event *item, const world *w, size_t index, lockon_ev
     // Only what its enemies may know of it makes an event anybody's business.
     item->other_id = event.type == LOCKON_EVENT_LOCK ? event.lock.target_id : event.other_id;
     if (item->veil == VEIL_WITHHELD) item->other_id = 0;
+    if (event.type == LOCKON_EVENT_RAY_ENDED) item->other_id = truth.other_id;
     item->projectile_id = event.projectile_id;
     item->next_victim = NO_ITEM;
 }
@@ -39,8 +49,14 @@ static void collect(batched_event *item, const world *w, size_t index, lockon_ev
 bool event_batch_collect(event_batch *b, const world *w) {
     size_t count;
     const lockon_event *events = world_events(w, &count);
-    if (!ARRAY_RESERVE(b->items, b->capacity, b->count + count)) return false;
-    for (size_t i = 0; i < count; i++) collect(&b->items[b->count++], w, i, events[i]);
+    size_t needed = b->count + count;
+    for (size_t i = 0; i < count; i++) needed += events[i].type == LOCKON_EVENT_DAMAGE;
+    if (!ARRAY_RESERVE(b->items, b->capacity, needed)) return false;
+    for (size_t i = 0; i < count; i++) {
+        collect(&b->items[b->count++], w, i, events[i], false);
+        if (events[i].type == LOCKON_EVENT_DAMAGE)
+            collect(&b->items[b->count++], w, i, events[i], true);
+    }
     return true;
 }
 
@@ -50,7 +66,7 @@ static void link_victims(event_batch *b) {
     int32_t chains[VICTIM_CHAINS];
     for (size_t i = 0; i < VICTIM_CHAINS; i++) chains[i] = NO_ITEM;
     for (batched_event *item = b->items; item < b->items + b->count; item++) {
-        if (item->type != LOCKON_EVENT_DAMAGE || !item->projectile_id) continue;
+        if (!item->placeless || !item->projectile_id) continue;
         item->next_victim = chains[item->projectile_id % VICTIM_CHAINS];
         chains[item->projectile_id % VICTIM_CHAINS] = (int32_t)(item - b->items);
     }
@@ -80,7 +96,7 @@ void event_batch_clear(event_batch *b) {
     b->count = 0;
 }
 
-// The only event with a position, which is also where its victims stand.
+// Its position is also where its victims stand.
 static bool may_know_end(const event_batch *b, const player_view *v, const batched_event *ended) {
     for (int32_t i = ended->next_victim; i != NO_ITEM; i = b->items[i].next_victim)
         if (b->items[i].projectile_id == ended->projectile_id &&
@@ -89,6 +105,26 @@ static bool may_know_end(const event_batch *b, const player_view *v, const batch
     if (ended->projectile_slot == NO_SLOT) // it began and ended between two snapshots
         return view_shows(v, SHOWN_ACTORS, ended->actor_slot);
     return view_showed(v, SHOWN_PROJECTILES, ended->projectile_slot);
+}
+
+// The point of a hit is on its victim, and on the side that faces whatever dealt it.
+static bool may_know_point(const player_view *v, const batched_event *hit) {
+    return view_shows(v, SHOWN_ACTORS, hit->other_slot) &&
+           (!hit->actor_id || view_shows(v, SHOWN_ACTORS, hit->actor_slot) ||
+            view_showed(v, SHOWN_PROJECTILES, hit->projectile_slot));
+}
+
+// A ray runs from its owner, and its lock may have turned it towards the target.
+static bool may_know_ray(const player_view *v, const batched_event *ray) {
+    return view_shows(v, SHOWN_ACTORS, ray->actor_slot) &&
+           (!ray->other_id || view_shows(v, SHOWN_ACTORS, ray->other_slot));
+}
+
+// Or another's marks would be a radar. One who is marked hears why it ended only as an onlooker,
+// as with a lock.
+static bool may_know_mark(const player_view *v, const batched_event *mark) {
+    return view_showed(v, SHOWN_ACTORS, mark->actor_slot) &&
+           view_showed(v, SHOWN_ACTORS, mark->other_slot);
 }
 
 typedef enum relevance { WITHHELD, ONLOOKER, ESSENTIAL } relevance;
@@ -101,11 +137,18 @@ static relevance relevance_of(const event_batch *b, const shown_actor *actors, c
     case LOCKON_EVENT_LEFT:
     case LOCKON_EVENT_DIED: return ESSENTIAL;
     case LOCKON_EVENT_PROJECTILE_ENDED: return may_know_end(b, v, item) ? ONLOOKER : WITHHELD;
+    case LOCKON_EVENT_RAY_ENDED:
+        if (item->player_id == v->player_id) return ESSENTIAL;
+        return may_know_ray(v, item) ? ONLOOKER : WITHHELD;
+    case LOCKON_EVENT_DAMAGE:
+        if (item->placeless == may_know_point(v, item)) return WITHHELD;
+        break;
     default: break;
     }
     bool done_to_it =
         item->other_slot != NO_SLOT && actors[item->other_slot].player_id == v->player_id;
-    if (item->player_id == v->player_id || done_to_it) return ESSENTIAL;
+    if (item->player_id == v->player_id || (done_to_it && !item->ends_mark)) return ESSENTIAL;
+    if (item->type == LOCKON_EVENT_MARK) return may_know_mark(v, item) ? ONLOOKER : WITHHELD;
     // What has just left the view, as a projectile does by ending, still has its last events told.
     bool on_show =
         view_showed(v, SHOWN_ACTORS, item->actor_slot) ||
@@ -117,7 +160,7 @@ static relevance relevance_of(const event_batch *b, const shown_actor *actors, c
 // What weapons can make by the thousand.
 static bool is_fire(const batched_event *item) {
     return item->type == LOCKON_EVENT_DAMAGE || item->type == LOCKON_EVENT_LAUNCHED ||
-           item->type == LOCKON_EVENT_REFLECTED;
+           item->type == LOCKON_EVENT_REFLECTED || item->type == LOCKON_EVENT_MARK;
 }
 
 void event_batch_route(const event_batch *b, const shown_world *shown, recipient *r, bool swamped) {

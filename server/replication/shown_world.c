@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/prefetch.h"
+#include "sim/settings.h"
 #include "sim/veil.h"
 
 enum { FAR_PROJECTILES_PER_S = 20 };
@@ -42,7 +43,7 @@ static void show_actor(shown_world *shown, const world *w, uint32_t slot,
     bool cloaked = actor->flags & (LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED);
     bool moved = !entities_continues(t, slot) || it->teleports != actor->teleports ||
                  (it->cloaked && !cloaked);
-    *it = (shown_actor){actor, actor->player_id, actor->team, actor->teleports, cloaked, moved};
+    *it = (shown_actor){actor, actor->player_id, actor->team, actor->teleports, 0, cloaked, moved};
     actor_quantise(actor, entities_draft(t, slot, FRIENDS));
     lockon_actor overt = *actor;
     world_veil_actor(w, &overt);
@@ -67,6 +68,10 @@ static void show_projectile(shown_world *shown, const world *w, size_t index, ui
     lockon_projectile overt = *projectile;
     world_veil_projectile(w, index, &overt);
     bool veiled = projectile_conceal(&overt, projectile);
+    int32_t target_slot = shown_projectiles(shown)[slot].target_slot;
+    if (overt.target_id && target_slot != NO_SLOT)
+        shown_actors(shown)[target_slot].incoming +=
+            world_settings(w)->weapons[projectile->weapon].damage >= 0;
     if (veiled) projectile_quantise(&overt, entities_draft(t, slot, ENEMIES));
     entities_commit(t, slot, veiled);
 }

@@ -13,6 +13,7 @@ typedef struct shown_actor {
     const lockon_actor *actor; // NULL once it has left the world
     lockon_id player_id;
     uint32_t team, teleports;
+    uint32_t incoming; // the harmful projectiles that it may know to be aimed at it
     bool cloaked;
     bool moved; // it is new, has teleported or has uncloaked
 } shown_actor;

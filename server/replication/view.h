@@ -16,12 +16,14 @@ typedef struct sighting {
     unsigned audience : 1; // whose version of it the player has been sent
     bool costly : 1;       // its exposure was, when last ruled out
     unsigned mutual : 2;   // what the other end's test of this snapshot found
+    bool marked : 1;       // the player's actor has a mark on it
 } sighting;
 
 typedef struct player_view {
     lockon_id player_id;
     uint32_t team;
     int32_t actor_slot, target_slot; // or NO_SLOT
+    uint16_t marked_count, marked_slots[MAX_MARKS];
     bool moved;  // its actor is new or has teleported, so all of its sight is tested at once
     vec3 camera; // from the eye, as it last reported
     sighting *seen[SHOWN_KINDS]; // by slot

@@ -101,7 +101,7 @@ static void cull_actors(culler *c, player_view *v) {
         uint16_t left = count_down(seen);
         if (jumped) left = 0; // nothing lingers past a teleport
         bool friendly = (slot == own_slot) | ((team != LOCKON_NO_TEAM) & (other->team == team));
-        bool known = friendly | !enabled | (slot == target_slot);
+        bool known = friendly | !enabled | (slot == target_slot) | seen->marked;
         if (!other->actor) {
             left = 0;
         } else if (other->cloaked && !friendly) {

@@ -6,6 +6,7 @@
 #include "projectiles/guidance.h"
 #include "projectiles/pool.h"
 #include "projectiles/splash.h"
+#include "targeting/marks.h"
 #include "weapons/fighter.h"
 #include "world/history.h"
 
@@ -63,6 +64,15 @@ static lockon_id hard_target_id(const actor *a) {
     return a->pub.lock.mode == LOCKON_MODE_HARD ? a->pub.lock.target_id : 0;
 }
 
+// How many hard locks and marks `hunter` has on `a`.
+static uint32_t count_holds(const world *w, const actor *hunter, const actor *a) {
+    uint32_t count = hard_target_id(hunter) == a->pub.id;
+    const mark *marks = marks_of(w, hunter);
+    for (uint32_t i = 0; i < hunter->marker.logged; i++)
+        count += mark_is_held(&marks[i]) && marks[i].target_id == a->pub.id;
+    return count;
+}
+
 static const char *lock_fault(const world *w, const actor *a) {
     const lockon_lock *lock = &a->pub.lock;
     bool has_target = lock->target_id;
@@ -80,8 +90,9 @@ static const char *lock_fault(const world *w, const actor *a) {
         return "enemies are shown another lock than its own";
     uint32_t hunters = 0;
     for (const actor *other = w->actors; other < w->actors + w->slot_count; other++)
-        hunters += hard_target_id(other) == a->pub.id;
-    return hunters == a->pub.locked_by ? NULL : "its warning does not count the hard locks on it";
+        hunters += count_holds(w, other, a);
+    return hunters == a->pub.locked_by ? NULL
+                                       : "its warning does not count the locks and marks on it";
 }
 
 static const char *history_fault(const world *w, const actor *a) {
@@ -108,6 +119,7 @@ static const char *slot_fault(const world *w, uint32_t slot) {
     const char *fault = seat_fault(w, slot);
     if (fault || !a->pub.id) return fault;
     fault = body_fault(w, slot);
+    if (!fault) fault = marks_fault(w, a);
     if (!fault) fault = lock_fault(w, a);
     if (!fault) fault = history_fault(w, a);
     return fault ? fault : fighter_fault(a);

@@ -30,6 +30,10 @@ veiling world_veil_event(const world *w, size_t index, lockon_event *event) {
             return VEIL_NONE;
         event->other_id = 0;
         return VEIL_ALTERED;
+    case LOCKON_EVENT_RAY_ENDED:
+        if (!event->other_id || veil->lock.target_id) return VEIL_NONE;
+        event->other_id = 0;
+        return VEIL_ALTERED;
     default: return VEIL_NONE;
     }
 }

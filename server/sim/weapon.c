@@ -21,7 +21,9 @@ float weapon_range_m(const weapon_settings *weapon, uint32_t tick_rate) {
 weapon_summary weapon_summarise(const weapon_settings *weapon, uint32_t tick_rate) {
     weapon_summary summary = {
         .kind = weapon->kind,
-        .needs_lock = weapon->needs_lock,
+        .needs_lock = weapon->multi_lock.enabled ? NEEDS_LOCK_NEVER : weapon->needs_lock,
+        .max_marks = weapon->multi_lock.enabled ? weapon->multi_lock.max : 0,
+        .while_dodging = weapon->while_dodging,
         .profile = weapon->profile,
         .damage = weapon->damage,
         .range_m = weapon_range_m(weapon, tick_rate),

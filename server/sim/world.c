@@ -16,6 +16,7 @@
 #include "targeting/aggro.h"
 #include "targeting/claim.h"
 #include "targeting/lock.h"
+#include "targeting/marks.h"
 #include "weapons/fighter.h"
 #include "world/history.h"
 #include "world/hits.h"
@@ -43,6 +44,7 @@ static bool create_parts(world *w, const world_plan *plan) {
     w->actors = calloc(slots, sizeof *w->actors);
     w->slot_by_id = calloc(w->id_mask + 1, sizeof *w->slot_by_id);
     w->history = history_create(slots, &w->settings);
+    w->marks = w->history ? marks_create(w) : NULL;
     w->aggro = aggro_create(slots);
     w->absentees = absentees_create();
     // An attack is held by an actor, a place in the pool or a hit, and only actors open new ones:
@@ -56,9 +58,9 @@ static bool create_parts(world *w, const world_plan *plan) {
     w->acquisition = acquisition_create(slots);
     w->collision = collision_create(slots);
     w->clashes = clashes_create(shots);
-    return w->seats && w->actors && w->slot_by_id && w->history && w->aggro && w->absentees &&
-           w->ledger && w->projectiles && w->bursts && w->npcs && w->output && w->hits &&
-           w->acquisition && w->collision && w->clashes;
+    return w->seats && w->actors && w->slot_by_id && w->history && w->marks && w->aggro &&
+           w->absentees && w->ledger && w->projectiles && w->bursts && w->npcs && w->output &&
+           w->hits && w->acquisition && w->collision && w->clashes;
 }
 
 static void take_navigation(world *w, const navigation *n) {
@@ -99,6 +101,7 @@ void world_destroy(world *w) {
     free(w->actors);
     free(w->slot_by_id);
     free(w->history);
+    free(w->marks);
     free(w->aggro);
     free(w->absentees);
     ledger_destroy(w->ledger);
@@ -142,6 +145,7 @@ void world_copy(world *to, const world *from) {
     copy_slots(to, from);
     match_copy(&to->match, &from->match);
     history_copy(to, from);
+    marks_copy(to, from);
     aggro_copy(to, from);
     absentees_copy(to->absentees, from->absentees);
     ledger_copy(to->ledger, from->ledger);
@@ -164,6 +168,7 @@ uint64_t world_hash(const world *w) {
         h = lock_hash(h, a);
         h = claim_hash(h, a);
         h = lock_hash_rivals(h, a);
+        h = marks_hash(h, w, a);
         h = aggro_hash(h, w, a);
         h = hash_u64(h, a->history_hash);
     }

@@ -78,8 +78,8 @@ static command play_input(brawl *b, uint32_t index) {
     // Claims are as late as a remote player's, so that they rewind.
     lockon_lock *past = &b->past_locks[index][tick % CLAIM_AGE_TICKS];
     lockon_tick seen = tick - CLAIM_AGE_TICKS - 1;
-    c.input.claim =
-        (lockon_claim){past->target_id, past->switch_seq, seen, seen - 1, rng_unit(&b->random)};
+    c.input.claim = (lockon_claim){past->target_id, past->switch_seq, seen, seen - 1,
+                                   .view_fraction = rng_unit(&b->random)};
     c.input.window_ticks = 2 * CLAIM_AGE_TICKS;
     *past = self->lock;
     return c;

@@ -59,10 +59,11 @@ static const lockon_projectile *next_missile(const pilot *p, lockon_client *clie
 
 static brain_body body_of(const pilot *p, const lockon_client *client) {
     const class_summary *class = &client_summary(client)->classes[p->class_index];
-    return (brain_body){client_predicted(client),
-                        {client_map(client), &class->movement, class->body, tick_rate_of(client)},
-                        p->mesh,
-                        p->lag_s};
+    return (brain_body){
+        client_predicted(client),
+        {client_map(client), &class->movement, class->body, .tick_rate = tick_rate_of(client)},
+        p->mesh,
+        p->lag_s};
 }
 
 // A load test's figures compare only while each bot keeps to one weapon.

@@ -1,10 +1,18 @@
 #include "prediction.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
+#include "base/buffer.h"
 #include "math/trig.h"
 
 static const float error_half_life_s = 0.03f;
+
+void prediction_free(prediction *p) {
+    free(p->history);
+    free(p->solid_actors);
+    free(p->solids);
+}
 
 static bool can_act(const prediction *p) {
     return p->snapshot->self.id && p->snapshot->self.action != LOCKON_ACTION_DEAD &&
@@ -27,8 +35,16 @@ static bool is_loaded(const prediction *p, const outlook *o, uint32_t slot) {
 
 bool prediction_can_attack(const prediction *p, const outlook *o, uint32_t slot) {
     // A movement timer at 1 has run its last tick.
-    return can_act(p) && is_loaded(p, o, slot) && o->movement.dodge_ticks <= 1 &&
-           o->movement.stun_ticks <= 1;
+    return can_act(p) && is_loaded(p, o, slot) && o->movement.stun_ticks <= 1 &&
+           (o->movement.dodge_ticks <= 1 || weapon_in(p, o, slot)->while_dodging);
+}
+
+static bool has_what_it_needs(const prediction *p, const weapon_summary *weapon,
+                              const lockon_claim *claim) {
+    if (weapon->max_marks <= 0)
+        return weapon->needs_lock == NEEDS_LOCK_NEVER || claim->lock_target_id;
+    const lockon_mark *oldest = snapshot_mark(p->snapshot->decoder, 0);
+    return claim->mark_seq && oldest && oldest->phase == LOCKON_PHASE_LOCKED;
 }
 
 static void count_down(int32_t *ticks) {
@@ -39,10 +55,11 @@ static void count_down(int32_t *ticks) {
 static void step_combat(const prediction *p, outlook *o, const wire_input *input) {
     uint32_t slot = (uint32_t)input->fields[INPUT_WEAPON];
     if ((input->fields[INPUT_PRESSED] & LOCKON_BUTTON_ATTACK) && is_loaded(p, o, slot) &&
-        !movement_is_dodging(&o->movement) && !movement_is_stunned(&o->movement)) {
+        (!movement_is_dodging(&o->movement) || weapon_in(p, o, slot)->while_dodging) &&
+        !movement_is_stunned(&o->movement)) {
         const weapon_summary *weapon = weapon_in(p, o, slot);
         slot_status *s = &o->combat.slots[slot];
-        if (weapon->needs_lock == NEEDS_LOCK_NEVER || input->claim.lock_target_id) {
+        if (has_what_it_needs(p, weapon, &input->claim)) {
             o->combat.busy_ticks = weapon->startup_ticks + weapon->recovery_ticks;
             o->combat.meter -= weapon->meter_cost;
             s->cooldown_ticks = weapon->cooldown_ticks;
@@ -57,13 +74,43 @@ static void step_combat(const prediction *p, outlook *o, const wire_input *input
     }
 }
 
+// Without memory one is left out, which costs only a correction.
+static void gather_solids(prediction *p) {
+    const newest *n = p->snapshot;
+    p->solid_count = 0;
+    uint32_t slots = n->decoder ? snapshot_slot_count(n->decoder, TABLE_ACTORS) : 0;
+    for (uint32_t slot = 0; slot < slots; slot++) {
+        const int32_t *row = snapshot_row(n->decoder, TABLE_ACTORS, slot, NULL);
+        if (!row || !(row[ACTOR_FLAGS] & LOCKON_FLAG_SOLID) ||
+            row[ACTOR_ACTION] == LOCKON_ACTION_DEAD ||
+            (lockon_id)row[ACTOR_PLAYER_ID] == n->self.player_id)
+            continue;
+        if (ARRAY_RESERVE(p->solid_actors, p->solid_actor_capacity, p->solid_count + 1) &&
+            ARRAY_RESERVE(p->solids, p->solid_capacity, p->solid_count + 1))
+            p->solid_actors[p->solid_count++] = newest_actor(n, slot);
+    }
+}
+
+// Where the server will find them when it runs the input `through`, if they keep their course. They
+// are drawn in the past, but the own actor walks in the future.
+static solid_list foresee_solids(prediction *p) {
+    int64_t ticks = p->through - p->snapshot->header.input_applied - 1;
+    float seconds = (float)ticks / (float)p->session->welcome.tick_rate;
+    for (size_t i = 0; i < p->solid_count; i++) {
+        const lockon_actor *a = &p->solid_actors[i];
+        p->solids[i] =
+            solid_body(vec3_add_scaled(a->position, a->velocity, seconds), a->radius, a->height);
+    }
+    return (solid_list){p->solids, .count = p->solid_count};
+}
+
 static void step(prediction *p, const wire_input *input) {
     const class_summary *own_class = newest_own_class(p->snapshot);
     p->previous = p->now.movement.position;
     if (!own_class || !can_act(p)) return;
     if (p->history && p->download->map) {
         movement_rules rules = {p->download->map, &own_class->movement, own_class->body,
-                                (int32_t)p->session->welcome.tick_rate};
+                                (int32_t)p->session->welcome.tick_rate, foresee_solids(p)};
         lockon_input expanded = input_expand(input);
         movement_step(&p->now.movement, &rules, &expanded);
     } else {
@@ -76,6 +123,11 @@ static void step(prediction *p, const wire_input *input) {
 const outlook *prediction_outlook(prediction *p) {
     if (p->through < 0) {
         p->now = (outlook){p->snapshot->own.movement, p->snapshot->own.combat};
+        // A dodge has its own timer, and does not hold every weapon back.
+        const movement_state *m = &p->now.movement;
+        if (p->now.combat.busy_ticks < m->dodge_ticks)
+            p->now.combat.busy_ticks = m->commit_ticks > 0 ? m->commit_ticks - 1 : 0;
+        if (p->history) gather_solids(p);
         p->previous = p->now.movement.position;
         bool usable = inputs_find(p->inputs, p->snapshot->header.input_applied) != NULL;
         p->through = usable ? p->snapshot->header.input_applied : p->inputs->last;
@@ -123,6 +175,17 @@ void prediction_fade(prediction *p, int64_t elapsed_us) {
     if (vec3_length(p->error) < 1e-4f) p->error = (vec3){0};
 }
 
+static lockon_tick last_input_tick(const prediction *p) {
+    const snapshot_header *header = &p->snapshot->header;
+    int64_t ahead = p->inputs->last - header->input_applied;
+    return header->tick + (ahead > 0 && ahead < INPUT_HISTORY ? ahead : 0);
+}
+
+double prediction_tick(const prediction *p) {
+    if (!can_act(p)) return (double)p->snapshot->header.tick;
+    return (double)(last_input_tick(p) - 1) + inputs_phase(p->inputs);
+}
+
 void prediction_place(prediction *p, lockon_actor *self) {
     if (!p->history || !can_act(p)) return;
     const movement_state *m = &prediction_outlook(p)->movement;
@@ -131,11 +194,17 @@ void prediction_place(prediction *p, lockon_actor *self) {
     self->velocity = m->velocity;
     self->aim =
         vec3_unit_or(p->inputs->spawn_aim, vec3_unit_or(p->inputs->controls.aim, self->aim));
-    self->flags &= ~(uint32_t)LOCKON_FLAG_AIRBORNE;
+    self->flags &= ~(uint32_t)(LOCKON_FLAG_AIRBORNE | LOCKON_FLAG_BOOSTING);
+    if (m->flags & MOVEMENT_BOOSTING) self->flags |= LOCKON_FLAG_BOOSTING;
     if (!(m->flags & MOVEMENT_GROUNDED)) self->flags |= LOCKON_FLAG_AIRBORNE;
     if (movement_is_dodging(m)) {
         self->action = LOCKON_ACTION_DODGE;
+        const class_summary *own_class = newest_own_class(p->snapshot);
+        int32_t done_ticks = own_class ? own_class->movement.dodge_ticks - m->dodge_ticks : 0;
+        self->action_tick = (uint32_t)(last_input_tick(p) - done_ticks);
     } else if (self->action == LOCKON_ACTION_DODGE) {
         self->action = LOCKON_ACTION_IDLE;
+        self->action_tick =
+            (uint32_t)(p->snapshot->header.tick + p->snapshot->own.movement.dodge_ticks);
     }
 }

@@ -28,7 +28,14 @@ typedef struct prediction {
     uint32_t teleports;
     lockon_id actor_id;
     movement_state *history; // after input n, at n % INPUT_HISTORY; NULL without prediction
+
+    // The solid others, as the newest snapshot has them, and where they are taken to have gone.
+    lockon_actor *solid_actors;
+    capsule *solids;
+    size_t solid_count, solid_actor_capacity, solid_capacity;
 } prediction;
+
+void prediction_free(prediction *p);
 
 // Starts again from the newest snapshot. Returns how far that is from what was predicted for the
 // same input, or 0.
@@ -38,6 +45,9 @@ float prediction_reconcile(prediction *p);
 const outlook *prediction_outlook(prediction *p);
 
 void prediction_fade(prediction *p, int64_t elapsed_us);
+
+// The server's tick at which the own actor is drawn.
+double prediction_tick(const prediction *p);
 
 // Moves a copy of the own actor to where it is to be drawn.
 void prediction_place(prediction *p, lockon_actor *self);

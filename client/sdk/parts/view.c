@@ -43,10 +43,22 @@ lockon_claim view_claim(const view *v) {
     return (lockon_claim){
         .lock_target_id = v->snapshot->self.id ? v->snapshot->self.lock.target_id : 0,
         .switch_seq = v->snapshot->self.id ? v->snapshot->self.lock.switch_seq : 0,
+        .mark_seq = v->snapshot->self.id ? v->snapshot->self.mark_seq : 0,
         .lock_tick = v->snapshot->header.tick,
         .view_tick = (lockon_tick)whole,
         .view_fraction = float_min((float)(drawn - whole), 0.999f),
     };
+}
+
+float view_action_time_s(const view *v, const lockon_actor *a) {
+    if (!v->session->welcome.tick_rate) return 0;
+    double now = view_tick(v);
+    if (a->id == v->snapshot->self.id) now = (double)v->snapshot->header.tick;
+    if (a->id == v->snapshot->self.id && v->prediction->history)
+        now = prediction_tick(v->prediction);
+    double whole = floor(now);
+    int32_t ticks = (int32_t)((uint32_t)(lockon_tick)whole - a->action_tick);
+    return float_max((float)(ticks + (now - whole)), 0) / (float)v->session->welcome.tick_rate;
 }
 
 void view_advance(view *v, int64_t elapsed_us) {

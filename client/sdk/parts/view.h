@@ -39,6 +39,9 @@ static inline void view_outdate(view *v) {
 // Brings the lists up to date, and returns `v`. Only a client that looks pays for them.
 const view *view_lists(view *v);
 
+// How long an actor of the lists has been in its action.
+float view_action_time_s(const view *v, const lockon_actor *a);
+
 // The claim of an attack that is aimed in this view.
 lockon_claim view_claim(const view *v);
 

@@ -15,7 +15,8 @@ const key_table body_keys = {
     KEY_ROWS(KEY_METRES("radius", radius, "0.4", 0.01, 50, "Of the upright capsule."),
              KEY_METRES("height", height, "1.8", 0.02, 100, "Both caps included."),
              KEY_METRES("eye", eye, "0.7", -50, 50,
-                        "The height above the centre from which the actor looks and fires.")),
+                        "The height above the centre from which the actor looks and fires."),
+             KEY_BOOL("solid", solid, "false", "Other driven actors cannot walk through it.")),
     .check = check_body};
 #undef KEY_OWNER
 

@@ -94,7 +94,12 @@ const key_table profile_keys = {
                  "Allows a switch away from a target that has super armour."),
         KEY_METRES("breakRange", break_range_m, "1.25 x range.max", 0, 2 * MAX_RANGE_M,
                    "A lock ends beyond this.", .derive = default_break_range),
-        KEY_OPTIONAL_GROUP("holdCone", has_hold_cone, "A hard lock ends outside these full angles.",
+        KEY_GROUP("breakOn", "What ends a hard lock when it befalls the owner.",
+                  KEY_BOOL("dodge", break_on_dodge, "true", "The start of a dodge."),
+                  KEY_BOOL("hitstun", break_on_hitstun, "true", "Hitstun that is heavy.")),
+        KEY_OPTIONAL_GROUP("holdCone", has_hold_cone,
+                           "A hard lock or a mark ends outside these full angles. Without them, a "
+                           "mark ends outside `cone`.",
                            CONE(hold_cone, "360", "180")),
         GRACE("occlusionGrace", occlusion_grace_ticks, "0.6 s",
               "How long a lock lasts behind a wall, or cover that blocks its sight."),

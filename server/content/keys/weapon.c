@@ -69,6 +69,9 @@ static bool check_weapon(void *owner, key_fault *fault) {
     if (weapon->speed_up_ticks > 0 && weapon->speed_up_from_m_s > weapon->speed_m_s)
         return key_fail(fault, "speedUp.from", "%g m/s is above the speed of %g m/s",
                         weapon->speed_up_from_m_s, weapon->speed_m_s);
+    if (weapon->multi_lock.enabled && !is_launched(weapon))
+        return key_fail(fault, "multiLock", "needs a weapon that launches projectiles, not `%s`",
+                        name_of(&weapon_kind_names, weapon->kind));
     if (weapon->magazine == AMMO_UNLIMITED && weapon->reserve != AMMO_UNLIMITED)
         return key_fail(fault, "reserve", "needs a magazine to refill");
     if (weapon->reserve > 0 && weapon->reload_ticks == NEVER_TICKS)
@@ -138,6 +141,15 @@ static const key_table travel_keys = {KEY_ROWS(
                KEY_WORD("none", INFINITY), .relevant = travels),
     KEY_INTEGER("count", count, "1", 1, MAX_VOLLEY, "Projectiles in a volley.",
                 .relevant = is_launched),
+    KEY_OPTIONAL_GROUP(
+        "multiLock", multi_lock.enabled,
+        "Gathers marks while it is in hand and not cooling down, and launches one projectile for "
+        "each, in place of `count`, `needsLock` and `select`.",
+        KEY_INTEGER("max", multi_lock.max, KEY_REQUIRED, 1, MAX_MARKS, "The most marks in all."),
+        KEY_INTEGER("perTarget", multi_lock.per_target, "1", 1, MAX_MARKS,
+                    "The most marks on one target."),
+        KEY_DURATION("interval", multi_lock.interval_ticks, "0 s", 0, LONGEST_S,
+                     "From one mark to the next, which is a tick at least.")),
     KEY_DURATION("stagger", stagger_ticks, "0 s", 0, 60, "Between the launches of a volley.",
                  .relevant = is_launched),
     KEY_DEGREES("spread", spread_deg, "0", 0, 360, "The fan of a volley, from left to right.",
@@ -184,6 +196,7 @@ static const key_table timing_keys = {KEY_ROWS(
         KEY_DURATION("from", counter_hit_from_ticks, "0 s", 0, LONGEST_S, "After acceptance."),
         KEY_DURATION("for", counter_hit_ticks, "0 s", 0, LONGEST_S, "0 for no window."),
         KEY_NUMBER("damageScale", counter_hit_scale, "1.5", 1, 100, "Of that hit's damage.")),
+    KEY_BOOL("whileDodging", while_dodging, "false", "It can attack during a dodge."),
     KEY_BOOL("superArmor", super_armor, "false", "The attacker has this flag until its recovery."),
     KEY_BOOL("lethalCast", lethal_cast, "false",
              "The attacker has this flag until its recovery."))};

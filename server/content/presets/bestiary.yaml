@@ -124,7 +124,7 @@ classes:
     tier: elite
     health: 400
     threat: 0.3
-    body: {radius: 0.5, height: 2.1, eye: 0.8}
+    body: {radius: 0.5, height: 2.1, eye: 0.8, solid: true}
     loadout: [captainGlaive, captainCharge]
     movement: {speed: 5}
 
@@ -140,7 +140,7 @@ classes:
     tier: boss
     health: 2400
     threat: 0.5
-    body: {radius: 1.2, height: 4, eye: 1.2}
+    body: {radius: 1.2, height: 4, eye: 1.2, solid: true}
     loadout: [warlordSweep, warlordBarrage, warlordMortar, captainCharge]
     movement: {speed: 3, stepHeight: 0.8}
     weakPoints:

@@ -222,7 +222,7 @@ duel *duel_create(const duel_plan *plan, lockon_error *error) {
         const settings *s = &d->scenario->settings;
         d->weapon = &s->weapons[0];
         d->movement = (movement_rules){d->scenario->map, &s->classes[0].movement,
-                                       s->classes[0].body, (int32_t)s->tick_rate};
+                                       s->classes[0].body, .tick_rate = (int32_t)s->tick_rate};
         for (int32_t tick = 0; tick < d->attack_tick; tick++) playback_step(d->playback);
         if (rehearse(d, error)) return d;
     }

@@ -54,6 +54,7 @@ static void print_earlier(inquiry *q) {
 static bool is_decision(const lockon_event *e, bool in_detail) {
     switch (e->type) {
     case LOCKON_EVENT_LOCK:
+    case LOCKON_EVENT_MARK:
     case LOCKON_EVENT_LOCK_FAILED: return true;
     case LOCKON_EVENT_ATTACK:
     case LOCKON_EVENT_DAMAGE: return in_detail || e->verdict != LOCKON_VERDICT_OK;

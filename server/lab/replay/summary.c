@@ -79,8 +79,8 @@ static void count_frame(void *context, const stream_frame *frame) {
     if (frame->kind == STREAM_STATE) {
         c->actor_count = frame->state.actor_count;
         for (size_t i = 0; i < c->actor_count; i++) {
-            c->in_hand[i].actor_id = frame->state.actors[i].id;
-            c->in_hand[i].weapon = frame->state.actors[i].weapon;
+            c->in_hand[i].actor_id = frame->state.actors[i].actor.id;
+            c->in_hand[i].weapon = frame->state.actors[i].actor.weapon;
         }
     }
     if (frame->kind != STREAM_EVENT) return;

@@ -12,7 +12,9 @@ typedef struct performer {
 } performer;
 
 typedef struct cue_state {
-    lockon_lock believed; // the actor's lock at the tick that the cue's claim names
+    // The actor's, at the tick that the cue's claim names.
+    lockon_lock believed;
+    uint32_t believed_mark_seq;
     bool done;
 } cue_state;
 
@@ -22,7 +24,7 @@ struct playback {
     performer *performers;
     cue_state *cues;
     size_t first_pending;
-    int32_t oldest_claim_ticks; // among claims that leave a field to be filled honestly
+    int32_t oldest_claim_ticks;
     command *commands;
     size_t command_count;
 };
@@ -94,8 +96,7 @@ playback *playback_create(const scenario *s, lockon_error *error) {
         const cue *c = &s->cues[i];
         if (!c->has_claim) continue;
         early_claim |= c->tick == 0;
-        if (c->claim.given != (CLAIM_TARGET | CLAIM_SEQ) &&
-            c->claim.age_ticks >= p->oldest_claim_ticks)
+        if (c->claim.age_ticks >= p->oldest_claim_ticks)
             p->oldest_claim_ticks = c->claim.age_ticks + 1;
     }
     if (ok && create_world(p, error) && (!early_claim || rehearse_entrances(p, error))) return p;
@@ -120,9 +121,11 @@ static void state_claim(playback *p, size_t index, lockon_tick tick, input_comma
     input->window_ticks = INT32_MAX;
     input->claim = (lockon_claim){.lock_target_id = p->cues[index].believed.target_id,
                                   .switch_seq = p->cues[index].believed.switch_seq,
+                                  .mark_seq = p->cues[index].believed_mark_seq,
                                   .lock_tick = tick - stated->age_ticks,
                                   .view_tick = tick - stated->age_ticks};
     if (stated->given & CLAIM_SEQ) input->claim.switch_seq = stated->switch_seq;
+    if (stated->given & CLAIM_MARK_SEQ) input->claim.mark_seq = stated->mark_seq;
     if (stated->given & CLAIM_TARGET)
         input->claim.lock_target_id =
             stated->target < 0 ? 0 : p->performers[stated->target].actor_id;
@@ -166,7 +169,9 @@ static void note_believed_locks(playback *p, lockon_tick tick) {
         const cue *c = &s->cues[i];
         if (!c->has_claim || tick > c->tick - c->claim.age_ticks) continue;
         const lockon_actor *a = world_find_actor(p->world, p->performers[c->actor].actor_id);
-        if (a) p->cues[i].believed = a->lock;
+        if (!a) continue;
+        p->cues[i].believed = a->lock;
+        p->cues[i].believed_mark_seq = a->mark_seq;
     }
 }
 

@@ -70,7 +70,9 @@ static const key_table stated_body_keys = {
              KEY_METRES("height", size.height, KEY_UNSET, 0.002, 200, "With both caps.",
                         .given_bit = GIVEN_HEIGHT),
              KEY_METRES("eye", size.eye, KEY_UNSET, -100, 100, "Above the centre.",
-                        .given_bit = GIVEN_EYE)),
+                        .given_bit = GIVEN_EYE),
+             KEY_BOOL("solid", size.solid, KEY_UNSET, "Driven actors cannot walk through it.",
+                      .given_bit = GIVEN_SOLID)),
     .given = KEY_FIELD(given)};
 #undef KEY_OWNER
 
@@ -113,6 +115,9 @@ static const key_table claim_keys = {
              KEY_INTEGER("switchSeq", switch_seq, KEY_UNSET, 0, UINT32_MAX,
                          "Without one, the true number at the claimed tick.",
                          .given_bit = CLAIM_SEQ),
+             KEY_INTEGER("markSeq", mark_seq, KEY_UNSET, 0, UINT32_MAX,
+                         "For a salvo. Without one, the true number at the claimed tick.",
+                         .given_bit = CLAIM_MARK_SEQ),
              KEY_DURATION("age", age_ticks, "0 s", -MAX_SECONDS, MAX_SECONDS,
                           "How long ago both claimed ticks were; below 0 they lie in the future.")),
     .given = KEY_FIELD(given)};
@@ -219,6 +224,8 @@ static bool settle_actor(scenario *s, size_t index, lockon_error *error) {
     state->fields |= SET_POSITION | SET_TELEPORT | SET_VELOCITY | SET_AIM;
     if (state->fields & SET_HEALTH) state->fields |= SET_FULL_HEALTH;
     if (a->body.given) state->fields |= SET_BODY;
+    if (a->body.given & GIVEN_SOLID) state->fields |= SET_SOLID;
+    state->solid = a->body.size.solid;
     state->full_health = state->health;
     state->radius = a->body.given & GIVEN_RADIUS ? a->body.size.radius : class->body.radius;
     state->height = a->body.given & GIVEN_HEIGHT ? a->body.size.height : class->body.height;

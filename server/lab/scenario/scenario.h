@@ -10,7 +10,7 @@
 
 // Bits of `given` in an actor, beside the SET_ bits, and in its body.
 enum { GIVEN_CLASS = 1 << 16, GIVEN_WEAPON = 1 << 17 };
-enum { GIVEN_RADIUS = 1 << 0, GIVEN_HEIGHT = 1 << 1, GIVEN_EYE = 1 << 2 };
+enum { GIVEN_RADIUS = 1 << 0, GIVEN_HEIGHT = 1 << 1, GIVEN_EYE = 1 << 2, GIVEN_SOLID = 1 << 3 };
 
 typedef enum actor_motion { MOTION_POSED, MOTION_DRIVEN } actor_motion;
 
@@ -55,12 +55,12 @@ typedef enum cue_action { CUE_ACTIONS(CUE_ENUMERATOR) } cue_action;
 extern const name_list cue_action_names;
 uint32_t cue_action_button(cue_action action);
 
-enum { CLAIM_TARGET = 1 << 0, CLAIM_SEQ = 1 << 1 };
+enum { CLAIM_TARGET = 1 << 0, CLAIM_SEQ = 1 << 1, CLAIM_MARK_SEQ = 1 << 2 };
 
 typedef struct cue_claim {
     uint32_t given; // CLAIM_ bits; what is not given is claimed honestly
     int32_t target; // an actor's index, or -1 for none
-    uint32_t switch_seq;
+    uint32_t switch_seq, mark_seq;
     int32_t age_ticks;
 } cue_claim;
 

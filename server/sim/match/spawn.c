@@ -29,6 +29,7 @@ static void embody(const world *w, actor *a) {
     a->pub.radius = class->body.radius;
     a->pub.height = class->body.height;
     a->pub.eye = class->body.eye;
+    a->solid = class->body.solid;
     a->pub.health = a->pub.full_health = class->health;
     a->pub.tier = class->tier;
     a->given_flags = class->flags;

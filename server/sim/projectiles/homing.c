@@ -78,7 +78,7 @@ static bool follow(const world *w, attack *at, const weapon_settings *weapon, se
                    const flight_block *flights, uint32_t lane, goal *aim) {
     if (!s->target_id) return false;
     const actor *target = actor_find(w, s->target_id);
-    bool bound = weapon->needs_lock == NEEDS_LOCK_THROUGHOUT && !s->reflected;
+    bool bound = weapon->needs_lock == NEEDS_LOCK_THROUGHOUT && !s->reflected && !at->salvo_size;
     if (actor_is_gone(target) || (bound && !homing_lock_holds(w, at))) {
         lose(s);
         return false;

@@ -9,6 +9,17 @@ typedef struct lock_break {
     measurement failed;
 } lock_break;
 
+// Those that end a lock or a mark on this target before all others: either party is no more.
+lock_break break_by_target(const world *w, const actor *a, lockon_id target_id);
+
+// By the break range, and by `edges` unless that is NULL.
+lock_break break_by_place(const view *v, const cone_edges *edges, const actor *target,
+                          uint32_t socket);
+
+// Counts a tick with these MAP_ kinds in the way, and holds the counts against the graces.
+lock_break break_by_sight(const view *v, uint32_t blockers, int32_t *occluded_ticks,
+                          int32_t *smoke_ticks);
+
 // The reasons that need no time to pass, up to rulesChanged. `a` must have a lock.
 lock_break break_by_state(const world *w, const actor *a);
 

@@ -5,6 +5,7 @@
 #include "targeting/acquire.h"
 #include "targeting/breaks.h"
 #include "targeting/inspect.h"
+#include "targeting/marks.h"
 #include "targeting/sight.h"
 #include "world/output.h"
 
@@ -250,6 +251,7 @@ static void take_turn(world *w, actor *a) {
 static void end_if_void(world *w, actor *a) {
     lock_break ended = a->pub.lock.target_id ? break_by_state(w, a) : (lock_break){0};
     if (ended.reason) end_lock(w, a, ended);
+    if (a->marker.held) marks_end_void(w, a);
 }
 
 static void count_warnings(world *w) {
@@ -258,6 +260,7 @@ static void count_warnings(world *w) {
     for (const actor *a = w->actors; a < end; a++) {
         if (a->pub.lock.mode == LOCKON_MODE_HARD)
             actor_find(w, a->pub.lock.target_id)->pub.locked_by++;
+        if (a->marker.held) marks_warn(w, a);
     }
 }
 
@@ -274,6 +277,7 @@ void locks_stage(world *w) {
         }
         take_up_profile(w, a, weapon_profile);
         take_turn(w, a);
+        if (marks_concern(w, a)) marks_take_turn(w, a);
         a->hitstun_taken_ticks = 0;
     }
     count_warnings(w);
@@ -282,6 +286,7 @@ void locks_stage(world *w) {
 void lock_retire(world *w, actor *a) {
     end_if_void(w, a);
     if (a->pub.lock.target_id) end_lock(w, a, (lock_break){.reason = LOCKON_BREAK_RULES_CHANGED});
+    marks_drop(w, a, LOCKON_BREAK_RULES_CHANGED);
 }
 
 uint64_t lock_hash(uint64_t hash, const actor *a) {

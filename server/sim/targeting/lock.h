@@ -4,10 +4,10 @@
 
 #include "world/actor.h"
 
-// Sight and locks. In a pause, it only ends the locks whose target or owner is no more.
+// Sight, locks and marks. In a pause, it only ends those whose target or owner is no more.
 void locks_stage(world *w);
 
-// Ends the lock of an actor that a new life is about to replace.
+// Ends the lock and marks of an actor that a new life is about to replace.
 void lock_retire(world *w, actor *a);
 
 uint64_t lock_hash(uint64_t hash, const actor *a);

@@ -41,7 +41,7 @@ uint32_t attack_socket(const world *w, const actor *a, const attack *at, const a
 vec3 attack_direction(const world *w, const actor *a, const attack *at, vec3 direction,
                       bool rewind) {
     const actor *target = actor_find(w, at->claim.lock_target_id);
-    if (actor_is_gone(target)) return direction;
+    if (actor_is_gone(target) || at->salvo_size) return direction; // only a lock assists
     vec3 centre = target->pub.position;
     if (rewind) attack_seen_position(w, at, target, &centre);
     return assist_attack_direction(w, a, direction, socket_position(w, target, at->socket, centre));
@@ -56,7 +56,7 @@ static bool is_preferred(select_rule rule, vec3 eye, const actor *other, const a
 
 static lockon_id select_now(const world *w, const actor *a, const attack *at) {
     select_rule rule = attack_weapon(w, at)->select;
-    if (rule == SELECT_LOCKED) return at->claim.lock_target_id;
+    if (rule == SELECT_LOCKED || at->salvo_size) return at->claim.lock_target_id;
     const targeting_profile *profile = profile_for_weapon(w, a, at->weapon);
     if (rule == SELECT_LAST_HITTER) {
         const actor *hitter = actor_find(w, a->fighter.last_hitter_id);

@@ -6,6 +6,7 @@
 #include "projectiles/pool.h"
 #include "sim/armoury.h"
 #include "targeting/claim.h"
+#include "targeting/marks.h"
 #include "weapons/aiming.h"
 #include "weapons/fighter.h"
 #include "weapons/rush.h"
@@ -30,7 +31,8 @@ static outcome (*const actions[])(world *w, actor *a) = {
 _Static_assert(sizeof actions / sizeof *actions == WEAPON_KIND_COUNT,
                "each kind of weapon needs an action");
 
-static int32_t projectiles_needed(const weapon_settings *weapon) {
+static int32_t projectiles_needed(const weapon_settings *weapon, const salvo *fired) {
+    if (weapon->multi_lock.enabled) return fired->size;
     return weapon_kind_traits(weapon->kind)->launches ? weapon->count : 0;
 }
 
@@ -53,7 +55,7 @@ static void enter_phase(world *w, actor *a, attack_phase phase) {
 void attack_cancel(world *w, actor *a) {
     fighter *f = &a->fighter;
     if (f->phase == ATTACK_NONE) return;
-    volley_stop(w, actor_attack(w, a));
+    volley_stop(w, a);
     f->free_clock = f->counter_until_clock = 0;
     movement_commit(&a->movement, 0);
     enter_phase(w, a, ATTACK_NONE);
@@ -100,27 +102,34 @@ static void advance(world *w, actor *a) {
 }
 
 // From acceptance to the end of the recovery, if a lunge or charge goes all the way and misses.
-static int32_t longest_ticks(const weapon_settings *weapon) {
+static int32_t longest_ticks(const weapon_settings *weapon, int32_t shots) {
     int32_t ticks = weapon->startup_ticks + weapon->recovery_ticks;
     if (weapon_kind_traits(weapon->kind)->rushes)
         return ticks + weapon->lifetime_ticks - 1 + weapon->whiff_recovery_ticks;
-    if (!projectiles_needed(weapon) || !weapon->recovery_ticks) return ticks;
-    return ticks + (weapon->count - 1) * weapon->stagger_ticks;
+    if (!shots || !weapon->recovery_ticks) return ticks;
+    return ticks + (shots - 1) * weapon->stagger_ticks;
 }
 
-static void begin(world *w, actor *a, uint32_t slot, const judged_claim *claim) {
+static void begin(world *w, actor *a, uint32_t slot, const judged_claim *claim,
+                  const salvo *fired) {
     const weapon_settings *weapon = &w->settings.weapons[a->pub.weapon];
     fighter *f = &a->fighter;
     assert(a->alive && f->phase == ATTACK_NONE);
     ammo_spend(w, a, slot);
     guard_drop(w, a);
-    f->attack = ledger_open(w, a, claim);
-    if (projectiles_needed(weapon)) volley_open(w, a, weapon->count);
+    int32_t shots = projectiles_needed(weapon, fired);
+    if (weapon->multi_lock.enabled) {
+        marks_drop(w, a, LOCKON_BREAK_CANCELLED);
+        salvo_open(w, a, claim, fired);
+    } else {
+        f->attack = ledger_open(w, a, claim);
+        if (shots) volley_open(w, a, shots);
+    }
     f->counter_from_clock = w->clock + weapon->counter_hit_from_ticks;
     f->counter_until_clock = f->counter_from_clock + weapon->counter_hit_ticks;
     f->counter_scale = weapon->counter_hit_scale;
-    f->free_clock = w->clock + longest_ticks(weapon);
-    movement_commit(&a->movement, longest_ticks(weapon));
+    f->free_clock = w->clock + longest_ticks(weapon, shots);
+    movement_commit(&a->movement, longest_ticks(weapon, shots));
     enter_phase(w, a, ATTACK_STARTUP);
     advance(w, a);
 }
@@ -131,14 +140,17 @@ static int32_t larger(int64_t a, int64_t b) {
 
 // How many ticks, from the clock's on, no weapon can be used. `spent_ticks` is 1 between ticks,
 // when the movement timers still count the one that ran last.
-static int32_t busy_ticks(const world *w, const actor *a, int32_t spent_ticks) {
-    int32_t held = larger(a->movement.dodge_ticks, a->movement.stun_ticks) - spent_ticks;
+static int32_t busy_ticks(const world *w, const actor *a, int32_t spent_ticks, bool while_dodging) {
+    int32_t dodge_ticks = while_dodging ? 0 : a->movement.dodge_ticks;
+    int32_t held = larger(dodge_ticks, a->movement.stun_ticks) - spent_ticks;
     return larger(larger(held, a->fighter.free_clock - w->clock), 0);
 }
 
 lockon_verdict attack_readiness(const world *w, const actor *a, uint32_t slot, measurement *why) {
     if (!a->alive) return LOCKON_VERDICT_BUSY;
-    int32_t ticks = larger(busy_ticks(w, a, 0), a->fighter.weapons[slot].ready_clock - w->clock);
+    bool while_dodging = w->settings.weapons[a->loadout[slot]].while_dodging;
+    int32_t ticks =
+        larger(busy_ticks(w, a, 0, while_dodging), a->fighter.weapons[slot].ready_clock - w->clock);
     if (ticks > 0 || a->fighter.phase != ATTACK_NONE) {
         *why = (measurement){MEASURE_BUSY_FOR, (double)ticks / w->settings.tick_rate, 0};
         return LOCKON_VERDICT_BUSY;
@@ -149,7 +161,11 @@ lockon_verdict attack_readiness(const world *w, const actor *a, uint32_t slot, m
 static void judge_attack(world *w, actor *a, uint32_t slot) {
     const weapon_settings *weapon = &w->settings.weapons[a->pub.weapon];
     judged_claim claim;
-    lockon_verdict on_claim = claim_judge(w, a, weapon->needs_lock != NEEDS_LOCK_NEVER, &claim);
+    salvo fired;
+    lockon_verdict on_claim =
+        weapon->multi_lock.enabled
+            ? claim_judge_salvo(w, a, &claim, &fired)
+            : claim_judge(w, a, weapon->needs_lock != NEEDS_LOCK_NEVER, &claim);
     measurement why = {0};
     lockon_verdict verdict = attack_readiness(w, a, slot, &why);
     if (verdict == LOCKON_VERDICT_OK) {
@@ -157,19 +173,21 @@ static void judge_attack(world *w, actor *a, uint32_t slot) {
         why = claim.failed;
     }
     uint32_t room = projectiles_room(w->projectiles);
-    if (verdict == LOCKON_VERDICT_OK && (uint32_t)projectiles_needed(weapon) > room) {
+    int32_t shots = projectiles_needed(weapon, &fired);
+    if (verdict == LOCKON_VERDICT_OK && (uint32_t)shots > room) {
         verdict = LOCKON_VERDICT_POOL_FULL;
-        why = (measurement){MEASURE_FREE_PROJECTILES, room, projectiles_needed(weapon)};
+        why = (measurement){MEASURE_FREE_PROJECTILES, room, shots};
     }
 
     lockon_event *event = event_add(w, LOCKON_EVENT_ATTACK, a);
     event->weapon = a->pub.weapon;
     event->lock.target_id = claim.claim.lock_target_id;
     event->lock.switch_seq = claim.claim.switch_seq;
+    event->mark_seq = claim.claim.mark_seq;
     event->verdict = verdict;
     event_veil_lock(w, claim.overt);
     if (verdict == LOCKON_VERDICT_OK) {
-        begin(w, a, slot, &claim);
+        begin(w, a, slot, &claim, &fired);
         return;
     }
     // A refusal shows nothing, and its verdict could tell how far a soft lock has come.
@@ -197,7 +215,7 @@ bool world_combat_status(const world *w, lockon_id actor_id, combat_status *stat
     const actor *a = actor_find(w, actor_id);
     *status = (combat_status){0};
     if (!a || !a->alive) return false;
-    status->busy_ticks = busy_ticks(w, a, 1);
+    status->busy_ticks = busy_ticks(w, a, 1, false);
     status->meter = a->fighter.meter;
     status->full_meter = actor_class(w, a)->defence.full_meter;
     status->slot_count = a->loadout_count;

@@ -136,8 +136,10 @@ static void stagger(world *w, actor *a, int32_t hitstun_ticks) {
     actor_stun(a, hitstun_ticks);
 }
 
-// What a hit that lands does to its victim, health apart. Returns its amount.
-static float land(world *w, const hit *h, const weapon_settings *weapon, actor *victim) {
+// What a hit that lands does to its victim, health apart. Returns its amount, and notes in `event`
+// how it was taken.
+static float land(world *w, const hit *h, const weapon_settings *weapon, actor *victim,
+                  lockon_event *event) {
     float amount = weapon->damage;
     if (h->kind == HIT_SPLASH)
         amount *= 1 - weapon->splash_falloff *
@@ -148,6 +150,7 @@ static float land(world *w, const hit *h, const weapon_settings *weapon, actor *
     f->last_hitter_id = h->by.actor_id;
     credit_note_hit(w, victim, h->by);
     if (guard_blocks(w, victim, vec3_sub(h->from, h->to))) {
+        event->blocked = true;
         if (weapon->blockstun_ticks) movement_stun(&victim->movement, weapon->blockstun_ticks);
         return amount * actor_class(w, victim)->defence.block_damage_scale;
     }
@@ -158,6 +161,7 @@ static float land(world *w, const hit *h, const weapon_settings *weapon, actor *
         volleys_cancel(w, victim);
     }
     stagger(w, victim, weapon->hitstun_ticks);
+    if (socket_is_intact(w, victim, h->socket)) event->weak_point = h->socket;
     return socket_strike(w, victim, h->socket, amount);
 }
 
@@ -168,6 +172,11 @@ static void wound(actor *victim, float amount) {
     float owed = before >= VAST_HEALTH ? amount + *carried : amount, after = before - owed;
     victim->pub.health = float_clamp(after, 0, float_max(victim->pub.full_health, before));
     *carried = after >= VAST_HEALTH && victim->pub.health == after ? owed - (before - after) : 0;
+}
+
+static bool reaches_body(lockon_verdict verdict) {
+    return verdict == LOCKON_VERDICT_OK || verdict == LOCKON_VERDICT_INVULNERABLE ||
+           verdict == LOCKON_VERDICT_PARRIED;
 }
 
 // The only place where a hit changes health.
@@ -182,8 +191,11 @@ static void damage_apply(world *w, const hit *h) {
     event->projectile_id = h->projectile_id;
     event->lock.target_id = at->claim.lock_target_id;
     event->lock.switch_seq = at->claim.switch_seq;
+    event->mark_seq = at->claim.mark_seq;
     measurement why = {0};
     event->verdict = at == &hazard ? LOCKON_VERDICT_OK : judge(w, h, at, victim, &why);
+    if (reaches_body(event->verdict))
+        event->position = at == &hazard ? victim->pub.position : h->to;
     if (event->verdict != LOCKON_VERDICT_OK) {
         event_explain(w, attacker, why);
         bool blow = !h->projectile_id && !weapon_kind_traits(attack_weapon(w, at)->kind)->casts_ray;
@@ -193,7 +205,7 @@ static void damage_apply(world *w, const hit *h) {
     }
 
     float amount = at == &hazard ? w->settings.rules.combat.hazard_damage
-                                 : land(w, h, attack_weapon(w, at), victim);
+                                 : land(w, h, attack_weapon(w, at), victim, event);
     event->amount = amount;
     wound(victim, amount);
     if (at != &hazard) aggro_note(w, victim, h->by.actor_id, amount);

@@ -39,12 +39,6 @@ uint64_t fighter_hash(uint64_t hash, const world *w, const actor *a) {
     return hash;
 }
 
-uint32_t loadout_slot(const actor *a, uint32_t weapon) {
-    uint32_t slot = 0;
-    while (slot + 1 < a->loadout_count && a->loadout[slot] != weapon) slot++;
-    return slot;
-}
-
 static int32_t rounds_left(int32_t full, int32_t spent) {
     if (full == AMMO_UNLIMITED) return AMMO_UNLIMITED;
     return full > spent ? full - spent : 0;

@@ -19,9 +19,6 @@ void fighter_spawn(world *w, actor *a);
 
 uint64_t fighter_hash(uint64_t hash, const world *w, const actor *a);
 
-// The first slot that holds the weapon. Slots with the same weapon share its state.
-uint32_t loadout_slot(const actor *a, uint32_t weapon);
-
 // Whether the magazine and the meter allow an attack now.
 bool ammo_suffices(const world *w, const actor *a, uint32_t slot, measurement *why);
 

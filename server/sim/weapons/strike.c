@@ -36,6 +36,30 @@ static float aim_hit(const world *w, const weapon_settings *weapon, const actor 
     return gap_m;
 }
 
+// Sends `rayEnded`, unless the ray is clear for `needed_m`, where it meets a body.
+static void end_ray(world *w, const actor *a, vec3 from, vec3 direction, float needed_m) {
+    const attack *at = actor_attack(w, a);
+    float reach_m = attack_weapon(w, at)->reach_m;
+    vec3 ray = vec3_scale(direction, float_min(reach_m, needed_m));
+    map_hit wall = {.fraction = 1};
+    bool stopped = map_sweep_sphere(w->map, from, ray, 0, MAP_SOLID, &wall) && wall.fraction < 1;
+    if (!stopped && needed_m <= reach_m) return;
+    lockon_event *event = attack_event(w, LOCKON_EVENT_RAY_ENDED, at, at->by);
+    event->position = vec3_add_scaled(from, ray, wall.fraction);
+    event->cause = stopped ? LOCKON_END_WALL : LOCKON_END_RANGE;
+    if (!actor_is_gone(actor_find(w, at->claim.lock_target_id)))
+        event->other_id = at->claim.lock_target_id;
+}
+
+// A ray at one who is gone follows the aim, or its end would point to where that one is hiding.
+static void end_converged_ray(world *w, const actor *a, const actor *target, const hit *h) {
+    vec3 line = vec3_sub(h->to, h->from);
+    if (actor_is_gone(target))
+        end_ray(w, a, h->from, a->pub.aim, INFINITY);
+    else
+        end_ray(w, a, h->from, vec3_unit_or(line, a->pub.aim), vec3_length(line));
+}
+
 // Queues the hit even if the target is gone, so that the attack ends with a verdict.
 static outcome strike_claimed(world *w, const actor *a, vec3 from, bool rewind) {
     const attack *at = actor_attack(w, a);
@@ -51,6 +75,7 @@ static outcome strike_claimed(world *w, const actor *a, vec3 from, bool rewind) 
         met = aim_hit(w, weapon, target, centre, &h) <= weapon->reach_m && !actor_is_gone(target);
     }
     hit_add(w, &h);
+    if (weapon_kind_traits(weapon->kind)->casts_ray) end_converged_ray(w, a, target, &h);
     return met ? OUTCOME_DONE : OUTCOME_WHIFFED;
 }
 
@@ -80,7 +105,10 @@ outcome strike_ray(world *w, actor *a) {
         h.socket = socket_along(w, other, body.centre, from, own_aim, 0);
         h.to = vec3_add_scaled(from, ray, fraction);
     }
-    if (!h.victim_id) return OUTCOME_WHIFFED;
+    if (!h.victim_id) {
+        end_ray(w, a, from, aim, INFINITY);
+        return OUTCOME_WHIFFED;
+    }
     hit_add(w, &h);
     return OUTCOME_DONE;
 }

@@ -13,11 +13,11 @@
 
 // A volley fans out evenly, from left to right. Once the two ends of the fan would be nearer to
 // each other than neighbours are, it is an even ring.
-static vec3 fan_out(const weapon_settings *weapon, int32_t ordinal, vec3 direction) {
-    if (weapon->count < 2 || weapon->spread_deg == 0) return direction;
-    float ring_deg = 360 - 360 / (float)weapon->count;
-    float angle_deg = float_min(weapon->spread_deg, ring_deg) *
-                      ((float)ordinal / (float)(weapon->count - 1) - 0.5f);
+static vec3 fan_out(const weapon_settings *weapon, int32_t ordinal, int32_t count, vec3 direction) {
+    if (count < 2 || weapon->spread_deg == 0) return direction;
+    float ring_deg = 360 - 360 / (float)count;
+    float angle_deg =
+        float_min(weapon->spread_deg, ring_deg) * ((float)ordinal / (float)(count - 1) - 0.5f);
     return vec3_add_scaled(vec3_scale(direction, trig_cos(angle_deg)), vec3_right_of(direction),
                            trig_sin(angle_deg));
 }
@@ -63,7 +63,8 @@ static void launch_projectile(world *w, const actor *a, uint32_t attack_number, 
     vec3 velocity = weapon_kind_traits(weapon->kind)->falls && !actor_is_gone(target)
                         ? lob(w, weapon, from, target, &life_ticks)
                         : vec3_scale(launch_direction(w, at, &s, from, aim), weapon->speed_m_s);
-    vec3 direction = fan_out(weapon, ordinal, vec3_unit_or(velocity, aim));
+    int32_t count = at->salvo_size ? at->salvo_size : weapon->count;
+    vec3 direction = fan_out(weapon, ordinal, count, vec3_unit_or(velocity, aim));
     // A shot that the player alone has aimed goes for no socket, and earns what it strikes.
     if (weapon->guidance.law == LAW_NONE && weapon->launch == LAUNCH_AIM &&
         vec3_distance(aim, a->pub.aim) == 0)
@@ -72,20 +73,60 @@ static void launch_projectile(world *w, const actor *a, uint32_t attack_number, 
                    life_ticks);
 }
 
-void volley_open(world *w, actor *a, int32_t count) {
-    attack *at = actor_attack(w, a);
+// The volley takes over one of the entry's holders.
+static void enlist(world *w, actor *a, uint32_t number, int32_t count) {
+    attack *at = ledger_entry(w, number);
     assert(count > 0 && (uint32_t)count <= projectiles_room(w->projectiles));
-    ledger_hold(w, a->fighter.attack);
     at->unlaunched = count;
     w->projectiles->reserved += (uint32_t)count;
     at->next_volley = a->fighter.volleys;
-    a->fighter.volleys = a->fighter.attack;
+    a->fighter.volleys = number;
 }
 
-void volley_stop(world *w, attack *at) {
+void volley_open(world *w, actor *a, int32_t count) {
+    ledger_hold(w, a->fighter.attack);
+    enlist(w, a, a->fighter.attack, count);
+}
+
+// From the last shot back, since the newest volley launches first.
+void salvo_open(world *w, actor *a, const judged_claim *claim, const salvo *fired) {
+    for (int32_t place = fired->size - 1; place >= 0; place--) {
+        judged_claim shot = *claim;
+        shot.claim.lock_target_id = shot.overt.target_id = fired->shots[place].target_id;
+        shot.socket = fired->shots[place].socket;
+        uint32_t number = ledger_open(w, a, &shot);
+        attack *at = ledger_entry(w, number);
+        at->salvo_size = (uint8_t)fired->size;
+        at->salvo_place = (uint8_t)place;
+        attack_select_target(w, a, at);
+        if (at->snapshot_target_id) homing_take_snapshot(w, at);
+        enlist(w, a, number, 1);
+        if (place < fired->size - 1) continue;
+        ledger_hold(w, number);
+        a->fighter.attack = number;
+    }
+}
+
+static void give_up_shots(world *w, attack *at) {
     assert((uint32_t)at->unlaunched <= w->projectiles->reserved);
     w->projectiles->reserved -= (uint32_t)at->unlaunched;
     at->unlaunched = 0;
+}
+
+static void drop_newest(world *w, actor *a) {
+    uint32_t number = a->fighter.volleys;
+    attack *at = ledger_entry(w, number);
+    give_up_shots(w, at);
+    a->fighter.volleys = at->next_volley;
+    ledger_release(w, number);
+}
+
+void volley_stop(world *w, actor *a) {
+    attack *at = actor_attack(w, a);
+    // A salvo's other entries go with their room in the pool, which is what bounds the ledger.
+    while (at->salvo_size && at->unlaunched && a->fighter.volleys != a->fighter.attack)
+        drop_newest(w, a);
+    give_up_shots(w, at);
 }
 
 static void launch_due(world *w, actor *a, uint32_t number) {
@@ -94,8 +135,12 @@ static void launch_due(world *w, actor *a, uint32_t number) {
     if (at->snapshot_target_id) homing_take_snapshot(w, at);
     lockon_tick first_clock = at->began_clock + weapon->startup_ticks;
     for (; at->unlaunched; at->unlaunched--) {
-        int32_t ordinal = weapon->count - at->unlaunched;
+        int32_t ordinal = at->salvo_size ? at->salvo_place : weapon->count - at->unlaunched;
         if (w->clock < first_clock + (lockon_tick)ordinal * weapon->stagger_ticks) return;
+        if (at->salvo_size && actor_is_gone(actor_find(w, at->claim.lock_target_id))) {
+            give_up_shots(w, at);
+            return;
+        }
         launch_projectile(w, a, number, ordinal);
     }
 }
@@ -121,11 +166,5 @@ outcome volley_fire(world *w, actor *a) {
 }
 
 void volleys_cancel(world *w, actor *a) {
-    while (a->fighter.volleys) {
-        uint32_t number = a->fighter.volleys;
-        attack *at = ledger_entry(w, number);
-        volley_stop(w, at);
-        a->fighter.volleys = at->next_volley;
-        ledger_release(w, number);
-    }
+    while (a->fighter.volleys) drop_newest(w, a);
 }

@@ -15,7 +15,9 @@ void actor_refresh_flags(actor *a) {
     if (!a->posed) {
         if (!(a->movement.flags & MOVEMENT_GROUNDED)) flags |= LOCKON_FLAG_AIRBORNE;
         if (a->movement.flags & MOVEMENT_FLYING) flags |= LOCKON_FLAG_FLYING;
+        if (a->movement.flags & MOVEMENT_BOOSTING) flags |= LOCKON_FLAG_BOOSTING;
     }
+    if (a->solid) flags |= LOCKON_FLAG_SOLID;
     a->pub.flags = flags;
 }
 
@@ -122,6 +124,7 @@ void actor_set(world *w, actor *a, const set_command *set) {
     }
     set_motion(w, a, set);
     if (set->fields & SET_FLAGS) a->given_flags = set->flags;
+    if (set->fields & SET_SOLID) a->solid = set->solid;
     if (set->fields & SET_THREAT) a->threat = set->threat;
     if (set->fields & SET_TIER) a->pub.tier = set->tier;
     if (set->fields & SET_FULL_HEALTH) a->pub.full_health = set->full_health;
@@ -129,7 +132,7 @@ void actor_set(world *w, actor *a, const set_command *set) {
     actor_refresh_flags(a);
 }
 
-static void move(world *w, actor *a) {
+static void move(world *w, actor *a, const solid_list *solids) {
     const lockon_input *input = &a->input.input;
     if (a->posed || a->fighter.carried) {
         a->movement_began =
@@ -140,13 +143,31 @@ static void move(world *w, actor *a) {
         return;
     }
     movement_rules rules = actor_movement_rules(w, a);
+    rules.solids = *solids;
     lockon_input aimed = *input;
     if (vec3_length_squared(aimed.aim) == 0) aimed.aim = a->pub.aim;
     a->movement_began = movement_step(&a->movement, &rules, &aimed);
     follow_movement(a);
 }
 
+static bool is_solid(const actor *a) {
+    return a->pub.flags & LOCKON_FLAG_SOLID && a->alive;
+}
+
+// Solids count where the tick found them, which is where a snapshot shows them, whoever moves
+// first.
+static size_t gather_solids(const world *w, capsule *bodies) {
+    size_t count = 0;
+    for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) {
+        if (is_solid(a))
+            bodies[count++] = solid_body(a->pub.position, a->pub.radius, a->pub.height);
+    }
+    return count;
+}
+
 void movement_stage(world *w) {
+    capsule bodies[MAX_ACTORS], *next_own = bodies;
+    solid_list solids = {bodies, .count = gather_solids(w, bodies)};
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
         const lockon_input *input = &a->input.input;
         // Even for the dead, so that a refused attack names the weapon that was tried.
@@ -155,7 +176,8 @@ void movement_stage(world *w) {
         set_aim(a, input->aim);
         // Protection is for arriving, not for shooting from.
         if (input->pressed & LOCKON_BUTTON_ATTACK) a->protected_ticks = 0;
-        move(w, a);
+        solids.own = is_solid(a) ? next_own++ : NULL;
+        move(w, a, &solids);
     }
 }
 
@@ -173,10 +195,32 @@ static lockon_action action_of(const world *w, const actor *a) {
     }
 }
 
+// One action can follow straight on another of its kind.
+static bool action_begins(const world *w, const actor *a) {
+    if (a->pub.action != a->timed_action || a->born_tick == w->tick) return true;
+    switch (a->pub.action) {
+    case LOCKON_ACTION_DODGE: return a->movement_began & MOVEMENT_DODGED;
+    case LOCKON_ACTION_STUNNED: return a->hitstun_taken_ticks > 0;
+    case LOCKON_ACTION_STARTUP:
+    case LOCKON_ACTION_ACTIVE:
+    case LOCKON_ACTION_RECOVERY: return a->fighter.phase_clock == w->clock;
+    default: return false;
+    }
+}
+
+// It is timed by the clock, so a pause moves its first tick on by as long as it lasted.
+static void time_action(const world *w, actor *a) {
+    if (action_begins(w, a)) a->action_clock = (uint32_t)w->clock;
+    a->timed_action = (uint8_t)a->pub.action;
+    a->pub.action_tick = (uint32_t)(w->tick - w->clock) + a->action_clock;
+}
+
 void settle_stage(world *w) {
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
+        if (!a->pub.id) continue;
+        if (a->alive) a->pub.action = action_of(w, a);
+        time_action(w, a);
         if (!a->alive) continue;
-        a->pub.action = action_of(w, a);
         a->previous_position = a->pub.position;
         if (a->protected_ticks > 0) a->protected_ticks--;
     }
@@ -191,6 +235,7 @@ static uint64_t hash_body(uint64_t h, const actor *a) {
     h = hash_vec3(hash_vec3(h, p->position), p->velocity);
     h = hash_vec3(hash_vec3(h, p->aim), p->facing);
     h = HASH_FLOATS(h, p->radius, p->height, p->eye, p->health, p->full_health, a->threat);
+    if (a->solid) h = hash_u64(h, a->solid);
     h = hash_floats(h, a->weak_point_damage, MAX_WEAK_POINTS);
     h = hash_bytes(h, a->loadout, a->loadout_count);
     return movement_hash(h, &a->movement);

@@ -32,6 +32,14 @@ typedef struct overt_lock {
     lockon_break_reason break_reason;
 } overt_lock;
 
+// An actor's part in multi-lock; its marks are kept apart. All zero without such a weapon in hand.
+typedef struct marker {
+    int32_t wait_ticks; // until it may gather the next
+    uint16_t logged;    // those that it holds, and those that a claim can still reach
+    uint8_t held, weapon;
+    bool active;
+} marker;
+
 typedef enum attack_phase {
     ATTACK_NONE,
     ATTACK_STARTUP,
@@ -100,8 +108,10 @@ typedef struct actor {
     lockon_actor pub; // as hosts see it; an id of 0 marks an empty slot
     uint32_t slot;
     lockon_id previous_life_id;
-    bool alive, posed;
-    input_command input; // this tick's; without a command, the last one less its presses
+    bool alive, posed, solid;
+    uint8_t timed_action;  // the one that pub.action_tick is of
+    uint32_t action_clock; // its low bits when that began
+    input_command input;   // this tick's; without a command, the last one less its presses
     movement_state movement;
     vec3 previous_position;  // where this tick's movement began; the position after a teleport
     uint32_t given_flags;    // from the class or the host; pub.flags adds what follows from state
@@ -118,6 +128,8 @@ typedef struct actor {
     uint32_t weapon_profile; // what the weapon in hand brings, before `byState`
     lock_state lock;
     overt_lock overt;
+
+    marker marker; // targeting/marks.c keeps this, and pub.mark_seq
 
     // targeting/claim.c keeps these.
     bool has_claimed;
@@ -139,6 +151,13 @@ static inline actor *actor_find(const world *w, lockon_id id) {
 
 static inline const class_settings *actor_class(const world *w, const actor *a) {
     return &w->settings.classes[a->pub.class_index];
+}
+
+// The first slot that holds the weapon. Slots with the same weapon share its state.
+static inline uint32_t loadout_slot(const actor *a, uint32_t weapon) {
+    uint32_t slot = 0;
+    while (slot + 1 < a->loadout_count && a->loadout[slot] != weapon) slot++;
+    return slot;
 }
 
 static inline vec3 actor_eye(const actor *a) {

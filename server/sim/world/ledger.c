@@ -116,6 +116,8 @@ uint64_t attack_hash(uint64_t hash, const attack *at) {
     hash = hash_u64(hash, at->socket);
     hash = hash_u64(hash, at->claim.lock_target_id);
     hash = hash_u64(hash, at->claim.switch_seq);
+    if (at->salvo_size)
+        hash = HASH_INTEGERS(hash, at->salvo_size, at->salvo_place, at->claim.mark_seq);
     hash = hash_u64(hash, at->claim.view_tick);
     return hash_float(hash, at->claim.view_fraction);
 }

@@ -18,6 +18,15 @@ typedef struct judged_claim {
     measurement failed; // what refused it, for event_explain
 } judged_claim;
 
+// The marks that an accepted claim fires, in the order of marking.
+typedef struct salvo {
+    int32_t size;
+    struct {
+        lockon_id target_id;
+        uint32_t socket;
+    } shots[MAX_MARKS];
+} salvo;
+
 typedef struct attack {
     uint32_t holders; // its attacker, volley, projectiles and queued hits; 0 for a free entry
     uint16_t weapon;
@@ -27,6 +36,7 @@ typedef struct attack {
     lockon_id snapshot_target_id; // under `tracking: snapshot`, of the whole volley
     uint8_t snapshot_socket;
     bool snapshot_taken;
+    uint8_t salvo_size, salvo_place; // 0, unless it is one shot of a salvo; each has its own entry
     vec3 frozen_point;
     source by;
     uint32_t socket;

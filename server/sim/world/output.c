@@ -8,9 +8,10 @@
 // Room for the most that a tick can give. A page of it is resident only once a tick has needed it.
 enum {
     EVENTS_A_PROJECTILE = 4, // its end in a new round, and all three of the next in its place
-    EVENTS_A_SLOT = 16,      // its locks, attack, hazard, death and new lives
+    EVENTS_A_SLOT = 18,      // its locks, attack, rays, hazard, death and new lives
     EVENTS_A_COMMAND = 4, // a join and its new life, and the lock and life that a restart changes
     EVIDENCE_A_SLOT = 8,
+    MARKS_A_SLOT = 2 * MAX_MARKS + 1, // each completes or ends, one begins, and all are fired
 };
 
 struct output {
@@ -33,8 +34,8 @@ output *output_create(uint32_t slot_capacity, uint32_t projectile_capacity, uint
     if (!out) return NULL;
     size_t slots = slot_capacity + (size_t)1, commands = MAX_COMMANDS_A_SEAT * slots;
     out->event_capacity = hit_capacity + EVENTS_A_PROJECTILE * (size_t)projectile_capacity +
-                          EVENTS_A_SLOT * slots + EVENTS_A_COMMAND * commands;
-    out->evidence_capacity = hit_capacity + EVIDENCE_A_SLOT * slots + commands;
+                          (EVENTS_A_SLOT + MARKS_A_SLOT) * slots + EVENTS_A_COMMAND * commands;
+    out->evidence_capacity = hit_capacity + (EVIDENCE_A_SLOT + MARKS_A_SLOT) * slots + commands;
     out->events = malloc((out->event_capacity + 1) * sizeof *out->events);
     out->veils = malloc((out->event_capacity + 1) * sizeof *out->veils);
     out->evidence = malloc((out->evidence_capacity + 1) * sizeof *out->evidence);

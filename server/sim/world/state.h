@@ -59,6 +59,7 @@ struct world {
 
     // Each of these has a keeper, whose header says how it is made, copied and hashed.
     struct history *history;
+    struct mark_logs *marks;
     struct aggro_table *aggro;
     struct absentees *absentees;
     struct ledger *ledger;

@@ -64,7 +64,7 @@ static void measure_movement(const map *m) {
                                         .step_height = 0.35f,
                                         .max_slope_deg = 50,
                                         .jump_height = 1.3f};
-    const movement_rules rules = {m, &settings, {0.4f, 1.8f, 0.7f}, 60};
+    const movement_rules rules = {m, &settings, {0.4f, 1.8f, .eye = 0.7f}, .tick_rate = 60};
     rng r = {2};
     for (int i = 0; i < ACTORS; i++) movement_place(&actors[i], &rules, eye_point(&r));
     int64_t start_us = clock_thread_cpu_us();

@@ -114,7 +114,8 @@ Test(agreement, an_actor_with_every_member_set_is_the_same_in_both_forms) {
     own_give_to_actor(&got, &played);
     expect_agreement(actor_rows, &played, &truth);
     through_the_stream(
-        &(stream_frame){.kind = STREAM_STATE, .state = {.actors = &truth, .actor_count = 1}},
+        &(stream_frame){.kind = STREAM_STATE,
+                        .state = {.actors = &(stream_actor){.actor = truth}, .actor_count = 1}},
         see_actor, &played);
 }
 

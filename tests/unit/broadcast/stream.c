@@ -103,7 +103,8 @@ Test(stream, a_frame_that_is_cut_anywhere_is_refused) {
     lockon_actor actor = {.id = 1, .position = {1, 2, 3}, .health = 50.5f};
     byte_buffer packed = {0};
     stream_pack(&packed, &(stream_frame){.kind = STREAM_STATE,
-                                         .state = {.actors = &actor, .actor_count = 1}});
+                                         .state = {.actors = &(stream_actor){.actor = actor},
+                                                   .actor_count = 1}});
     size_t visits = 0;
     for (size_t size = 1; size <= packed.size; size++) {
         bool ok = stream_unpack((stream_bytes){packed.data, size}, count_frame, &visits, NULL);

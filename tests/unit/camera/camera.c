@@ -221,7 +221,7 @@ Test(camera, it_is_never_in_a_wall_nor_behind_one) {
         level_mesh_box((vec3){-12, -6, -12}, (vec3){12, 20, 12}, LOCKON_SURFACE_WALL);
         level_clutter(&r, (vec3){0, -2, 0}, 10, 200, false);
         use_level();
-        const movement_rules rules = {input.context, &usual_movement, usual_body, 60};
+        const movement_rules rules = {input.context, &usual_movement, usual_body, .tick_rate = 60};
         movement_state body = {0};
         movement_place(&body, &rules, (vec3){0, 15, 0});
         for (int frame = 0; frame < 1500; frame++) {

@@ -85,7 +85,7 @@ static void face_off(void) {
 
 static const char *attack(lockon_tick seen_at, int32_t window_ticks) {
     lockon_input fire = {.pressed = LOCKON_BUTTON_ATTACK};
-    lockon_claim claim = {actor_of(BO)->id, 1, seen_at, seen_at, 0};
+    lockon_claim claim = {actor_of(BO)->id, 1, seen_at, .view_tick = seen_at};
     succeeds(lockon_sim_remote_input(sim, ANA, &fire, sizeof fire, &claim, sizeof claim,
                                      window_ticks, &error));
     step(1);

@@ -8,7 +8,7 @@
 
 enum { TICK_RATE = 60 };
 
-const body_settings person = {0.4f, 1.8f, 0.7f};
+const body_settings person = {0.4f, 1.8f, .eye = 0.7f};
 const movement_settings plodder = {WALKING};
 const movement_settings runner = {WALKING, .jump_height = 1.3f, .super_jump_height = 3,
                                   .jump_squat_ticks = 3, .air_jumps = 1};
@@ -44,7 +44,7 @@ nav_path ground_path(const ground *g, vec3 from, vec3 to) {
 }
 
 bool ground_travel(const ground *g, vec3 from, vec3 to) {
-    const movement_rules rules = {g->map, &g->movement, person, TICK_RATE};
+    const movement_rules rules = {g->map, &g->movement, person, .tick_rate = TICK_RATE};
     const vec3 waist = {0, person.height / 2, 0};
     movement_state state = {0};
     movement_place(&state, &rules, vec3_add(from, waist));

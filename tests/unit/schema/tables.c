@@ -27,6 +27,7 @@
 #define WHOLE_OWN_TABLE(X) OWN_TABLE(X) ACTOR_TABLE(CLEAR_IF_OWN)
 
 COVERS(ACTOR_TABLE, lockon_actor)
+COVERS(MARK_TABLE, lockon_mark)
 COVERS(PROJECTILE_TABLE, lockon_projectile)
 COVERS(EVENT_TABLE, lockon_event)
 COVERS(PLAYER_TABLE, lockon_player)

@@ -123,7 +123,7 @@ static void check_frame(void *context, const stream_frame *frame) {
     if (frame->kind != STREAM_STATE) return;
     const stream_state *state = &frame->state;
     for (size_t i = 0; i < state->actor_count; i++)
-        check_actor(&state->actors[i], world_find_actor(w, state->actors[i].id), 0);
+        check_actor(&state->actors[i].actor, world_find_actor(w, state->actors[i].actor.id), 0);
     for (size_t i = 0; i < state->projectile_count; i++)
         check_projectile(w, &state->projectiles[i].projectile);
     if (world_match(w)->ticks_left >= 0)

@@ -271,7 +271,7 @@ static void speak(client *c, lockon_tick tick) {
     if (own && !c->claim.lock_tick)
         c->claim =
             (lockon_claim){(lockon_id)own[ACTOR_LOCK_TARGET], (uint32_t)own[ACTOR_SWITCH_SEQ],
-                           c->header.tick, c->header.tick, 0};
+                           c->header.tick, .view_tick = c->header.tick};
     input_message message = {c->acks[(tick - c->lag_ticks) % RIG_LAG_TICKS],
                              ++c->input_number,
                              1,

@@ -20,7 +20,7 @@ static void open_locked(const char *yaml) {
 
 static lockon_claim aged(lockon_id target_id, uint32_t switch_seq, int32_t age_ticks) {
     lockon_tick tick = world_next_tick(range_world) - age_ticks;
-    return (lockon_claim){target_id, switch_seq, tick, tick, 0};
+    return (lockon_claim){target_id, switch_seq, tick, .view_tick = tick};
 }
 
 static lockon_verdict submit_within(uint32_t weapon, lockon_claim claim, int32_t window_ticks) {

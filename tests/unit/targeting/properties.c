@@ -15,7 +15,8 @@ static void forge(rng *r, const witness *w, command *c, lockon_tick now) {
     lockon_tick tick = now - (rng_below(r, 30) ? lag : rng_below(r, rewind + 2));
     lockon_lock seen = witness_recall(w, c->player_id, tick - (tick == now));
     lockon_claim *claim = &input->claim;
-    *claim = (lockon_claim){seen.target_id, seen.switch_seq, tick, tick - rng_below(r, 2), 0};
+    *claim =
+        (lockon_claim){seen.target_id, seen.switch_seq, tick, .view_tick = tick - rng_below(r, 2)};
     if (claim->view_tick < tick) claim->view_fraction = rng_unit(r);
     input->claim_current = false;
     input->window_ticks = INT32_MAX;
@@ -107,8 +108,10 @@ static void record(chaos *c, recorded_tick *ticks) {
             if (!actor_id) continue;
             lockon_lock lock = world_find_actor(c->world, actor_id)->lock;
             lockon_tick seen = world_next_tick(c->world) - 1 - rng_below(&c->random, 8);
-            one->input = (input_command){
-                one->input.input, {lock.target_id, lock.switch_seq, seen, seen, 0}, false, 8};
+            one->input = (input_command){one->input.input,
+                                         {lock.target_id, lock.switch_seq, seen, .view_tick = seen},
+                                         false,
+                                         8};
         }
         step_checked(c->world, t->commands, t->count);
         t->hash = world_hash(c->world);

@@ -147,7 +147,7 @@ void fire_late(lockon_id who, uint32_t slot, int32_t age_ticks) {
     input_command *input = &commands[command_count - 1].input;
     lockon_tick tick = world_next_tick(range_world) - age_ticks;
     lockon_lock lock = actor_of(who)->lock;
-    input->claim = (lockon_claim){lock.target_id, lock.switch_seq, tick, tick, 0};
+    input->claim = (lockon_claim){lock.target_id, lock.switch_seq, tick, .view_tick = tick};
     input->claim_current = false;
     input->window_ticks = age_ticks;
 }

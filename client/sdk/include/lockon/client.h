@@ -98,6 +98,18 @@ LOCKON_API const lockon_actor *lockon_client_actor(lockon_client *client, size_t
 LOCKON_API const lockon_actor *lockon_client_find_actor(lockon_client *client, lockon_id id);
 LOCKON_API const lockon_projectile *lockon_client_projectile(lockon_client *client, size_t index);
 
+// How long an actor of the view has been in its action, as of the moment at which it is drawn.
+LOCKON_API float lockon_client_action_time_s(lockon_client *client, const lockon_actor *actor);
+
+// An actor's marks, in the order of marking, as the server last sent them. A player has only its
+// own, and a spectator everybody's.
+LOCKON_API const lockon_mark *lockon_client_mark(const lockon_client *client, lockon_id actor_id,
+                                                 size_t index);
+
+// The missile warning: each harmful projectile that is aimed at the own actor, from the soonest, as
+// of the newest snapshot. Those that are hidden from the player come last, and are not `located`.
+LOCKON_API const lockon_missile *lockon_client_missile(lockon_client *client, size_t index);
+
 LOCKON_API const lockon_match *lockon_client_match(lockon_client *client);
 LOCKON_API const lockon_team *lockon_client_team(const lockon_client *client, size_t index);
 LOCKON_API const lockon_player *lockon_client_player(const lockon_client *client, size_t index);
@@ -120,6 +132,8 @@ typedef struct lockon_weapon {
     int32_t startup_ticks, recovery_ticks, cooldown_ticks, reload_ticks, lifetime_ticks;
     int32_t snapshot_ticks; // into the attack, when its target's position freezes; -1 for never
     float meter_cost;
+    int32_t max_marks; // above 0, it fires at its marks, and is refused with none complete
+    bool while_dodging;
 } lockon_weapon;
 
 // NULL past the last. It lasts until the next call.

@@ -17,6 +17,7 @@ enum {
     MAX_PROFILES = 32,
     MAX_CLASSES = 32,
     MAX_LOADOUT = 16,
+    MAX_MARKS = 16, // of one actor
     MAX_MAP_TRIANGLES = 500000,
     MAX_MAP_EXTENT_M = 2000,
     MAX_SETTINGS_BYTES = 4 << 20,

@@ -164,7 +164,9 @@ typedef struct lockon_error {
     X(LOCKON_EVENT_REFLECTED, "reflected") \
     X(LOCKON_EVENT_PROJECTILE_ENDED, "projectileEnded") \
     X(LOCKON_EVENT_DAMAGE, "damage") \
-    X(LOCKON_EVENT_DIED, "died")
+    X(LOCKON_EVENT_DIED, "died") \
+    X(LOCKON_EVENT_MARK, "mark") \
+    X(LOCKON_EVENT_RAY_ENDED, "rayEnded")
 
 #define LOCKON_ENUMERATOR(constant, name) constant,
 typedef enum lockon_lock_mode { LOCKON_LOCK_MODES(LOCKON_ENUMERATOR) } lockon_lock_mode;
@@ -191,6 +193,8 @@ enum {
     LOCKON_FLAG_FLYING = 1 << 4,
     LOCKON_FLAG_SUPER_ARMOR = 1 << 5,
     LOCKON_FLAG_LETHAL_CAST = 1 << 6,
+    LOCKON_FLAG_BOOSTING = 1 << 7,
+    LOCKON_FLAG_SOLID = 1 << 8, // driven actors cannot walk through it
 };
 
 // Bits of lockon_input.held and lockon_input.pressed.
@@ -220,6 +224,8 @@ typedef struct lockon_claim {
     lockon_tick lock_tick;
     lockon_tick view_tick;
     float view_fraction; // 0 <= fraction < 1
+    uint32_t unused;     // the padding of older programs, which is never read
+    uint32_t mark_seq;   // the own actor's at lock_tick; only a multi-lock weapon reads it
 } lockon_claim;
 
 // One player's intent for one tick.
@@ -251,6 +257,24 @@ typedef struct lockon_lock {
     uint32_t socket; // 0 for the centre, else one more than the index of a weak point
 } lockon_lock;
 
+// One of the locks that a multi-lock weapon gathers. Its attack launches a projectile for each.
+typedef struct lockon_mark {
+    lockon_id target_id;
+    lockon_lock_phase phase;
+    float progress; // of the lock time, 0 to 1
+} lockon_mark;
+
+// A harmful projectile that is aimed at an actor: one entry of its missile warning.
+typedef struct lockon_missile {
+    // False for one that a client cannot see, of which it knows nothing more. The rest is then
+    // zero.
+    bool located;
+    lockon_id projectile_id;
+    float bearing_deg;   // where it is, to the right of the aim's heading: -180 to 180
+    float elevation_deg; // above the level
+    float impact_s;      // an estimate; INFINITY while its target outruns it
+} lockon_missile;
+
 // Weapons, classes and teams are numbered in the order of the settings; teams from 1.
 typedef struct lockon_actor {
     lockon_id id, player_id;
@@ -264,8 +288,10 @@ typedef struct lockon_actor {
     lockon_lock lock;
     uint32_t teleports; // rises when the position jumps, so that nothing interpolates across it
     uint32_t profile;   // the targeting profile in force
-    uint32_t locked_by; // how many hard locks are on it, acquiring or locked: the warning
+    uint32_t locked_by; // how many hard locks and marks are on it, complete or not: the warning
     uint32_t broken_weak_points; // a bit for each
+    uint32_t mark_seq;           // rises by one whenever one of its marks begins or ends
+    uint32_t action_tick;        // the low 32 bits of the tick in which its action began
 } lockon_actor;
 
 typedef struct lockon_projectile {
@@ -311,18 +337,23 @@ typedef struct lockon_match {
 typedef struct lockon_event {
     lockon_event_type type;
     lockon_tick tick;
-    lockon_id player_id; // the player of actor_id, or who joined or left
-    lockon_id actor_id;  // who spawned, locked, attacked, owns the projectile or died
-    lockon_id other_id;  // launched, reflected: the target; damage: the victim; died: the killer
+    lockon_id player_id;     // the player of actor_id, or who joined or left
+    lockon_id actor_id;      // who spawned, locked, attacked, owns the projectile or died
+    lockon_id other_id;      // damage: the victim; died: the killer; otherwise the target
     lockon_id projectile_id; // launched, reflected, projectileEnded; damage by a projectile
-    lockon_lock lock;        // lock: as it now is; attack, damage: the claimed target and sequence
-    uint32_t weapon;         // attack, launched, reflected, projectileEnded, damage, died
-    uint32_t team;           // joined, left, spawned
-    lockon_verdict verdict;  // attack, damage
-    lockon_end_cause cause;  // projectileEnded
-    float amount;            // damage
-    lockon_vec3 position;    // projectileEnded
+    // lock: as it now is; mark: its phase and why it ended; attack, damage: the claimed target and
+    // sequence
+    lockon_lock lock;
+    uint32_t weapon;        // attack, launched, reflected, projectileEnded, rayEnded, damage, died
+    uint32_t team;          // joined, left, spawned
+    lockon_verdict verdict; // attack, damage
+    lockon_end_cause cause; // projectileEnded, rayEnded
+    float amount;           // damage
+    lockon_vec3 position;   // projectileEnded, rayEnded; damage: where it struck, if that is told
     char name[LOCKON_NAME_BYTES]; // joined, left, spawned
+    uint32_t mark_seq;            // mark: as it now is; attack, damage: as a salvo claimed it
+    uint32_t weak_point; // damage: 0, or one more than the index of the one that was struck
+    bool blocked;        // damage
 } lockon_event;
 
 // The names that the stream uses, or "unknown" for a value from a newer release.

@@ -1,16 +1,18 @@
 // How a driven actor moves: one function for the server and for a client's prediction.
 //
 // Every function leaves the state on an integer grid, so movement_pack loses nothing, and a client
-// that steps the same state with the same input arrives at the same bits. Actors pass through each
-// other, since a client cannot predict where the others are.
+// that steps the same state with the same input arrives at the same bits. A client cannot know
+// where the others will be, so actors pass through all but the solid ones.
 #ifndef COMMON_MOVEMENT_H
 #define COMMON_MOVEMENT_H
 
 #include "map/map.h"
+#include "movement/solids.h"
 
 typedef struct body_settings {
     float radius, height; // the height includes both caps
     float eye;            // above the centre
+    bool solid;
 } body_settings;
 
 typedef enum flight_mode {
@@ -77,6 +79,7 @@ typedef struct movement_rules {
     const movement_settings *settings;
     body_settings body;
     int32_t tick_rate;
+    solid_list solids; // a step heeds them; being placed or carried does not
 } movement_rules;
 
 // Bits that a step returns: what began in it.

@@ -66,6 +66,8 @@ typedef struct weapon_summary {
     float meter_cost;
     float gravity_m_s2;     // of a grenade
     int32_t snapshot_ticks; // when its target's position freezes; -1 for live tracking
+    int32_t max_marks;      // 0 without multi-lock
+    bool while_dodging;
     // Only the stream has these.
     int32_t hitstun_ticks, straight_ticks;
     float turn_rate_deg_s;

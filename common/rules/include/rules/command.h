@@ -53,6 +53,7 @@ enum {
     SET_BODY = 1 << 8,
     SET_TIER = 1 << 9,
     SET_TEAM = 1 << 10,
+    SET_SOLID = 1 << 11,
 };
 
 typedef struct set_command {
@@ -62,6 +63,7 @@ typedef struct set_command {
     float threat, health, full_health;
     float radius, height, eye;
     lockon_tier tier;
+    bool solid;
 } set_command;
 
 typedef enum match_command {

@@ -45,7 +45,10 @@
     X(MEASURE_AMMO, "ammo") \
     X(MEASURE_METER, "meter") \
     X(MEASURE_FREE_PROJECTILES, "freeProjectiles") \
-    X(MEASURE_WALL_DISTANCE, "wallDistance")
+    X(MEASURE_WALL_DISTANCE, "wallDistance") \
+    X(MEASURE_MARKS_ON_TARGET, "marksOnTarget") \
+    X(MEASURE_MARKS, "marks") \
+    X(MEASURE_CLAIMED_MARK_SEQ, "claimedMarkSeq")
 
 typedef enum exclusion { EXCLUSIONS(LOCKON_ENUMERATOR) } exclusion;
 typedef enum measure { MEASURES(LOCKON_ENUMERATOR) } measure;
@@ -74,7 +77,8 @@ typedef struct candidate_report {
 
 enum { EVIDENCE_CANDIDATES = 3, EVIDENCE_TEXT_BYTES = 160 };
 
-// Goes with a change of lockTargetId, a lockFailed, a refused attack or damage that did nothing.
+// Goes with a change of lockTargetId or markSeq, a lockFailed, a refused attack or damage that did
+// nothing.
 typedef struct evidence {
     uint32_t event_index; // among the events of its tick
     uint32_t profile;     // the one in force

@@ -76,6 +76,7 @@ typedef struct targeting_profile {
     bool cycle_needs_margin;
     bool switch_during_super_armor;
     float break_range_m;
+    bool break_on_dodge, break_on_hitstun;
     bool has_hold_cone;
     cone hold_cone;
     int32_t occlusion_grace_ticks, smoke_grace_ticks;

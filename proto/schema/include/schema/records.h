@@ -116,6 +116,7 @@ typedef struct own_state {
     movement_state movement; // exact, for prediction
     combat_status combat;
     cone cone;              // of acquisition, as precision aim leaves it
+    uint32_t incoming;      // harmful projectiles that are aimed at it, seen or not
     ACTOR_TABLE(OWN_MEMBER) // those of the actor, such as `locked_by` and `profile`
 } own_state;
 

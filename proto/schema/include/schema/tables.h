@@ -26,7 +26,8 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
 
 // clang-format off
 
-// lockon_actor. The bits that change most often come first, which keeps masks short.
+// lockon_actor. The bits that change most often come first, which keeps masks short. Place 31 of the
+// stream is its marks.
 #define ACTOR_TABLE(X) \
     X(id, "id", U32, ALL, WHOLE(ACTOR_ID, 22), AT(0)) \
     X(player_id, "playerId", U32, ALL, WHOLE(ACTOR_PLAYER_ID, 23), AT(1)) \
@@ -59,7 +60,15 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(eye, "eye", FLOAT, ALL, SCALED(ACTOR_EYE, 30, 1000), STEPS(25, 100)) \
     X(lock.socket, "lockSocket", U32, VEILED, WHOLE(ACTOR_LOCK_SOCKET, 19), AT(26)) \
     X(locked_by, "lockedBy", U32, OWNER, WHOLE(OWN_LOCKED_BY, 17), AT(27)) \
-    X(broken_weak_points, "brokenWeakPoints", U32, ALL, WHOLE(ACTOR_BROKEN_POINTS, 31), AT(28))
+    X(broken_weak_points, "brokenWeakPoints", U32, ALL, WHOLE(ACTOR_BROKEN_POINTS, 31), AT(28)) \
+    X(mark_seq, "markSeq", U32, OWNER, WHOLE(OWN_MARK_SEQ, 23), AT(29)) \
+    X(action_tick, "actionTick", U32, ALL, WHOLE(ACTOR_ACTION_TICK, 33), AT(30))
+
+// lockon_mark. A snapshot has only those of the player's own actor.
+#define MARK_TABLE(X) \
+    X(target_id, "targetId", U32, ALL, AT(0), AT(0)) \
+    X(phase, "phase", ENUM(lock_phase_names), ALL, AT(1), AT(1)) \
+    X(progress, "progress", FLOAT, ALL, STEPS(2, 100), STEPS(2, 100))
 
 // lockon_projectile. Place 8 of the stream is its frozen target point.
 #define PROJECTILE_TABLE(X) \
@@ -82,6 +91,7 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(cone.horizontal_deg, "coneHorizontal", FLOAT, OWNER, \
       SCALED(OWN_CONE_HORIZONTAL, 21, 100), NEVER) \
     X(cone.vertical_deg, "coneVertical", FLOAT, OWNER, SCALED(OWN_CONE_VERTICAL, 22, 100), NEVER) \
+    X(incoming, "incoming", U32, OWNER, WHOLE(OWN_INCOMING, 24), NEVER) \
     X(combat.slot_count, "slotCount", U32, OWNER, ELSEWHERE, NEVER) \
     X(combat.slots, "slots", ARRAY, OWNER, ELSEWHERE, NEVER)
 
@@ -144,6 +154,8 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(meter_cost, "meterCost", FLOAT, ALL, AT(14), ELSEWHERE) \
     X(gravity_m_s2, "gravity", FLOAT, ALL, AT(15), ELSEWHERE) \
     X(snapshot_ticks, "snapshotAt", DURATION, ALL, AT(16), AT(15)) \
+    X(max_marks, "maxMarks", COUNT, ALL, AT(17), AT(16)) \
+    X(while_dodging, "whileDodging", BOOL, ALL, AT(18), ELSEWHERE) \
     X(hitstun_ticks, "hitstun", DURATION, NOBODY, NEVER, AT(9)) \
     X(law, "law", TEXT, NOBODY, NEVER, AT(11)) \
     X(tracking, "tracking", TEXT, NOBODY, NEVER, AT(12)) \
@@ -174,6 +186,9 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(cause, "cause", ENUM(end_cause_names), ALL, PART_CAUSE) \
     X(amount, "amount", FLOAT, ALL, PART_AMOUNT) \
     X(position, "position", VEC3, ALL, PART_POSITION) \
+    X(mark_seq, "markSeq", U32, ALLIES, PART_MARK_SEQ) \
+    X(weak_point, "weakPoint", U32, ALL, PART_WEAK_POINT) \
+    X(blocked, "blocked", BOOL, ALL, PART_BLOCKED) \
     X(name, "name", TEXT, ALL, PART_NAME)
 
 // X(type, (its parts in a snapshot), (its parts in the stream)). A match event has none.
@@ -187,8 +202,10 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
       (PART_ACTOR, PART_LOCK, PART_REASON, PART_SEQ, PART_MODE, PART_PHASE, PART_PLAYER, \
        PART_EVIDENCE, PART_SOCKET)) \
     X(LOCK_FAILED, (PART_PLAYER, PART_ACTOR), (PART_ACTOR, PART_PLAYER, PART_EVIDENCE)) \
-    X(ATTACK, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_LOCK, PART_SEQ, PART_VERDICT), \
-      (PART_ACTOR, PART_WEAPON, PART_LOCK, PART_SEQ, PART_VERDICT, PART_PLAYER, PART_EVIDENCE)) \
+    X(ATTACK, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_LOCK, PART_SEQ, PART_VERDICT, \
+               PART_MARK_SEQ), \
+      (PART_ACTOR, PART_WEAPON, PART_LOCK, PART_SEQ, PART_VERDICT, PART_PLAYER, PART_EVIDENCE, \
+       PART_MARK_SEQ)) \
     X(LAUNCHED, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_PROJECTILE, PART_TARGET), \
       (PART_PROJECTILE, PART_ACTOR, PART_WEAPON, PART_TARGET, PART_PLAYER)) \
     X(REFLECTED, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_PROJECTILE, PART_TARGET), \
@@ -197,11 +214,18 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
       (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_PROJECTILE, PART_CAUSE, PART_POSITION), \
       (PART_PROJECTILE, PART_ACTOR, PART_WEAPON, PART_POSITION, PART_CAUSE, PART_PLAYER)) \
     X(DAMAGE, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_LOCK, PART_SEQ, PART_VERDICT, \
-               PART_VICTIM, PART_AMOUNT, PART_PROJECTILE), \
+               PART_VICTIM, PART_AMOUNT, PART_PROJECTILE, PART_MARK_SEQ, PART_POSITION, \
+               PART_WEAK_POINT, PART_BLOCKED), \
       (PART_ACTOR, PART_VICTIM, PART_WEAPON, PART_AMOUNT, PART_LOCK, PART_SEQ, PART_VERDICT, \
-       PART_PROJECTILE, PART_PLAYER, PART_EVIDENCE)) \
+       PART_PROJECTILE, PART_PLAYER, PART_EVIDENCE, PART_MARK_SEQ, PART_POSITION, \
+       PART_WEAK_POINT, PART_BLOCKED)) \
     X(DIED, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_KILLER), \
-      (PART_ACTOR, PART_KILLER, PART_WEAPON, PART_PLAYER))
+      (PART_ACTOR, PART_KILLER, PART_WEAPON, PART_PLAYER)) \
+    X(MARK, (PART_PLAYER, PART_ACTOR, PART_TARGET, PART_MARK_SEQ, PART_PHASE, PART_REASON), \
+      (PART_ACTOR, PART_TARGET, PART_MARK_SEQ, PART_PHASE, PART_REASON, PART_PLAYER, \
+       PART_EVIDENCE)) \
+    X(RAY_ENDED, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_TARGET, PART_CAUSE, PART_POSITION), \
+      (PART_ACTOR, PART_WEAPON, PART_TARGET, PART_POSITION, PART_CAUSE, PART_PLAYER))
 
 // ---- What turns a table into the members of a schema, as in {PLAYER_TABLE(STREAM_MEMBER)}.
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -49,6 +49,12 @@ typedef struct stream_match {
     size_t team_count, player_count;
 } stream_match;
 
+typedef struct stream_actor {
+    lockon_actor actor;
+    const lockon_mark *marks;
+    size_t mark_count;
+} stream_actor;
+
 typedef struct stream_projectile {
     lockon_projectile projectile;
     bool frozen;
@@ -57,7 +63,7 @@ typedef struct stream_projectile {
 
 typedef struct stream_state {
     float time_left_s; // or INFINITY
-    const lockon_actor *actors;
+    const stream_actor *actors;
     const stream_projectile *projectiles;
     size_t actor_count, projectile_count;
 } stream_state;

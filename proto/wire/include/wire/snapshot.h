@@ -12,11 +12,15 @@ typedef struct snapshot_header {
     // Clock feedback: how many ticks sooner than needed the inputs of the last second arrived, at
     // the least. Above 0, run the input clock a little slower; below 0, a little faster.
     int32_t input_slack;
+    uint32_t mark_count; // of the player's own actor
 } snapshot_header;
 
 // Writes up to the tables. Then come TABLE_COUNT arrays of records, the number of the first event,
-// and an array of events.
+// an array of events and, if the header counts any, the marks.
 void snapshot_write_header(pack_writer *w, const snapshot_header *header);
+
+enum { MAX_MARKS_BYTES = 3 + 8 * MAX_MARKS };
+void snapshot_write_marks(pack_writer *w, const lockon_mark *marks, uint32_t count);
 
 enum { MAX_EVENT_BYTES = 112 };
 
@@ -57,6 +61,9 @@ uint32_t snapshot_slot_count(const snapshot_decoder *d, table_id id);
 // entity at rest, a far projectile or one that had no room: carry it on along its velocity.
 const int32_t *snapshot_row(const snapshot_decoder *d, table_id id, uint32_t index,
                             lockon_tick *tick);
+
+// The own actor's marks in the newest snapshot, in the order of marking. NULL past the last.
+const lockon_mark *snapshot_mark(const snapshot_decoder *d, size_t index);
 
 // As of the newest snapshot. False, with `own` zero, before the first.
 bool snapshot_own(const snapshot_decoder *d, own_state *own);

@@ -168,6 +168,14 @@ LOCKON_API const lockon_player *lockon_sim_player(const lockon_sim *sim, size_t 
 LOCKON_API const lockon_team *lockon_sim_team(const lockon_sim *sim, size_t index);
 LOCKON_API const lockon_match *lockon_sim_match(const lockon_sim *sim);
 
+// An actor's marks, in the order of marking. It lasts until the next call.
+LOCKON_API const lockon_mark *lockon_sim_mark(lockon_sim *sim, lockon_id actor_id, size_t index);
+
+// An actor's missile warning: each harmful projectile that is aimed at it, from the soonest. All
+// are `located`, hidden or not. It lasts until a call for another actor, or with an index of 0.
+LOCKON_API const lockon_missile *lockon_sim_missile(lockon_sim *sim, lockon_id actor_id,
+                                                    size_t index);
+
 // NULL for an id that is not there.
 LOCKON_API const lockon_actor *lockon_sim_find_actor(const lockon_sim *sim, lockon_id actor_id);
 LOCKON_API const lockon_player *lockon_sim_find_player(const lockon_sim *sim, lockon_id player_id);

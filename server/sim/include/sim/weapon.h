@@ -60,6 +60,11 @@ typedef struct guidance_settings {
     velocity_match velocity_match;
 } guidance_settings;
 
+typedef struct multi_lock_settings {
+    bool enabled;
+    int32_t max, per_target, interval_ticks;
+} multi_lock_settings;
+
 typedef struct weapon_settings {
     char name[LOCKON_NAME_BYTES];
     weapon_kind kind;
@@ -73,7 +78,7 @@ typedef struct weapon_settings {
     int32_t hitstun_ticks, blockstun_ticks;
     int32_t counter_hit_from_ticks, counter_hit_ticks; // from acceptance
     float counter_hit_scale;
-    bool super_armor, lethal_cast;
+    bool super_armor, lethal_cast, while_dodging;
     reflect_rule on_reflect;
 
     int32_t magazine, reserve; // or AMMO_UNLIMITED
@@ -94,6 +99,7 @@ typedef struct weapon_settings {
     float spread_deg;
     launch_rule launch;
     select_rule select;
+    multi_lock_settings multi_lock; // in place of count, needs_lock and select
     guidance_settings guidance;
     bool clashes;
     int32_t clash_priority, clash_durability;
