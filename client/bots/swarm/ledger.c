@@ -45,7 +45,8 @@ static void count_verdict(ledger *l, const lockon_event *attack) {
     int64_t *excuse = unforeseeable(l, attack->verdict);
     if (l->forges) {
         // A weapon that needs no lock fires without a late one, which gains a forger nothing.
-        r->counts.forged_accepted += attack->verdict == LOCKON_VERDICT_OK && attack->lock.target_id;
+        r->counts.forged_accepted +=
+            attack->verdict == LOCKON_VERDICT_OK && (attack->lock.target_id || attack->mark_seq);
     } else if (attack->verdict == LOCKON_VERDICT_OK) {
         r->counts.honest_accepted++;
     } else if (excuse) {

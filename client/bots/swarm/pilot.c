@@ -144,7 +144,8 @@ lockon_claim pilot_forge(pilot *p, lockon_client *client) {
     lockon_claim claim = client_claim(client);
     lockon_tick far_ticks = client_summary(client)->max_rewind_ticks + 10 * MAX_TICK_RATE;
     lockon_tick old_ticks = client_summary(client)->max_rewind_ticks + 2;
-    uint32_t way = claim.lock_target_id ? rng_below(&p->random, 4) : 0;
+    uint32_t way = claim.lock_target_id || claim.mark_seq ? rng_below(&p->random, 4) : 0;
+    if (way != 2) claim.mark_seq += way == 3 ? 1000 : UINT32_MAX; // all that a salvo is judged on
     if (way == 1) {
         claim.switch_seq--; // a higher number could come true by the time a late claim is judged
     } else if (way == 2) {

@@ -71,6 +71,13 @@ Test(ledger, a_forger_whose_weapon_fired_without_the_lock_has_gained_nothing) {
     cr_assert(r.counts.forged_sent == 1 && r.counts.forged_accepted == 0);
 }
 
+Test(ledger, a_forgers_salvo_counts_though_it_names_no_lock) {
+    l.forges = true;
+    ledger_input_sent(&l, 1, 0, true);
+    ledger_event(&l, &(lockon_event){.type = LOCKON_EVENT_ATTACK, .player_id = 7, .mark_seq = 3});
+    cr_assert_eq(r.counts.forged_accepted, 1);
+}
+
 Test(ledger, an_accepted_forgery_fails_the_run) {
     l.forges = true;
     ledger_input_sent(&l, 1, 0, true);

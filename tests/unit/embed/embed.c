@@ -92,6 +92,30 @@ static const char *attack(lockon_tick seen_at, int32_t window_ticks) {
     return lockon_verdict_name(lockon_sim_event(sim, index_of(LOCKON_EVENT_ATTACK))->verdict);
 }
 
+Test(embed, marks_can_be_read_and_claimed_and_their_missiles_warn_the_target) {
+    succeeds(lockon_settings_add_text(
+        layers, "weapons: {seeker: {stagger: 5 frames, multiLock: {max: 2, perTarget: 2}}}",
+        &error));
+    face_off();
+    succeeds(input(ANA, (lockon_input){.weapon = 1}));
+    step(1);
+    lockon_tick seen_at = lockon_sim_step(sim);
+    lockon_id ana = actor_of(ANA)->id, bo = actor_of(BO)->id;
+    cr_assert(lockon_sim_mark(sim, ana, 1)->target_id == bo && !lockon_sim_mark(sim, ana, 2));
+
+    lockon_input fire = {.pressed = LOCKON_BUTTON_ATTACK, .weapon = 1};
+    lockon_claim claim = {
+        .lock_tick = seen_at, .view_tick = seen_at, .mark_seq = actor_of(ANA)->mark_seq};
+    succeeds(
+        lockon_sim_remote_input(sim, ANA, &fire, sizeof fire, &claim, sizeof claim, 9, &error));
+    step(10);
+    lockon_missile first = *lockon_sim_missile(sim, bo, 0),
+                   second = *lockon_sim_missile(sim, bo, 1);
+    cr_assert(!lockon_sim_missile(sim, bo, 2) && !lockon_sim_missile(sim, ana, 0));
+    cr_assert(first.located && fabsf(first.bearing_deg) > 179, "it comes from behind");
+    cr_assert(fabsf(first.impact_s - 0.81f) < 0.03f && second.impact_s > first.impact_s);
+}
+
 Test(embed, a_missile_can_be_read_in_flight_and_lands) {
     face_off();
     succeeds(input(ANA, (lockon_input){.pressed = LOCKON_BUTTON_ATTACK, .weapon = 1}));
