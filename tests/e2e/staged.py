@@ -4,7 +4,8 @@ import math
 
 # Hard to lay out: wide, narrow, joined, right to left, piled with accents, or a twin.
 HARD_NAMES = ["张伟", "W" * 28, "Alex", "Alex", "Sam ", "👨‍👩‍👧‍👦" * 2, "عبد الرحمن بن عبد العزيز",
-              "i", "Z" + "\u0301\u0316" * 12 + "algo", "A name of many short words, and then some", "2"]
+              "i", "Z" + "\u0301\u0316" * 12 + "algo",
+              "A name of many short words, and then some", "2"]
 
 # `play(messages)` gives the page those. `step()` repeats their last state and draws a frame a
 # moment later, so that no test waits for the overlay's own clock.
