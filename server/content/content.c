@@ -155,7 +155,8 @@ bool content_key_facts(const settings *s, const char *key, key_facts *out, locko
     offset = 0;
     row = rows_follow(table, key, &offset);
     *out = (key_facts){.is_whole = row && row->type == KEY_TYPE_INTEGER,
-                       .is_idle = row && row->relevant && !row->relevant(owner + offset)};
+                       .is_idle = row && row->relevant && !row->relevant(owner + offset),
+                       .unit = row ? row->unit : NULL};
     return true;
 }
 

@@ -10,7 +10,7 @@ from harness import ROOT, json_lines, run
 
 SCENARIOS = ROOT / "docs" / "examples" / "scenarios"
 ROUTES = ["stand", "strafe", "circle", "reverse", "backdash", "jump", "emptyJump", "doubleJump",
-          "superJump", "baitAndJuke"]
+          "superJump", "baitAndJuke", "sideDash"]
 WEAPONS = """
 weapons:
   seeker:
@@ -226,7 +226,7 @@ def test_a_scenario_serves_as_settings_with_nothing_under_it():
     ("--vary speed=1,2 --vary speed=3", "varies twice"),
     ("--vary speed=1..1e9:1", "past the limit of 256"),
     ("--vary speed=1..200:1 --vary damage=1..200:1", "40000 combinations"),
-    ("--vary speed=1..200:1", "200000000 trials in all"),
+    ("--vary speed=1..200:1", "220000000 trials in all"),
     ("--vary damage=1,-1", "heals"),
     ("--range 0", "is not a distance"),
     ("--range nan", "is not a distance"),

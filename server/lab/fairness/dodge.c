@@ -22,15 +22,17 @@ typedef struct request {
     settings settings;
 } request;
 
-static bool parse_buttons(const char *text, uint32_t *buttons, lockon_error *error) {
+static bool parse_buttons(const char *text, control_set *buttons, lockon_error *error) {
     series names;
+    char list[256];
     if (!series_parse("--buttons", text, &names, error)) return false;
     *buttons = 0;
     for (size_t i = 0; i < names.count && name_find(KEY_NAMES("none"), text) != 0; i++) {
-        int action = name_find(&cue_action_names, names.values[i]);
-        if (action < 0 || !(cue_action_button((cue_action)action) & ESCAPE_BUTTONS))
-            return error_fail(error, "--buttons takes jump, superJump and dodge, or none");
-        *buttons |= cue_action_button((cue_action)action);
+        int c = name_find(&control_names, names.values[i]);
+        if (c < 0 || !(CONTROL_BIT(c) & ESCAPE_BUTTONS))
+            return error_fail(error, "--buttons takes %s, or none",
+                              controls_list(ESCAPE_BUTTONS, list, sizeof list));
+        *buttons |= CONTROL_BIT(c);
     }
     return true;
 }
@@ -38,17 +40,26 @@ static bool parse_buttons(const char *text, uint32_t *buttons, lockon_error *err
 static bool prepare(request *r, const char *operand, const flag_list *sets, lockon_error *error) {
     if (!load_arena(operand, sets, &r->settings, NULL, error)) return false;
     const weapon_settings *weapon = duel_weapon(&r->settings, r->weapon, error);
-    if (!duel_can_try(weapon, error) || !duel_class(&r->settings, r->class_name, error))
-        return false;
+    if (!duel_can_try(weapon, error)) return false;
+    const class_settings *class = duel_class(&r->settings, r->class_name, error);
+    if (!class) return false;
     r->plan.first_tick = (int32_t)quantity_ticks(r->reaction_s, (int32_t)r->settings.tick_rate);
-    r->ranges_m[r->range_count++] = duel_usual_range_m(&r->settings, weapon);
+    r->ranges_m[r->range_count++] = duel_usual_range_m(&r->settings, weapon, class);
     return (!r->range || series_parse_ranges(r->range, r->ranges_m, &r->range_count, error)) &&
            (!r->buttons || parse_buttons(r->buttons, &r->plan.buttons, error));
 }
 
 static const char *change_name(const input_change *c) {
-    return c->action == CUE_NOTHING ? escape_direction_name(c->move)
-                                    : name_of(&cue_action_names, c->action);
+    return name_of(&control_names, c->control);
+}
+
+static bool is_direction(const input_change *c) {
+    return c->control < (control)FIRST_BUTTON;
+}
+
+static const char *change_verb(const input_change *c) {
+    if (is_direction(c)) return "move";
+    return control_input_of(c->control)->held ? "hold" : "press";
 }
 
 static void print_json(const duel *d, const escape *e, const char *path) {
@@ -63,7 +74,7 @@ static void print_json(const duel *d, const escape *e, const char *path) {
         for (const input_change *c = e->changes; c < e->changes + e->change_count; c++)
             json_array_append_new(
                 inputs, json_pack("{so ss}", "frame", json_out_number(duel_frames(d, c->tick)),
-                                  c->action == CUE_NOTHING ? "move" : "do", change_name(c)));
+                                  is_direction(c) ? "move" : "do", change_name(c)));
         double latest = e->change_count ? duel_frames(d, e->changes[0].tick) : NAN;
         json_object_update_new(line, json_pack("{so so so sb}", "inputs", inputs, "latestFrame",
                                                json_out_number(latest), "clearance",
@@ -83,8 +94,7 @@ static void print_escape(const duel *d, const escape *e) {
         "dodgeable, starting on frame %.4g at the latest (standing still is hit on frame %.4g)\n",
         duel_frames(d, e->changes[0].tick), duel_frames(d, d->arrival_tick));
     for (const input_change *c = e->changes; c < e->changes + e->change_count; c++)
-        printf("  frame %.4g: %s %s\n", duel_frames(d, c->tick),
-               c->action == CUE_NOTHING ? "move" : "press", change_name(c));
+        printf("  frame %.4g: %s %s\n", duel_frames(d, c->tick), change_verb(c), change_name(c));
     if (e->through)
         printf("  clearance: none; the attack passes through the dodge's invulnerability\n");
     else if (isfinite(e->clearance_m))
@@ -92,18 +102,17 @@ static void print_escape(const duel *d, const escape *e) {
 }
 
 static void print_text(const duel *d, const escape_plan *plan, const escape *e) {
+    char buttons[256];
+    controls_list(escape_buttons(d, plan), buttons, sizeof buttons);
     printf("%s at %g m: ", d->weapon->name, d->range_m);
     if (e->answer == ESCAPE_FOUND)
         print_escape(d, e);
     else if (e->answer == ESCAPE_NONE)
-        printf("no dodge within %zu input change%s\n  covered: %d directions and stopping%s%s%s, "
+        printf("no dodge within %zu input change%s\n  covered: %d directions and stopping%s%s, "
                "every %.4g frame%s from frame %.4g\n",
-               e->covered_changes, e->covered_changes == 1 ? "" : "s", ESCAPE_DIRECTIONS,
-               plan->buttons & LOCKON_BUTTON_JUMP ? ", jump" : "",
-               plan->buttons & LOCKON_BUTTON_SUPER_JUMP ? ", superJump" : "",
-               plan->buttons & LOCKON_BUTTON_DODGE ? ", dodge" : "",
-               duel_frames(d, plan->step_ticks), duel_frames(d, plan->step_ticks) == 1 ? "" : "s",
-               duel_frames(d, plan->first_tick));
+               e->covered_changes, e->covered_changes == 1 ? "" : "s", LEVEL_DIRECTIONS,
+               *buttons ? ", " : "", buttons, duel_frames(d, plan->step_ticks),
+               duel_frames(d, plan->step_ticks) == 1 ? "" : "s", duel_frames(d, plan->first_tick));
     else
         printf("unknown; the budget ended with no dodge within %zu input change%s\n"
                "  to search further, raise --budget or --step\n",
@@ -138,7 +147,7 @@ static bool answer_range(request *r, float range_m, lockon_error *error) {
     escape e;
     bool ok = d && escape_search(d, &plan, &e, error);
     progress_clear(&shown);
-    char path[4096] = "", caveat[256];
+    char path[4096] = "", caveat[CAVEAT_BYTES];
     if (ok && r->output && e.answer == ESCAPE_FOUND) {
         name_output(r, range_m, path, sizeof path);
         ok = save_escape(d, &e, path, error);
@@ -163,7 +172,8 @@ int verb_dodge(int argc, char **argv) {
         {"class", "NAME", "The target's class [the first playable]", .text = &r.class_name},
         {"changes", "K", "The most changes of input [2]", .integer = &changes, .min = 1,
          .max = MAX_CHANGES},
-        {"buttons", "A,B", "Of jump, superJump and dodge, or none [all]", .text = &r.buttons},
+        {"buttons", "A,B", "Such as jump,dodge,boost,fly; or none [all that the class has]",
+         .text = &r.buttons},
         {"reaction", "D", "No input until this long after the attack begins [0s]",
          .seconds = &r.reaction_s, .max = 60},
         {"step", "N", "Change inputs only every N ticks [1]", .integer = &step, .min = 1,

@@ -5,11 +5,15 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
+#include "figures.h"
 #include "math/hash.h"
 #include "output.h"
+#include "series.h"
 
 enum { ATTACKER = 1, TARGET = 2 }; // player ids
 enum { SETTLE_TICKS = 4 };         // to find the floor and the lock
+
+static const float ENDLESS_HEALTH = 1e9f; // the most that a class can have
 
 void add_choice(char *list, size_t capacity, const char *name) {
     size_t length = strlen(list);
@@ -44,22 +48,33 @@ bool duel_can_try(const weapon_settings *weapon, lockon_error *error) {
                       error_fail(error, "%s heals, so there is nothing to dodge", weapon->name));
 }
 
-float duel_usual_range_m(const settings *s, const weapon_settings *weapon) {
-    const targeting_profile *p = &s->profiles[weapon->profile < 0 ? 0 : weapon->profile];
-    float farthest = float_min(weapon_range_m(weapon, s->tick_rate), p->range_max_m);
-    float usual = float_min((p->range_min_m + farthest) / 2, float_max(15, 1.5f * p->range_min_m));
-    return float_max(roundf(2 * usual) / 2, 0.5f);
+static uint32_t profile_of(const settings *s, const weapon_settings *weapon,
+                           const class_settings *class) {
+    return settings_profile_for(s, (uint32_t)(class - s->classes), (uint32_t)(weapon - s->weapons),
+                                LOCKON_DEVICE_GAMEPAD);
+}
+
+// Halfway for a short weapon. A long one is used somewhat nearer, and must still reach a target
+// that runs from it.
+float duel_usual_range_m(const settings *s, const weapon_settings *weapon,
+                         const class_settings *class) {
+    const targeting_profile *p = &s->profiles[profile_of(s, weapon, class)];
+    float farthest = float_min(figure_reach_m(weapon, s->tick_rate), p->range_max_m);
+    float at_most = float_max(float_max(15, 0.375f * farthest), 1.5f * p->range_min_m);
+    float usual = float_min((p->range_min_m + farthest) / 2, at_most);
+    float touching = float_min(2 * class->body.radius, farthest + class->body.radius / 2);
+    return float_clamp(roundf(2 * float_max(usual, touching)) / 2, 0.5f, MAX_RANGE_M);
 }
 
 const char *duel_caveat(const duel *d, char *out, size_t capacity) {
-    bool guided = d->weapon->guidance.law != LAW_NONE;
+    bool selects = d->weapon->guidance.law != LAW_NONE && !d->weapon->multi_lock.enabled;
     if (d->verdict != LOCKON_VERDICT_OK)
         snprintf(out, capacity, "at %g m the attack with %s is refused: %s", d->range_m,
                  d->weapon->name, lockon_verdict_name(d->verdict));
-    else if (guided && d->weapon->select == SELECT_LAST_HITTER)
+    else if (selects && d->weapon->select == SELECT_LAST_HITTER)
         snprintf(out, capacity, "on the bench nobody hits the attacker, so %s has no target",
                  d->weapon->name);
-    else if (guided && d->weapon->select == SELECT_LOCKED && !d->has_lock)
+    else if (selects && d->weapon->select == SELECT_LOCKED && !d->has_lock)
         snprintf(out, capacity, "at %g m the attacker gets no lock, so %s has no target",
                  d->range_m, d->weapon->name);
     else if (d->arrival_tick < 0)
@@ -75,12 +90,6 @@ static bool choose(const duel_plan *plan, const weapon_settings **weapon,
     *weapon = duel_weapon(plan->settings, plan->weapon, error);
     *class = *weapon ? duel_class(plan->settings, plan->class_name, error) : NULL;
     return *class && duel_can_try(*weapon, error);
-}
-
-static uint32_t profile_of(const settings *s, const weapon_settings *weapon,
-                           const class_settings *class) {
-    return settings_profile_for(s, (uint32_t)(class - s->classes), (uint32_t)(weapon - s->weapons),
-                                LOCKON_DEVICE_GAMEPAD);
 }
 
 bool duel_check(const duel_plan *plan, uint64_t *hash, lockon_error *error) {
@@ -122,6 +131,7 @@ static bool isolate(settings *out, const duel_plan *plan, lockon_error *error) {
     out->weapons[0].profile = (int32_t)profile_of(s, weapon, class);
     out->classes[0] = *class;
     out->classes[0].playable = true;
+    out->classes[0].health = ENDLESS_HEALTH;
     out->classes[0].loadout_count = 0;
     return true;
 }
@@ -134,13 +144,30 @@ double duel_frames(const duel *d, int32_t ticks) {
     return frames_of(&d->scenario->settings, ticks);
 }
 
+// The keys of a timeline entry that makes the change. `held` carries over from one to the next.
+static void write_change(control c, uint32_t *held, FILE *out) {
+    const control_input *input = control_input_of(c);
+    char x[QUANTITY_TEXT_BYTES], y[QUANTITY_TEXT_BYTES], z[QUANTITY_TEXT_BYTES], list[64] = "";
+    if (c < (control)FIRST_BUTTON)
+        fprintf(out, ", move: [%s, %s, %s]", quantity_format(input->move.x, true, x),
+                quantity_format(input->move.y, true, y), quantity_format(input->move.z, true, z));
+    for (uint32_t action = 0; action < cue_action_names.count; action++)
+        if (cue_action_button((cue_action)action) & input->pressed)
+            fprintf(out, ", do: %s", name_of(&cue_action_names, action));
+    *held |= input->held;
+    if (*held & LOCKON_BUTTON_JUMP) add_choice(list, sizeof list, "jump");
+    if (*held & LOCKON_BUTTON_BOOST) add_choice(list, sizeof list, "boost");
+    if (*held & LOCKON_BUTTON_BLOCK) add_choice(list, sizeof list, "block");
+    if (input->held) fprintf(out, ", hold: [%s]", list);
+}
+
 static bool write_scenario(const settings *s, const duel *d, const input_change *changes,
                            size_t count, int32_t last_tick, FILE *out) {
     const body_settings *body = &s->classes[0].body;
     const weapon_settings *weapon = &s->weapons[0];
     char x[QUANTITY_TEXT_BYTES], y[QUANTITY_TEXT_BYTES], z[QUANTITY_TEXT_BYTES];
     fprintf(out, "duration: %.8g frames\nmaxProjectiles: %d\n",
-            frames_of(s, d->attack_tick + last_tick + 1), weapon->count > 1 ? weapon->count : 1);
+            frames_of(s, d->attack_tick + last_tick + 1), figure_shots(weapon));
     fprintf(out, "map:\n  boxes: [{min: [-%d, -1, -%d], max: [%d, 0, %d]}]\n", MAX_MAP_EXTENT_M,
             MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M);
     quantity_format(d->range_m, true, x);
@@ -157,14 +184,11 @@ static bool write_scenario(const settings *s, const duel *d, const input_change 
             "  - {at: 0 frames, actor: attacker, do: lock, hold: [attack]}\n"
             "  - {at: %.8g frames, actor: attacker, do: attack}\n",
             frames_of(s, d->attack_tick));
+    uint32_t held = 0;
     for (const input_change *c = changes; count; count--, c++) {
-        fprintf(out, "  - {at: %.8g frames, actor: target, ",
-                frames_of(s, d->attack_tick + c->tick));
-        if (c->action != CUE_NOTHING)
-            fprintf(out, "do: %s}\n", name_of(&cue_action_names, c->action));
-        else
-            fprintf(out, "move: [%s, 0, %s]}\n", quantity_format(c->move.x, true, x),
-                    quantity_format(c->move.z, true, z));
+        fprintf(out, "  - {at: %.8g frames, actor: target", frames_of(s, d->attack_tick + c->tick));
+        write_change(c->control, &held, out);
+        fprintf(out, "}\n");
     }
     char *text = content_print(s);
     if (text) fprintf(out, "\n%s", text);
@@ -178,7 +202,8 @@ bool duel_write(const duel *d, const input_change *changes, size_t count, int32_
 }
 
 static scenario *build_scenario(duel *d, const settings *s, lockon_error *error) {
-    d->attack_tick = SETTLE_TICKS + s->profiles[s->weapons[0].profile].lock_ticks;
+    d->attack_tick = SETTLE_TICKS + s->profiles[s->weapons[0].profile].lock_ticks +
+                     figure_marking_ticks(s->weapons, figure_shots(s->weapons));
     memory_file file;
     if (!memory_file_open(&file, error)) return NULL;
     file.failed = !write_scenario(s, d, NULL, 0, 0, file.stream);
@@ -198,14 +223,21 @@ static bool rehearse(duel *d, lockon_error *error) {
     d->attacker_id = world_find_player(w, ATTACKER)->actor_id;
     d->target_id = world_find_player(w, TARGET)->actor_id;
     d->has_lock = world_find_actor(w, d->attacker_id)->lock.target_id != 0;
-    duel_outcome outcome = duel_step(d, w, (vec3){0}, 0);
+    const lockon_input idle = {0};
+    bool goes_on = duel_step(d, w, &idle, &d->still);
     size_t count;
     for (const lockon_event *e = world_events(w, &count); count; count--, e++)
         if (e->type == LOCKON_EVENT_ATTACK) d->verdict = e->verdict;
-    while (outcome == DUEL_OPEN) outcome = duel_step(d, w, (vec3){0}, 0);
-    d->arrival_tick = outcome == DUEL_HIT ? duel_tick(d, w) - 1 : -1;
+    while (goes_on) goes_on = duel_step(d, w, &idle, &d->still);
+    d->arrival_tick = d->still.hits ? d->still.first_hit_tick : -1;
     world_destroy(w);
     return true;
+}
+
+static float fastest_m_s(const settings *s) {
+    const movement_settings *m = &s->classes[0].movement;
+    float on_foot = float_max(float_max(m->speed, m->dodge_speed), m->boost_speed);
+    return m->flight == FLIGHT_NONE ? on_foot : float_max(on_foot, m->flight_speed);
 }
 
 duel *duel_create(const duel_plan *plan, lockon_error *error) {
@@ -223,6 +255,8 @@ duel *duel_create(const duel_plan *plan, lockon_error *error) {
         d->weapon = &s->weapons[0];
         d->movement = (movement_rules){d->scenario->map, &s->classes[0].movement,
                                        s->classes[0].body, .tick_rate = (int32_t)s->tick_rate};
+        d->controls = controls_of_class(s, &s->classes[0]);
+        d->fastest_m_s = fastest_m_s(s);
         for (int32_t tick = 0; tick < d->attack_tick; tick++) playback_step(d->playback);
         if (rehearse(d, error)) return d;
     }
@@ -260,8 +294,7 @@ static bool is_past_for_good(const duel *d, const lockon_projectile *p,
     float speed = vec3_length(p->velocity);
     vec3 heading = vec3_unit_or(p->velocity, (vec3){0});
     float rise = sqrtf(2 * m->gravity * float_max(m->jump_height, m->super_jump_height));
-    float chase =
-        float_max(m->speed, m->dodge_speed) + fabsf(heading.y) * float_max(rise, m->max_fall_speed);
+    float chase = d->fastest_m_s + fabsf(heading.y) * float_max(rise, m->max_fall_speed);
     float lead = vec3_dot(vec3_sub(p->position, target->position), heading);
     return speed > chase &&
            lead > target->height / 2 + d->weapon->radius_m + d->weapon->splash_radius_m;
@@ -272,11 +305,12 @@ static bool is_over(const duel *d, const world *w) {
     const lockon_actor *target = NULL;
     for (size_t i = 0, count = world_projectile_count(w); i < count; i++) {
         lockon_projectile p = world_projectile(w, i);
+        if (p.actor_id != d->attacker_id) continue;
         if (p.phase == LOCKON_FLIGHT_HOMING) return false;
         if (!target) target = world_find_actor(w, d->target_id);
         if (!target || !is_past_for_good(d, &p, target)) return false;
     }
-    int32_t later_shots = weapon->count > 1 ? weapon->count - 1 : 0;
+    int32_t later_shots = figure_shots(weapon) - 1;
     if (duel_tick(d, w) <= weapon->startup_ticks + later_shots * weapon->stagger_ticks)
         return false;
     const lockon_actor *attacker = world_find_actor(w, d->attacker_id);
@@ -284,19 +318,31 @@ static bool is_over(const duel *d, const world *w) {
            (attacker->action != LOCKON_ACTION_STARTUP && attacker->action != LOCKON_ACTION_ACTIVE);
 }
 
-duel_outcome duel_step(const duel *d, world *w, vec3 move, uint32_t pressed) {
-    bool attacks = duel_tick(d, w) == 0;
+void duel_apply(const duel *d, control c, lockon_input *input) {
+    const control_input *added = control_input_of(c);
+    if (!(d->controls & CONTROL_BIT(c))) return;
+    if (c < (control)FIRST_BUTTON) input->move = added->move;
+    input->pressed |= added->pressed;
+    input->held |= added->held;
+}
+
+bool duel_step(const duel *d, world *w, const lockon_input *input, duel_tally *tally) {
+    int32_t tick = duel_tick(d, w);
     const command commands[] = {
-        {COMMAND_INPUT, TARGET, .input.input = {.move = move, .pressed = pressed}},
+        {COMMAND_INPUT, TARGET, .input = {.input = *input, .claim_current = true}},
         {COMMAND_INPUT, ATTACKER,
          .input = {.input = {.held = LOCKON_BUTTON_ATTACK, .pressed = LOCKON_BUTTON_ATTACK},
                    .claim_current = true}},
     };
-    world_step(w, commands, attacks ? 2 : 1);
+    world_step(w, commands, tick == 0 ? 2 : 1);
     size_t count;
-    for (const lockon_event *e = world_events(w, &count); count; count--, e++)
-        if (e->type == LOCKON_EVENT_DAMAGE && e->other_id == d->target_id &&
-            e->verdict == LOCKON_VERDICT_OK)
-            return DUEL_HIT;
-    return is_over(d, w) ? DUEL_MISSED : DUEL_OPEN;
+    for (const lockon_event *e = world_events(w, &count); count; count--, e++) {
+        if (e->type != LOCKON_EVENT_DAMAGE || e->verdict != LOCKON_VERDICT_OK ||
+            e->actor_id != d->attacker_id || e->other_id != d->target_id)
+            continue;
+        if (!tally->hits++) tally->first_hit_tick = tick;
+        tally->damage += e->amount;
+        tally->trace = hash_float(hash_u64(tally->trace, (uint64_t)tick), e->amount);
+    }
+    return !is_over(d, w);
 }

@@ -1,13 +1,15 @@
 // The test bench of sweep, dodge and sheet: one attack with one weapon, on an endless flat floor.
 //
 // The attacker stands at the origin, locks on and attacks. The target starts at rest along +X and
-// does what the caller says. The bench is itself a scenario, so that `run` replays it exactly.
+// does what the caller says. It cannot die, so that all of an attack counts.
+// The bench is itself a scenario, so that `run` replays it exactly.
 // Ticks count from the attack, which is pressed in tick 0.
 #ifndef LAB_DUEL_H
 #define LAB_DUEL_H
 
 #include <stdio.h>
 
+#include "controls.h"
 #include "scenario/playback.h"
 
 typedef struct duel_plan {
@@ -17,18 +19,29 @@ typedef struct duel_plan {
     float range_m;          // between the centres
 } duel_plan;
 
+// What an attack has done to the target so far. Start from zero.
+typedef struct duel_tally {
+    int32_t hits;
+    int32_t first_hit_tick;
+    double damage;
+    uint64_t trace; // a hash of each hit's tick and amount
+} duel_tally;
+
 // Never changes once made, so threads may share it.
 typedef struct duel {
     scenario *scenario; // its settings have just the one weapon and class
     playback *playback; // stopped before the attack
     const weapon_settings *weapon;
     movement_rules movement;
+    control_set controls; // those of the target
+    float fastest_m_s;    // that it can move by its own power
     float range_m;
     int32_t attack_tick; // in the scenario
     lockon_id attacker_id, target_id;
     lockon_verdict verdict; // of the attack
     bool has_lock;          // when it attacks
     int32_t arrival_tick;   // of the hit on a target that stands still, or -1
+    duel_tally still;       // on that target
 } duel;
 
 duel *duel_create(const duel_plan *plan, lockon_error *error);
@@ -47,8 +60,11 @@ const weapon_settings *duel_weapon(const settings *s, const char *name, lockon_e
 // False for a weapon that heals, and for NULL, which leaves the error alone.
 bool duel_can_try(const weapon_settings *weapon, lockon_error *error);
 
-// A range at which the weapon is commonly used: half as far as it can lock on and reach, to 15 m.
-float duel_usual_range_m(const settings *s, const weapon_settings *weapon);
+// A range at which the weapon is commonly used, given how far it can lock on and reach.
+float duel_usual_range_m(const settings *s, const weapon_settings *weapon,
+                         const class_settings *class);
+
+enum { CAVEAT_BYTES = 256 };
 
 // Why the bench's result says little, as a sentence, or NULL. Returns `out`.
 const char *duel_caveat(const duel *d, char *out, size_t capacity);
@@ -60,16 +76,16 @@ void duel_reset(const duel *d, world *w);
 // The tick that the next step will run.
 int32_t duel_tick(const duel *d, const world *w);
 
-typedef enum duel_outcome { DUEL_OPEN, DUEL_HIT, DUEL_MISSED } duel_outcome;
+// Adds a control to the target's input. A direction replaces the one before it.
+void duel_apply(const duel *d, control c, lockon_input *input);
 
-// Runs one tick with the target's `move` and `pressed`. A miss is final: nothing can hit any more.
-duel_outcome duel_step(const duel *d, world *w, vec3 move, uint32_t pressed);
+// Runs one tick with the target's input. Returns false once the attack can do no more.
+bool duel_step(const duel *d, world *w, const lockon_input *input, duel_tally *tally);
 
-// One change of the target's input: a press or, with CUE_NOTHING, a new direction.
+// One change of the target's input. A direction, or a button that is held, stays.
 typedef struct input_change {
     int32_t tick;
-    cue_action action;
-    vec3 move;
+    control control;
 } input_change;
 
 // Writes the bench, with these changes, as a scenario that needs no other file.

@@ -7,49 +7,8 @@
 
 const name_list escape_answer_names = NAME_LIST(ESCAPE_ANSWERS);
 
-// Just short of the true diagonal, so that the input is never longer than 1.
-#define DIAGONAL 0.7071f
-
-// Directions come before buttons. The changes of one tick are tried only in this order.
-static const struct option {
-    const char *name;
-    vec3 move;
-    cue_action action;
-} options[] = {
-    {"right", {0, 0, -1}, CUE_NOTHING},
-    {"left", {0, 0, 1}, CUE_NOTHING},
-    {"forwardRight", {-DIAGONAL, 0, -DIAGONAL}, CUE_NOTHING},
-    {"forwardLeft", {-DIAGONAL, 0, DIAGONAL}, CUE_NOTHING},
-    {"backRight", {DIAGONAL, 0, -DIAGONAL}, CUE_NOTHING},
-    {"backLeft", {DIAGONAL, 0, DIAGONAL}, CUE_NOTHING},
-    {"forward", {-1, 0, 0}, CUE_NOTHING},
-    {"back", {1, 0, 0}, CUE_NOTHING},
-    {"stop", {0, 0, 0}, CUE_NOTHING},
-    {.action = CUE_JUMP},
-    {.action = CUE_SUPER_JUMP},
-    {.action = CUE_DODGE},
-};
-
-enum { OPTION_COUNT = sizeof options / sizeof *options, FIRST_BUTTON = ESCAPE_DIRECTIONS + 1 };
-
-static bool same_move(vec3 a, vec3 b) {
-    return a.x == b.x && a.z == b.z;
-}
-
-const char *escape_direction_name(vec3 move) {
-    size_t i = 0;
-    while (i < ESCAPE_DIRECTIONS && !same_move(options[i].move, move)) i++;
-    return options[i].name;
-}
-
-typedef struct controls {
-    vec3 move;
-    uint32_t pressed;
-} controls;
-
-static void apply(const input_change *change, controls *c) {
-    if (change->action == CUE_NOTHING) c->move = change->move;
-    c->pressed |= cue_action_button(change->action);
+control_set escape_buttons(const duel *d, const escape_plan *plan) {
+    return plan->buttons & ESCAPE_BUTTONS & d->controls;
 }
 
 // All plans that start with one option in one tick.
@@ -64,46 +23,61 @@ typedef struct search {
     world *standing; // in the tick of the first change
     size_t change_count;
     uint64_t allowance; // for each branch
-    branch branches[OPTION_COUNT];
+    // Directions come before buttons. The changes of one tick are tried only in this order.
+    control options[CONTROL_COUNT];
+    size_t option_count, first_button;
+    branch branches[CONTROL_COUNT];
 } search;
 
+static void list_options(search *s) {
+    control_set buttons = escape_buttons(s->duel, s->plan);
+    for (control c = 0; c < (control)FIRST_BUTTON; c++)
+        if (c != CONTROL_UP || buttons & CONTROL_BIT(CONTROL_FLY))
+            if (s->duel->controls & CONTROL_BIT(c)) s->options[s->option_count++] = c;
+    s->first_button = s->option_count;
+    for (control c = 0; c < CONTROL_COUNT; c++)
+        if (buttons & CONTROL_BIT(c)) s->options[s->option_count++] = c;
+}
+
 // A change that changes nothing makes a plan that the search has covered with fewer.
-static bool has_effect(const search *s, const world *w, controls c, const struct option *o) {
-    if (o->action == CUE_NOTHING) return !same_move(c.move, o->move);
-    uint32_t button = cue_action_button(o->action);
+static bool has_effect(const search *s, const world *w, lockon_input input, control c) {
+    const control_input *added = control_input_of(c);
+    if (c == CONTROL_UP && !(input.held & LOCKON_BUTTON_JUMP)) return false;
+    if (c < (control)FIRST_BUTTON) return vec3_distance(input.move, added->move) > 0;
+    if (c == CONTROL_FLY) return !(input.held & added->held); // it tells only at the jump's top
     const movement_state *now = world_movement(w, s->duel->target_id);
-    if (!(s->plan->buttons & button) || !now) return false;
+    if (!now) return false;
     movement_state without = *now, with = *now;
-    lockon_input input = {.move = c.move, .aim = {-1, 0, 0}, .pressed = c.pressed};
+    input.aim = (vec3){-1, 0, 0};
     movement_step(&without, &s->duel->movement, &input);
-    input.pressed |= button;
+    duel_apply(s->duel, c, &input);
     movement_step(&with, &s->duel->movement, &input);
     return movement_hash(0, &with) != movement_hash(0, &without);
 }
 
 // Makes one change to the world `from` and tries every way to go on. True ends the branch.
-static bool explore(const search *s, branch *b, const world *from, controls c, size_t option,
-                    size_t depth) {
-    if (!has_effect(s, from, c, &options[option])) return false;
+static bool explore(const search *s, branch *b, const world *from, lockon_input input,
+                    size_t option, size_t depth) {
+    if (!has_effect(s, from, input, s->options[option])) return false;
     world *w = b->worlds[depth];
     world_copy(w, from);
     escape *result = &b->result;
-    result->changes[depth] =
-        (input_change){duel_tick(s->duel, w), options[option].action, options[option].move};
-    apply(&result->changes[depth], &c);
+    result->changes[depth] = (input_change){duel_tick(s->duel, w), s->options[option]};
+    duel_apply(s->duel, s->options[option], &input);
     bool is_last = depth + 1 == s->change_count;
-    for (size_t next = option < FIRST_BUTTON ? FIRST_BUTTON : option + 1;; next = 0) {
+    for (size_t next = option < s->first_button ? s->first_button : option + 1;; next = 0) {
         if (!is_last && duel_tick(s->duel, w) % s->plan->step_ticks == 0)
-            for (; next < OPTION_COUNT; next++)
-                if (explore(s, b, w, c, next, depth + 1)) return true;
+            for (; next < s->option_count; next++)
+                if (explore(s, b, w, input, next, depth + 1)) return true;
         if (result->spent++ >= s->allowance) {
             result->answer = ESCAPE_UNKNOWN;
             return true;
         }
-        duel_outcome outcome = duel_step(s->duel, w, c.move, c.pressed);
-        c.pressed = 0;
-        if (outcome == DUEL_HIT) return false;
-        if (outcome == DUEL_MISSED) {
+        duel_tally tally = {0};
+        bool goes_on = duel_step(s->duel, w, &input, &tally);
+        input.pressed = 0;
+        if (tally.hits) return false;
+        if (!goes_on) {
             result->answer = ESCAPE_FOUND;
             result->change_count = depth + 1;
             return true;
@@ -125,14 +99,15 @@ static float least_gap(const duel *d, const lockon_projectile *p, const lockon_a
 // Plays the escape again, for how close it was.
 static void measure_escape(const duel *d, world *w, escape *e) {
     duel_reset(d, w);
-    controls c = {0};
+    lockon_input input = {0};
+    duel_tally tally = {0};
     e->clearance_m = INFINITY;
     vec3 before = world_find_actor(w, d->target_id)->position;
-    for (duel_outcome outcome = DUEL_OPEN; outcome == DUEL_OPEN; c.pressed = 0) {
+    for (bool goes_on = true; goes_on; input.pressed = 0) {
         e->last_tick = duel_tick(d, w);
         for (size_t i = 0; i < e->change_count; i++)
-            if (e->changes[i].tick == e->last_tick) apply(&e->changes[i], &c);
-        outcome = duel_step(d, w, c.move, c.pressed);
+            if (e->changes[i].tick == e->last_tick) duel_apply(d, e->changes[i].control, &input);
+        goes_on = duel_step(d, w, &input, &tally);
         size_t count;
         for (const lockon_event *event = world_events(w, &count); count; count--, event++)
             e->through |= event->type == LOCKON_EVENT_DAMAGE && event->other_id == d->target_id &&
@@ -140,6 +115,7 @@ static void measure_escape(const duel *d, world *w, escape *e) {
         const lockon_actor *body = world_find_actor(w, d->target_id);
         for (size_t i = 0; body && i < world_projectile_count(w); i++) {
             lockon_projectile p = world_projectile(w, i);
+            if (p.actor_id != d->attacker_id) continue;
             float gap = least_gap(d, &p, body, vec3_sub(body->position, before));
             e->clearance_m = float_min(e->clearance_m, float_max(gap, 0));
         }
@@ -153,7 +129,7 @@ static void run_branch(void *context, size_t option, size_t worker) {
     search *s = context;
     branch *b = &s->branches[option];
     b->result = (escape){.answer = ESCAPE_NONE};
-    explore(s, b, s->standing, (controls){0}, option, 0);
+    explore(s, b, s->standing, (lockon_input){0}, option, 0);
     if (b->result.answer == ESCAPE_FOUND) measure_escape(s->duel, b->worlds[0], &b->result);
 }
 
@@ -161,12 +137,13 @@ static void run_branch(void *context, size_t option, size_t worker) {
 // the answer does not depend on how the threads race.
 static void search_start(search *s, int32_t tick, escape *out) {
     duel_reset(s->duel, s->standing);
-    for (int32_t i = 0; i < tick; i++) duel_step(s->duel, s->standing, (vec3){0}, 0);
+    for (int32_t i = 0; i < tick; i++)
+        duel_step(s->duel, s->standing, &(lockon_input){0}, &(duel_tally){0});
     uint64_t spent = out->spent + (uint64_t)tick;
-    s->allowance = spent < s->plan->budget ? (s->plan->budget - spent) / OPTION_COUNT : 0;
-    parallel_for(OPTION_COUNT, s->change_count > 1 ? s->plan->threads : 1, run_branch, s);
+    s->allowance = spent < s->plan->budget ? (s->plan->budget - spent) / s->option_count : 0;
+    parallel_for(s->option_count, s->change_count > 1 ? s->plan->threads : 1, run_branch, s);
     const escape *best = NULL;
-    for (size_t i = 0; i < OPTION_COUNT; i++) {
+    for (size_t i = 0; i < s->option_count; i++) {
         const escape *e = &s->branches[i].result;
         spent += e->spent;
         if (e->answer == ESCAPE_UNKNOWN) out->answer = ESCAPE_UNKNOWN;
@@ -193,14 +170,15 @@ static void search_all(search *s, escape *out) {
 bool escape_search(const duel *d, const escape_plan *plan, escape *out, lockon_error *error) {
     search s = {.duel = d, .plan = plan, .standing = duel_world(d, error)};
     bool ok = s.standing;
-    for (size_t i = 0; ok && i < OPTION_COUNT * plan->max_changes; i++) {
+    list_options(&s);
+    for (size_t i = 0; ok && i < s.option_count * plan->max_changes; i++) {
         world *w = duel_world(d, error);
-        s.branches[i % OPTION_COUNT].worlds[i / OPTION_COUNT] = w;
+        s.branches[i % s.option_count].worlds[i / s.option_count] = w;
         ok = w;
     }
     if (ok) search_all(&s, out);
-    for (size_t i = 0; i < OPTION_COUNT * plan->max_changes; i++) {
-        world *w = s.branches[i % OPTION_COUNT].worlds[i / OPTION_COUNT];
+    for (size_t i = 0; i < s.option_count * plan->max_changes; i++) {
+        world *w = s.branches[i % s.option_count].worlds[i / s.option_count];
         if (w) world_destroy(w);
     }
     if (s.standing) world_destroy(s.standing);

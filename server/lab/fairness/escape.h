@@ -1,6 +1,6 @@
 // The search for inputs that get a target out of an attack.
 //
-// A change is a new direction (one of eight, or stopping) or a press of a button, in any tick. The
+// A change is one of the target's controls, in any tick: a new direction or a button. The
 // search covers every plan with no change, then one, then two and so on, latest start first.
 #ifndef LAB_ESCAPE_H
 #define LAB_ESCAPE_H
@@ -8,18 +8,19 @@
 #include "duel.h"
 #include "jobs.h"
 
-enum { MAX_CHANGES = 6, ESCAPE_DIRECTIONS = 8 };
+enum { MAX_CHANGES = 6 };
 
-#define ESCAPE_BUTTONS (LOCKON_BUTTON_JUMP | LOCKON_BUTTON_SUPER_JUMP | LOCKON_BUTTON_DODGE)
+// The buttons that get a body out of the way. A guard only softens or answers a hit.
+#define ESCAPE_BUTTONS (CONTROL_BIT(CONTROL_PARRY) - CONTROL_BIT(FIRST_BUTTON))
 
 typedef struct escape_plan {
     size_t max_changes;
-    uint32_t buttons;   // those of ESCAPE_BUTTONS that may be pressed
-    int32_t first_tick; // the earliest change
-    int32_t step_ticks; // changes come only in multiples of this
-    uint64_t budget;    // ticks of simulation
-    size_t threads;     // has no effect on the result
-    progress *progress; // optional
+    control_set buttons; // those of ESCAPE_BUTTONS that may be pressed
+    int32_t first_tick;  // the earliest change
+    int32_t step_ticks;  // changes come only in multiples of this
+    uint64_t budget;     // ticks of simulation
+    size_t threads;      // has no effect on the result
+    progress *progress;  // optional
 } escape_plan;
 
 // clang-format off
@@ -45,7 +46,7 @@ typedef struct escape {
 
 bool escape_search(const duel *d, const escape_plan *plan, escape *out, lockon_error *error);
 
-// "back", "left", "stop" and so on, as the target sees it while it faces the attacker.
-const char *escape_direction_name(vec3 move);
+// Those of the plan's buttons that the search tries on this bench.
+control_set escape_buttons(const duel *d, const escape_plan *plan);
 
 #endif

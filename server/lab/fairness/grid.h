@@ -11,8 +11,10 @@ typedef struct axis {
     char key[128]; // as it was typed
     const char *flag_name;
     bool is_whole;
+    const char *unit; // of the key, or NULL
     series series;
-    bool has_effect; // on the bench, once grid_check has run
+    bool has_effect;   // on the bench, once grid_check has run
+    bool has_mattered; // to some trial, among the cells that grid_note_trace has been given
 } axis;
 
 typedef struct grid {
@@ -24,6 +26,10 @@ typedef struct grid {
     axis axes[MAX_AXES];
     size_t axis_count;
     settings settings; // of the last cell that was read
+    // What the class can do in any cell, once grid_check has run.
+    uint32_t routes;
+    control_set controls;
+    uint64_t traces[MAX_CELLS];
 } grid;
 
 typedef struct cell {
@@ -31,6 +37,15 @@ typedef struct cell {
     float range_m;
     const char *values[MAX_AXES];
 } cell;
+
+// What the bench made of a cell.
+typedef struct measured {
+    cell cell;
+    lockon_verdict verdict;
+    double full_damage;        // if every shot were to hit
+    char caveat[CAVEAT_BYTES]; // or empty
+    trial_results results;
+} measured;
 
 // A double, since a mistaken sweep can have more than any integer holds.
 double grid_size(const grid *g);
@@ -50,5 +65,11 @@ bool grid_check(grid *g, lockon_error *error);
 
 // grid_read, and the bench for those settings.
 duel *grid_duel(grid *g, size_t index, cell *out, lockon_error *error);
+
+// Runs the plan's trials on a cell's bench, and fills in all but `out->cell`.
+bool grid_measure(const duel *d, trial_plan *plan, measured *out, lockon_error *error);
+
+// Takes the trace of each cell's trials, in order, to find the axes that matter.
+void grid_note_trace(grid *g, size_t index, uint64_t trace);
 
 #endif

@@ -6,6 +6,7 @@
 #include "math/random.h"
 
 // clang-format off
+// A route's number seeds its trials, so a new one goes last.
 #define ROUTES(X) \
     X(ROUTE_STAND, "stand") \
     X(ROUTE_STRAFE, "strafe") \
@@ -16,7 +17,10 @@
     X(ROUTE_EMPTY_JUMP, "emptyJump") \
     X(ROUTE_DOUBLE_JUMP, "doubleJump") \
     X(ROUTE_SUPER_JUMP, "superJump") \
-    X(ROUTE_BAIT_AND_JUKE, "baitAndJuke")
+    X(ROUTE_BAIT_AND_JUKE, "baitAndJuke") \
+    X(ROUTE_SIDE_DASH, "sideDash") \
+    X(ROUTE_BOOST, "boost") \
+    X(ROUTE_FLY, "fly")
 typedef enum route { ROUTES(LOCKON_ENUMERATOR) ROUTE_COUNT } route;
 // clang-format on
 
@@ -36,11 +40,41 @@ float draw_error(rng *r);
 
 int32_t draw_reaction_ticks(const reflexes *person, uint32_t tick_rate, rng *r);
 
-// Whether a class has the moves that the route needs.
-bool route_is_possible(route r, const movement_settings *m);
+enum { MAX_ROUTE_STEPS = 16 };
 
-// Plays one trial in `w`, whatever its state, and returns whether the attack hit. The same seed
-// gives the same person, whatever the weapon.
-bool route_trial(const duel *d, world *w, route r, const reflexes *person, uint64_t seed);
+// What a person does at one moment. It lets go of whatever the step before held.
+typedef struct route_step {
+    // It comes `seconds` after the step before, or the reaction; or that long before the impact.
+    bool at_impact;
+    float seconds;
+    // The way to go from now on. A yaw of 0 is away from the attacker, and each person adds
+    // `side_deg` or takes it away.
+    bool turns, walks, climbs;
+    float yaw_deg, side_deg;
+    control_set buttons;
+} route_step;
+
+typedef struct route_script {
+    char name[LOCKON_NAME_BYTES];
+    uint64_t number; // seeds its trials
+    route_step steps[MAX_ROUTE_STEPS];
+    size_t step_count;
+    bool orbits;  // its yaws are from the attacker's present bearing
+    bool repeats; // the last step answers every shot, and its yaw is from that shot's heading
+} route_script;
+
+// A built-in route, timed for this bench.
+route_script route_script_of(route r, const duel *d);
+
+// A bit for each route that the class has the moves for.
+uint32_t routes_of_class(const settings *s, const class_settings *class);
+
+// Whether the route of that name tries to get out of the attack, as a designer's own all do.
+bool route_evades(const char *name);
+
+// Plays one trial in `w`, whatever its state. The same seed gives the same person, whatever the
+// weapon.
+duel_tally route_trial(const duel *d, world *w, const route_script *script, const reflexes *person,
+                       uint64_t seed);
 
 #endif

@@ -96,6 +96,12 @@ bool series_parse_key(const char *what, const char *text, bool is_whole, series 
                       lockon_error *error) {
     if (!text[strspn(text, " ")]) return error_fail(error, "%s: the range is empty", what);
     if (strstr(text, "..")) return expand_span(what, text, is_whole, out, error);
+    if (!series_split(what, text, out, error)) return false;
+    share_last_unit(out);
+    return true;
+}
+
+bool series_split(const char *what, const char *text, series *out, lockon_error *error) {
     out->count = 0;
     int depth = 0; // a comma within [x, y, z] separates nothing
     for (const char *start = text, *c = text;; c++) {
@@ -104,11 +110,9 @@ bool series_parse_key(const char *what, const char *text, bool is_whole, series 
         if (out->count == MAX_SERIES)
             return error_fail(error, "%s: past the limit of %d values", what, MAX_SERIES);
         if (!copy_trimmed(what, start, c, out->values[out->count++], error)) return false;
-        if (!*c) break;
+        if (!*c) return true;
         start = c + 1;
     }
-    share_last_unit(out);
-    return true;
 }
 
 bool series_parse_ranges(const char *text, float ranges_m[MAX_SERIES], size_t *count,

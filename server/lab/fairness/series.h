@@ -19,6 +19,9 @@ bool series_parse(const char *what, const char *text, series *out, lockon_error 
 bool series_parse_key(const char *what, const char *text, bool is_whole, series *out,
                       lockon_error *error);
 
+// Only cuts the text at its commas, and trims each part.
+bool series_split(const char *what, const char *text, series *out, lockon_error *error);
+
 typedef struct span {
     double from, to, step; // `step` is 0 if none was given
     char unit[32];

@@ -49,7 +49,8 @@ static void print_sheet(request *r, const char *kind, const char *name, const we
         else if (f->word)
             printf("  %-31s %s\n", f->label, f->word);
         else
-            printf("  %-31s %.4g%s%s\n", f->label, f->number, *f->unit ? " " : "", f->unit);
+            printf(f->number < 1e4 ? "  %-31s %.4g%s%s\n" : "  %-31s %.0f%s%s\n", f->label,
+                   f->number, *f->unit ? " " : "", f->unit);
     }
     for (const warning *w = sheet->warnings; w < sheet->warnings + sheet->warning_count; w++) {
         json_array_append_new(warnings, json_pack("{ss ss}", "code", w->code, "message", w->text));
@@ -68,7 +69,7 @@ static void print_sheet(request *r, const char *kind, const char *name, const we
 
 static bool report_weapon(request *r, const weapon_settings *weapon, lockon_error *error) {
     const settings *s = &r->settings;
-    float range_m = r->range_m > 0 ? (float)r->range_m : duel_usual_range_m(s, weapon);
+    float range_m = r->range_m > 0 ? (float)r->range_m : duel_usual_range_m(s, weapon, r->class);
     bool harms = duel_can_try(weapon, NULL);
     duel *d =
         harms ? duel_create(&(duel_plan){s, weapon->name, r->class_name, range_m}, error) : NULL;
@@ -98,8 +99,8 @@ int verb_sheet(int argc, char **argv) {
     int64_t budget = 3000000;
     const flag flags[] = {
         {"weapon", "A,B", "Only these weapons [all]", .text = &r.weapon_names},
-        {"range", "M", "Metres to the target [half the weapon's range, at most 15]",
-         .number = &r.range_m, .min = 0.01, .max = MAX_RANGE_M},
+        {"range", "M", "Metres to the target [one that suits each weapon]", .number = &r.range_m,
+         .min = 0.01, .max = MAX_RANGE_M},
         {"class", "NAME", "The target's class [the first playable]", .text = &r.class_name},
         {"reaction", "D", "No dodge begins sooner after the attack [0s]", .seconds = &r.reaction_s,
          .max = 60},

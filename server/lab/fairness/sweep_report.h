@@ -7,7 +7,6 @@
 typedef enum report_style { REPORT_TABLE, REPORT_CSV, REPORT_JSON } report_style;
 
 void report_heading(report_style style, const grid *g, const trial_plan *plan);
-void report_cell(report_style style, const grid *g, const trial_plan *plan, const cell *c,
-                 const trial_results *results);
+void report_cell(report_style style, const grid *g, const trial_plan *plan, const measured *m);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 
 #include "base/quantity.h"
+#include "figures.h"
 
 // From here up a projectile reverses within six frames, and the cap no longer shapes its path.
 enum { AS_GOOD_AS_UNCAPPED_DEG_FRAME = 30 };
@@ -61,7 +62,7 @@ static bool is_swung(const weapon_settings *weapon) {
 // From the first launch or blow to the last that there can be.
 static int32_t active_ticks(const weapon_settings *weapon) {
     if (is_rush(weapon)) return weapon->lifetime_ticks - 1;
-    return is_launched(weapon) ? (weapon->count - 1) * weapon->stagger_ticks : 0;
+    return (figure_most_shots(weapon) - 1) * weapon->stagger_ticks;
 }
 
 static void add_timing(const sheet_writer *w) {
@@ -81,9 +82,17 @@ static void add_timing(const sheet_writer *w) {
     add_frames(w, "counterHitFor", "open to a counter-hit for", weapon->counter_hit_ticks);
 }
 
+static void add_marks(const sheet_writer *w) {
+    const weapon_settings *weapon = w->weapon;
+    add_number(w, "marks", "marks, at the most", figure_most_shots(weapon), "");
+    add_number(w, "marksPerTarget", "marks on one target", figure_shots(weapon), "");
+    add_frames(w, "marking", "from first mark to last",
+               figure_marking_ticks(weapon, figure_most_shots(weapon)));
+}
+
 static void add_reach(const sheet_writer *w) {
     const weapon_settings *weapon = w->weapon;
-    add_number(w, "reach", "reach", weapon_range_m(weapon, w->settings->tick_rate), "m");
+    add_number(w, "reach", "reach", figure_reach_m(weapon, w->settings->tick_rate), "m");
     if (is_swung(weapon)) {
         add_number(w, "arc", "arc", weapon->arc_deg, "deg");
         add_word(w, "cleave", "cleave", name_of(&cleaves, weapon->cleave));
@@ -92,7 +101,10 @@ static void add_reach(const sheet_writer *w) {
         add_number(w, "speed", "speed", weapon->speed_m_s, "m/s");
     if (!is_launched(weapon)) return;
     add_frames(w, "lifetime", "lifetime", weapon->lifetime_ticks);
-    if (weapon->count > 1) add_number(w, "count", "in a volley", weapon->count, "");
+    if (weapon->multi_lock.enabled)
+        add_marks(w);
+    else if (weapon->count > 1)
+        add_number(w, "count", "in a volley", weapon->count, "");
     if (weapon->clashes) {
         add_number(w, "clashPriority", "clash priority", weapon->clash_priority, "");
         add_number(w, "clashDurability", "clash durability", weapon->clash_durability, "");
@@ -104,8 +116,10 @@ static void add_guidance(const sheet_writer *w) {
     const guidance_settings *g = &w->weapon->guidance;
     add_word(w, "law", "guidance law", name_of(&laws, g->law));
     add_number(w, "turnRate", "turn rate", g->turn_rate_deg_s / FRAMES_PER_SECOND, "deg/frame");
-    add_number(w, "turningRadius", "turning radius",
-               turning_radius_m(w->weapon->speed_m_s, g->turn_rate_deg_s), "m");
+    turning_radii radii = figure_turning_radii(w->weapon);
+    add_number(w, "turningRadius", "turning radius", radii.full_m, "m");
+    if (radii.first_m < radii.full_m)
+        add_number(w, "firstTurningRadius", "turning radius at first", radii.first_m, "m");
     add_frames(w, "homingAfter", "homes after", w->weapon->startup_ticks + g->straight_ticks);
     add_word(w, "tracking", "tracking", name_of(&trackings, g->tracking));
     if (g->tracking == TRACKING_SNAPSHOT)
@@ -139,10 +153,10 @@ static void warn_of_guidance(const sheet_writer *w, const body_settings *target)
 
     // What lies inside the circle, by more than a touch, is never reached. It counts once a whole
     // body fits there, and only if the weapon can set off with its target to one side.
-    float radius_m = turning_radius_m(weapon->speed_m_s, g->turn_rate_deg_s);
+    float radius_m = figure_turning_radii(weapon).full_m;
     float touch_m = target->radius + weapon->radius_m;
     bool sets_off_wide =
-        weapon->launch == LAUNCH_AIM || (weapon->count > 1 && weapon->spread_deg > 0);
+        weapon->launch == LAUNCH_AIM || (figure_most_shots(weapon) > 1 && weapon->spread_deg > 0);
     if (is_launched(weapon) && sets_off_wide && isfinite(radius_m) && radius_m > 2 * touch_m)
         warn(w, "deadZone",
              "it has a dead zone inside its turning circle: a still target in there, up to %.3g "
@@ -153,7 +167,7 @@ static void warn_of_guidance(const sheet_writer *w, const body_settings *target)
 // Positive if the attacker can act before its victim can.
 static void add_advantage(const sheet_writer *w, const duel *d) {
     const weapon_settings *weapon = w->weapon;
-    if (is_launched(weapon) && weapon->count > 1) return;
+    if (figure_shots(weapon) > 1) return;
     int32_t last_tick = is_launched(weapon) ? weapon->startup_ticks : d->arrival_tick;
     int32_t free_tick = last_tick + (weapon->recovery_ticks ? weapon->recovery_ticks : 1);
     int32_t even = d->arrival_tick + 1 - free_tick;
@@ -164,11 +178,13 @@ static void add_advantage(const sheet_writer *w, const duel *d) {
 }
 
 static void add_measured(const sheet_writer *w, const duel *d, const escape *e) {
-    char caveat[256];
+    char caveat[CAVEAT_BYTES];
     add_number(w, "range", "simulated at", d->range_m, "m");
     if (duel_caveat(d, caveat, sizeof caveat)) warn(w, "notMeasured", "%s", caveat);
     if (d->arrival_tick < 0) return;
     add_frames(w, "hitAfter", "hits a still target after", d->arrival_tick);
+    if (figure_shots(w->weapon) > 1) add_number(w, "hits", "shots that hit it", d->still.hits, "");
+    add_number(w, "stillDamage", "damage to it, in all", d->still.damage, "");
     add_advantage(w, d);
     add_word(w, "answer", "dodge search", name_of(&escape_answer_names, e->answer));
     if (e->answer == ESCAPE_FOUND)
@@ -186,7 +202,8 @@ void sheet_fill(weapon_sheet *out, const settings *s, const weapon_settings *wea
     out->fact_count = out->warning_count = 0;
     add_word(&w, "kind", "kind", name_of(&weapon_kind_names, weapon->kind));
     add_number(&w, "damage", "damage", weapon->damage, "");
-    add_word(&w, "needsLock", "needs a lock", name_of(&lock_need_names, weapon->needs_lock));
+    add_word(&w, "needsLock", "needs a lock",
+             weapon->multi_lock.enabled ? "marks" : name_of(&lock_need_names, weapon->needs_lock));
     add_timing(&w);
     add_reach(&w);
     if (guided) add_guidance(&w);

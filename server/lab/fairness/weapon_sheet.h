@@ -3,9 +3,8 @@
 #define LAB_WEAPON_SHEET_H
 
 #include "escape.h"
-#include "math/trig.h"
 
-enum { MAX_FACTS = 48, MAX_WARNINGS = 8, WARNING_BYTES = 400 };
+enum { MAX_FACTS = 64, MAX_WARNINGS = 8, WARNING_BYTES = 400 };
 
 // A number with its unit, or a word.
 typedef struct fact {
@@ -31,10 +30,5 @@ void sheet_fill(weapon_sheet *out, const settings *s, const weapon_settings *wea
 
 // Whether the class carries swings that hit one and swings that hit all.
 bool sheet_mixed_cleave(const settings *s, const class_settings *class, warning *out);
-
-// Of the tightest circle at that speed and turn rate.
-static inline float turning_radius_m(float speed_m_s, float turn_rate_deg_s) {
-    return speed_m_s / (turn_rate_deg_s * RADIANS_PER_DEGREE);
-}
 
 #endif

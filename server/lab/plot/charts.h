@@ -4,10 +4,11 @@
 
 #include "results.h"
 
-// Hit rate against the last thing that varies, with a curve for each value of another.
-bool charts_draw_curves(FILE *out, const results *r, lockon_error *error);
+// The hit rate, or the expected damage, against the last thing that varies, with a curve for each
+// value of another.
+bool charts_draw_curves(FILE *out, const results *r, bool of_damage, lockon_error *error);
 
-// Hit rate over two things that vary.
-bool charts_draw_heat_map(FILE *out, const results *r, lockon_error *error);
+// The same over two things that vary, as colours.
+bool charts_draw_heat_map(FILE *out, const results *r, bool of_damage, lockon_error *error);
 
 #endif

@@ -17,7 +17,7 @@ enum { MAX_TAKES = 8, MAX_RESULTS_BYTES = 64 << 20 };
 
 typedef struct request {
     const char *path, *output, *vary;
-    bool laws, curves, heat_map, has_end;
+    bool laws, curves, heat_map, damage, has_end;
     double from_s, to_s;
     flag_list sets;
 } request;
@@ -59,6 +59,17 @@ static scenario *load_varied(const request *r, const take *plain, const char *ke
     return NULL;
 }
 
+// The unit that a bare number has for this key, if the value is one; otherwise "".
+static const char *implied_unit(const settings *s, const char *key, const char *value) {
+    char whole[256];
+    key_facts facts;
+    quantity q;
+    content_weapon_key(s->weapons[0].name, key, whole, sizeof whole);
+    bool is_bare = quantity_split(value, &q, NULL) && !*q.unit;
+    if (!is_bare || !content_key_facts(s, whole, &facts, NULL) || !facts.unit) return "";
+    return strcmp(facts.unit, "%") == 0 ? "" : facts.unit;
+}
+
 // `takes[0]` is the scenario as it is written, and its variations follow.
 static bool record_variations(const request *r, take *takes, size_t *count, lockon_error *error) {
     char key[128];
@@ -71,7 +82,8 @@ static bool record_variations(const request *r, take *takes, size_t *count, lock
     for (*count = 0; *count < values.count; ++*count) {
         take *t = &takes[1 + *count];
         const char *value = values.values[*count];
-        snprintf(t->title, sizeof t->title, "%s: %s", key, value);
+        const char *unit = implied_unit(&takes->scenario->settings, key, value);
+        snprintf(t->title, sizeof t->title, "%s: %s%s%s", key, value, *unit ? " " : "", unit);
         if (!record(r, load_varied(r, takes, key, value, error), t, error)) return false;
     }
     return true;
@@ -98,7 +110,7 @@ static bool plot_sweep(const request *r, FILE *out, lockon_error *error) {
     const char *path = strcmp(r->path, "-") == 0 ? "/dev/stdin" : r->path;
     char *text = file_read(path, MAX_RESULTS_BYTES, &size, error);
     bool ok = text && results_parse(&all, path, text, size, error) &&
-              (r->curves ? charts_draw_curves : charts_draw_heat_map)(out, &all, error);
+              (r->curves ? charts_draw_curves : charts_draw_heat_map)(out, &all, r->damage, error);
     free(all.rows);
     free(text);
     return ok;
@@ -129,6 +141,7 @@ int verb_plot(int argc, char **argv) {
         {"curves", NULL, "Draw a sweep's hit rates as curves [the default for one]",
          .on = &r.curves},
         {"heat-map", NULL, "Draw a sweep of two things as a heat map", .on = &r.heat_map},
+        {"damage", NULL, "Draw its expected damage in place of the hit rate", .on = &r.damage},
         {0},
     };
     const usage u = {
@@ -140,10 +153,11 @@ int verb_plot(int argc, char **argv) {
         1,
         1};
     r.path = flags_parse(&u, argc, argv).items[0];
-    if (!r.laws && !r.vary && !r.heat_map && holds_a_sweep(r.path)) r.curves = true;
+    if (!r.laws && !r.vary && !r.heat_map && (r.damage || holds_a_sweep(r.path))) r.curves = true;
     bool is_sweep = r.curves || r.heat_map;
     if (r.laws + !!r.vary + r.curves + r.heat_map > 1)
         return program_fail(NAME, EXIT_USAGE, "choose one of --laws, --vary, --curves, --heat-map");
+    if (r.damage && !is_sweep) return program_fail(NAME, EXIT_USAGE, "--damage goes with a sweep");
     if (is_sweep && (r.sets.count || r.has_end || r.from_s > 0))
         return program_fail(NAME, EXIT_USAGE, "--set, --from and --to go with a scenario");
 

@@ -1,7 +1,8 @@
 #include "view.h"
 
-#include "fairness/weapon_sheet.h"
+#include "fairness/figures.h"
 #include "labels.h"
+#include "math/trig.h"
 
 enum { MAX_SURFACES_DRAWN = 20000, MAX_LABELS_OF_A_KIND = 4, TURN_SAMPLE_TICKS = 20 };
 
@@ -146,11 +147,18 @@ bool view_turn_circle(const take *t, const note *m, turn_circle *out) {
     vec3 drift = vec3_sub(flight->points[last].position, m->position);
     out->level = fabsf(vec3_dot(drift, right)) + 1e-3f >= fabsf(vec3_dot(drift, up));
     vec3 side = out->level ? right : up;
-    out->radius_m = turning_radius_m(vec3_length(step) * (float)s->tick_rate, rate_deg_s);
+    turning_radii radii = figure_turning_radii(&s->weapons[m->weapon]);
+    out->radius_m = radii.full_m;
+    out->first_radius_m = radii.first_m;
     out->start = m->position;
     out->centre =
         vec3_add_scaled(m->position, side, copysignf(out->radius_m, vec3_dot(drift, side)));
     return true;
+}
+
+// On the line from the start through the centres: 1 is the first circle's centre, 2 its far side.
+static vec3 across_first_circle(const turn_circle *c, float radii) {
+    return vec3_lerp(c->start, c->centre, radii * c->first_radius_m / c->radius_m);
 }
 
 static bool has_circle(const view *v, const take *t, const note *m, turn_circle *out) {
@@ -187,10 +195,23 @@ void view_symbol(FILE *out, note_kind kind, pixel at, const char *colour) {
 static void draw_note(FILE *out, const view *v, const take *t, const note *m) {
     const char *colour = svg_colour(t->tracks.items[m->track].colour);
     turn_circle circle;
-    if (has_circle(v, t, m, &circle))
+    if (has_circle(v, t, m, &circle)) {
         svg_circle(out, project(v, circle.centre), pixels(v, circle.radius_m), "none",
                    view_circle_pen(colour));
+        if (circle.first_radius_m < circle.radius_m)
+            svg_circle(out, project(v, across_first_circle(&circle, 1)),
+                       pixels(v, circle.first_radius_m), "none", view_circle_pen(colour));
+    }
     view_symbol(out, m->kind, project(v, m->position), colour);
+}
+
+static void label_circle(FILE *out, labels *l, const view *v, const turn_circle *c,
+                         const char *colour) {
+    labels_add(out, l, project(v, vec3_lerp(c->start, c->centre, 2)), colour,
+               c->radius_m < 999 ? "turn radius %.3g m" : "turn radius %.0f m", c->radius_m);
+    if (c->first_radius_m < c->radius_m)
+        labels_add(out, l, project(v, across_first_circle(c, 2)), colour, "%.3g m at first",
+                   c->first_radius_m);
 }
 
 static void label_note(FILE *out, labels *l, const view *v, const take *t, const note *m) {
@@ -203,9 +224,7 @@ static void label_note(FILE *out, labels *l, const view *v, const take *t, const
     pixel at = project(v, m->position);
     double time_s = seconds(t, m->tick);
     turn_circle circle;
-    if (has_circle(v, t, m, &circle))
-        labels_add(out, l, project(v, vec3_lerp(circle.start, circle.centre, 2)), colour,
-                   "turn radius %.3g m", circle.radius_m);
+    if (has_circle(v, t, m, &circle)) label_circle(out, l, v, &circle, colour);
     if (m->kind == NOTE_HOMING)
         labels_add(out, l, at, colour, "homing %.2f s", time_s);
     else if (m->kind == NOTE_SNAPSHOT)

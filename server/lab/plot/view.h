@@ -25,11 +25,12 @@ typedef struct view {
     double dot_interval_s;
 } view;
 
-// The tightest circle that a projectile can fly from where it begins to steer, in the level or
-// the upright plane, whichever it turned in more.
+// The tightest circle that a projectile can fly at its top speed, from where it begins to steer, in
+// the level or the upright plane, whichever it turned in more.
 typedef struct turn_circle {
     vec3 centre, start;
     float radius_m;
+    float first_radius_m; // at the speed that it has there, which may be less
     bool level;
 } turn_circle;
 

@@ -6,15 +6,15 @@
 #include "os/clock.h"
 #include "scenario/load.h"
 
-enum { TRIALS = 10000 };
+enum { TRIALS = 10000, TIMED_ROUTES = ROUTE_BAIT_AND_JUKE + 1 };
 
 static double seconds_since(int64_t start_us) {
     return (double)(clock_thread_cpu_us() - start_us) / 1e6;
 }
 
 static bool time_weapon(const duel *d, lockon_error *error) {
-    trial_plan plan = {.trials = TRIALS / ROUTE_COUNT, .person = human_reflexes, .threads = 1};
-    for (route r = 0; r < ROUTE_COUNT; r++) plan.routes[plan.route_count++] = r;
+    trial_plan plan = {.trials = TRIALS / TIMED_ROUTES, .person = human_reflexes, .threads = 1};
+    for (route r = 0; r < (route)TIMED_ROUTES; r++) plan.routes[plan.route_count++] = r;
     trial_results results;
     int64_t start_us = clock_thread_cpu_us();
     if (!trials_run(d, &plan, &results, error)) return false;

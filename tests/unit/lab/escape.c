@@ -85,7 +85,7 @@ Test(escape, every_escape_from_a_random_weapon_survives_its_replay) {
         char *text = memory_file_close(&file, NULL);
         duel *d = bench_for(text, rng_between(&r, 1.5f, 12));
         escape_plan plan = THOROUGH;
-        plan.buttons = rng_below(&r, 2) ? ESCAPE_BUTTONS : LOCKON_BUTTON_JUMP;
+        plan.buttons = rng_below(&r, 2) ? ESCAPE_BUTTONS : CONTROL_BIT(CONTROL_JUMP);
         plan.step_ticks = 2;
         plan.budget = 20000;
         escape e = search(d, plan);
@@ -99,6 +99,30 @@ Test(escape, every_escape_from_a_random_weapon_survives_its_replay) {
         free(text);
     }
     cr_expect_gt(needed_input, WEAPONS / 2);
+}
+
+#define SLOW_BLAST PROJECTILE("speed: 10, lifetime: 1 s, splash: {radius: 6}")
+#define WALKER(moves) "classes: {c: {movement: {speed: 1, dodge: {duration: 0 s}, " moves "}}}\n"
+
+Test(escape, a_boost_or_a_flight_gets_out_of_what_no_walk_can) {
+    static const struct {
+        const char *settings;
+        control needed;
+    } cases[] = {{SLOW_BLAST WALKER("boost: {speed: 20}"), CONTROL_BOOST},
+                 {SLOW_BLAST WALKER("flight: {mode: fly, speed: 30}"), CONTROL_FLY}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        duel *d = bench_for(cases[i].settings, 10);
+        escape_plan plan = THOROUGH;
+        plan.step_ticks = 4;
+        escape e = search(d, plan);
+        cr_assert(e.answer == ESCAPE_FOUND && e.change_count == 2, "%s", cases[i].settings);
+        cr_expect(e.changes[0].control == cases[i].needed ||
+                  e.changes[1].control == cases[i].needed);
+        cr_expect_not(is_hit_in_replay(d, e.changes, e.change_count));
+        plan.buttons &= ~CONTROL_BIT(cases[i].needed);
+        cr_expect_eq(search(d, plan).answer, ESCAPE_NONE);
+        duel_destroy(d);
+    }
 }
 
 Test(escape, the_latest_start_is_the_latest_and_the_clearance_is_small) {
@@ -122,7 +146,7 @@ Test(escape, the_latest_start_is_the_latest_and_the_clearance_is_small) {
 Test(escape, none_is_said_only_once_the_space_is_covered) {
     duel *d = bench_for(RELENTLESS, 8);
     escape_plan plan = THOROUGH;
-    plan.buttons = LOCKON_BUTTON_JUMP;
+    plan.buttons = CONTROL_BIT(CONTROL_JUMP);
     escape whole = search(d, plan);
     cr_expect_eq(whole.answer, ESCAPE_NONE);
     cr_expect_eq(whole.covered_changes, 2);

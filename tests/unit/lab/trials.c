@@ -5,7 +5,9 @@
 
 static trial_results try_all_routes(const duel *d, size_t threads, uint64_t seed) {
     trial_plan plan = {.trials = 70, .seed = seed, .person = human_reflexes, .threads = threads};
-    for (route r = 0; r < ROUTE_COUNT; r++) plan.routes[plan.route_count++] = r;
+    const settings *s = &d->scenario->settings;
+    for (route r = 0; r < ROUTE_COUNT; r++)
+        if (routes_of_class(s, s->classes) >> r & 1) plan.routes[plan.route_count++] = r;
     trial_results results;
     lockon_error error;
     cr_assert(trials_run(d, &plan, &results, &error), "%s", error.message);
@@ -42,7 +44,7 @@ Test(trials, the_hit_rate_rises_with_the_turn_cap) {
 Test(trials, every_route_but_standing_can_beat_a_straight_shot) {
     duel *d = bench_for(PROJECTILE("speed: 15"), 20);
     trial_results results = try_all_routes(d, 1, 1);
-    for (route r = ROUTE_STRAFE; r < ROUTE_COUNT; r++)
+    for (route r = ROUTE_STRAFE; r <= ROUTE_SIDE_DASH; r++)
         cr_expect_lt(results.by_route[r].rate, 0.7, "%s", name_of(&route_names, r));
     duel_destroy(d);
 }

@@ -95,8 +95,9 @@ bool content_fail(const document *d, const char *key, lockon_error *error, const
 void content_weapon_key(const char *weapon, const char *key, char *out, size_t capacity);
 
 typedef struct key_facts {
-    bool is_whole; // it takes only whole numbers
-    bool is_idle;  // the keys around it leave it without effect, as a ray leaves `speed`
+    bool is_whole;    // it takes only whole numbers
+    bool is_idle;     // the keys around it leave it without effect, as a ray leaves `speed`
+    const char *unit; // as a key_row has it, or NULL
 } key_facts;
 
 // What `settings` tell of a whole dotted key; nothing of an unknown one, which setting it reports.
