@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "content/script.h"
 #include "content/server.h"
 #include "keys/rows.h"
 #include "keys/tables.h"
@@ -17,7 +18,8 @@
 #include "sim/settings.h"
 
 static bool read_table(document *d, const key_table *table, void *out, lockon_error *error) {
-    const key_table *tables[] = {&settings_keys, &level_keys, &server_keys, d->extra, NULL};
+    const key_table *tables[] = {&settings_keys, &level_keys, &script_keys,
+                                 &server_keys,   d->extra,    NULL};
     return decode_root(&(decode_plan){&d->pool, d->root, tables}, table, out, error);
 }
 
@@ -67,6 +69,11 @@ bool content_map(document *d, map_filter *wanted, void *context, map **out, lock
 bool content_arena(document *d, settings *out, map **out_map, lockon_error *error) {
     if (out_map) *out_map = NULL;
     return (!out || content_rules(d, out, error)) && content_map(d, NULL, NULL, out_map, error);
+}
+
+bool content_script(document *d, script_settings *out, lockon_error *error) {
+    memset(out, 0, sizeof *out);
+    return read_table(d, &script_keys, out, error);
 }
 
 bool content_server(document *d, struct server_settings *server, lockon_error *error) {
@@ -208,14 +215,17 @@ char *content_print_document(document *d, lockon_error *error) {
     struct {
         settings settings;
         level level;
+        script_settings script;
         struct server_settings server;
     } *all = calloc(1, sizeof *all);
     char *text = NULL;
     error_set(error, "out of memory");
     if (all && read_settings(d, &all->settings, error) &&
-        read_table(d, &level_keys, &all->level, error) && content_server(d, &all->server, error)) {
+        read_table(d, &level_keys, &all->level, error) && content_script(d, &all->script, error) &&
+        content_server(d, &all->server, error)) {
         phrase out = print_settings(&all->settings);
         print_root(&out, &level_keys, &all->level, &all->settings);
+        print_root(&out, &script_keys, &all->script, &all->settings);
         print_root(&out, &server_keys, &all->server, &all->settings);
         phrase_add(&out, "\n");
         text = phrase_finish(&out);

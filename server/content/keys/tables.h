@@ -4,10 +4,11 @@
 
 #include "content/keys.h"
 
-// The top level of a file holds the keys of these three.
+// The top level of a file holds the keys of these four.
 extern const key_table settings_keys; // struct settings
 extern const key_table server_keys;   // struct server_settings
 extern const key_table level_keys;    // `map`
+extern const key_table script_keys;   // struct script_settings
 
 extern const key_table profile_keys;  // targeting_profile
 extern const key_table match_keys;    // match_settings

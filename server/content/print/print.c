@@ -94,7 +94,7 @@ static void print_node(printer *p, const node *n) {
         quantity q;
         bool number = quantity_split(n->text, &q, NULL) && (!*q.unit || can_be_plain(q.unit)) &&
                       strchr("-0123456789", *n->text) && !strchr(n->text, '\t');
-        if (number || value_truth(n->text) >= 0)
+        if (!n->quoted && (number || value_truth(n->text) >= 0))
             phrase_add(p->out, "%s", n->text);
         else
             print_text(p, n->text);
@@ -213,6 +213,7 @@ static void print_value(printer *p, const key_row *row, const void *owner) {
         break;
     case KEY_TYPE_NAMED: print_named(p, row, owner); break;
     case KEY_TYPE_LIST: print_list(p, row, owner); break;
+    case KEY_TYPE_DATA:
     case KEY_TYPE_OVERLAY: print_node(p, pointer_member(owner, row->field)); break;
     case KEY_TYPE_TEXT:
     case KEY_TYPE_PATH: print_text(p, member); break;
@@ -261,7 +262,8 @@ static bool is_default(const printer *p, const key_row *row, const void *owner) 
 // A value that no text gives can only have come from leaving the key out.
 static bool can_be_written(const printer *p, const key_row *row, const void *owner) {
     char text[VALUE_TEXT_BYTES];
-    if (row->type == KEY_TYPE_OVERLAY) return pointer_member(owner, row->field) != NULL;
+    if (row->type == KEY_TYPE_OVERLAY || row->type == KEY_TYPE_DATA)
+        return pointer_member(owner, row->field) != NULL;
     if (row->field.storage == KEY_STORE_OTHER || row->type == KEY_TYPE_FLAGS) return true;
     double value = field_load(owner, row->field);
     if (row->refers_to) return referenced_name(p, row, value) != NULL;

@@ -25,6 +25,7 @@ static void add_allowed(phrase *out, const key_row *row) {
     case KEY_TYPE_FLAGS: phrase_add(out, "a list of %s", value_rule(row, rule)); break;
     case KEY_TYPE_GROUP: phrase_add(out, "keys%s", row->enabled.size ? ", or off" : ""); break;
     case KEY_TYPE_NAMED: phrase_add(out, "up to %zu named entries", row->capacity); break;
+    case KEY_TYPE_DATA: phrase_add(out, "any keys"); break;
     case KEY_TYPE_OVERLAY: phrase_add(out, "an arena's keys"); break;
     case KEY_TYPE_REFERENCE:
         phrase_add(out, "a name in `%s`", row->refers_to);
@@ -106,6 +107,7 @@ char *manual_reference(const key_table *scenario_keys) {
                "`tests/update-reference` writes this page from the tables of keys.\n");
     add_chapter(&out, "An arena", &settings_keys);
     add_sections(&out, &level_keys);
+    add_chapter(&out, "An arena's script", &script_keys);
     add_chapter(&out, "The server", &server_keys);
     add_chapter(&out, "A scenario", scenario_keys);
     return phrase_finish(&out);

@@ -13,7 +13,7 @@
 
 #define NUMBER_PATTERN "^[-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)? ?"
 
-static const key_table *const arena_tables[] = {&settings_keys, &level_keys};
+static const key_table *const arena_tables[] = {&settings_keys, &level_keys, &script_keys};
 
 static json_t *describe_row(const key_row *row, bool in_list);
 
@@ -120,6 +120,7 @@ static void add_forms(json_t *forms, const key_row *row, bool in_list) {
         form = json_pack("{ss sI so}", "type", "array", "maxItems", (json_int_t)row->capacity,
                          "items", describe_row(row->item, true));
         break;
+    case KEY_TYPE_DATA: form = json_pack("{ss}", "type", "object"); break;
     case KEY_TYPE_OVERLAY:
         form = describe_table(NULL, false);
         add_arena_properties(json_object_get(form, "properties"));

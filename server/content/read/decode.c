@@ -353,6 +353,7 @@ static bool decode_stated(decoder *d, const key_row *row, const node *n, void *o
     case KEY_TYPE_PATH: return decode_text(d, row, n, member);
     case KEY_TYPE_VEC3: return decode_vec3(d, row, n, member);
     case KEY_TYPE_LIST: return decode_list(d, row, n, owner);
+    case KEY_TYPE_DATA:
     case KEY_TYPE_OVERLAY:
         if (n->kind == NODE_MAP) memcpy(member, &n, sizeof(const node *));
         return expect_kind(d, n, NODE_MAP, "a mapping of settings");

@@ -132,6 +132,7 @@ uint64_t node_hash(uint64_t hash, const node *n) {
     hash = hash_u64(hash_u64(hash, n->kind), n->count);
     if (n->kind == NODE_SCALAR) {
         const char *directory = n->source->directory;
+        hash = hash_u64(hash, n->quoted);
         return hash_text(directory ? hash_text(hash, directory) : hash, n->text);
     }
     for (uint32_t i = 0; n->kind == NODE_LIST && i < n->count; i++)

@@ -52,6 +52,7 @@ struct node {
     uint32_t count; // of items or pairs
     uint32_t line;  // from 1; 0 for what came from no file
     node_kind kind;
+    bool quoted; // only free-form data tells "1" from 1
 };
 
 // The pair of that key, or NULL. Anything but a map, NULL included, has none.

@@ -159,7 +159,8 @@ static bool read_scalar(reader *r, int depth, node *n) {
     size_t length = r->event.data.scalar.length;
     if (strlen(text) != length) return FAIL_HERE(r, "text cannot hold a NUL character");
     n->kind = NODE_SCALAR;
-    if (r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
+    n->quoted = r->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    if (!n->quoted) {
         if (!length) n->kind = NODE_BLANK;
         if (spells_null(text)) n->kind = NODE_NULL;
     }

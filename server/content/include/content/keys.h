@@ -39,6 +39,7 @@ typedef enum key_type {
     KEY_TYPE_NAMED,
     KEY_TYPE_LIST,
     KEY_TYPE_OVERLAY,
+    KEY_TYPE_DATA,
 } key_type;
 
 typedef enum key_storage {
@@ -221,6 +222,8 @@ bool key_fail(key_fault *fault, const char *key, const char *format, ...) PRINTF
 // NULL if absent, that belongs to the document; document_add_overlay takes it. With "" as its
 // key, the settings stand among the table's own keys.
 #define KEY_OVERLAY(key, member, ...) KEY_ROW(OVERLAY, key, member, KEY_UNSET, .help = __VA_ARGS__)
+// A mapping of anything, kept as an overlay is.
+#define KEY_DATA(key, member, ...) KEY_ROW(DATA, key, member, KEY_UNSET, .help = __VA_ARGS__)
 // NOLINTEND(bugprone-sizeof-expression,bugprone-macro-parentheses)
 // clang-format on
 
