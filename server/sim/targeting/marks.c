@@ -30,8 +30,10 @@ mark *marks_of(const world *w, const actor *a) {
     return &w->marks->marks[(size_t)a->slot * w->marks->capacity];
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `m` is being declared
 #define FOR_EACH_MARK(m, w, a) \
     for (mark *m = marks_of(w, a), *end_ = m + (a)->marker.logged; m < end_; m++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 void marks_copy(world *to, const world *from) {
     for (const actor *a = from->actors; a < from->actors + from->slot_count; a++) {

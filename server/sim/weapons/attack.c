@@ -161,7 +161,7 @@ lockon_verdict attack_readiness(const world *w, const actor *a, uint32_t slot, m
 static void judge_attack(world *w, actor *a, uint32_t slot) {
     const weapon_settings *weapon = &w->settings.weapons[a->pub.weapon];
     judged_claim claim;
-    salvo fired;
+    salvo fired = {0};
     lockon_verdict on_claim =
         weapon->multi_lock.enabled
             ? claim_judge_salvo(w, a, &claim, &fired)
