@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "lockon/sim.h"
+#include "navigation/navigation.h"
 #include "roster.h"
 #include "sim/settings.h"
 #include "sim/world.h"
@@ -14,7 +15,7 @@
 typedef struct family {
     size_t member_count;
     map *map;
-    struct navigation *navigation;
+    navigation *navigation;
     settings first_settings; // a clone must be sized as the first was, whatever was retuned since
     char match_id[LOCKON_NAME_BYTES];
     world_plan plan;
@@ -36,6 +37,9 @@ struct lockon_sim {
 
 // `out_map` may be NULL; otherwise the caller destroys it.
 bool embed_read_settings(lockon_settings *from, settings *out, map **out_map, lockon_error *error);
+
+// For what embed_read_settings gave. The caller releases it.
+navigation *embed_bake(lockon_settings *from, const settings *s, const map *m, lockon_error *error);
 
 // Reads a caller's struct, which may be NULL, or shorter or longer than this release knows. A
 // field that a release adds must start past the old sizeof, since callers leave padding unset.

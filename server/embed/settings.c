@@ -1,12 +1,15 @@
 #include <stdlib.h>
 
+#include "bake/bake.h"
 #include "content/content.h"
 #include "embed.h"
+#include "sim/walkers.h"
 
 struct lockon_settings {
     document *document;
     map_triangle *triangles;
     size_t triangle_count;
+    navigation *baked; // for the last simulation, and perhaps the next
 };
 
 lockon_settings *lockon_settings_create(lockon_error *error) {
@@ -25,6 +28,7 @@ void lockon_settings_destroy(lockon_settings *layers) {
     if (!layers) return;
     document_destroy(layers->document);
     free(layers->triangles);
+    navigation_release(layers->baked);
     free(layers);
 }
 
@@ -83,4 +87,15 @@ bool embed_read_settings(lockon_settings *from, settings *out, map **out_map, lo
     *out_map = map_extend(stated, &added, error);
     map_destroy(stated);
     return *out_map;
+}
+
+navigation *embed_bake(lockon_settings *from, const settings *s, const map *m,
+                       lockon_error *error) {
+    nav_walker walkers[MAX_CLASSES];
+    const uint32_t count = walkers_needed(s, m, walkers);
+    if (!from->baked || !navigation_is_for(from->baked, map_hash(m), walkers, count)) {
+        navigation_release(from->baked);
+        from->baked = bake_navigation(m, walkers, count, NULL, error);
+    }
+    return navigation_retain(from->baked);
 }

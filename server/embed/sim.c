@@ -3,12 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bake/bake.h"
 #include "base/text.h"
 #include "embed.h"
 #include "rules/missile.h"
 #include "sim/armoury.h"
-#include "sim/walkers.h"
 
 enum { DEFAULT_PLAYERS = 16, DEFAULT_PROJECTILES = 1024 };
 
@@ -74,9 +72,7 @@ static bool plan_family(family *f, lockon_settings *from, const lockon_sim_optio
         return error_fail(error, "a match id is at most %d bytes", LOCKON_NAME_BYTES - 1);
     }
     if (!embed_read_settings(from, &f->first_settings, &f->map, error)) return false;
-    nav_walker walkers[MAX_CLASSES];
-    const uint32_t count = walkers_needed(&f->first_settings, f->map, walkers);
-    if (!(f->navigation = bake_navigation(f->map, walkers, count, NULL, error))) return false;
+    if (!(f->navigation = embed_bake(from, &f->first_settings, f->map, error))) return false;
     f->plan = (world_plan){
         .settings = &f->first_settings,
         .map = f->map,
