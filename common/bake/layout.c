@@ -231,23 +231,30 @@ static void lay_grid(layout *l, const nav_walker *walker, float cell_m) {
     g->rows = 1 + (uint32_t)((all.max.z - g->z) / g->tile_m);
 }
 
+// Lists what is in each tile, unless that alone is too much. False without memory.
+static bool fill_grid(layout *l, float *too_much) {
+    const uint32_t tile_count = l->grid.columns * l->grid.rows;
+    *too_much = 4;
+    if (!entries_fit(l)) return true;
+    if (!list_parts(l, tile_count) || !find_twins(l, tile_count)) return false;
+    *too_much = excess(l, tile_count);
+    return true;
+}
+
 bool layout_create(layout *l, const map *m, const nav_walker *walker, float least_cell_m) {
-    float cell_m = float_max(walker->radius / CELLS_A_RADIUS, FINEST_CELL_M);
+    float cell_m = float_max(walker->radius / CELLS_A_RADIUS, FINEST_CELL_M), too_much;
     for (cell_m = float_max(cell_m, least_cell_m);;) {
-        *l = (layout){.map = m};
-        lay_grid(l, walker, cell_m);
-        const uint32_t tile_count = l->grid.columns * l->grid.rows;
-        float too_much = 4;
-        if (entries_fit(l)) {
-            if (!list_parts(l, tile_count) || !find_twins(l, tile_count)) break;
-            too_much = excess(l, tile_count);
+        layout tried = {.map = m};
+        lay_grid(&tried, walker, cell_m);
+        const bool filled = fill_grid(&tried, &too_much);
+        if (filled && too_much <= 1) {
+            *l = tried;
+            return true;
         }
-        if (too_much <= 1) return true;
-        cell_m = l->grid.cell_m * float_max(sqrtf(too_much), 1.1f);
-        layout_free(l);
+        cell_m = tried.grid.cell_m * float_max(sqrtf(too_much), 1.1f);
+        layout_free(&tried);
+        if (!filled) return false;
     }
-    layout_free(l);
-    return false;
 }
 
 void layout_free(layout *l) {

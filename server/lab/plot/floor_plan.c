@@ -183,7 +183,7 @@ static void draw_legend(FILE *out, pixel start, const storeys *s) {
     svg_line(out, at, (pixel){at.x + 18, at.y}, (pen){SVG_GREY, 1, NULL}), label(out, &at, "ledge");
     draw_link(out, at, (pixel){at.x + 18, at.y}, DROP), label(out, &at, "drop");
     draw_link(out, at, (pixel){at.x + 18, at.y}, JUMP), label(out, &at, "jump");
-    const char *const sides[] = {"spawn point for any team", "team 1", "team 2"};
+    const char *const sides[] = {"spawn point of no team", "team 1", "team 2"};
     for (uint32_t team = 0; team < 3; team++)
         draw_spawn(out, (pixel){at.x + 7, at.y}, 0, team), label(out, &at, sides[team]);
 }

@@ -37,7 +37,7 @@ Test(paths, lead_out_of_a_u_of_walls) {
 
 Test(paths, pass_a_door_of_a_metre_wherever_it_is_but_none_narrower_than_the_body) {
     for (int i = 0; i < 16; i++) {
-        const float z = 0.37f * (float)(i / 2), width = i % 2 ? 1 : 0.78f;
+        const float z = 0.185f * (float)(i - i % 2), width = i % 2 ? 1 : 0.78f;
         const map_box boxes[] = {BOX(-5, -1, -6, 5, 0, 6), BOX(0, 0, -6, 0.3f, 9, z),
                                  BOX(0, 0, z + width, 0.3f, 9, 6)};
         ground g = ground_of_boxes(boxes, COUNT(boxes), plodder);
