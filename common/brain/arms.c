@@ -146,6 +146,7 @@ static int choose_slot(const brain *b, const brain_senses *s, const lockon_actor
     bool blind = s->self->lock.target_id != target->id && is_impatient(b, s);
     int due = -1, longest = -1;
     float longest_m = 0;
+    lockon_tick due_turn = INT64_MAX;
     for (uint32_t slot = 0; slot < s->slot_count; slot++) {
         brain_weapon weapon = weapon_in(s, slot);
         if (!serves(s, slot, &weapon, b->attention.heals)) continue;
@@ -153,9 +154,12 @@ static int choose_slot(const brain *b, const brain_senses *s, const lockon_actor
             longest_m = weapon.range_m;
             longest = (int)slot;
         }
-        if (!s->slots[slot].ready || (blind && weapon.needs_lock) || !is_apt(b, s, &weapon, target))
-            continue;
-        if (due < 0 || b->arms.used_clock[slot] < b->arms.used_clock[due]) due = (int)slot;
+        if (!s->slots[slot].ready || !is_apt(b, s, &weapon, target)) continue;
+        // While no lock will come, those that need none go first.
+        lockon_tick turn = b->arms.used_clock[slot] + (blind && weapon.needs_lock ? b->clock : 0);
+        if (turn >= due_turn) continue;
+        due_turn = turn;
+        due = (int)slot;
     }
     return due >= 0 ? due : longest;
 }

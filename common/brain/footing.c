@@ -45,6 +45,15 @@ bool footing_is_open(const brain_body *body, nav_place from, vec3 way, float len
     return nav_walk_straight(body->mesh, from, vec3_add_scaled(from.position, way, length_m), NULL);
 }
 
+bool footing_surrounds(const brain_body *body) {
+    vec3 centre = body->state->position;
+    for (int yaw_deg = 0; yaw_deg < 360; yaw_deg += 45) {
+        vec3 way = vec3_from_angles((float)yaw_deg, 0);
+        if (!has_floor(body, vec3_add_scaled(centre, way, FEELER_STEP_M))) return false;
+    }
+    return true;
+}
+
 float footing_braking_m(const brain_body *body, float speed_m_s) {
     const movement_settings *moves = body->rules.settings;
     float grip = is_grounded(body) ? moves->acceleration : moves->air_acceleration;

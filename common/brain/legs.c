@@ -148,7 +148,7 @@ bool legs_unjam(brain *b, const brain_senses *s) {
     if (b->clock - legs->anchor_clock < ticks_in(s, JAMMED_AFTER_S + s->body.lag_s)) return false;
     legs->anchor_clock = b->clock;
     legs->has_path = false;
-    if (rng_below(&b->random, 2)) {
+    if (rng_below(&b->random, 2) && footing_surrounds(&s->body)) {
         b->input.pressed |= LOCKON_BUTTON_JUMP;
     } else {
         shove(b, s);
@@ -223,6 +223,13 @@ static void follow_drift(brain *b, const brain_body *body) {
     b->legs.drift = vec3_lerp(b->legs.drift, velocity, weight);
 }
 
+// In the air, no move at all would let the body fly on.
+static void brake_in_air(brain *b, const brain_body *body) {
+    if (is_grounded(body) || b->legs.crosses || vec3_length_squared(b->input.move) > 0) return;
+    vec3 onwards = vec3_unit_or(vec3_horizontal(body->state->velocity), (vec3){0});
+    b->input.move = vec3_scale(onwards, -0.03f);
+}
+
 void legs_steer(brain *b, const brain_body *body) {
     brain_legs *legs = &b->legs;
     assert(!legs->crosses || is_walking(legs));
@@ -236,5 +243,6 @@ void legs_steer(brain *b, const brain_body *body) {
     } else if (is_walking(legs)) {
         walk(b, body);
     }
+    brake_in_air(b, body);
     if (body->lag_s > 0) follow_drift(b, body);
 }

@@ -12,6 +12,7 @@ enum { FEELER_TURN_DEG = 45, VANTAGES_TRIED = 3, SHORTEST_RANGED_M = 6 };
 
 static const float ARRIVED_M = 2;
 static const float STAND_S = 4; // for which it does not back away again from a line that it lost
+static const float WIDE_LINE_M = 0.3f;
 static const float HOP_S = 0.8f;
 
 // ---- Errands
@@ -37,6 +38,13 @@ static void roam(brain *b, const brain_senses *s) {
     begin_errand(b, s, ERRAND_ROAM, place, mesh ? 30 : 5);
 }
 
+// A line that only just clears a ledge is no place to settle, since a shot has width.
+static bool has_wide_line(const brain_senses *s, vec3 eye, const lockon_actor *target) {
+    map_hit hit;
+    return !map_sweep_sphere(s->body.rules.map, eye, vec3_sub(eye_of(target), eye), WIDE_LINE_M,
+                             MAP_SOLID, &hit);
+}
+
 static void seek_vantage(brain *b, const brain_senses *s, const lockon_actor *target) {
     float reach_m = arms_reach_m(b, s);
     for (int i = 0; i < VANTAGES_TRIED && reach_m >= SHORTEST_RANGED_M; i++) {
@@ -48,7 +56,8 @@ static void seek_vantage(brain *b, const brain_senses *s, const lockon_actor *ta
         if (place.polygon == NAV_NOWHERE) continue;
         vec3 eye = place.position;
         eye.y += s->self->height / 2 + s->self->eye;
-        if (vec3_distance(eye, target->position) > reach_m || attention_screens(s, eye, target))
+        if (vec3_distance(eye, target->position) > reach_m || attention_screens(s, eye, target) ||
+            !has_wide_line(s, eye, target))
             continue;
         begin_errand(b, s, ERRAND_VANTAGE, place.position, 15);
         return;
@@ -61,12 +70,16 @@ static bool can_attack_from_here(const brain *b, const brain_senses *s,
            vec3_distance(eye_of(s->self), target->position) <= arms_reach_m(b, s);
 }
 
-// An errand that it took up for want of a way to its target lasts until it can attack.
+static bool can_besiege(const brain *b, const brain_senses *s, const lockon_actor *target) {
+    return can_attack_from_here(b, s, target) && has_wide_line(s, eye_of(s->self), target);
+}
+
+// An errand that it took up for want of a way to its target lasts until it can do without one.
 static bool errand_is_over(const brain *b, const brain_senses *s, const lockon_actor *target) {
     const brain_tactics *t = &b->tactics;
     if (b->clock >= t->errand_until_clock || legs_have_arrived(b)) return true;
     if (!target) return vec3_distance(feet_of(s->self), t->errand_place) < ARRIVED_M;
-    return !t->besieges || can_attack_from_here(b, s, target);
+    return !t->besieges || (t->errand != ERRAND_VANTAGE && can_besiege(b, s, target));
 }
 
 // With nobody to fight, this is where it chooses what else to do.
@@ -104,9 +117,11 @@ static void engage(brain *b, const brain_senses *s, const lockon_actor *target) 
     float distance_m = vec3_distance(feet_of(s->self), feet_of(target));
     bool near = distance_m <= arms_distance_m(b, s, target) + (circled ? 1 : 0.5f);
     t->straight = has_line && is_straight(b, s, goal);
-    t->besieges &= vec3_distance(b->legs.goal, goal.position) < ARRIVED_M || t->errand;
+    t->besieges &= !t->straight;
+    t->besieges &= vec3_distance(b->legs.goal, goal.position) < ARRIVED_M;
     t->circles = has_line && !stands_in_hazard(b, s) &&
-                 (t->straight || ((near || t->besieges) && can_attack_from_here(b, s, target)));
+                 (t->straight || (near && can_attack_from_here(b, s, target)) ||
+                  (t->besieges && can_besiege(b, s, target)));
     if (circled && !has_line) {
         t->side = -t->side;
         t->stand_until_clock = b->clock + ticks_in(s, STAND_S);
@@ -117,9 +132,9 @@ static void engage(brain *b, const brain_senses *s, const lockon_actor *target) 
     }
     legs_go_to(b, s, goal);
     t->besieges = legs_fall_short(b);
-    if (!t->besieges || !legs_have_arrived(b) || can_attack_from_here(b, s, target)) return;
+    if (!t->besieges || !legs_have_arrived(b)) return;
     seek_vantage(b, s, target);
-    if (!t->errand && b->habits.restless) roam(b, s);
+    if (!t->errand && b->habits.restless && !can_attack_from_here(b, s, target)) roam(b, s);
 }
 
 static void swerve(brain *b, const brain_senses *s) {
@@ -178,8 +193,10 @@ static vec3 orbit(const brain *b, const brain_senses *s, const lockon_actor *tar
     return strafe_assist(&request, NULL);
 }
 
-// Closes to its distance and circles there, as far as the ground allows.
+// Closes to its distance and circles there, as far as the ground allows. An enemy that besieges
+// keeps the place that it has found.
 static vec3 circle(brain *b, const brain_senses *s, const lockon_actor *target) {
+    if (b->tactics.besieges && b->tactics.circles && !b->habits.restless) return (vec3){0};
     float urge = urge_to_close(b, s, target), across = b->tactics.side * b->habits.strafe;
     float fidget = b->habits.restless ? b->tactics.side : 0;
     const struct {

@@ -1,4 +1,4 @@
-lockon_module(sim PUBLIC lockon_common lockon_navigation)
+lockon_module(sim PUBLIC lockon_common lockon_navigation PRIVATE lockon_brain)
 if(LOCKON_FUZZ)
   target_compile_definitions(lockon_sim PRIVATE LOCKON_VALIDATE)
 endif()

@@ -41,6 +41,10 @@ uint32_t settings_seat_limit(const settings *s) {
     return settings_mode(s)->seats ? settings_mode(s)->seats : MAX_PLAYERS;
 }
 
+uint32_t settings_fill(const settings *s) {
+    return s->match.fill < settings_seat_limit(s) ? s->match.fill : settings_seat_limit(s);
+}
+
 static bool devices_count(const settings *s) {
     return !settings_is_pvp(s) || s->rules.device_profiles_in_pvp;
 }

@@ -2,9 +2,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "ai/minds.h"
 #include "ai/npcs.h"
 #include "base/prefetch.h"
 #include "commands.h"
+#include "match/fill.h"
 #include "match/match.h"
 #include "match/seats.h"
 #include "projectiles/flight.h"
@@ -47,8 +49,10 @@ void world_step(world *w, const command *commands, size_t count) {
     if (match_is_paused(w)) {
         locks_stage(w);
     } else {
+        fill_stage(w);
         seats_stage(w);
         npcs_stage(w);
+        minds_stage(w);
         movement_stage(w);
         falls_stage(w);
         locks_stage(w);

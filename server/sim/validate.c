@@ -1,6 +1,7 @@
 // What holds of every world between steps. Each check returns what is wrong, or NULL.
 #include <stdlib.h>
 
+#include "ai/minds.h"
 #include "ai/npcs.h"
 #include "base/error.h"
 #include "projectiles/guidance.h"
@@ -22,10 +23,12 @@ static const char *seat_fault(const world *w, uint32_t slot) {
     }
     if (slot >= w->slot_count) return "a seat is taken past the slots in use";
     if (seat_find(w, s->pub.id, 0) != (int)slot) return "its player has two seats";
-    if (s->pub.npc != (s->pub.id >= NPC_FIRST_PLAYER_ID)) return "its id is of the wrong range";
+    if (s->pub.npc != (s->pub.id >= NPC_FIRST_PLAYER_ID) ||
+        s->pub.filler != (s->pub.id >= FILLER_FIRST_PLAYER_ID))
+        return "its id is of the wrong range";
     if (s->class_index >= w->settings.class_count) return "its next class is unknown";
     if (s->pub.ready && !s->pub.present) return "a held seat is ready";
-    if (s->respawn_ticks != NEVER_TICKS && (a->alive || s->pub.npc || s->respawn_ticks < 0))
+    if (s->respawn_ticks != NEVER_TICKS && (a->alive || seat_is_enemy(s) || s->respawn_ticks < 0))
         return "it waits for a respawn that it should not have";
     if (s->pub.kills < s->kills_before_round || s->pub.deaths < s->deaths_before_round)
         return "its stats are less than before the round";
@@ -122,23 +125,25 @@ static const char *slot_fault(const world *w, uint32_t slot) {
     if (!fault) fault = marks_fault(w, a);
     if (!fault) fault = lock_fault(w, a);
     if (!fault) fault = history_fault(w, a);
+    if (!fault) fault = minds_fault(w, slot);
     return fault ? fault : fighter_fault(a);
 }
 
 static const char *roster_fault(const world *w) {
-    size_t players = 0, enemies = 0, actors = 0, shown_players, shown_actors;
+    size_t players = 0, fillers = 0, enemies = 0, actors = 0, shown_players, shown_actors;
     for (const seat *s = w->seats; s < w->seats + w->slot_count; s++) {
         players += s->pub.id && !s->pub.npc;
-        enemies += s->pub.npc;
+        fillers += seat_is_filler(s);
+        enemies += seat_is_enemy(s);
         actors += s->pub.actor_id != 0;
     }
     uint32_t seats = settings_mode(&w->settings)->seats;
-    if (players > w->player_capacity || (seats && players > seats) ||
+    if (players > w->player_capacity || (seats && players > seats) || fillers > w->fill_capacity ||
         enemies > npcs_seats_needed(&w->settings))
         return "more are seated than there is room for";
     world_players(w, &shown_players);
     world_actors(w, &shown_actors);
-    return shown_players == players + enemies && shown_actors == actors
+    return shown_players == players + fillers + enemies && shown_actors == actors
                ? NULL
                : "hosts are shown other players or actors than it has";
 }

@@ -26,7 +26,7 @@ static uint32_t enemy_classes(const settings *s) {
 
 // Those that follow paths.
 static uint32_t steered_classes(const settings *s) {
-    return enemy_classes(s);
+    return enemy_classes(s) | (uint32_t)(s->match.fill > 0) << settings_default_class(s);
 }
 
 uint32_t classes_required(const settings *s) {

@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "ai/minds.h"
 #include "ai/npcs.h"
 #include "base/error.h"
 #include "match/absentees.h"
@@ -22,9 +23,20 @@
 #include "world/hits.h"
 #include "world/output.h"
 
+static uint32_t slots_needed(const world_plan *plan) {
+    return plan->player_capacity + settings_fill(plan->settings) +
+           npcs_seats_needed(plan->settings);
+}
+
 bool world_check_plan(const world_plan *plan, lockon_error *error) {
-    uint32_t slot_count = plan->player_capacity + npcs_seats_needed(plan->settings);
+    uint32_t slot_count = slots_needed(plan), fill = settings_fill(plan->settings);
     if (plan->player_capacity > MAX_ACTORS || slot_count > MAX_ACTORS) {
+        if (fill) {
+            return error_fail(
+                error,
+                "%u players, %u of match.fill and %u enemies are more than the limit of %d actors",
+                plan->player_capacity, fill, npcs_seats_needed(plan->settings), MAX_ACTORS);
+        }
         return error_fail(error, "%u players and %u enemies are more than the limit of %d actors",
                           plan->player_capacity, slot_count - plan->player_capacity, MAX_ACTORS);
     }
@@ -53,14 +65,15 @@ static bool create_parts(world *w, const world_plan *plan) {
     w->projectiles = projectiles_create(shots, plan->last_ids.projectile_id);
     w->bursts = bursts_create(shots);
     w->npcs = npcs_create(&w->settings);
+    w->minds = minds_create(w);
     w->output = output_create(slots, shots, hits_a_tick(slots, shots));
     w->hits = hit_queue_create(hits_a_tick(slots, shots));
     w->acquisition = acquisition_create(slots);
     w->collision = collision_create(slots);
     w->clashes = clashes_create(shots);
     return w->seats && w->actors && w->slot_by_id && w->history && w->marks && w->aggro &&
-           w->absentees && w->ledger && w->projectiles && w->bursts && w->npcs && w->output &&
-           w->hits && w->acquisition && w->collision && w->clashes;
+           w->absentees && w->ledger && w->projectiles && w->bursts && w->npcs && w->minds &&
+           w->output && w->hits && w->acquisition && w->collision && w->clashes;
 }
 
 static void take_navigation(world *w, const navigation *n) {
@@ -71,7 +84,7 @@ static void take_navigation(world *w, const navigation *n) {
 
 world *world_create(const world_plan *plan, lockon_error *error) {
     const settings *s = plan->settings;
-    uint32_t slot_count = plan->player_capacity + npcs_seats_needed(s);
+    uint32_t slot_count = slots_needed(plan);
     if (!world_check_plan(plan, error)) return NULL;
 
     world *w = malloc(sizeof *w);
@@ -84,6 +97,7 @@ world *world_create(const world_plan *plan, lockon_error *error) {
         w->tick_s = 1.0f / (float)s->tick_rate;
         w->random = (rng){plan->seed};
         w->player_capacity = plan->player_capacity;
+        w->fill_capacity = settings_fill(s);
         w->slot_capacity = slot_count ? slot_count : 1;
         w->id_mask = power_of_two_from(2 * w->slot_capacity) - 1;
         match_create(w, plan);
@@ -108,6 +122,7 @@ void world_destroy(world *w) {
     projectiles_destroy(w->projectiles);
     free(w->bursts);
     free(w->npcs);
+    minds_destroy(w->minds);
     output_destroy(w->output);
     free(w->hits);
     acquisition_destroy(w->acquisition);
@@ -152,6 +167,7 @@ void world_copy(world *to, const world *from) {
     projectiles_copy(to->projectiles, from->projectiles);
     bursts_copy(to->bursts, from->bursts);
     npcs_copy(to->npcs, from->npcs);
+    minds_copy(to, from);
     output_clear_events(to->output);
     publish_stage(to);
 }
@@ -178,7 +194,7 @@ uint64_t world_hash(const world *w) {
     }
     h = projectiles_hash(h, w);
     h = bursts_hash(h, w);
-    return hash_mix(npcs_hash(h, w->npcs));
+    return hash_mix(minds_hash(npcs_hash(h, w->npcs), w));
 }
 
 // Actors and clients hold indices into these lists.
@@ -218,6 +234,8 @@ bool world_retune(world *w, const settings *next, lockon_error *error) {
         return error_fail(error, "rules.maxRewind cannot rise past %u ms during a match",
                           history_depth_ticks(w) * 1000 / next->tick_rate);
     }
+    if (settings_fill(next) > w->fill_capacity)
+        return error_fail(error, "match.fill cannot rise past %u during a match", w->fill_capacity);
     if (!npcs_same_roster(&w->settings, next))
         return error_fail(error, "the names, counts, classes and teams of enemies cannot change "
                                  "during a match");

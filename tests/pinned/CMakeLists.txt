@@ -1,6 +1,6 @@
 # The match of tests/determinism, as this preset builds it.
 add_executable(pinned_freeze freeze.c)
-target_link_libraries(pinned_freeze PRIVATE lockon_content lockon_os)
+target_link_libraries(pinned_freeze PRIVATE lockon_bake lockon_content lockon_os)
 add_executable(pinned_play play.c)
 target_link_libraries(pinned_play PRIVATE lockon_sim)
 
@@ -13,6 +13,6 @@ add_custom_command(
 add_custom_target(pinned ALL DEPENDS pinned_play "${frozen}")
 
 add_test(NAME pinned
-  COMMAND sh -c "\"$0\" \"$1\" | diff - \"$2\"" $<TARGET_FILE:pinned_play> "${frozen}"
-          "${CMAKE_CURRENT_SOURCE_DIR}/hash.txt")
+  COMMAND sh -c "\"$0\" \"$1\" \"$2\" | diff - \"$3\"" $<TARGET_FILE:pinned_play> "${frozen}"
+          "${CMAKE_CURRENT_SOURCE_DIR}/navigation.bin" "${CMAKE_CURRENT_SOURCE_DIR}/hash.txt")
 set_tests_properties(pinned PROPERTIES TIMEOUT 300 ENVIRONMENT "${sanitizer_environment}")

@@ -1,8 +1,9 @@
 # The match whose hash is pinned: every preset weapon, class and enemy, on the built-in map.
+# Enemies and four fillers follow the paths in navigation.bin.
 extends: [classes, bestiary, turn-rates, harbor-brawl]
 
 map: {builtIn: always}
-match: {mode: teams, respawn: 1 s, scoreLimit: none}
+match: {mode: teams, respawn: 1 s, scoreLimit: none, fill: 36}
 
 targeting:
   default: {soft: always}
@@ -29,6 +30,6 @@ classes:
 
 enemies:
   grunt: {class: grunt, count: 2, respawn: 2 s}
-  captain: {class: captain, respawn: 2 s}
+  captain: {class: captain, skill: 0.7, respawn: 2 s}
   caster: {class: caster, keepDistance: 16, respawn: 2 s}
   warlord: {class: warlord, keepDistance: 4, respawn: 2 s}

@@ -5,9 +5,10 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/error.h"
 #include "map/map.h"
 #include "math/random.h"
-#include "sim/settings.h"
+#include "sim/walkers.h"
 #include "sim/world.h"
 
 enum { PLAYERS = 32, TICKS = 3600, POOL = 512, WEAPONS_EACH = 2, CLAIM_AGE_TICKS = 5 };
@@ -122,21 +123,50 @@ static bool read_frozen(const char *path, settings *s) {
     return whole;
 }
 
+// Fails unless every class that the server steers has its paths.
+static navigation *read_navigation(const char *path, const settings *s, const map *m,
+                                   lockon_error *error) {
+    static uint8_t bytes[1 << 20];
+    FILE *file = fopen(path, "rb");
+    size_t size = file ? fread(bytes, 1, sizeof bytes, file) : 0;
+    if (file) fclose(file);
+    navigation *n = navigation_decode(bytes, size, error);
+    if (!n) return NULL;
+    nav_walker walkers[MAX_CLASSES];
+    bool whole = true;
+    for (uint32_t i = walkers_steered(s, m, walkers); i-- > 0;) {
+        const nav_mesh *mesh = navigation_find(n, walkers[i]);
+        whole &= mesh && nav_walkers_equal(mesh->walker, walkers[i]);
+    }
+    if (whole) return n;
+    error_set(error, "%s is for other classes; run tests/determinism --pin", path);
+    navigation_release(n);
+    return NULL;
+}
+
 int main(int argc, char **argv) {
     static settings s;
-    if (argc != 2 || !read_frozen(argv[1], &s)) {
-        fprintf(stderr, "usage: pinned_play FILE, which pinned_freeze of this version wrote\n");
+    if (argc != 3 || !read_frozen(argv[1], &s)) {
+        fprintf(stderr,
+                "usage: pinned_play FILE NAVIGATION, which pinned_freeze of this version wrote\n");
         return 2;
     }
     lockon_error error;
     map *level = map_create_builtin(&error);
-    const world_plan plan = {
-        &s, level, "pinned", .seed = 1, .player_capacity = PLAYERS, .projectile_capacity = POOL};
-    brawl b = {.world = level ? world_create(&plan, &error) : NULL, .hash = HASH_START};
+    navigation *paths = level ? read_navigation(argv[2], &s, level, &error) : NULL;
+    const world_plan plan = {&s,
+                             level,
+                             "pinned",
+                             .seed = 1,
+                             .player_capacity = PLAYERS,
+                             .projectile_capacity = POOL,
+                             .navigation = paths};
+    brawl b = {.world = paths ? world_create(&plan, &error) : NULL, .hash = HASH_START};
     if (!b.world) fprintf(stderr, "%s\n", error.message);
     bool ok = b.world && play(&b, &s);
     if (ok) printf("simulation %d hash %016" PRIx64 "\n", SIMULATION_VERSION, b.hash);
     world_destroy(b.world);
+    navigation_release(paths);
     map_destroy(level);
     return !ok;
 }

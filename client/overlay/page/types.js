@@ -44,7 +44,8 @@
 
 /** @typedef {{playerId: number, name: string | null, team: string | null}} Person */
 /** @typedef {{score: number, kills: number, deaths: number}} Tally */
-/** @typedef {Person & Tally & {roundsWon: number, present: boolean, npc: boolean}} Player */
+/** @typedef {{roundsWon: number, present: boolean, npc: boolean, filler?: boolean}} Seat */
+/** @typedef {Person & Tally & Seat} Player */
 
 /**
  * @typedef {object} Match

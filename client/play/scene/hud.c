@@ -185,7 +185,7 @@ static size_t best_players(const game *g, const lockon_player *rows[MAX_ROWS + 1
     size_t count = 0;
     const lockon_player *player;
     for (size_t i = 0; (player = lockon_client_player(g->client, i)); i++) {
-        if (player->npc) continue;
+        if (player->npc && !player->filler) continue;
         size_t at = count;
         for (; at > 0 && ranks_above(player, rows[at - 1]); at--) rows[at] = rows[at - 1];
         rows[at] = player;

@@ -47,7 +47,12 @@ const key_table match_keys = {
                  "A player whose team has two more than another moves at its next respawn, unless "
                  "it was given its team."),
         KEY_INTEGER("minPlayers", min_players, "1", 1, MAX_PLAYERS,
-                    "Needed to start. From 2 on, the last side with a seat wins by forfeit."),
+                    "People needed to start. From 2 on, the last side with one wins by forfeit."),
+        KEY_INTEGER("fill", fill, "0", 0, MAX_PLAYERS,
+                    "Server-run players make up this many, and give way as people join."),
+        KEY_FRACTION("fillSkill", fill_skill, "0.4", 0, 1,
+                     "The share of attacks that they try to dodge, block or parry. They also "
+                     "react sooner as it rises."),
         KEY_BOOL("readyCheck", ready_check, "false", "Waits until every player has pressed ready."),
         WAIT("warmup", warmup_ticks, "0 s", "Unscored play before the first round."),
         KEY_INTEGER("rounds", rounds, "1", 1, 1000, "Best of this many."),

@@ -5,8 +5,8 @@
 #define KEY_OWNER npc_settings
 const key_table npc_keys = {KEY_ROWS(
     KEY_REFERENCE("class", class_index, KEY_REQUIRED, "classes",
-                  "Gives it a body, a tier and weapons. It uses the first weapon of the loadout "
-                  "that is ready and in range."),
+                  "Gives it a body, a tier and weapons. It takes turns with those that are ready "
+                  "and in range."),
     KEY_REFERENCE("team", team, "auto", "match.teams", "With `auto`, the mode decides.",
                   KEY_WORD("auto", -1), .first_index = 1),
     KEY_INTEGER("count", count, "1", 0, MAX_ACTORS - MAX_PLAYERS, "How many there are."),
@@ -25,5 +25,7 @@ const key_table npc_keys = {KEY_ROWS(
     KEY_DURATION("reaction", reaction_ticks, "0.4 s", 0, 60,
                  "From a completed lock to the first attack."),
     KEY_DURATION("attackPause", attack_pause_ticks, "0.8 s", 0, 600,
-                 "From the end of one attack to the next."))};
+                 "From the end of one attack to the next."),
+    KEY_FRACTION("skill", skill, "0", 0, 1,
+                 "The share of the attacks on it that it tries to dodge, block or parry."))};
 #undef KEY_OWNER

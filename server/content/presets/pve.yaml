@@ -7,7 +7,8 @@ targeting:
   default:
     tiers: strict
 
+# They notice a player anywhere on any map.
 enemies:
-  grunt: {class: grunt, count: 6, respawn: 8 s}
-  captain: {class: captain, keepDistance: 2.4, respawn: 20 s}
-  caster: {class: caster, count: 2, keepDistance: 16, strafe: 0.6, respawn: 15 s}
+  grunt: {class: grunt, count: 6, respawn: 8 s, noticeRange: 4000}
+  captain: {class: captain, keepDistance: 2.4, respawn: 20 s, noticeRange: 4000}
+  caster: {class: caster, count: 2, keepDistance: 16, strafe: 0.6, respawn: 15 s, noticeRange: 4000}

@@ -69,7 +69,24 @@ static json_t *winner_json(const match_result *r) {
         return json_pack("{ss? si}", "player", p->ticketed ? p->identity : NULL, "playerId",
                          (int)p->player.id);
     }
-    return json_null();
+    if (!r->match->winner_player_id) return json_null();
+    return json_pack("{sn si}", "player", "playerId", (int)r->match->winner_player_id);
+}
+
+static json_t *fillers_json(const match_result *r) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < r->seated_count; i++) {
+        const lockon_player *p = &r->seated[i];
+        if (!p->filler) continue;
+        const char *team = settings_team_name(&r->setup->settings, p->team);
+        json_array_append_new(array, json_pack("{si ss ss? si si si si}",               //
+                                               "playerId", (int)p->id, "name", p->name, //
+                                               "team", text_or_null(team),              //
+                                               "score", (int)p->score,                  //
+                                               "roundsWon", (int)p->rounds_won,         //
+                                               "kills", (int)p->kills, "deaths", (int)p->deaths));
+    }
+    return array;
 }
 
 static void add_players(json_t *root, const match_result *r) {
@@ -81,6 +98,7 @@ static void add_players(json_t *root, const match_result *r) {
         }
     }
     json_object_set_new(root, "players", players);
+    json_object_set_new(root, "fillers", fillers_json(r));
     json_object_set_new(root, "leavers", leavers);
     json_object_set_new(root, "noShows", no_shows);
     json_object_set_new(root, "unlistedLeavers", json_integer(r->unlisted_leavers));

@@ -1,4 +1,4 @@
-// The minds of server-run enemies. They act only through the inputs that a player has.
+// The enemies of the settings: their seats and their lives. ai/minds.h moves them.
 #ifndef SIM_NPCS_H
 #define SIM_NPCS_H
 
@@ -16,7 +16,10 @@ uint64_t npcs_hash(uint64_t hash, const npcs *n);
 // If a round has begun in this tick, has every enemy begin a new life at its post.
 void npcs_restart_stage(world *w);
 
-// Seats, spawns and steers the enemies.
+// What the enemy in that seat is.
+const npc_settings *npcs_kind(const world *w, const seat *s);
+
+// Seats and spawns the enemies, from when the first person has come.
 void npcs_stage(world *w);
 
 // Whether two settings seat the same enemies.

@@ -39,7 +39,7 @@ uint64_t match_hash(uint64_t h, const match_state *m) {
     h = HASH_INTEGERS(h, m->pub.phase, m->pub.round, m->pub.ticks_left, m->pub.end,
                       m->pub.winner_team, m->pub.winner_player_id, m->paused_phase, m->booked,
                       m->started, m->attended, m->contested, m->fought, m->changed,
-                      m->waited_ticks);
+                      m->fillers_seated, m->waited_ticks);
     for (uint32_t i = 0; i < m->team_count; i++) {
         h = HASH_INTEGERS(h, m->teams[i].score, m->teams[i].rounds_won);
     }
@@ -68,8 +68,8 @@ bool match_admits_spawn(const world *w) {
 // Whoever spawned in this very tick has nothing to give up, and keeps what the host set on it.
 static bool needs_new_life(const world *w, uint32_t slot) {
     const actor *a = &w->actors[slot];
-    const lockon_player *player = &w->seats[slot].pub;
-    return player->present && !player->npc && !(a->alive && a->born_tick == w->tick);
+    const seat *s = &w->seats[slot];
+    return s->pub.present && !seat_is_enemy(s) && !(a->alive && a->born_tick == w->tick);
 }
 
 static void start_round(world *w, uint32_t round) {
@@ -168,7 +168,7 @@ void match_control(world *w, match_command control) {
 
 uint32_t world_players_needed(const world *w) {
     const mode_traits *mode = settings_mode(&w->settings);
-    if (mode->seats) return mode->seats;
+    if (mode->seats) return settings_fill(&w->settings) == mode->seats ? 1 : mode->seats;
     return mode->practice ? 1 : w->settings.match.min_players;
 }
 
@@ -200,7 +200,8 @@ void deaths_stage(world *w) {
     for (const death *d = deaths; d < deaths + count; d++) {
         int slot = seat_find(w, d->victim_player_id, 0); // one who died by leaving may have none
         seat *victim = slot < 0 ? NULL : &w->seats[slot];
-        if (victim && !victim->pub.npc) victim->respawn_ticks = w->settings.match.respawn_ticks;
+        if (victim && !seat_is_enemy(victim))
+            victim->respawn_ticks = w->settings.match.respawn_ticks;
         if (world_phase_in_progress(w) != LOCKON_MATCH_PLAYING) continue;
         if (victim) victim->pub.deaths++;
         standings_score_kill(w, d);

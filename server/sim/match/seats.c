@@ -1,6 +1,7 @@
 #include "match/seats.h"
 
 #include <assert.h>
+#include <stdio.h>
 
 #include "base/text.h"
 #include "match/absentees.h"
@@ -14,10 +15,10 @@
 // A hold that began afresh at each return would let a player stay away for a whole match.
 enum { TICKS_TO_EARN_ONE_AWAY = 10 };
 
-static uint32_t count_seats(const world *w, bool npc) {
+uint32_t seats_count_people(const world *w, bool present) {
     uint32_t count = 0;
     for (const seat *s = w->seats; s < w->seats + w->slot_count; s++) {
-        count += s->pub.id && s->pub.npc == npc;
+        count += s->pub.id && !s->pub.npc && (s->pub.present || !present);
     }
     return count;
 }
@@ -38,16 +39,31 @@ static void arrive(world *w, seat *s) {
     event_add_for_seat(w, LOCKON_EVENT_JOINED, s, NULL);
 }
 
-int seat_npc(world *w, const char *name, uint32_t team, uint32_t class_index) {
-    uint32_t count = count_seats(w, true);
-    if (count >= w->slot_capacity - w->player_capacity) return -1;
-    uint32_t slot = take_seat(w, NPC_FIRST_PLAYER_ID + count, name);
+static uint32_t seat_npc(world *w, lockon_id player_id, const char *name, uint32_t team,
+                         uint32_t class_index) {
+    uint32_t slot = take_seat(w, player_id, name);
     seat *s = &w->seats[slot];
     s->pub.npc = s->pub.ready = s->team_chosen = true;
     s->pub.team = team;
     s->class_index = class_index;
     arrive(w, s);
-    return (int)slot;
+    return slot;
+}
+
+uint32_t seat_enemy(world *w, const char *name, uint32_t team, uint32_t class_index) {
+    uint32_t count = 0;
+    for (const seat *s = w->seats; s < w->seats + w->slot_count; s++) count += seat_is_enemy(s);
+    return seat_npc(w, NPC_FIRST_PLAYER_ID + count, name, team, class_index);
+}
+
+void seat_filler(world *w, uint32_t team) {
+    uint32_t number = w->match.fillers_seated++;
+    char name[LOCKON_NAME_BYTES];
+    snprintf(name, sizeof name, "Bot %u", number + 1);
+    seat *s = &w->seats[seat_npc(w, FILLER_FIRST_PLAYER_ID + number, name, team,
+                                 settings_default_class(&w->settings))];
+    s->pub.filler = true;
+    s->respawn_ticks = 0;
 }
 
 void seat_choose(world *w, seat *s, const lockon_preferences *preferences, int32_t class_index) {
@@ -73,7 +89,7 @@ static void seat_newcomer(world *w, seat *s, const join_command *join) {
 void seat_join(world *w, lockon_id player_id, const join_command *join) {
     int slot = seat_find(w, player_id, 0);
     if (slot < 0) {
-        uint32_t players = count_seats(w, false), seats = settings_mode(&w->settings)->seats;
+        uint32_t players = seats_count_people(w, false), seats = settings_mode(&w->settings)->seats;
         if (players >= w->player_capacity || (seats && players >= seats)) return;
         char name[LOCKON_NAME_BYTES] = {0};
         memcpy(name, join->name, sizeof name - 1);
@@ -91,7 +107,7 @@ void seat_join(world *w, lockon_id player_id, const join_command *join) {
 
 static void free_seat(world *w, uint32_t slot) {
     assert(!w->actors[slot].pub.id);
-    absentee_add(w, &w->seats[slot]);
+    if (!w->seats[slot].pub.npc) absentee_add(w, &w->seats[slot]);
     w->seats[slot] = (seat){0};
     while (w->slot_count && !w->seats[w->slot_count - 1].pub.id) w->slot_count--;
     w->match.changed = true;

@@ -8,8 +8,14 @@ void seat_join(world *w, lockon_id player_id, const join_command *join);
 void seat_leave(world *w, uint32_t slot, bool hold); // which may be a death
 void seat_choose(world *w, seat *s, const lockon_preferences *preferences, int32_t class_index);
 
-// Seats an NPC, with no life yet and none to come until seat_spawn. Returns its slot, or -1.
-int seat_npc(world *w, const char *name, uint32_t team, uint32_t class_index);
+// Seats an enemy, with no life yet and none to come until seat_spawn. Returns its slot.
+uint32_t seat_enemy(world *w, const char *name, uint32_t team, uint32_t class_index);
+
+// Seats a filler, whose lives then come as a person's do.
+void seat_filler(world *w, uint32_t team);
+
+// Those who have a seat, or only those of them who are present.
+uint32_t seats_count_people(const world *w, bool present);
 
 uint64_t seat_hash(uint64_t hash, const seat *s);
 

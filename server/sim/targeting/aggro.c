@@ -89,7 +89,7 @@ static uint32_t faintest_entry(const world *w, const actor *a) {
 }
 
 static void add_grudge(world *w, const actor *a, lockon_id other_id, grudge more) {
-    if (!w->seats[a->slot].pub.npc && !w->settings.rules.aggro_for_players) more.aggro = 0;
+    if (!seat_is_enemy(&w->seats[a->slot]) && !w->settings.rules.aggro_for_players) more.aggro = 0;
     if (more.damage == 0 && more.aggro == 0) return;
 
     aggro_table *table = &w->aggro[a->slot];

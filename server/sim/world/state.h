@@ -9,9 +9,9 @@
 #include "sim/settings.h"
 #include "sim/world.h"
 
-enum { NPC_FIRST_PLAYER_ID = 1 << 30 };
+enum { NPC_FIRST_PLAYER_ID = 1 << 30, FILLER_FIRST_PLAYER_ID = NPC_FIRST_PLAYER_ID + MAX_ACTORS };
 
-// A player, an NPC, or the place of one who may come back.
+// A person, a filler, an enemy, or the place of one who may come back.
 typedef struct seat {
     lockon_player pub; // an id of 0 marks an empty seat
     lockon_preferences preferences;
@@ -25,6 +25,14 @@ typedef struct seat {
     uint32_t kills_before_round, deaths_before_round;
 } seat;
 
+static inline bool seat_is_filler(const seat *s) {
+    return s->pub.filler;
+}
+
+static inline bool seat_is_enemy(const seat *s) {
+    return s->pub.npc && !s->pub.filler;
+}
+
 typedef struct match_state {
     lockon_match pub;
     lockon_match_phase paused_phase; // what a resume returns to
@@ -36,6 +44,7 @@ typedef struct match_state {
     bool changed;                    // owes a match event
     bool round_began;                // in the tick that is running
     lockon_tick waited_ticks;        // of the round's time, spent on waiting for a side
+    uint32_t fillers_seated;         // so far, which numbers them
     uint32_t team_count;
     lockon_team teams[MAX_TEAMS];
 } match_state;
@@ -50,7 +59,7 @@ struct world {
     rng random;
 
     // Slots from `slot_count` on are empty; those below it may be.
-    uint32_t slot_count, slot_capacity, player_capacity;
+    uint32_t slot_count, slot_capacity, player_capacity, fill_capacity;
     seat *seats;
     struct actor *actors;
     lockon_id last_actor_id;
@@ -66,6 +75,7 @@ struct world {
     struct projectiles *projectiles;
     struct bursts *bursts;
     struct npcs *npcs;
+    struct minds *minds;
 
     // What a step gives out, and room to work in. None of it affects a later tick.
     struct output *output;

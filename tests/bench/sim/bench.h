@@ -17,4 +17,7 @@ bool measure_acquisition(void);
 
 void measure_steps(void);
 
+// False if the enemies did not get to their players.
+bool measure_enemies(void);
+
 #endif

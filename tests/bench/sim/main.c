@@ -1,4 +1,4 @@
-// What the simulation costs. usage: bench_sim [acquisition|step]
+// What the simulation costs. usage: bench_sim [acquisition|step|enemies]
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,11 +40,13 @@ int64_t timed_step_us(world *w, const command *commands, size_t count) {
 int main(int argc, char **argv) {
     bool acquisition = argc == 1 || strcmp(argv[1], "acquisition") == 0;
     bool step = argc == 1 || strcmp(argv[1], "step") == 0;
-    if (argc > 2 || !(acquisition || step)) {
-        fputs("usage: bench_sim [acquisition|step]\n", stderr);
+    bool enemies = argc == 1 || strcmp(argv[1], "enemies") == 0;
+    if (argc > 2 || !(acquisition || step || enemies)) {
+        fputs("usage: bench_sim [acquisition|step|enemies]\n", stderr);
         return 2;
     }
     bool agrees = !acquisition || measure_acquisition();
     if (step) measure_steps();
-    return agrees ? 0 : 1;
+    bool arrived = !enemies || measure_enemies();
+    return agrees && arrived ? 0 : 1;
 }

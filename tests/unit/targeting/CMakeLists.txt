@@ -1,2 +1,2 @@
-lockon_test(targeting lockon_content lockon_sim)
+lockon_test(targeting lockon_bake lockon_content lockon_sim)
 target_sources(test_targeting PRIVATE ../weapons/range.c)

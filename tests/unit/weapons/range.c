@@ -5,12 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bake/bake.h"
 #include "content/content.h"
+#include "sim/walkers.h"
 
 enum { MAX_COMMANDS = 256, MAX_LOGGED = 1 << 15 };
 
 world *range_world;
 static map *level;
+static navigation *paths;
 static command commands[MAX_COMMANDS];
 static size_t command_count, logged;
 static lockon_event log_of_events[MAX_LOGGED];
@@ -36,6 +39,8 @@ settings *range_settings(const char *yaml) {
 void range_close(void) {
     world_destroy(range_world);
     map_destroy(level);
+    navigation_release(paths);
+    paths = NULL;
     range_world = NULL;
     level = NULL;
     command_count = logged = last_player = 0;
@@ -45,8 +50,13 @@ void range_open_with_pool(uint32_t projectile_capacity, const char *yaml) {
     range_close();
     settings *s = read_yaml(yaml, &level);
     lockon_error error;
+    nav_walker walkers[MAX_CLASSES];
+    uint32_t count = walkers_steered(s, level, walkers);
+    if (count) paths = bake_navigation(level, walkers, count, NULL, &error);
+    cr_assert(paths || !count, "%s", error.message);
     world_plan plan = {.settings = s,
                        .map = level,
+                       .navigation = paths,
                        .seed = 1,
                        .player_capacity = RANGE_SEATS,
                        .projectile_capacity = projectile_capacity};

@@ -7,7 +7,7 @@ export const byStanding = (a, b) => b.roundsWon - a.roundsWon || b.score - a.sco
 /** All who hold a seat, connected or not, best first. @param {Match} match */
 export function standings({ players, teams }) {
     // A team's rounds are credited to those who were there, which says nothing of who is best.
-    return players.filter((player) => !player.npc).sort((a, b) =>
+    return players.filter((player) => !player.npc || player.filler).sort((a, b) =>
         (teams.length ? b.score - a.score : byStanding(a, b)) || a.playerId - b.playerId);
 }
 

@@ -311,8 +311,9 @@ typedef struct lockon_player {
     uint32_t kills, deaths;
     bool present; // false while the seat of a disconnected player is held
     bool ready;
-    bool npc;
+    bool npc; // the server runs it: an enemy, or a filler
     uint32_t rounds_won;
+    bool filler; // it makes up the numbers, and plays by the players' rules
 } lockon_player;
 
 typedef struct lockon_team {

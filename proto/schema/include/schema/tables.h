@@ -115,7 +115,8 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(rounds_won, "roundsWon", U32, ALL, AT(7), AT(7)) \
     X(present, "present", BOOL, ALL, AT(8), AT(8)) \
     X(ready, "ready", BOOL, ALL, AT(9), AT(9)) \
-    X(npc, "npc", BOOL, ALL, AT(10), AT(10))
+    X(npc, "npc", BOOL, ALL, AT(10), AT(10)) \
+    X(filler, "filler", BOOL, ALL, AT(11), AT(11))
 
 // lockon_team
 #define TEAM_TABLE(X) \

@@ -37,6 +37,8 @@ typedef struct match_result {
     lockon_tick played_ticks;               // in rounds, without pauses
     const player_stats *players;            // those with a seat, then those who left theirs
     size_t player_count;
+    const lockon_player *seated; // all that the world has now, the server-run included
+    size_t seated_count;
     uint32_t unlisted_leavers;   // past MAX_LEAVERS
     struct recording *recording; // or NULL
 } match_result;

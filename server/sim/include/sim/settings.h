@@ -31,6 +31,8 @@ typedef struct match_settings {
     team_settings teams[MAX_TEAMS]; // team n is at n - 1
     bool balance_teams;
     uint32_t min_players;
+    uint32_t fill; // server-run players make up this many; 0 for none
+    float fill_skill;
     bool ready_check;
     int32_t warmup_ticks;
     uint32_t rounds;
@@ -92,6 +94,9 @@ uint32_t settings_default_class(const settings *s);
 
 // The most players that the mode seats.
 uint32_t settings_seat_limit(const settings *s);
+
+// How many players a match is kept at: `match.fill`, within that limit.
+uint32_t settings_fill(const settings *s);
 
 // The index of the profile for a class that holds a weapon (or NO_WEAPON), on a device, before any
 // change for a state.

@@ -141,6 +141,7 @@ typedef struct npc_settings {
     int32_t reaction_ticks; // from a completed lock to the first attack
     int32_t attack_pause_ticks;
     float strafe; // how much of its walking goes into circling, 0 to 1
+    float skill;  // the share of attacks that it tries to dodge, block or parry
 } npc_settings;
 
 // The farthest that the weapon can hit a still target.

@@ -68,7 +68,7 @@ last_ids world_last_ids(const world *w);
 // Whether the player would add a death to its record by leaving in the next tick.
 bool world_leaving_costs_a_death(const world *w, lockon_id player_id);
 
-// How many players the mode waits for.
+// How many people the mode waits for.
 uint32_t world_players_needed(const world *w);
 
 // How many sides have a player's seat, held ones included: 0, 1, or 2 for more. If it is one,
