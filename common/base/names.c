@@ -16,9 +16,9 @@ const name_list match_phase_names = NAME_LIST(LOCKON_MATCH_PHASES);
 const name_list match_end_names = NAME_LIST(LOCKON_MATCH_ENDS);
 const name_list event_type_names = NAME_LIST(LOCKON_EVENT_TYPES);
 
-static const char *const flags[] = {"stealthed",  "phased",   "invulnerable",
-                                    "airborne",   "flying",   "superArmor",
-                                    "lethalCast", "boosting", "solid"};
+static const char *const flags[] = {"stealthed", "phased",     "invulnerable", "airborne",
+                                    "flying",    "superArmor", "lethalCast",   "boosting",
+                                    "solid",     "jammed"};
 const name_list actor_flag_names = {flags, sizeof flags / sizeof *flags};
 
 const char *name_of(const name_list *list, uint32_t value) {

@@ -11,6 +11,7 @@ const weapon_traits weapon_kinds[] = {
     [WEAPON_CHARGE] = {.rushes = true},
     [WEAPON_TELEPORT] = {.teleports = true},
     [WEAPON_GRENADE] = {.launches = true, .falls = true},
+    [WEAPON_ABILITY] = {0},
 };
 _Static_assert(sizeof weapon_kinds / sizeof *weapon_kinds == WEAPON_KIND_COUNT,
                "each kind of weapon needs a row of traits");

@@ -30,6 +30,14 @@ static const char *const phrases[NAME_LIST_COUNT(MEASURES)] = {
     [MEASURE_MARKS_ON_TARGET] = "mark %.0f on this target, of at most %.0f",
     [MEASURE_MARKS] = "the server had %.0f marks left to fire, needs %.0f",
     [MEASURE_CLAIMED_MARK_SEQ] = "claimed markSeq %.0f, the server had %.0f",
+    [MEASURE_JAMMED] = "jammed",
+    [MEASURE_FREE_OBJECTS] = "room for %.0f objects, needs %.0f",
+    [MEASURE_DECOY_DRAW] = "drew %.3f, under the chance of %.3f",
+    [MEASURE_DECOYED] = "decoy #%.0f had drawn it off its target",
+    [MEASURE_TARGET_GONE] = "its target had died, left or cloaked",
+    [MEASURE_LOCK_ENDED] = "the lock that it needs throughout had ended",
+    [MEASURE_POINT_PASSED] = "it had passed the point where its target was at the snapshot",
+    [MEASURE_MISS_DISTANCE] = "its target was still %.2f m away; its turning radius is %.1f m",
 };
 
 const char *measurement_describe(const measurement *m, char *out, size_t capacity) {

@@ -17,6 +17,21 @@ enum { MOST_COUNT = INT32_MAX / 8 };
 static void pack_members(pack_writer *w, const schema *s, const void *value, uint32_t tick_rate);
 static void read_members(pack_reader *r, const schema *s, void *value, uint32_t tick_rate);
 
+static bool is_zero(const schema_member *m, const void *value) {
+    if (m->child) return false;
+    for (size_t i = 0; i < m->size; i++)
+        if (AT(const char, value, m->offset + i)) return false;
+    return true;
+}
+
+// How many of the members are packed.
+static size_t packed_count(const schema *s, const void *value) {
+    size_t count = s->count;
+    while (s->required && count > s->required && is_zero(schema_member_at(s, count - 1), value))
+        count--;
+    return count;
+}
+
 size_t schema_width(const schema *s) {
     size_t width = 0;
     for (size_t i = 0; i < s->count; i++) {
@@ -25,6 +40,10 @@ size_t schema_width(const schema *s) {
         width += m->kind != MEMBER_PLAYER_NAME && m->kind != MEMBER_DESCRIPTION;
     }
     return width;
+}
+
+size_t schema_packed_width(const schema *s, const void *value) {
+    return schema_width(s) - (s->count - packed_count(s, value));
 }
 
 const char *schema_children(const schema_member *m, const void *value, size_t *count) {
@@ -66,13 +85,13 @@ static void pack_children(pack_writer *w, const schema_member *m, const void *va
     const char *child = schema_children(m, value, &count);
     if (m->kind != MEMBER_NESTED) pack_array(w, count);
     for (size_t i = 0; i < count; i++, child += m->child->size) {
-        pack_array(w, width);
+        pack_array(w, width - (m->child->count - packed_count(m->child, child)));
         pack_members(w, m->child, child, tick_rate);
     }
 }
 
 static void pack_members(pack_writer *w, const schema *s, const void *value, uint32_t tick_rate) {
-    for (size_t i = 0; i < s->count; i++) {
+    for (size_t i = 0, count = packed_count(s, value); i < count; i++) {
         const schema_member *m = schema_member_at(s, i);
         const void *at = (const char *)value + m->offset;
         switch (m->kind) {
@@ -83,6 +102,9 @@ static void pack_members(pack_writer *w, const schema *s, const void *value, uin
         case MEMBER_WEAPON:
         case MEMBER_TEAM:
         case MEMBER_CLASS:
+        case MEMBER_EFFECT:
+        case MEMBER_EFFECTS:
+        case MEMBER_OBJECT:
         case MEMBER_PROFILE: pack_int(w, *(const uint32_t *)at); break;
         case MEMBER_I32:
         case MEMBER_COUNT: pack_int(w, *(const int32_t *)at); break;
@@ -119,7 +141,7 @@ void schema_pack(pack_writer *w, const schema *s, const void *value) {
 }
 
 void schema_pack_array(pack_writer *w, const schema *s, const void *value) {
-    pack_array(w, schema_width(s));
+    pack_array(w, schema_packed_width(s, value));
     pack_members(w, s, value, 0);
 }
 
@@ -190,6 +212,9 @@ static void read_members(pack_reader *r, const schema *s, void *value, uint32_t 
         case MEMBER_WEAPON:
         case MEMBER_TEAM:
         case MEMBER_CLASS:
+        case MEMBER_EFFECT:
+        case MEMBER_EFFECTS:
+        case MEMBER_OBJECT:
         case MEMBER_PROFILE: *(uint32_t *)at = (uint32_t)read_ranged(r, m, 0, UINT32_MAX); break;
         case MEMBER_ENUM:
             *(uint32_t *)at = (uint32_t)read_int(r, 0, s->on_wire ? UINT8_MAX : UINT32_MAX);

@@ -23,7 +23,7 @@ static void write_frame(pack_writer *w, const void *value) {
     const schema *s = stream_schema(frame);
     if (!s) return;
     bool is_event = frame->kind == STREAM_EVENT;
-    pack_array(w, 2 + is_event + schema_width(s));
+    pack_array(w, 2 + is_event + schema_packed_width(s, &frame->map));
     pack_int(w, frame->kind);
     pack_int(w, frame->tick);
     if (is_event) pack_int(w, frame->event.event.type);

@@ -81,6 +81,11 @@ static const schema_member profile_members[] = {
 static const schema profile_schema = {SCHEMA(profile_members)};
 #undef DESCRIBED
 
+#define DESCRIBED lockon_effect
+static const schema_member effect_members[] = {EFFECT_TABLE(STREAM_MEMBER)};
+static const schema effect_schema = {SCHEMA(effect_members)};
+#undef DESCRIBED
+
 #define DESCRIBED stream_arena
 static const schema_member arena_members[] = {
     {MEMBER(version, "version", U32)},
@@ -93,6 +98,8 @@ static const schema_member arena_members[] = {
     {MEMBER(profiles, "profiles", LIST(profile_schema, profile_count, MAX_PROFILES))},
     {MEMBER(classes, "classes", LIST(name_schema, class_count, MAX_CLASSES))},
     {MEMBER(rounds, "rounds", U32)},
+    {MEMBER(effects, "effects", LIST(effect_schema, effect_count, MAX_EFFECTS))},
+    {MEMBER(objects, "objects", LIST(name_schema, object_count, MAX_OBJECT_DESIGNS))},
 };
 static const schema arena_schema = {SCHEMA(arena_members)};
 #undef DESCRIBED
@@ -135,7 +142,7 @@ static const schema_member actor_members[] = {
     [31] = {MEMBER(marks, "marks", LIST(mark_schema, mark_count, MAX_MARKS))},
 };
 // clang-format on
-static const schema actor_schema = {SCHEMA(actor_members)};
+static const schema actor_schema = {SCHEMA(actor_members), .required = 32};
 #undef DESCRIBED
 
 #define DESCRIBED lockon_vec3
@@ -154,7 +161,12 @@ static const schema_member projectile_members[] = {
     [8] = {MEMBER(frozen_point, "snapshot", OPTIONAL(point_schema, frozen))},
 };
 // clang-format on
-static const schema projectile_schema = {SCHEMA(projectile_members)};
+static const schema projectile_schema = {SCHEMA(projectile_members), .required = 9};
+#undef DESCRIBED
+
+#define DESCRIBED lockon_object
+static const schema_member object_members[] = {OBJECT_TABLE(STREAM_MEMBER)};
+static const schema object_schema = {SCHEMA(object_members)};
 #undef DESCRIBED
 
 #define DESCRIBED stream_state
@@ -163,6 +175,7 @@ static const schema_member state_members[] = {
     {MEMBER(actors, "actors", LIST(actor_schema, actor_count, MAX_ACTORS))},
     {MEMBER(projectiles, "projectiles",
             LIST(projectile_schema, projectile_count, MAX_PROJECTILES))},
+    {MEMBER(objects, "objects", LIST(object_schema, object_count, MAX_OBJECTS))},
 };
 static const schema state_schema = {SCHEMA(state_members)};
 #undef DESCRIBED

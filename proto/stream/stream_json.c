@@ -94,6 +94,19 @@ static void put_flags(stream_printer *p, uint32_t flags, const name_list *names)
     put(p, "]");
 }
 
+static void put_effects(stream_printer *p, uint32_t set) {
+    const char *separator = "";
+    put(p, "[");
+    for (uint32_t effect = 1; set; effect++, set >>= 1) {
+        const char *name = set & 1 ? stream_effect_name(&p->names, effect) : NULL;
+        if (!name) continue;
+        put(p, separator);
+        put_string(p, name);
+        separator = ",";
+    }
+    put(p, "]");
+}
+
 static void put_members(stream_printer *p, const schema *s, const void *whole, bool first);
 
 static void put_children(stream_printer *p, const schema_member *m, const void *whole) {
@@ -134,6 +147,9 @@ static void put_value(stream_printer *p, const schema_member *m, const void *who
     case MEMBER_TEAM: put_string(p, stream_team_name(&p->names, *number)); break;
     case MEMBER_CLASS: put_string(p, stream_class_name(&p->names, *number)); break;
     case MEMBER_PROFILE: put_string(p, stream_profile_name(&p->names, *number)); break;
+    case MEMBER_EFFECT: put_string(p, stream_effect_name(&p->names, *number)); break;
+    case MEMBER_EFFECTS: put_effects(p, *number); break;
+    case MEMBER_OBJECT: put_string(p, stream_object_name(&p->names, *number)); break;
     case MEMBER_PLAYER_NAME: put_string(p, stream_player_name(&p->names, *number)); break;
     case MEMBER_DESCRIPTION: put_string(p, m->describe(whole, text, sizeof text)); break;
     case MEMBER_NESTED:

@@ -40,6 +40,12 @@ static void learn_arena(stream_names *n, const stream_arena *arena) {
     for (size_t i = 0; i < MAX_CLASSES; i++)
         text_copy(n->classes[i], LOCKON_NAME_BYTES,
                   i < arena->class_count ? arena->classes[i].name : "");
+    for (size_t i = 0; i < MAX_EFFECTS; i++)
+        text_copy(n->effects[i], LOCKON_NAME_BYTES,
+                  i < arena->effect_count ? arena->effects[i].name : "");
+    for (size_t i = 0; i < MAX_OBJECT_DESIGNS; i++)
+        text_copy(n->objects[i], LOCKON_NAME_BYTES,
+                  i < arena->object_count ? arena->objects[i].name : "");
 }
 
 void stream_names_learn(stream_names *n, const stream_frame *frame) {
@@ -77,6 +83,14 @@ const char *stream_class_name(const stream_names *n, uint32_t class_index) {
 
 const char *stream_profile_name(const stream_names *n, uint32_t profile) {
     return listed(n->profiles, MAX_PROFILES, profile);
+}
+
+const char *stream_effect_name(const stream_names *n, uint32_t effect) {
+    return effect == NO_EFFECT ? NULL : listed(n->effects, MAX_EFFECTS, effect - 1);
+}
+
+const char *stream_object_name(const stream_names *n, uint32_t object) {
+    return object == NO_OBJECT ? NULL : listed(n->objects, MAX_OBJECT_DESIGNS, object - 1);
 }
 
 const char *stream_player_name(const stream_names *n, lockon_id player_id) {

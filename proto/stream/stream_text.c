@@ -27,6 +27,7 @@ static const char *const break_words[] = {
     [LOCKON_BREAK_AIM_OVERRIDE] = "looked away",
     [LOCKON_BREAK_FREE_AIM] = "aimed down sights",
     [LOCKON_BREAK_SWITCHED] = "switched",
+    [LOCKON_BREAK_JAMMED] = "jammed",
 };
 
 static const char *const verdict_words[] = {
@@ -39,7 +40,7 @@ static const char *const verdict_words[] = {
     [LOCKON_VERDICT_WRONG_SEQ] = "the claim names another lock",
     [LOCKON_VERDICT_STILL_ACQUIRING] = "the lock was not complete",
     [LOCKON_VERDICT_TARGET_GONE] = "the target was gone",
-    [LOCKON_VERDICT_POOL_FULL] = "the arena is full of projectiles",
+    [LOCKON_VERDICT_POOL_FULL] = "the arena has no room for it",
     [LOCKON_VERDICT_OUT_OF_REACH] = "out of reach",
     [LOCKON_VERDICT_OCCLUDED] = "something was in the way",
     [LOCKON_VERDICT_INVULNERABLE] = "invulnerable",
@@ -78,6 +79,14 @@ static const char *actor(const stream_printer *p, lockon_id id) {
 
 static const char *weapon(const stream_printer *p, const lockon_event *e) {
     return or_else(stream_weapon_name(&p->names, e->weapon), "a hazard");
+}
+
+static const char *effect(const stream_printer *p, const lockon_event *e) {
+    return or_else(stream_effect_name(&p->names, e->effect), "an effect");
+}
+
+static const char *object(const stream_printer *p, const lockon_event *e) {
+    return or_else(stream_object_name(&p->names, e->object), "object");
 }
 
 static void say_time(stream_printer *p, lockon_tick tick) {
@@ -142,11 +151,16 @@ static void say_verdict(stream_printer *p, const stream_event *event) {
     say(p, "%s]", lockon_verdict_name(e->verdict));
 }
 
+static void say_absorbed(stream_printer *p, const lockon_event *e) {
+    if (e->absorbed > 0) say(p, ", and a shield absorbs %g", e->absorbed);
+}
+
 static void say_damage(stream_printer *p, const stream_event *event) {
     const lockon_event *e = &event->event;
     const char *by = actor(p, e->actor_id), *victim = actor(p, e->other_id);
     if (e->actor_id == 0) {
-        say(p, "%s takes %g from %s", victim, e->amount, weapon(p, e));
+        say(p, "%s takes %g from %s", victim, e->amount, e->effect ? effect(p, e) : weapon(p, e));
+        say_absorbed(p, e);
         return;
     }
     if (e->verdict != LOCKON_VERDICT_OK)
@@ -154,9 +168,30 @@ static void say_damage(stream_printer *p, const stream_event *event) {
     else
         say(p, "%s %s %s for %g with %s", by, e->amount < 0 ? "heals" : "hits", victim,
             fabsf(e->amount), weapon(p, e));
+    if (e->effect) say(p, ", by its %s", effect(p, e));
+    say_absorbed(p, e);
     if (e->blocked) say(p, ", through a block");
     if (e->weak_point) say(p, ", on a weak point");
     say_verdict(p, event);
+}
+
+static void say_effect(stream_printer *p, const lockon_event *e) {
+    say(p, e->active ? "%s gets %s" : "%s's %s ends", actor(p, e->actor_id), effect(p, e));
+    if (e->active && e->other_id && e->other_id != e->actor_id)
+        say(p, " from %s", actor(p, e->other_id));
+}
+
+static void say_object(stream_printer *p, const lockon_event *e) {
+    if (e->actor_id) say(p, "%s's ", actor(p, e->actor_id));
+    say(p, "%s #%" PRIu32 " has %s at (%.2f, %.2f, %.2f)", object(p, e), e->object_id,
+        name_of(&object_change_names, e->change), e->position.x, e->position.y, e->position.z);
+}
+
+static void say_diverted(stream_printer *p, const stream_event *event) {
+    const lockon_event *e = &event->event;
+    say(p, "%s's %s #%" PRIu32 " is diverted from %s by %s #%" PRIu32, actor(p, e->actor_id),
+        weapon(p, e), e->projectile_id, actor(p, e->other_id), object(p, e), e->object_id);
+    say_measurement(p, event);
 }
 
 static void say_event(stream_printer *p, const stream_event *event) {
@@ -188,12 +223,16 @@ static void say_event(stream_printer *p, const stream_event *event) {
     case LOCKON_EVENT_PROJECTILE_ENDED:
         say(p, "%s's %s #%" PRIu32 " %s at (%.2f, %.2f, %.2f)", who, weapon(p, e), e->projectile_id,
             WORDS(end_words, e->cause), e->position.x, e->position.y, e->position.z);
+        say_measurement(p, event);
         break;
     case LOCKON_EVENT_RAY_ENDED:
         say(p, "%s's %s misses, and %s at (%.2f, %.2f, %.2f)", who, weapon(p, e),
             WORDS(end_words, e->cause), e->position.x, e->position.y, e->position.z);
         break;
     case LOCKON_EVENT_DAMAGE: say_damage(p, event); break;
+    case LOCKON_EVENT_EFFECT: say_effect(p, e); break;
+    case LOCKON_EVENT_OBJECT: say_object(p, e); break;
+    case LOCKON_EVENT_DIVERTED: say_diverted(p, event); break;
     case LOCKON_EVENT_DIED:
         if (e->other_id)
             say(p, "%s kills %s with %s", other, who, weapon(p, e));

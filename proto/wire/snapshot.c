@@ -64,7 +64,10 @@ const lockon_mark *snapshot_mark(const snapshot_decoder *d, size_t index) {
 
 #define DESCRIBED lockon_event
 #define EVENT_SCHEMA(type, wire, stream) \
-    [LOCKON_EVENT_##type] = {.members = event_members, .on_wire = true, EVENT_ORDER wire},
+    [LOCKON_EVENT_##type] = {.members = event_members, \
+                             .on_wire = true, \
+                             .required = EVENT_REQUIRED_PARTS(type), \
+                             EVENT_ORDER wire},
 
 #define EVENT_TYPES NAME_LIST_COUNT(LOCKON_EVENT_TYPES)
 
@@ -76,7 +79,7 @@ uint32_t event_write_body(pack_writer *w, const lockon_event *event) {
     const schema *parts = &event_schemas[event->type];
     pack_int(w, event->type);
     schema_pack(w, parts, event);
-    return 1 + (uint32_t)parts->count;
+    return 1 + (uint32_t)schema_packed_width(parts, event);
 }
 
 bool event_read(pack_reader *events, lockon_tick snapshot_tick, lockon_event *event) {

@@ -8,7 +8,7 @@
 
 struct narrator {
     scene scene;
-    byte_buffer actors, marks, projectiles; // room for a state
+    byte_buffer actors, marks, projectiles, objects; // room for a state
 };
 
 // One call of narrate.
@@ -29,6 +29,7 @@ void narrator_destroy(narrator *n) {
     buffer_free(&n->actors);
     buffer_free(&n->marks);
     buffer_free(&n->projectiles);
+    buffer_free(&n->objects);
     free(n);
 }
 
@@ -53,12 +54,14 @@ static void tell_map(telling *t) {
 
 static void tell_arena(telling *t) {
     const settings *s = t->scene->settings;
-    stream_name teams[MAX_TEAMS], classes[MAX_CLASSES];
+    stream_name teams[MAX_TEAMS], classes[MAX_CLASSES], objects[MAX_OBJECT_DESIGNS];
     weapon_summary weapons[MAX_WEAPONS];
     for (uint32_t i = 0; i < s->match.team_count; i++)
         text_copy(teams[i].name, sizeof teams[i].name, s->match.teams[i].name);
     for (uint32_t i = 0; i < s->class_count; i++)
         text_copy(classes[i].name, sizeof classes[i].name, s->classes[i].name);
+    for (uint32_t i = 0; i < s->object_count; i++)
+        text_copy(objects[i].name, sizeof objects[i].name, s->objects[i].name);
     for (uint32_t i = 0; i < s->weapon_count; i++)
         weapons[i] = weapon_summarise(&s->weapons[i], s->tick_rate);
     stream_arena *arena = &t->frame.arena;
@@ -76,6 +79,10 @@ static void tell_arena(telling *t) {
         .profile_count = s->profile_count,
         .classes = classes,
         .class_count = s->class_count,
+        .effects = s->effects,
+        .effect_count = s->effect_count,
+        .objects = objects,
+        .object_count = s->object_count,
     };
     if (t->scene->arena_name) text_copy(arena->name, sizeof arena->name, t->scene->arena_name);
     tell(t, STREAM_ARENA);
@@ -134,6 +141,17 @@ static bool list_actors(narrator *n, const world *w, stream_state *state) {
     return true;
 }
 
+static bool list_objects(const world *w, byte_buffer *scratch, stream_state *state) {
+    size_t count = world_object_count(w);
+    if (count == 0) return true;
+    lockon_object *all = (void *)buffer_reserve(scratch, count * sizeof *all);
+    if (!all) return false;
+    for (size_t i = 0; i < count; i++) all[i] = *world_object(w, i);
+    state->objects = all;
+    state->object_count = count;
+    return true;
+}
+
 static bool tell_state(telling *t, narrator *n) {
     stream_state *state = &t->frame.state;
     *state = (stream_state){.time_left_s = time_left_s(t)};
@@ -147,7 +165,8 @@ static bool tell_state(telling *t, narrator *n) {
         }
         state->projectiles = all;
         state->projectile_count = count;
-        if (!list_actors(n, t->world, state)) return false;
+        if (!list_actors(n, t->world, state) || !list_objects(t->world, &n->objects, state))
+            return false;
     }
     tell(t, STREAM_STATE);
     return true;

@@ -136,6 +136,9 @@ static relevance relevance_of(const event_batch *b, const shown_actor *actors, c
     case LOCKON_EVENT_JOINED:
     case LOCKON_EVENT_LEFT:
     case LOCKON_EVENT_DIED: return ESSENTIAL;
+    case LOCKON_EVENT_EFFECT:
+    case LOCKON_EVENT_OBJECT:
+    case LOCKON_EVENT_DIVERTED: return WITHHELD;
     case LOCKON_EVENT_PROJECTILE_ENDED: return may_know_end(b, v, item) ? ONLOOKER : WITHHELD;
     case LOCKON_EVENT_RAY_ENDED:
         if (item->player_id == v->player_id) return ESSENTIAL;

@@ -5,7 +5,7 @@ endif()
 
 # Each folder may include only from itself and those after it.
 set(above commands)
-foreach(folder ai match weapons projectiles targeting world)
+foreach(folder ai match weapons projectiles targeting objects world)
   file(GLOB files ${folder}/*.[ch])
   foreach(file ${files})
     file(STRINGS ${file} upward REGEX "^#include \"(${above})[/.]")

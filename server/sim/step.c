@@ -9,12 +9,14 @@
 #include "match/fill.h"
 #include "match/match.h"
 #include "match/seats.h"
+#include "objects/objects.h"
 #include "projectiles/flight.h"
 #include "targeting/aggro.h"
 #include "targeting/assist.h"
 #include "targeting/lock.h"
 #include "weapons/attack.h"
 #include "weapons/damage.h"
+#include "world/effects.h"
 #include "world/history.h"
 #include "world/output.h"
 
@@ -48,6 +50,7 @@ void world_step(world *w, const command *commands, size_t count) {
     npcs_restart_stage(w);
     if (match_is_paused(w)) {
         locks_stage(w);
+        effects_stage(w);
     } else {
         fill_stage(w);
         seats_stage(w);
@@ -57,9 +60,12 @@ void world_step(world *w, const command *commands, size_t count) {
         falls_stage(w);
         locks_stage(w);
         facing_stage(w);
+        objects_move_stage(w);
         attacks_stage(w);
         projectiles_stage(w);
         damage_stage(w);
+        effects_stage(w);
+        objects_age_stage(w);
         deaths_stage(w);
         settle_stage(w);
         w->clock++;

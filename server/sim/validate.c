@@ -4,11 +4,13 @@
 #include "ai/minds.h"
 #include "ai/npcs.h"
 #include "base/error.h"
+#include "objects/objects.h"
 #include "projectiles/guidance.h"
 #include "projectiles/pool.h"
 #include "projectiles/splash.h"
 #include "targeting/marks.h"
 #include "weapons/fighter.h"
+#include "world/effects.h"
 #include "world/history.h"
 
 static const char *seat_fault(const world *w, uint32_t slot) {
@@ -120,6 +122,7 @@ static const char *fighter_fault(const actor *a) {
 static const char *slot_fault(const world *w, uint32_t slot) {
     const actor *a = &w->actors[slot];
     const char *fault = seat_fault(w, slot);
+    if (!fault) fault = effects_fault(w, a);
     if (fault || !a->pub.id) return fault;
     fault = body_fault(w, slot);
     if (!fault) fault = marks_fault(w, a);
@@ -178,6 +181,7 @@ static const char *pool_fault(const world *w) {
         lockon_id age = pool->last_id - p->id; // ids wrap round
         if (!p->id || age >= older_age) return "the projectiles' ids are out of order";
         older_age = age;
+        if (p->seeker.decoy_id && p->seeker.target_id) return "a diverted projectile has a target";
         if (p->life_ticks <= 0) return "a projectile has outlived its lifetime";
         const flight_block *block = &pool->flights[i / LANES];
         if (!vec3_is_finite(flight_position(block, i % LANES)) ||
@@ -201,6 +205,9 @@ static bool count_holder(const world *w, census *c, uint32_t number) {
 static bool take_census(const world *w, census *c) {
     for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) {
         if (a->fighter.attack && !count_holder(w, c, a->fighter.attack)) return false;
+        for (uint32_t i = 0; i < MAX_CARRIED_EFFECTS; i++) {
+            if (effect_attack(w, a, i) && !count_holder(w, c, effect_attack(w, a, i))) return false;
+        }
         for (uint32_t n = a->fighter.volleys; n; n = ledger_entry(w, n)->next_volley) {
             if (!count_holder(w, c, n)) return false;
             c->reserved += (uint32_t)ledger_entry(w, n)->unlaunched;
@@ -239,6 +246,7 @@ static const char *world_fault(const world *w) {
     const char *fault = roster_fault(w);
     if (!fault) fault = match_fault(w);
     if (!fault) fault = pool_fault(w);
+    if (!fault) fault = objects_fault(w);
     if (fault) return fault;
     census c = {.holders = calloc(w->ledger->used + (size_t)1, sizeof *c.holders)};
     fault = c.holders ? ledger_fault(w, &c) : "there is no memory to check the ledger";

@@ -8,6 +8,7 @@
 #include "match/absentees.h"
 #include "match/match.h"
 #include "match/seats.h"
+#include "objects/objects.h"
 #include "projectiles/clash.h"
 #include "projectiles/collision.h"
 #include "projectiles/pool.h"
@@ -19,6 +20,7 @@
 #include "targeting/lock.h"
 #include "targeting/marks.h"
 #include "weapons/fighter.h"
+#include "world/effects.h"
 #include "world/history.h"
 #include "world/hits.h"
 #include "world/output.h"
@@ -50,6 +52,12 @@ bool world_check_plan(const world_plan *plan, lockon_error *error) {
     return true;
 }
 
+// A projectile may be diverted, beside all else that befalls it.
+static uint32_t extra_events(const settings *s, uint32_t slots, uint32_t shots) {
+    return slots * effects_events_a_slot(s) + objects_events_a_tick(s) +
+           (s->object_count ? shots : 0);
+}
+
 static bool create_parts(world *w, const world_plan *plan) {
     uint32_t slots = w->slot_capacity, shots = plan->projectile_capacity;
     w->seats = calloc(slots, sizeof *w->seats);
@@ -61,16 +69,20 @@ static bool create_parts(world *w, const world_plan *plan) {
     w->absentees = absentees_create();
     // An attack is held by an actor, a place in the pool or a hit, and only actors open new ones:
     // at most one each in a tick, beside the one that they end in it.
-    w->ledger = ledger_create(shots + 2 * slots);
+    w->ledger = ledger_create(shots + (2 + effects_attacks_a_slot(&w->settings)) * slots);
     w->projectiles = projectiles_create(shots, plan->last_ids.projectile_id);
     w->bursts = bursts_create(shots);
     w->npcs = npcs_create(&w->settings);
     w->minds = minds_create(w);
-    w->output = output_create(slots, shots, hits_a_tick(slots, shots));
+    w->output = output_create(slots, shots, hits_a_tick(slots, shots),
+                              extra_events(&w->settings, slots, shots));
     w->hits = hit_queue_create(hits_a_tick(slots, shots));
     w->acquisition = acquisition_create(slots);
     w->collision = collision_create(slots);
     w->clashes = clashes_create(shots);
+    if (!effects_create(&w->effects, slots, &w->settings) ||
+        !objects_create(&w->objects, &w->settings))
+        return false;
     return w->seats && w->actors && w->slot_by_id && w->history && w->marks && w->aggro &&
            w->absentees && w->ledger && w->projectiles && w->bursts && w->npcs && w->minds &&
            w->output && w->hits && w->acquisition && w->collision && w->clashes;
@@ -82,6 +94,15 @@ static void take_navigation(world *w, const navigation *n) {
         w->meshes[i] = navigation_find(n, class_walker(&w->settings, i));
 }
 
+// Only the rows that are in use, since searches copy small worlds by the thousand, and so that the
+// rest take up no memory.
+static void copy_effects_and_objects(settings *to, const settings *from) {
+    to->effect_count = from->effect_count;
+    to->object_count = from->object_count;
+    COPY_ROWS(to, from, effects, from->effect_count);
+    COPY_ROWS(to, from, objects, from->object_count);
+}
+
 world *world_create(const world_plan *plan, lockon_error *error) {
     const settings *s = plan->settings;
     uint32_t slot_count = slots_needed(plan);
@@ -90,7 +111,8 @@ world *world_create(const world_plan *plan, lockon_error *error) {
     world *w = malloc(sizeof *w);
     if (w) {
         memset(w, 0, offsetof(world, settings));
-        w->settings = *s;
+        memcpy(&w->settings, s, offsetof(settings, effect_count));
+        copy_effects_and_objects(&w->settings, s);
         w->map = plan->map;
         take_navigation(w, plan->navigation);
         w->tick = plan->first_tick;
@@ -121,6 +143,8 @@ void world_destroy(world *w) {
     ledger_destroy(w->ledger);
     projectiles_destroy(w->projectiles);
     free(w->bursts);
+    free(w->effects);
+    objects_destroy(w->objects);
     free(w->npcs);
     minds_destroy(w->minds);
     output_destroy(w->output);
@@ -138,6 +162,7 @@ static void copy_settings(settings *to, const settings *from) {
     COPY_ROWS(to, from, weapons, from->weapon_count);
     COPY_ROWS(to, from, classes, from->class_count);
     COPY_ROWS(to, from, npcs, from->npc_count);
+    copy_effects_and_objects(to, from);
 }
 
 static void copy_slots(world *to, const world *from) {
@@ -166,6 +191,8 @@ void world_copy(world *to, const world *from) {
     ledger_copy(to->ledger, from->ledger);
     projectiles_copy(to->projectiles, from->projectiles);
     bursts_copy(to->bursts, from->bursts);
+    effects_copy(to, from);
+    objects_copy(to->objects, from->objects);
     npcs_copy(to->npcs, from->npcs);
     minds_copy(to, from);
     output_clear_events(to->output);
@@ -187,6 +214,7 @@ uint64_t world_hash(const world *w) {
         h = marks_hash(h, w, a);
         h = aggro_hash(h, w, a);
         h = hash_u64(h, a->history_hash);
+        h = effects_hash(h, w, a);
     }
     h = absentees_hash(h, w->absentees);
     for (const actor *a = w->actors; a < end; a++) {
@@ -194,6 +222,7 @@ uint64_t world_hash(const world *w) {
     }
     h = projectiles_hash(h, w);
     h = bursts_hash(h, w);
+    h = objects_hash(h, w->objects);
     return hash_mix(minds_hash(npcs_hash(h, w->npcs), w));
 }
 
@@ -213,7 +242,8 @@ static bool same_names(const char *now, const char *next, size_t stride, uint32_
 
 _Static_assert(offsetof(team_settings, name) == 0 && offsetof(targeting_profile, name) == 0 &&
                    offsetof(weapon_settings, name) == 0 && offsetof(class_settings, name) == 0 &&
-                   offsetof(npc_settings, name) == 0,
+                   offsetof(npc_settings, name) == 0 && offsetof(lockon_effect, name) == 0 &&
+                   offsetof(object_settings, name) == 0,
                "same_names reads the start of each entry");
 
 static const char *fixed_setting_changed(const settings *now, const settings *next) {
@@ -224,6 +254,10 @@ static const char *fixed_setting_changed(const settings *now, const settings *ne
     if (!SAME_NAMES(now, next, weapons, weapon_count)) return "the list of weapons";
     if (!SAME_NAMES(now, next, classes, class_count)) return "the list of classes";
     if (!SAME_NAMES(now, next, npcs, npc_count)) return "the list of enemies";
+    if (!SAME_NAMES(now, next, effects, effect_count)) return "the list of effects";
+    if (!SAME_NAMES(now, next, objects, object_count)) return "the list of objects";
+    if (now->object_count && next->rules.max_objects != now->rules.max_objects)
+        return "rules.maxObjects";
     return NULL;
 }
 
@@ -245,6 +279,7 @@ bool world_retune(world *w, const settings *next, lockon_error *error) {
                           "again once they have landed",
                           MAX_RETIRED_WEAPONS);
     w->settings = *next;
+    effects_retune(w);
     return true;
 }
 

@@ -17,7 +17,7 @@ import yaml
 
 from harness import ROOT, json_lines, run
 
-ACTOR_FIELDS = ("actorId", "victimId", "lockTargetId", "targetId", "killerId")
+ACTOR_FIELDS = ("actorId", "victimId", "lockTargetId", "targetId", "killerId", "sourceId")
 NOT_FIELDS = ("at", "within", "after", "before", "near", "times")
 CASES = [pytest.param(case, id=f"{path.stem}: {case['name']}")
          for path in sorted((ROOT / "tests" / "scenarios").glob("*.yaml"))

@@ -1,4 +1,5 @@
 // The top level of an arena's settings, with the keys of `rules` and of a class.
+#include <stdio.h>
 #include <string.h>
 
 #include "sim/settings.h"
@@ -13,6 +14,8 @@ static const key_table rules_keys = {KEY_ROWS(
     KEY_DURATION("heavyHitstun", heavy_hitstun_ticks, "20 frames", 0, 60,
                  "Hitstun this long or longer ends a hard lock.", KEY_WORD("never", NEVER_TICKS)),
     KEY_INCLUDE(combat, &combat_rules_keys),
+    KEY_INTEGER("maxObjects", max_objects, "512", 1, MAX_OBJECTS,
+                "Objects at one time. An attack that could make one more is refused."),
     KEY_BOOL("deviceProfilesInPvp", device_profiles_in_pvp, "false",
              "Lets a profile's `byDevice` apply when players fight each other. The welcome message "
              "then discloses it."),
@@ -67,8 +70,22 @@ static const key_table class_keys = {
     .check = check_class};
 #undef KEY_OWNER
 
+// A limit of `objects` that `rules` sets.
+static bool check_object_room(const settings *s, key_fault *fault) {
+    uint32_t posted = 0;
+    for (const object_settings *o = s->objects; o < s->objects + s->object_count; o++) {
+        posted += o->post_count;
+        if (posted <= s->rules.max_objects) continue;
+        snprintf(fault->key, sizeof fault->key, "objects.%s.posts", o->name);
+        return key_fail(fault, fault->key, "these make %u posts, past rules.maxObjects of %u",
+                        posted, s->rules.max_objects);
+    }
+    return true;
+}
+
 static bool check_settings(void *owner, key_fault *fault) {
     const settings *s = owner;
+    if (!check_object_room(s, fault)) return false;
     for (uint32_t i = 0; i < s->class_count; i++) {
         if (s->classes[i].playable) return true;
     }
@@ -84,6 +101,10 @@ const key_table settings_keys = {
              KEY_NAMED("targeting", profiles, profile_count, &profile_keys,
                        "Named profiles: how an actor finds, holds and loses a target."),
              KEY_NAMED("weapons", weapons, weapon_count, &weapon_keys, "Named weapons."),
+             KEY_NAMED("effects", effects, effect_count, &effect_keys,
+                       "Named, timed states of an actor."),
+             KEY_NAMED("objects", objects, object_count, &object_keys,
+                       "Named things that are neither actors nor projectiles."),
              KEY_NAMED("classes", classes, class_count, &class_keys,
                        "Named classes. With none, there is one called `default`."),
              KEY_NAMED("enemies", npcs, npc_count, &npc_keys, "Named kinds of server-run enemy.")),

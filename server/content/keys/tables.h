@@ -20,6 +20,9 @@ extern const key_table defence_keys;      // defence_settings
 extern const key_table combat_rules_keys; // combat_rules
 extern const key_table npc_keys;          // npc_settings
 
+extern const key_table effect_keys; // lockon_effect
+extern const key_table object_keys; // object_settings
+
 extern const key_table network_keys; // network_settings
 
 #endif

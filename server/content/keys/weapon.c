@@ -74,6 +74,8 @@ static bool check_weapon(void *owner, key_fault *fault) {
                         name_of(&weapon_kind_names, weapon->kind));
     if (weapon->magazine == AMMO_UNLIMITED && weapon->reserve != AMMO_UNLIMITED)
         return key_fail(fault, "reserve", "needs a magazine to refill");
+    if (weapon->end_object && !is_launched(weapon))
+        return key_fail(fault, "onEnd.spawn", "needs a projectile or a grenade; try onUse");
     if (weapon->reserve > 0 && weapon->reload_ticks == NEVER_TICKS)
         return key_fail(fault, "reserve", "needs a reload, such as `reload: 1.5 s`");
     return true;
@@ -107,6 +109,8 @@ static const key_table guidance_keys = {KEY_ROWS(
     KEY_DURATION("airborneAfter", guidance.airborne_after_ticks, "0 s", 0, LONGEST_S,
                  "No steering at an airborne target until it is this old.",
                  KEY_WORD("never", NEVER_TICKS), .relevant = has_law),
+    KEY_FRACTION("decoyResistance", guidance.decoy_resistance, "0", 0, 1,
+                 "The share by which a decoy's chance to divert it falls.", .relevant = has_law),
     KEY_GROUP("slowdown", "A loss of speed once steering starts.",
               KEY_FRACTION("by", guidance.slowdown_by, "0", 0, 0.99, "The share that is lost.",
                            .relevant = has_law),
@@ -201,6 +205,23 @@ static const key_table timing_keys = {KEY_ROWS(
     KEY_BOOL("lethalCast", lethal_cast, "false",
              "The attacker has this flag until its recovery."))};
 
+#define NAME_OR_NONE KEY_WORD("none", 0), .first_index = 1
+
+static const key_table trigger_keys = {KEY_ROWS(
+    KEY_GROUP("onHit", "What happens to each victim of an `ok` hit.",
+              KEY_REFERENCE("effect", hit_effect, "none", "effects", "It gets this effect.",
+                            NAME_OR_NONE),
+              KEY_SPEED("knockback", knockback_m_s, "0", 0, 1000,
+                        "Away from the blow, for a driven actor without super armour.")),
+    KEY_GROUP("onUse", "What happens when the startup is over. An `ability` does nothing else.",
+              KEY_REFERENCE("effect", use_effect, "none", "effects", "Its owner gets this effect.",
+                            NAME_OR_NONE),
+              KEY_REFERENCE("spawn", use_object, "none", "objects",
+                            "This object appears at its owner's centre.", NAME_OR_NONE)),
+    KEY_GROUP("onEnd", "What happens where a projectile or grenade ends.",
+              KEY_REFERENCE("spawn", end_object, "none", "objects", "This object appears there.",
+                            NAME_OR_NONE, .relevant = is_launched)))};
+
 const key_table weapon_keys = {
     KEY_ROWS(
         KEY_ENUM("kind", kind, KEY_REQUIRED, &weapon_kind_names, "What an attack does."),
@@ -237,7 +258,7 @@ const key_table weapon_keys = {
         KEY_ENUM("cleave", cleave, "one", &cleave_names,
                  "`one` hits the lock target if it is in the arc, else the nearest.",
                  .relevant = is_swung),
-        KEY_INCLUDE_SAME(&travel_keys)),
+        KEY_INCLUDE_SAME(&trigger_keys), KEY_INCLUDE_SAME(&travel_keys)),
     .check = check_weapon};
 #undef KEY_OWNER
 

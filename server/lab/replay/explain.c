@@ -51,11 +51,14 @@ static void print_earlier(inquiry *q) {
     q->earlier.tick = -1;
 }
 
-static bool is_decision(const lockon_event *e, bool in_detail) {
+static bool is_decision(const stream_event *event, bool in_detail) {
+    const lockon_event *e = &event->event;
     switch (e->type) {
     case LOCKON_EVENT_LOCK:
     case LOCKON_EVENT_MARK:
+    case LOCKON_EVENT_DIVERTED:
     case LOCKON_EVENT_LOCK_FAILED: return true;
+    case LOCKON_EVENT_PROJECTILE_ENDED: return in_detail || event->has_evidence;
     case LOCKON_EVENT_ATTACK:
     case LOCKON_EVENT_DAMAGE: return in_detail || e->verdict != LOCKON_VERDICT_OK;
     default: return in_detail;
@@ -80,7 +83,7 @@ static void consider(void *context, const stream_frame *frame) {
         return;
     }
     // Over a few seconds, what went well is useful too: a missile's end says why it missed.
-    if (!is_decision(e, q->player && q->to < INT64_MAX)) return;
+    if (!is_decision(&frame->event, q->player && q->to < INT64_MAX)) return;
     print_earlier(q);
     print_decision(q, frame);
 }
@@ -130,7 +133,8 @@ int replay_explain(int argc, char **argv) {
     };
     const usage u = {
         .name = program,
-        .summary = "Say why a target was chosen, a lock broke or a hit was refused.",
+        .summary =
+            "Say why a target was chosen, a lock broke, a missile missed or a hit was refused.",
         .flags = flags,
     };
     replay *r = replay_from_arguments(u, argc, argv);

@@ -82,6 +82,12 @@ static void print_state(const world *w) {
                (long long)world_next_tick(w) - 1, p.id, p.position.x, p.position.y, p.position.z,
                name_of(&flight_phase_names, p.phase));
     }
+    for (size_t i = 0; i < world_object_count(w); i++) {
+        const lockon_object *o = world_object(w, i);
+        printf("%10stick %lld: %s %u at (%.2f, %.2f, %.2f)\n", "",
+               (long long)world_next_tick(w) - 1, name_of(&object_kind_names, o->kind), o->id,
+               o->position.x, o->position.y, o->position.z);
+    }
 }
 
 static bool has_evidence(const world *w) {

@@ -6,10 +6,12 @@
 #include "match/absentees.h"
 #include "match/spawn.h"
 #include "match/standings.h"
+#include "objects/objects.h"
 #include "projectiles/pool.h"
 #include "projectiles/splash.h"
 #include "targeting/lock.h"
 #include "weapons/attack.h"
+#include "world/effects.h"
 #include "world/output.h"
 
 static void enter_phase(world *w, lockon_match_phase phase, lockon_tick ticks) {
@@ -86,10 +88,14 @@ static void start_round(world *w, uint32_t round) {
 
     // Every lock ends while its target is still there, so that the reason is the new round.
     for (uint32_t slot = 0; slot < w->slot_count; slot++) lock_retire(w, &w->actors[slot]);
-    for (uint32_t slot = 0; slot < w->slot_count; slot++) fighter_retire(w, &w->actors[slot]);
+    for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
+        fighter_retire(w, a);
+        effects_retire(w, a);
+    }
     bursts_clear(w);
     projectiles_clear(w);
     assert(!w->projectiles->reserved);
+    objects_start_round(w);
     absentees_clear(w->absentees);
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         seat *s = &w->seats[slot];

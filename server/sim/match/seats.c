@@ -10,6 +10,7 @@
 #include "match/standings.h"
 #include "weapons/attack.h"
 #include "weapons/damage.h"
+#include "world/effects.h"
 #include "world/output.h"
 
 // A hold that began afresh at each return would let a player stay away for a whole match.
@@ -131,6 +132,7 @@ void seat_leave(world *w, uint32_t slot, bool hold) {
         // Dropping out and coming back must not be a faster way to full health than dying.
         if (a->alive) s->respawn_ticks = match->respawn_ticks;
         if (actor_is_under_fire(w, a)) actor_kill(w, a, (assailant){0}, NO_WEAPON);
+        effects_retire(w, a);
         event_add_for_seat(w, LOCKON_EVENT_LEFT, s, NULL)->actor_id = a->pub.id;
         if (a->pub.id) fighter_retire(w, a);
         *a = (actor){0};

@@ -9,6 +9,7 @@
 #include "targeting/lock.h"
 #include "weapons/attack.h"
 #include "weapons/fighter.h"
+#include "world/effects.h"
 #include "world/output.h"
 
 static void equip(const world *w, const seat *s, actor *a) {
@@ -59,6 +60,7 @@ actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet) {
     if (a->pub.id) {
         lock_retire(w, a);
         fighter_retire(w, a);
+        effects_retire(w, a);
         uint32_t team = team_after_balance(w, s);
         w->match.changed |= team != s->pub.team;
         s->pub.team = team;

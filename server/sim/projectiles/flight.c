@@ -2,6 +2,7 @@
 
 #include "projectiles/clash.h"
 #include "projectiles/collision.h"
+#include "projectiles/decoys.h"
 #include "projectiles/guidance.h"
 #include "projectiles/homing.h"
 #include "projectiles/pool.h"
@@ -151,6 +152,7 @@ void projectiles_stage(world *w) {
     uint32_t count = pool->count, kept = 0;
     bursts_resume(w);
     if (!count) return;
+    decoys_divert(w);
     for (uint32_t first = 0; first < count; first += RUN_LANES)
         steer_run(w, first, count - first < RUN_LANES ? count - first : RUN_LANES);
     collision_prepare(w);

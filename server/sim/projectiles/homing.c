@@ -1,5 +1,6 @@
 #include "projectiles/homing.h"
 
+#include "objects/objects.h"
 #include "targeting/acquire.h"
 #include "targeting/breaks.h"
 #include "world/sockets.h"
@@ -10,19 +11,27 @@ typedef struct goal {
     bool airborne;
 } goal;
 
-static void lose(seeker *s) {
+static void lose(seeker *s, measure why) {
+    s->lost_by = (uint8_t)why;
     s->target_id = 0;
     s->phase = LOCKON_FLIGHT_LOST;
 }
 
 seeker seeker_start(const world *w, lockon_id target_id, uint32_t socket) {
     seeker s = {.target_id = target_id, .phase = LOCKON_FLIGHT_STRAIGHT, .socket = (uint8_t)socket};
-    if (target_id && actor_is_gone(actor_find(w, target_id))) lose(&s);
+    if (target_id && actor_is_gone(actor_find(w, target_id))) lose(&s, MEASURE_TARGET_GONE);
     return s;
+}
+
+void seeker_divert(seeker *s, lockon_id decoy_id) {
+    s->target_id = 0;
+    s->decoy_id = decoy_id;
+    s->closing = false;
 }
 
 uint64_t seeker_hash(uint64_t hash, const seeker *s) {
     hash = hash_u64(hash, s->target_id);
+    if (s->decoy_id) hash = hash_u64(hash, s->decoy_id);
     hash = hash_u64(hash, s->age_ticks);
     hash = hash_u64(hash, s->steered_ticks);
     hash = hash_u64(hash, s->phase);
@@ -45,6 +54,29 @@ bool homing_lock_holds(const world *w, const attack *at) {
     // Or a swap to a weapon with a longer reach would keep guiding it.
     uint32_t own = profile_of_weapon(w, owner, at->weapon);
     return own == owner->weapon_profile || lock_suits(w, owner, &w->settings.profiles[own]);
+}
+
+static inline bool keeps_target(const world *w, const attack *at, const weapon_settings *weapon,
+                                const seeker *s, const actor *target) {
+    bool bound = weapon->needs_lock == NEEDS_LOCK_THROUGHOUT && !s->reflected && !at->salvo_size;
+    return !actor_is_gone(target) && (!bound || homing_lock_holds(w, at));
+}
+
+bool homing_keeps_target(const world *w, const attack *at, const seeker *s, const actor *target) {
+    return keeps_target(w, at, attack_weapon(w, at), s, target);
+}
+
+measurement homing_measure_miss(const world *w, const attack *at, const seeker *s, vec3 end) {
+    const weapon_settings *weapon = attack_weapon(w, at);
+    if (weapon->guidance.law == LAW_NONE) return (measurement){0};
+    if (s->decoy_id) return (measurement){MEASURE_DECOYED, s->decoy_id, 0};
+    if (!s->target_id) return (measurement){.what = s->lost_by};
+    const actor *target = actor_find(w, s->target_id);
+    if (!target) return (measurement){.what = MEASURE_TARGET_GONE};
+    const float degrees_a_radian = 57.29578f, straight_m = 1e6f;
+    float radius_m = weapon->speed_m_s * degrees_a_radian / weapon->guidance.turn_rate_deg_s;
+    return (measurement){MEASURE_MISS_DISTANCE, vec3_distance(end, target->pub.position),
+                         float_min(radius_m, straight_m)};
 }
 
 static goal find_goal(const world *w, const attack *at, const seeker *s, const actor *target,
@@ -73,14 +105,32 @@ static bool may_steer(const guidance_settings *g, const seeker *s, bool airborne
     return g->airborne_after_ticks != NEVER_TICKS && s->age_ticks >= g->airborne_after_ticks;
 }
 
+static bool follow_decoy(const world *w, const guidance_settings *g, seeker *s,
+                         const flight_block *flights, uint32_t lane, goal *aim) {
+    const object *decoy = s->phase == LOCKON_FLIGHT_LOST ? NULL : object_find(w, s->decoy_id);
+    if (decoy) {
+        *aim = (goal){vec3_sub(decoy->pub.position, flight_position(flights, lane)),
+                      decoy->pub.velocity, false};
+        if (g->plane == PLANE_HORIZONTAL) aim->offset.y = aim->velocity.y = 0;
+    }
+    if (!decoy || passes_frozen_point(s, aim->offset, flight_heading(flights, lane),
+                                      flights->speed_m_s[lane] * w->tick_s, INFINITY)) {
+        lose(s, MEASURE_DECOYED);
+        return false;
+    }
+    bool steers = may_steer(g, s, false);
+    s->phase = steers ? LOCKON_FLIGHT_HOMING : LOCKON_FLIGHT_STRAIGHT;
+    return steers;
+}
+
 // Whether the seeker steers in this tick, and if so at what.
 static bool follow(const world *w, attack *at, const weapon_settings *weapon, seeker *s,
                    const flight_block *flights, uint32_t lane, goal *aim) {
-    if (!s->target_id) return false;
+    if (!s->target_id)
+        return s->decoy_id && follow_decoy(w, &weapon->guidance, s, flights, lane, aim);
     const actor *target = actor_find(w, s->target_id);
-    bool bound = weapon->needs_lock == NEEDS_LOCK_THROUGHOUT && !s->reflected && !at->salvo_size;
-    if (actor_is_gone(target) || (bound && !homing_lock_holds(w, at))) {
-        lose(s);
+    if (!keeps_target(w, at, weapon, s, target)) {
+        lose(s, actor_is_gone(target) ? MEASURE_TARGET_GONE : MEASURE_LOCK_ENDED);
         return false;
     }
     const guidance_settings *g = &weapon->guidance;
@@ -94,7 +144,7 @@ static bool follow(const world *w, attack *at, const weapon_settings *weapon, se
         passes_frozen_point(s, aim->offset, flight_heading(flights, lane),
                             flights->speed_m_s[lane] * w->tick_s,
                             target->pub.height / 2 + weapon->radius_m)) {
-        lose(s);
+        lose(s, MEASURE_POINT_PASSED);
         return false;
     }
     bool steers = may_steer(g, s, aim->airborne);

@@ -3,8 +3,10 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "objects/objects.h"
 #include "projectiles/homing.h"
 #include "sim/armoury.h"
+#include "world/output.h"
 
 static size_t blocks_for(uint32_t count) {
     return (count + (size_t)LANES - 1) / LANES;
@@ -90,12 +92,32 @@ void projectile_add(world *w, uint32_t attack_number, seeker s, vec3 position, v
     event->other_id = p->seeker.target_id;
 }
 
-void projectile_end(world *w, const projectile *p, vec3 position, lockon_end_cause cause) {
+static void announce_end(world *w, const projectile *p, vec3 position, lockon_end_cause cause) {
     const attack *at = ledger_entry(w, p->attack);
     lockon_event *event = attack_event(w, LOCKON_EVENT_PROJECTILE_ENDED, at, p->owner);
     event->projectile_id = p->id;
     event->position = position;
     event->cause = cause;
+}
+
+void projectile_end(world *w, const projectile *p, vec3 position, lockon_end_cause cause) {
+    attack *at = ledger_entry(w, p->attack);
+    announce_end(w, p, position, cause);
+    if (cause != LOCKON_END_HIT) {
+        measurement miss = homing_measure_miss(w, at, &p->seeker, position);
+        if (miss.what) event_explain(w, actor_find(w, p->owner.actor_id), miss);
+    }
+    uint32_t leaves = attack_weapon(w, at)->end_object;
+    if (leaves) {
+        const seeker *s = &p->seeker;
+        object_spawn_for(w, at, leaves, p->owner, position)->betrays_target =
+            cause == LOCKON_END_HIT || s->target_id || s->decoy_id || s->lost_by;
+    }
+    ledger_release(w, p->attack);
+}
+
+void projectile_discard(world *w, const projectile *p, vec3 position, lockon_end_cause cause) {
+    announce_end(w, p, position, cause);
     ledger_release(w, p->attack);
 }
 
@@ -103,7 +125,7 @@ void projectiles_clear(world *w) {
     projectiles *pool = w->projectiles;
     for (uint32_t i = 0; i < pool->count; i++) {
         vec3 position = flight_position(&pool->flights[i / LANES], i % LANES);
-        projectile_end(w, &pool->details[i], position, LOCKON_END_EXPIRED);
+        projectile_discard(w, &pool->details[i], position, LOCKON_END_EXPIRED);
     }
     pool->count = 0;
 }
@@ -127,6 +149,7 @@ lockon_projectile world_projectile(const world *w, size_t index) {
         .position = flight_position(block, lane),
         .velocity = vec3_scale(flight_heading(block, lane), block->speed_m_s[lane]),
         .life_ticks = p->life_ticks,
+        .decoy_id = p->seeker.decoy_id,
     };
 }
 
@@ -134,7 +157,7 @@ bool world_projectile_frozen_point(const world *w, size_t index, lockon_vec3 *po
     assert(index < w->projectiles->count);
     const projectile *p = &w->projectiles->details[index];
     const attack *at = ledger_entry(w, p->attack);
-    if (!at->snapshot_taken || p->seeker.reflected) return false;
+    if (!at->snapshot_taken || p->seeker.reflected || p->seeker.decoy_id) return false;
     *point = at->frozen_point;
     return true;
 }

@@ -64,10 +64,14 @@ static inline uint32_t projectiles_room(const projectiles *pool) {
 void projectile_add(world *w, uint32_t attack_number, seeker s, vec3 position, vec3 velocity,
                     int32_t life_ticks);
 
-// Sends `projectileEnded` and lets go of its attack. The caller then drops it from the pool.
+// Sends `projectileEnded`, makes the object of its `onEnd` and lets go of its attack. The caller
+// then drops it from the pool.
 void projectile_end(world *w, const projectile *p, vec3 position, lockon_end_cause cause);
 
-// Ends them all.
+// The same for one that a new round takes away, which leaves nothing behind.
+void projectile_discard(world *w, const projectile *p, vec3 position, lockon_end_cause cause);
+
+// Discards them all.
 void projectiles_clear(world *w);
 
 static inline vec3 course_point(const course *c, float fraction) {

@@ -12,6 +12,7 @@ typedef struct burst {
     lockon_id projectile_id;
     uint32_t attack;
     source owner;
+    seeker seeker;       // for the evidence of a miss
     lockon_id struck_id; // the body that ended the course, which has had the whole damage already
     lockon_end_cause cause;
     vec3 end, centre;
@@ -43,9 +44,9 @@ uint64_t bursts_hash(uint64_t hash, const world *w) {
     return hash;
 }
 
-static void end_shell(world *w, const burst *b) {
-    projectile shell = {.id = b->projectile_id, .attack = b->attack, .owner = b->owner};
-    projectile_end(w, &shell, b->end, b->cause);
+static projectile shell_of(const burst *b) {
+    return (projectile){
+        .id = b->projectile_id, .attack = b->attack, .owner = b->owner, .seeker = b->seeker};
 }
 
 static void go_off(world *w, const burst *b) {
@@ -62,7 +63,8 @@ static void go_off(world *w, const burst *b) {
                  .to = a->pub.position};
         hit_add(w, &h);
     }
-    end_shell(w, b);
+    projectile shell = shell_of(b);
+    projectile_end(w, &shell, b->end, b->cause);
 }
 
 void burst_begin(world *w, const projectile *p, const course *c, lockon_end_cause cause) {
@@ -71,6 +73,7 @@ void burst_begin(world *w, const projectile *p, const course *c, lockon_end_caus
         .projectile_id = p->id,
         .attack = p->attack,
         .owner = p->owner,
+        .seeker = p->seeker,
         .struck_id = c->obstacle == OBSTACLE_BODY ? w->actors[c->slot].pub.id : 0,
         .cause = cause,
         .end = end,
@@ -104,7 +107,10 @@ void bursts_resume(world *w) {
 
 void bursts_clear(world *w) {
     const bursts *waiting = w->bursts;
-    for (uint32_t i = 0; i < waiting->count; i++) end_shell(w, &waiting->entries[i]);
+    for (const burst *b = waiting->entries; b < waiting->entries + waiting->count; b++) {
+        projectile shell = shell_of(b);
+        projectile_discard(w, &shell, b->end, b->cause);
+    }
     forget_oldest(w, waiting->count);
 }
 

@@ -36,6 +36,7 @@ lock_break break_by_target(const world *w, const actor *a, lockon_id target_id) 
     if (!target && !has_respawned(w, target_id)) return because(LOCKON_BREAK_TARGET_LEFT);
     if (!target || !target->alive) return because(LOCKON_BREAK_TARGET_DIED);
     if (actor_is_cloaked(target)) return because(LOCKON_BREAK_TARGET_CLOAKED);
+    if (actor_is_jammed(a)) return because(LOCKON_BREAK_JAMMED);
     return because(LOCKON_BREAK_NONE);
 }
 

@@ -10,6 +10,11 @@ static lockon_verdict refuse(judged_claim *out, lockon_verdict verdict, measurem
     return verdict;
 }
 
+// Or a claim from just before the jam would still be true.
+static lockon_verdict refuse_jammed(judged_claim *out) {
+    return refuse(out, LOCKON_VERDICT_NO_LOCK, (measurement){.what = MEASURE_JAMMED});
+}
+
 static lockon_claim current_claim(const world *w, const actor *a) {
     return (lockon_claim){.lock_target_id = a->pub.lock.target_id,
                           .switch_seq = a->pub.lock.switch_seq,
@@ -135,6 +140,7 @@ lockon_verdict claim_judge(const world *w, actor *a, bool needs_lock, judged_cla
     lockon_tick stated_tick = claim->lock_tick;
     raise_ticks(w, a, claim);
     if (!claim->lock_target_id && !needs_lock) return LOCKON_VERDICT_OK;
+    if (actor_is_jammed(a)) return refuse_jammed(out);
 
     moment then = history_at(w, a, claim->lock_tick);
     verdict = judge_truth(&then, out);
@@ -195,6 +201,7 @@ lockon_verdict claim_judge_salvo(const world *w, actor *a, judged_claim *out, sa
     if (verdict != LOCKON_VERDICT_OK) return verdict;
     lockon_tick stated_tick = claim->lock_tick;
     raise_ticks(w, a, claim);
+    if (actor_is_jammed(a)) return refuse_jammed(out);
     verdict = judge_mark_seq(w, a, out);
     if (verdict == LOCKON_VERDICT_OK) return choose_shots(w, a, out, fired);
     if (claim->lock_tick == stated_tick) return verdict;

@@ -191,7 +191,7 @@ static lockon_lock_mode mode_wanted(const turn *t, lockon_break_reason reason) {
     const actor *a = t->owner;
     const lockon_input *input = &a->input.input;
     bool was_hard = a->pub.lock.mode == LOCKON_MODE_HARD;
-    if (input->held & LOCKON_BUTTON_FREE_AIM) return LOCKON_MODE_NONE;
+    if (input->held & LOCKON_BUTTON_FREE_AIM || actor_is_jammed(a)) return LOCKON_MODE_NONE;
     if (pressed(a, LOCKON_BUTTON_UNLOCK)) {
         if (!was_hard) return LOCKON_MODE_NONE;
     } else if (may_hard_lock(t->world, a)) {
@@ -244,7 +244,10 @@ static void take_turn(world *w, actor *a) {
     } else {
         follow_best(&t);
     }
-    if (asks && !may_hard_lock(w, a)) report_failure(&t, MEASURE_HARD_LOCK_FORBIDDEN);
+    if (asks && actor_is_jammed(a))
+        report_failure(&t, MEASURE_JAMMED);
+    else if (asks && !may_hard_lock(w, a))
+        report_failure(&t, MEASURE_HARD_LOCK_FORBIDDEN);
     cycle(&t);
 }
 

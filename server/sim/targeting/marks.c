@@ -256,7 +256,7 @@ void marks_take_turn(world *w, actor *a) {
     forget_old(w, a);
 
     bool cooling = w->clock < a->fighter.weapons[loadout_slot(a, a->pub.weapon)].ready_clock;
-    if (cooling && !a->marker.held) return;
+    if ((cooling || actor_is_jammed(a)) && !a->marker.held) return;
     view v = view_of(w, a, &w->settings.profiles[a->pub.profile]);
     if (a->marker.held) hold_marks(w, a, &v, rules);
     if (!cooling && !a->marker.wait_ticks && a->marker.held < rules->max) gather(w, a, &v, rules);

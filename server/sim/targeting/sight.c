@@ -2,6 +2,7 @@
 
 #include "map/camera.h"
 #include "math/trig.h"
+#include "objects/objects.h"
 #include "world/sockets.h"
 
 // A point that is on a cone's edge by arithmetic is inside it, whichever way float32 rounds.
@@ -51,7 +52,7 @@ view view_of(const world *w, const actor *a, const targeting_profile *profile) {
         .right = right,
         .up = vec3_cross(right, aim),
         .cone = cone_edges_of(acquisition_cone(a, profile)),
-        .blocking = blocking_kinds(profile->sight) & map_kinds(w->map),
+        .blocking = blocking_kinds(profile->sight) & (map_kinds(w->map) | objects_hiding_kinds(w)),
     };
 }
 
@@ -150,9 +151,15 @@ static bool capsule_blocked(const view *v, vec3 point, uint32_t kinds) {
                             v->profile->sight_radius_m, kinds, &hit);
 }
 
+// Whether smoke that is an object is in the way.
+static bool clouded(const view *v, vec3 point) {
+    return v->blocking & objects_hiding_kinds(v->world) &&
+           objects_hide(v->world, v->origin, point, v->profile->sight_radius_m);
+}
+
 bool view_sees(const view *v, vec3 point) {
     return !v->blocking || (!map_blocked(v->world->map, v->origin, point, v->blocking) &&
-                            !capsule_blocked(v, point, v->blocking));
+                            !capsule_blocked(v, point, v->blocking) && !clouded(v, point));
 }
 
 static bool eye_counts(const targeting_profile *profile, const actor *other) {
@@ -169,6 +176,7 @@ bool view_sees_actor(const view *v, const actor *other) {
 
 static uint32_t point_blockers(const view *v, vec3 point) {
     uint32_t blockers = map_crossed(v->world->map, v->origin, point, v->blocking);
+    if (clouded(v, point)) blockers |= MAP_SMOKE;
     if (!capsule_blocked(v, point, v->blocking & ~blockers)) return blockers;
     for (uint32_t kind = MAP_WALL; kind <= MAP_SMOKE; kind <<= 1) {
         if (capsule_blocked(v, point, kind & v->blocking & ~blockers)) blockers |= kind;
@@ -181,13 +189,18 @@ uint32_t view_blockers(const view *v, const actor *other) {
     return blockers && sees_eye(v, other) ? 0 : blockers;
 }
 
+static bool line_blocked(const world *w, vec3 from, vec3 to, uint32_t kinds) {
+    return map_blocked(w->map, from, to, kinds) ||
+           (kinds & objects_hiding_kinds(w) && objects_hide(w, from, to, 0));
+}
+
 uint32_t socket_in_sight(const world *w, const actor *a, const actor *other, vec3 centre) {
     const targeting_profile *profile = &w->settings.profiles[a->pub.profile];
     // What a profile sees through still stops its shots.
     uint32_t kinds = blocking_kinds(profile->sight) | MAP_SOLID;
     vec3 from = actor_eye(a), eye = {centre.x, centre.y + other->pub.eye, centre.z};
-    bool only_eye = eye_counts(profile, other) && map_blocked(w->map, from, centre, kinds) &&
-                    !map_blocked(w->map, from, eye, kinds);
+    bool only_eye = eye_counts(profile, other) && line_blocked(w, from, centre, kinds) &&
+                    !line_blocked(w, from, eye, kinds);
     return only_eye ? SOCKET_EYE : 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "objects/objects.h"
 #include "projectiles/homing.h"
 #include "projectiles/pool.h"
 #include "sim/armoury.h"
@@ -12,8 +13,15 @@
 #include "weapons/rush.h"
 #include "weapons/strike.h"
 #include "weapons/volley.h"
+#include "world/effects.h"
 #include "world/hits.h"
 #include "world/output.h"
+
+// Its `onUse` is all that an ability does.
+static outcome do_nothing(world *w, actor *a) {
+    (void)w, (void)a;
+    return OUTCOME_DONE;
+}
 
 // What each kind of weapon does in a tick, once its startup is over. rules/combat.h has what the
 // rest of the code may ask of a kind.
@@ -26,6 +34,7 @@ static outcome (*const actions[])(world *w, actor *a) = {
     [WEAPON_CHARGE] = rush_advance,
     [WEAPON_TELEPORT] = strike_by_teleport,
     [WEAPON_GRENADE] = volley_fire,
+    [WEAPON_ABILITY] = do_nothing,
 };
 // clang-format on
 _Static_assert(sizeof actions / sizeof *actions == WEAPON_KIND_COUNT,
@@ -34,6 +43,10 @@ _Static_assert(sizeof actions / sizeof *actions == WEAPON_KIND_COUNT,
 static int32_t projectiles_needed(const weapon_settings *weapon, const salvo *fired) {
     if (weapon->multi_lock.enabled) return fired->size;
     return weapon_kind_traits(weapon->kind)->launches ? weapon->count : 0;
+}
+
+static int32_t objects_needed(const weapon_settings *weapon, int32_t shots) {
+    return (weapon->use_object != NO_OBJECT) + (weapon->end_object != NO_OBJECT ? shots : 0);
 }
 
 static void enter_phase(world *w, actor *a, attack_phase phase) {
@@ -81,6 +94,12 @@ static void act(world *w, actor *a, const weapon_settings *weapon) {
     enter_phase(w, a, ticks ? ATTACK_RECOVERY : ATTACK_NONE);
 }
 
+static void finish_startup(world *w, actor *a, attack *at, const weapon_settings *weapon) {
+    enter_phase(w, a, ATTACK_ACTIVE);
+    effect_apply(w, a, weapon->use_effect, a->fighter.attack, at->by);
+    if (weapon->use_object) object_spawn_for(w, at, weapon->use_object, at->by, a->pub.position);
+}
+
 static void advance(world *w, actor *a) {
     fighter *f = &a->fighter;
     attack *at = actor_attack(w, a);
@@ -91,7 +110,7 @@ static void advance(world *w, actor *a) {
             attack_select_target(w, a, at);
             homing_take_snapshot(w, at);
         }
-        if (w->clock >= f->phase_clock + weapon->startup_ticks) enter_phase(w, a, ATTACK_ACTIVE);
+        if (w->clock >= f->phase_clock + weapon->startup_ticks) finish_startup(w, a, at, weapon);
     }
     if (f->phase == ATTACK_ACTIVE) {
         if (at->snapshot_target_id) homing_take_snapshot(w, at);
@@ -125,6 +144,8 @@ static void begin(world *w, actor *a, uint32_t slot, const judged_claim *claim,
         f->attack = ledger_open(w, a, claim);
         if (shots) volley_open(w, a, shots);
     }
+    if (weapon->use_object) ledger_reserve_objects(w, actor_attack(w, a), 1);
+    effects_end_on(w, a, LOCKON_ENDS_ON_ATTACK);
     f->counter_from_clock = w->clock + weapon->counter_hit_from_ticks;
     f->counter_until_clock = f->counter_from_clock + weapon->counter_hit_ticks;
     f->counter_scale = weapon->counter_hit_scale;
@@ -177,6 +198,11 @@ static void judge_attack(world *w, actor *a, uint32_t slot) {
     if (verdict == LOCKON_VERDICT_OK && (uint32_t)shots > room) {
         verdict = LOCKON_VERDICT_POOL_FULL;
         why = (measurement){MEASURE_FREE_PROJECTILES, room, shots};
+    }
+    int32_t object_count = objects_needed(weapon, shots);
+    if (verdict == LOCKON_VERDICT_OK && object_count && (uint32_t)object_count > objects_room(w)) {
+        verdict = LOCKON_VERDICT_POOL_FULL;
+        why = (measurement){MEASURE_FREE_OBJECTS, objects_room(w), object_count};
     }
 
     lockon_event *event = event_add(w, LOCKON_EVENT_ATTACK, a);

@@ -5,6 +5,7 @@
 #include "weapons/attack.h"
 #include "weapons/fighter.h"
 #include "weapons/volley.h"
+#include "world/effects.h"
 #include "world/hits.h"
 #include "world/output.h"
 #include "world/sockets.h"
@@ -69,6 +70,7 @@ void actor_kill(world *w, actor *victim, assailant killer, uint32_t weapon) {
     victim->pub.action = LOCKON_ACTION_DEAD;
     victim->pub.velocity = victim->movement.velocity = (vec3){0};
     event_add_death(w, victim, killer, weapon);
+    effects_retire(w, victim);
 }
 
 void falls_stage(world *w) {
@@ -102,9 +104,18 @@ static lockon_verdict judge_line(const world *w, const hit *h, const weapon_sett
     return LOCKON_VERDICT_OK;
 }
 
+static float effect_damage(const world *w, const hit *h) {
+    return w->settings.effects[h->effect - 1].damage;
+}
+
 static lockon_verdict judge(const world *w, const hit *h, const attack *at, const actor *victim,
                             measurement *why) {
     if (!victim || !victim->alive) return LOCKON_VERDICT_TARGET_GONE;
+    if (h->kind == HIT_HAZARD) return LOCKON_VERDICT_OK;
+    if (h->kind == HIT_EFFECT) {
+        bool evaded = effect_damage(w, h) > 0 && actor_is_invulnerable(victim);
+        return evaded ? LOCKON_VERDICT_INVULNERABLE : LOCKON_VERDICT_OK;
+    }
     if (h->kind == HIT_DIRECTED &&
         (h->victim_id != at->claim.lock_target_id || actor_is_gone(victim)))
         return LOCKON_VERDICT_TARGET_GONE;
@@ -162,7 +173,40 @@ static float land(world *w, const hit *h, const weapon_settings *weapon, actor *
     }
     stagger(w, victim, weapon->hitstun_ticks);
     if (socket_is_intact(w, victim, h->socket)) event->weak_point = h->socket;
-    return socket_strike(w, victim, h->socket, amount);
+    return amount * socket_damage_scale(w, victim, h->socket);
+}
+
+// The same for a hit by an effect, which is no blow. Its source may be its victim.
+static float land_effect(const world *w, const hit *h, actor *victim) {
+    float amount = effect_damage(w, h);
+    if (amount > 0 && h->by.actor_id && h->by.player_id != victim->pub.player_id) {
+        victim->fighter.last_hitter_id = h->by.actor_id;
+        credit_note_hit(w, victim, h->by);
+    }
+    return amount;
+}
+
+// On the ground a blow from above pushes along the floor, or part of its speed would be lost.
+static void knock_back(world *w, const hit *h, float speed_m_s, actor *victim) {
+    if (speed_m_s == 0 || victim->posed || victim->pub.flags & LOCKON_FLAG_SUPER_ARMOR) return;
+    vec3 away = vec3_unit_or(vec3_sub(victim->pub.position, h->from), (vec3){0, 1, 0});
+    away = vec3_unit_or(vec3_sub(h->to, h->from), away);
+    if (away.y < 0 && victim->movement.flags & MOVEMENT_GROUNDED)
+        away = vec3_unit_or(vec3_horizontal(away), (vec3){0});
+    actor_set(w, victim,
+              &(set_command){.fields = SET_VELOCITY, .velocity = vec3_scale(away, speed_m_s)});
+}
+
+// What an `ok` hit does to a victim that outlives it.
+static void apply_on_hit(world *w, const hit *h, const weapon_settings *weapon, actor *victim) {
+    effect_apply(w, victim, weapon->hit_effect, h->attack, h->by);
+    knock_back(w, h, weapon->knockback_m_s, victim);
+}
+
+// Nobody is its own killer, so an effect on oneself cannot take a kill from an enemy.
+static assailant killer_of(const world *w, const hit *h, const actor *victim) {
+    if (h->by.player_id == victim->pub.player_id) return (assailant){0};
+    return (assailant){h->by.actor_id, h->by.player_id, w->clock};
 }
 
 // A small hit would vanish in the rounding of vast health, so what rounding leaves over is carried
@@ -181,9 +225,10 @@ static bool reaches_body(lockon_verdict verdict) {
 
 // The only place where a hit changes health.
 static void damage_apply(world *w, const hit *h) {
-    const attack hazard = {.weapon = NO_WEAPON};
-    if (h->kind != HIT_HAZARD && !ledger_is_open(w, h->attack)) return;
-    const attack *at = h->kind == HIT_HAZARD ? &hazard : ledger_entry(w, h->attack);
+    static const attack unarmed = {.weapon = NO_WEAPON};
+    bool by_weapon = h->kind != HIT_HAZARD && h->kind != HIT_EFFECT;
+    if ((by_weapon || h->attack) && !ledger_is_open(w, h->attack)) return;
+    const attack *at = h->attack ? ledger_entry(w, h->attack) : &unarmed;
     actor *victim = actor_find(w, h->victim_id), *attacker = actor_find(w, h->by.actor_id);
 
     lockon_event *event = attack_event(w, LOCKON_EVENT_DAMAGE, at, h->by);
@@ -193,9 +238,9 @@ static void damage_apply(world *w, const hit *h) {
     event->lock.switch_seq = at->claim.switch_seq;
     event->mark_seq = at->claim.mark_seq;
     measurement why = {0};
-    event->verdict = at == &hazard ? LOCKON_VERDICT_OK : judge(w, h, at, victim, &why);
-    if (reaches_body(event->verdict))
-        event->position = at == &hazard ? victim->pub.position : h->to;
+    event->effect = h->effect;
+    event->verdict = judge(w, h, at, victim, &why);
+    if (reaches_body(event->verdict)) event->position = by_weapon ? h->to : victim->pub.position;
     if (event->verdict != LOCKON_VERDICT_OK) {
         event_explain(w, attacker, why);
         bool blow = !h->projectile_id && !weapon_kind_traits(attack_weapon(w, at)->kind)->casts_ray;
@@ -204,17 +249,35 @@ static void damage_apply(world *w, const hit *h) {
         return;
     }
 
-    float amount = at == &hazard ? w->settings.rules.combat.hazard_damage
-                                 : land(w, h, attack_weapon(w, at), victim, event);
+    float amount = by_weapon   ? land(w, h, attack_weapon(w, at), victim, event)
+                   : h->effect ? land_effect(w, h, victim)
+                               : w->settings.rules.combat.hazard_damage;
+    amount = effects_soften(w, victim, amount, &event->absorbed);
+    socket_wear(w, victim, event->weak_point, amount);
     event->amount = amount;
     wound(victim, amount);
-    if (at != &hazard) aggro_note(w, victim, h->by.actor_id, amount);
-    if (amount > 0 && at != &hazard) {
+    aggro_note(w, victim, h->by.actor_id, amount + event->absorbed);
+    if (amount > 0 && h->by.actor_id && attacker != victim) {
         earn_meter(w, attacker, amount, 0);
         earn_meter(w, victim, 0, amount);
     }
-    if (victim->pub.health <= 0)
-        actor_kill(w, victim, (assailant){h->by.actor_id, h->by.player_id, w->clock}, at->weapon);
+    if (victim->pub.health <= 0) {
+        actor_kill(w, victim, killer_of(w, h, victim), at->weapon);
+        return;
+    }
+    if (amount > 0) effects_end_on(w, victim, LOCKON_ENDS_ON_DAMAGE);
+    if (by_weapon) apply_on_hit(w, h, attack_weapon(w, at), victim);
+}
+
+static void apply_effects(world *w) {
+    for (const actor *a = w->actors; w->effects && a < w->actors + w->slot_count; a++) {
+        hit due[MAX_CARRIED_EFFECTS];
+        uint32_t count = a->pub.effects ? effects_take_hits(w, a, due) : 0;
+        for (const hit *h = due; h < due + count; h++) {
+            if (a->pub.effects & effect_bit(h->effect)) damage_apply(w, h); // or the last ended it
+            if (h->attack) ledger_release(w, h->attack);
+        }
+    }
 }
 
 static void apply_hazards(world *w) {
@@ -236,5 +299,6 @@ void damage_stage(world *w) {
         damage_apply(w, h);
         ledger_release(w, h->attack);
     }
+    apply_effects(w);
     apply_hazards(w);
 }

@@ -7,7 +7,7 @@
 // Kills those who have fallen out of the map.
 void falls_stage(world *w);
 
-// Applies this tick's hits, and then the hazards.
+// Applies this tick's hits, then those of effects, and then the hazards.
 void damage_stage(world *w);
 
 // Whether it is alive, and an enemy would get the kill if it died now.

@@ -79,6 +79,7 @@ static void enlist(world *w, actor *a, uint32_t number, int32_t count) {
     assert(count > 0 && (uint32_t)count <= projectiles_room(w->projectiles));
     at->unlaunched = count;
     w->projectiles->reserved += (uint32_t)count;
+    if (attack_weapon(w, at)->end_object) ledger_reserve_objects(w, at, count);
     at->next_volley = a->fighter.volleys;
     a->fighter.volleys = number;
 }

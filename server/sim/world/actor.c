@@ -8,7 +8,7 @@ static movement_rules actor_movement_rules(const world *w, const actor *a) {
 }
 
 void actor_refresh_flags(actor *a) {
-    uint32_t flags = a->given_flags | a->combat_flags;
+    uint32_t flags = a->given_flags | a->combat_flags | a->effect_flags;
     if (movement_is_invulnerable(&a->movement) || a->protected_ticks > 0) {
         flags |= LOCKON_FLAG_INVULNERABLE;
     }
@@ -144,6 +144,13 @@ static void move(world *w, actor *a, const solid_list *solids) {
     }
     movement_rules rules = actor_movement_rules(w, a);
     rules.solids = *solids;
+    movement_settings scaled;
+    if (a->pub.effects) {
+        const settings *s = &w->settings;
+        scaled = movement_at_scale(
+            rules.settings, effects_speed_scale(s->effects, s->effect_count, a->pub.effects));
+        rules.settings = &scaled;
+    }
     lockon_input aimed = *input;
     if (vec3_length_squared(aimed.aim) == 0) aimed.aim = a->pub.aim;
     a->movement_began = movement_step(&a->movement, &rules, &aimed);

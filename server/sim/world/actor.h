@@ -56,13 +56,15 @@ typedef struct weapon_state {
 // What guides a projectile, or a body in a lunge or charge.
 typedef struct seeker {
     lockon_id target_id; // 0 once it is lost
+    lockon_id decoy_id;  // the object that has drawn it off its target, for good
     int32_t age_ticks;
     int32_t steered_ticks; // since it first steered, that tick included
     uint8_t phase;         // a lockon_flight_phase
     uint8_t socket;
-    bool closing;   // it has been heading for the frozen point
-    bool coasting;  // it is passing through its target
-    bool reflected; // so neither its sender's lock nor its snapshot binds it
+    bool closing;    // it has been heading for the frozen point
+    bool coasting;   // it is passing through its target
+    bool reflected;  // so neither its sender's lock nor its snapshot binds it
+    uint8_t lost_by; // the measure that says how, for evidence alone
 } seeker;
 
 // A lunge or charge under way.
@@ -116,6 +118,7 @@ typedef struct actor {
     vec3 previous_position;  // where this tick's movement began; the position after a teleport
     uint32_t given_flags;    // from the class or the host; pub.flags adds what follows from state
     uint32_t combat_flags;   // what an attack adds while it runs; call actor_refresh_flags after
+    uint32_t effect_flags;   // world/effects.c keeps these
     uint32_t movement_began; // what this tick's movement step returned
     float threat;
     lockon_tick born_tick;
@@ -172,6 +175,10 @@ static inline bool actor_is_cloaked(const actor *a) {
     return a->pub.flags & (LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED);
 }
 
+static inline bool actor_is_jammed(const actor *a) {
+    return a->pub.flags & LOCKON_FLAG_JAMMED;
+}
+
 // Died, left or cloaked. `a` may be NULL, as from actor_find.
 static inline bool actor_is_gone(const actor *a) {
     return !a || !a->alive || actor_is_cloaked(a);
@@ -191,7 +198,7 @@ static inline bool actors_hostile(const actor *a, const actor *b) {
     return a != b && sides_hostile(a->pub.team, b->pub.team);
 }
 
-// Recomputes pub.flags from given_flags, combat_flags and the movement state.
+// Recomputes pub.flags from the three sets of flags beside it, and the movement state.
 void actor_refresh_flags(actor *a);
 
 // Moves a body as a lunge or charge does. Returns false if a wall was in the way.

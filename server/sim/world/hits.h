@@ -11,6 +11,7 @@ typedef enum hit_kind {
     HIT_STRIKE,   // a ray or a swing, within reach
     HIT_DIRECTED, // the same, but steered by the lock, so only at the claimed target
     HIT_HAZARD,   // by the map, with no attack
+    HIT_EFFECT,   // by an effect that the victim carries, with the attack that applied it, if any
 } hit_kind;
 
 typedef struct hit {
@@ -22,6 +23,7 @@ typedef struct hit {
     vec3 from, to;         // the line that must be short enough, and clear
     float depth_m;         // how much shorter the way to the nearest point of the body is
     lockon_verdict fended; // `invulnerable` or `parried`, if that already decided a flight
+    uint32_t effect;       // of a HIT_EFFECT
 } hit;
 
 typedef struct hit_queue hit_queue;

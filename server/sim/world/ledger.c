@@ -23,6 +23,7 @@ void ledger_destroy(ledger *l) {
 void ledger_copy(ledger *to, const ledger *from) {
     to->used = from->used;
     to->first_free = from->first_free;
+    to->reserved_objects = from->reserved_objects;
     to->retired_count = from->retired_count;
     memcpy(to->retired, from->retired, from->retired_count * sizeof *from->retired);
     memcpy(to->entries, from->entries, (from->used + (size_t)1) * sizeof(attack));
@@ -67,8 +68,15 @@ void ledger_release(world *w, uint32_t number) {
     assert(ledger_is_open(w, number));
     ledger *l = w->ledger;
     if (--l->entries[number].holders) return;
+    l->reserved_objects -= l->entries[number].unspawned;
     l->entries[number].next_free = l->first_free;
     l->first_free = number;
+}
+
+void ledger_reserve_objects(world *w, attack *at, int32_t count) {
+    assert(count >= 0 || at->unspawned >= (uint32_t)-count);
+    at->unspawned += (uint32_t)count;
+    w->ledger->reserved_objects += (uint32_t)count;
 }
 
 bool ledger_retire(world *w, const settings *next) {
@@ -110,6 +118,7 @@ uint64_t attack_hash(uint64_t hash, const attack *at) {
     hash = hash_float(hash, at->matched_cap.chord_squared);
     hash = hash_u64(hash_u64(hash, at->began_clock), at->unlaunched);
     hash = hash_u64(hash_u64(hash, at->snapshot_target_id), at->snapshot_socket);
+    if (at->unspawned) hash = hash_u64(hash, at->unspawned);
     hash = hash_u64(hash, at->snapshot_taken);
     hash = hash_vec3(hash, at->frozen_point);
     hash = source_hash(hash, at->by);

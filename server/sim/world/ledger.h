@@ -28,7 +28,7 @@ typedef struct salvo {
 } salvo;
 
 typedef struct attack {
-    uint32_t holders; // its attacker, volley, projectiles and queued hits; 0 for a free entry
+    uint32_t holders; // its attacker, volley, projectiles, hits and effects; 0 for a free entry
     uint16_t weapon;
     uint16_t retired; // 0, or one more than the index of the settings that a reload replaced
     turn_cap cap, matched_cap;
@@ -43,6 +43,7 @@ typedef struct attack {
     lockon_claim claim;
     overt_lock overt_claim;
     int32_t unlaunched;   // shots for which the pool keeps room
+    uint32_t unspawned;   // objects for which theirs does
     uint32_t next_volley; // of the same actor, or 0
     uint32_t next_free;
 } attack;
@@ -51,6 +52,7 @@ enum { MAX_RETIRED_WEAPONS = 2 * MAX_WEAPONS };
 
 typedef struct ledger {
     uint32_t capacity, used, first_free; // entries are numbered from 1 to `used`
+    uint32_t reserved_objects;           // the sum of the open entries' `unspawned`
     uint32_t retired_count;
     weapon_settings *retired;
     attack entries[];
@@ -66,6 +68,9 @@ uint32_t ledger_open(world *w, const actor *a, const judged_claim *claim);
 // The entry is freed with its last holder.
 void ledger_hold(world *w, uint32_t number);
 void ledger_release(world *w, uint32_t number);
+
+// Keeps room in the pool of objects until the attack closes. A negative count gives room back.
+void ledger_reserve_objects(world *w, attack *at, int32_t count);
 
 bool ledger_is_open(const world *w, uint32_t number);
 

@@ -29,13 +29,16 @@ struct output {
     lockon_player *players;
 };
 
-output *output_create(uint32_t slot_capacity, uint32_t projectile_capacity, uint32_t hit_capacity) {
+output *output_create(uint32_t slot_capacity, uint32_t projectile_capacity, uint32_t hit_capacity,
+                      uint32_t extra_events) {
     output *out = calloc(1, sizeof *out);
     if (!out) return NULL;
     size_t slots = slot_capacity + (size_t)1, commands = MAX_COMMANDS_A_SEAT * slots;
     out->event_capacity = hit_capacity + EVENTS_A_PROJECTILE * (size_t)projectile_capacity +
                           (EVENTS_A_SLOT + MARKS_A_SLOT) * slots + EVENTS_A_COMMAND * commands;
     out->evidence_capacity = hit_capacity + (EVIDENCE_A_SLOT + MARKS_A_SLOT) * slots + commands;
+    out->event_capacity += extra_events;
+    out->evidence_capacity += extra_events + projectile_capacity; // any projectile may miss
     out->events = malloc((out->event_capacity + 1) * sizeof *out->events);
     out->veils = malloc((out->event_capacity + 1) * sizeof *out->veils);
     out->evidence = malloc((out->evidence_capacity + 1) * sizeof *out->evidence);

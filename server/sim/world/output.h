@@ -18,7 +18,9 @@ typedef struct death {
 
 typedef struct output output;
 
-output *output_create(uint32_t slot_capacity, uint32_t projectile_capacity, uint32_t hit_capacity);
+// `extra_events` are the most that effects and objects can add to a tick.
+output *output_create(uint32_t slot_capacity, uint32_t projectile_capacity, uint32_t hit_capacity,
+                      uint32_t extra_events);
 void output_destroy(output *out);
 void output_clear_events(output *out);
 void output_prefetch(const world *w);

@@ -34,14 +34,15 @@ uint32_t socket_along(const world *w, const actor *a, vec3 centre, vec3 from, ve
     return first;
 }
 
-float socket_strike(world *w, actor *victim, uint32_t socket, float amount) {
-    if (amount <= 0 || !socket_is_intact(w, victim, socket)) return amount;
+float socket_damage_scale(const world *w, const actor *victim, uint32_t socket) {
+    return socket_is_intact(w, victim, socket) ? weak_point_of(w, victim, socket)->damage_scale : 1;
+}
+
+void socket_wear(const world *w, actor *victim, uint32_t socket, float amount) {
+    if (amount <= 0 || !socket_is_intact(w, victim, socket)) return;
     const weak_point *point = weak_point_of(w, victim, socket);
-    amount *= point->damage_scale;
-    if (point->health > 0) {
-        float *taken = &victim->weak_point_damage[socket - 1];
-        *taken += amount;
-        if (*taken >= point->health) victim->pub.broken_weak_points |= 1u << (socket - 1);
-    }
-    return amount;
+    if (point->health <= 0) return;
+    float *taken = &victim->weak_point_damage[socket - 1];
+    *taken += amount;
+    if (*taken >= point->health) victim->pub.broken_weak_points |= 1u << (socket - 1);
 }

@@ -17,7 +17,10 @@ vec3 socket_position(const world *w, const actor *a, uint32_t socket, vec3 centr
 uint32_t socket_along(const world *w, const actor *a, vec3 centre, vec3 from, vec3 direction,
                       float radius);
 
-// Returns the damage as that socket scales it, and wears the socket, which may break.
-float socket_strike(world *w, actor *victim, uint32_t socket, float amount);
+// 1 for all but an intact weak point.
+float socket_damage_scale(const world *w, const actor *victim, uint32_t socket);
+
+// Wears a weak point down by the damage that got through to it, and may break it.
+void socket_wear(const world *w, actor *victim, uint32_t socket, float amount);
 
 #endif

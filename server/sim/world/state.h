@@ -1,5 +1,5 @@
 // What a world is made of. Private to the simulation, whose folders call one another in one order:
-// ai, match, weapons, projectiles, targeting, world. Each may use only those after it.
+// ai, match, weapons, projectiles, targeting, objects, world. Each may use only those after it.
 //
 // Times named `_clock` are values of the world's clock, which stands still in a pause.
 #ifndef SIM_STATE_H
@@ -74,6 +74,8 @@ struct world {
     struct ledger *ledger;
     struct projectiles *projectiles;
     struct bursts *bursts;
+    struct effects *effects; // NULL if the settings name none
+    struct objects *objects; // likewise
     struct npcs *npcs;
     struct minds *minds;
 

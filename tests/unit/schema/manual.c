@@ -156,6 +156,7 @@ static const char *script_type(member_kind kind) {
     switch (kind) {
     case MEMBER_BOOL: return "boolean";
     case MEMBER_VEC3: return "Vec3";
+    case MEMBER_EFFECTS:
     case MEMBER_FLAGS: return "string[]";
     case MEMBER_LIMIT: return "number | null";
     case MEMBER_TEXT:
@@ -165,6 +166,8 @@ static const char *script_type(member_kind kind) {
     case MEMBER_TEAM:
     case MEMBER_CLASS:
     case MEMBER_PROFILE:
+    case MEMBER_EFFECT:
+    case MEMBER_OBJECT:
     case MEMBER_PLAYER_NAME: return "string | null";
     default: return "number";
     }

@@ -29,6 +29,8 @@
 COVERS(ACTOR_TABLE, lockon_actor)
 COVERS(MARK_TABLE, lockon_mark)
 COVERS(PROJECTILE_TABLE, lockon_projectile)
+COVERS(OBJECT_TABLE, lockon_object)
+COVERS(EFFECT_TABLE, lockon_effect)
 COVERS(EVENT_TABLE, lockon_event)
 COVERS(PLAYER_TABLE, lockon_player)
 COVERS(TEAM_TABLE, lockon_team)

@@ -14,6 +14,9 @@ enum {
     MAX_COMMANDS_A_SEAT = 8, // in one step, on average
     MAX_TEAMS = 64,
     MAX_WEAPONS = 64,
+    MAX_EFFECTS = 32,
+    MAX_OBJECT_DESIGNS = 32, // named in the settings
+    MAX_OBJECTS = 4096,      // in a world at once
     MAX_PROFILES = 32,
     MAX_CLASSES = 32,
     MAX_LOADOUT = 16,

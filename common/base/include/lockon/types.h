@@ -69,7 +69,8 @@ typedef struct lockon_error {
     X(LOCKON_BREAK_SMOKE, "smoke") \
     X(LOCKON_BREAK_AIM_OVERRIDE, "aimOverride") \
     X(LOCKON_BREAK_FREE_AIM, "freeAim") \
-    X(LOCKON_BREAK_SWITCHED, "switched")
+    X(LOCKON_BREAK_SWITCHED, "switched") \
+    X(LOCKON_BREAK_JAMMED, "jammed")
 
 // A damage event has ok, targetGone, or one from outOfReach to parried. An attack has none of
 // those last four.
@@ -152,6 +153,14 @@ typedef struct lockon_error {
     X(LOCKON_ENDED_SHUTDOWN, "shutdown") \
     X(LOCKON_ENDED_SERVER_FAULT, "serverFault")
 
+#define LOCKON_OBJECT_KINDS(X) \
+    X(LOCKON_OBJECT_SMOKE, "smoke") \
+    X(LOCKON_OBJECT_DECOY, "decoy")
+
+#define LOCKON_OBJECT_CHANGES(X) \
+    X(LOCKON_OBJECT_SPAWNED, "spawned") \
+    X(LOCKON_OBJECT_ENDED, "ended")
+
 #define LOCKON_EVENT_TYPES(X) \
     X(LOCKON_EVENT_MATCH, "match") \
     X(LOCKON_EVENT_JOINED, "joined") \
@@ -166,7 +175,10 @@ typedef struct lockon_error {
     X(LOCKON_EVENT_DAMAGE, "damage") \
     X(LOCKON_EVENT_DIED, "died") \
     X(LOCKON_EVENT_MARK, "mark") \
-    X(LOCKON_EVENT_RAY_ENDED, "rayEnded")
+    X(LOCKON_EVENT_RAY_ENDED, "rayEnded") \
+    X(LOCKON_EVENT_EFFECT, "effect") \
+    X(LOCKON_EVENT_OBJECT, "object") \
+    X(LOCKON_EVENT_DIVERTED, "diverted")
 
 #define LOCKON_ENUMERATOR(constant, name) constant,
 typedef enum lockon_lock_mode { LOCKON_LOCK_MODES(LOCKON_ENUMERATOR) } lockon_lock_mode;
@@ -181,6 +193,8 @@ typedef enum lockon_device { LOCKON_DEVICES(LOCKON_ENUMERATOR) } lockon_device;
 typedef enum lockon_surface { LOCKON_SURFACES(LOCKON_ENUMERATOR) } lockon_surface;
 typedef enum lockon_match_phase { LOCKON_MATCH_PHASES(LOCKON_ENUMERATOR) } lockon_match_phase;
 typedef enum lockon_match_end { LOCKON_MATCH_ENDS(LOCKON_ENUMERATOR) } lockon_match_end;
+typedef enum lockon_object_kind { LOCKON_OBJECT_KINDS(LOCKON_ENUMERATOR) } lockon_object_kind;
+typedef enum lockon_object_change { LOCKON_OBJECT_CHANGES(LOCKON_ENUMERATOR) } lockon_object_change;
 typedef enum lockon_event_type { LOCKON_EVENT_TYPES(LOCKON_ENUMERATOR) } lockon_event_type;
 // clang-format on
 
@@ -195,6 +209,7 @@ enum {
     LOCKON_FLAG_LETHAL_CAST = 1 << 6,
     LOCKON_FLAG_BOOSTING = 1 << 7,
     LOCKON_FLAG_SOLID = 1 << 8, // driven actors cannot walk through it
+    LOCKON_FLAG_JAMMED = 1 << 9,
 };
 
 // Bits of lockon_input.held and lockon_input.pressed.
@@ -292,6 +307,8 @@ typedef struct lockon_actor {
     uint32_t broken_weak_points; // a bit for each
     uint32_t mark_seq;           // rises by one whenever one of its marks begins or ends
     uint32_t action_tick;        // the low 32 bits of the tick in which its action began
+    uint32_t effects;            // bit n - 1 while it carries effect n
+    float shield;                // what those can still absorb
 } lockon_actor;
 
 typedef struct lockon_projectile {
@@ -300,7 +317,43 @@ typedef struct lockon_projectile {
     lockon_flight_phase phase;
     lockon_vec3 position, velocity;
     int32_t life_ticks; // left
+    lockon_id decoy_id; // the object that has drawn it off its target
 } lockon_projectile;
+
+// Bits of lockon_effect.ends_on.
+enum { LOCKON_ENDS_ON_ATTACK = 1 << 0, LOCKON_ENDS_ON_DAMAGE = 1 << 1 };
+
+// What an effect does. Effects and objects are numbered from 1, in the order of the settings.
+typedef struct lockon_effect {
+    char name[LOCKON_NAME_BYTES];
+    int32_t duration_ticks;
+    uint32_t flags; // that it gives its actor
+    float damage;   // after each interval; negative heals
+    int32_t interval_ticks;
+    float shield;
+    float speed_scale, damage_taken_scale;
+    uint32_t ends_on;
+} lockon_effect;
+
+// An effect as an actor carries it.
+typedef struct lockon_active_effect {
+    uint32_t effect;
+    lockon_id source_id; // the actor that last applied it
+    int32_t ticks_left;
+    float shield; // left
+} lockon_active_effect;
+
+// A thing that is neither an actor nor a projectile. Its id is not used again within a match.
+typedef struct lockon_object {
+    lockon_id id;
+    lockon_id actor_id, player_id; // who made it, or 0
+    uint32_t team;                 // theirs at the time
+    uint32_t object;
+    lockon_object_kind kind;
+    lockon_vec3 position, velocity; // of its centre
+    float radius;
+    int32_t life_ticks; // left, or -1 if it lasts for the round
+} lockon_object;
 
 typedef struct lockon_player {
     lockon_id id;
@@ -355,6 +408,12 @@ typedef struct lockon_event {
     uint32_t mark_seq;            // mark: as it now is; attack, damage: as a salvo claimed it
     uint32_t weak_point; // damage: 0, or one more than the index of the one that was struck
     bool blocked;        // damage
+    bool active;         // effect: it has begun or started afresh, rather than ended
+    uint32_t effect;     // effect, whose other_id is its source; damage by an effect
+    float absorbed;      // damage: what shields took, beside `amount`
+    lockon_id object_id; // object, with its position; diverted, whose other_id is the lost target
+    uint32_t object;     // the same
+    lockon_object_change change; // object
 } lockon_event;
 
 // The names that the stream uses, or "unknown" for a value from a newer release.

@@ -53,6 +53,16 @@ typedef struct movement_settings {
     MOVEMENT_SETTINGS(MOVEMENT_SETTINGS_FIELD)
 } movement_settings;
 
+// The same settings, with every speed that an actor chooses multiplied.
+static inline movement_settings movement_at_scale(const movement_settings *settings, float factor) {
+    movement_settings scaled = *settings;
+    scaled.speed *= factor;
+    scaled.dodge_speed *= factor;
+    scaled.boost_speed *= factor;
+    scaled.flight_speed *= factor;
+    return scaled;
+}
+
 // Bits of movement_state.flags. Without MOVEMENT_GROUNDED an actor is airborne.
 enum {
     MOVEMENT_GROUNDED = 1 << 0,

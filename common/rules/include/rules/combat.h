@@ -13,7 +13,8 @@
     X(WEAPON_LUNGE, "lunge") \
     X(WEAPON_CHARGE, "charge") \
     X(WEAPON_TELEPORT, "teleport") \
-    X(WEAPON_GRENADE, "grenade")
+    X(WEAPON_GRENADE, "grenade") \
+    X(WEAPON_ABILITY, "ability")
 
 #define LOCK_NEEDS(X) \
     X(NEEDS_LOCK_NEVER, "never") \

@@ -48,7 +48,15 @@
     X(MEASURE_WALL_DISTANCE, "wallDistance") \
     X(MEASURE_MARKS_ON_TARGET, "marksOnTarget") \
     X(MEASURE_MARKS, "marks") \
-    X(MEASURE_CLAIMED_MARK_SEQ, "claimedMarkSeq")
+    X(MEASURE_CLAIMED_MARK_SEQ, "claimedMarkSeq") \
+    X(MEASURE_JAMMED, "jammed") \
+    X(MEASURE_FREE_OBJECTS, "freeObjects") \
+    X(MEASURE_DECOY_DRAW, "decoyDraw") \
+    X(MEASURE_DECOYED, "decoyed") \
+    X(MEASURE_TARGET_GONE, "targetGone") \
+    X(MEASURE_LOCK_ENDED, "lockEnded") \
+    X(MEASURE_POINT_PASSED, "pointPassed") \
+    X(MEASURE_MISS_DISTANCE, "missDistance")
 
 typedef enum exclusion { EXCLUSIONS(LOCKON_ENUMERATOR) } exclusion;
 typedef enum measure { MEASURES(LOCKON_ENUMERATOR) } measure;
@@ -77,8 +85,8 @@ typedef struct candidate_report {
 
 enum { EVIDENCE_CANDIDATES = 3, EVIDENCE_TEXT_BYTES = 160 };
 
-// Goes with a change of lockTargetId or markSeq, a lockFailed, a refused attack or damage that did
-// nothing.
+// Goes with a change of lockTargetId or markSeq, a lockFailed, a refused attack, damage that did
+// nothing, a diversion, or the end of a guided projectile that missed.
 typedef struct evidence {
     uint32_t event_index; // among the events of its tick
     uint32_t profile;     // the one in force

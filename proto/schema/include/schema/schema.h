@@ -29,6 +29,9 @@ typedef enum member_kind {
     MEMBER_TEAM,
     MEMBER_CLASS,
     MEMBER_PROFILE,
+    MEMBER_EFFECT,
+    MEMBER_EFFECTS, // a bit for each
+    MEMBER_OBJECT,
     // In JSON only.
     MEMBER_PLAYER_NAME, // of the player with this id
     MEMBER_DESCRIPTION, // of the whole struct
@@ -56,6 +59,9 @@ struct schema {
     const schema_member *members;
     size_t count, size;
     const uint8_t *order; // if not NULL, the `count` indices into `members` that it has
+    // Unless this is 0, the members after this many are left off the end while they are zero, so
+    // that what does not use them pays nothing for them. They must be plain values.
+    size_t required;
     // The wire's messages give durations in ticks and no limit as the largest float, where the
     // stream and replays have seconds and -1.
     bool on_wire;
@@ -86,8 +92,9 @@ static inline const schema_member *schema_member_at(const schema *s, size_t inde
     return &s->members[s->order ? s->order[index] : index];
 }
 
-// How many values schema_pack writes.
+// How many values schema_pack writes: at most, and for this struct.
 size_t schema_width(const schema *s);
+size_t schema_packed_width(const schema *s, const void *value);
 
 // Writes the members with no array around them, or as an array of their own.
 void schema_pack(pack_writer *w, const schema *s, const void *value);

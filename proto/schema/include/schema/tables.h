@@ -20,6 +20,7 @@
 #ifndef PROTO_TABLES_H
 #define PROTO_TABLES_H
 
+#include "rules/effect.h"
 #include "schema/schema.h"
 
 typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY } known_to;
@@ -62,7 +63,9 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(locked_by, "lockedBy", U32, OWNER, WHOLE(OWN_LOCKED_BY, 17), AT(27)) \
     X(broken_weak_points, "brokenWeakPoints", U32, ALL, WHOLE(ACTOR_BROKEN_POINTS, 31), AT(28)) \
     X(mark_seq, "markSeq", U32, OWNER, WHOLE(OWN_MARK_SEQ, 23), AT(29)) \
-    X(action_tick, "actionTick", U32, ALL, WHOLE(ACTOR_ACTION_TICK, 33), AT(30))
+    X(action_tick, "actionTick", U32, ALL, WHOLE(ACTOR_ACTION_TICK, 33), AT(30)) \
+    X(effects, "effects", EFFECTS, ALL, WHOLE(ACTOR_EFFECTS, 34), AT(32)) \
+    X(shield, "shield", FLOAT, ALL, FINE(ACTOR_SHIELD, 35, 100), AT(33))
 
 // lockon_mark. A snapshot has only those of the player's own actor.
 #define MARK_TABLE(X) \
@@ -79,7 +82,33 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(velocity, "velocity", VEC3, ALL, VECTOR(PROJECTILE_VELOCITY, 3, 4, 5, 16), STEPS(4, 100)) \
     X(target_id, "targetId", U32, VEILED, WHOLE(PROJECTILE_TARGET_ID, 10), AT(5)) \
     X(phase, "phase", ENUM(flight_phase_names), VEILED, WHOLE(PROJECTILE_PHASE, 6), AT(6)) \
-    X(life_ticks, "lifeTicks", I32, ALL, WHOLE(PROJECTILE_LIFE, 7), AT(7))
+    X(life_ticks, "lifeTicks", I32, ALL, WHOLE(PROJECTILE_LIFE, 7), AT(7)) \
+    X(decoy_id, "decoyId", U32, ALL, WHOLE(PROJECTILE_DECOY_ID, 12), AT(9))
+
+// lockon_object
+#define OBJECT_TABLE(X) \
+    X(id, "id", U32, ALL, WHOLE(OBJECT_ID, 6), AT(0)) \
+    X(object, "object", OBJECT, ALL, WHOLE(OBJECT_OBJECT, 7), AT(1)) \
+    X(kind, "kind", ENUM(object_kind_names), ALL, WHOLE(OBJECT_KIND, 8), AT(2)) \
+    X(position, "position", VEC3, ALL, VECTOR(OBJECT_POSITION, 0, 1, 2, 128), STEPS(3, 100)) \
+    X(actor_id, "actorId", U32, ALL, WHOLE(OBJECT_ACTOR_ID, 9), AT(4)) \
+    X(player_id, "playerId", U32, ALL, WHOLE(OBJECT_PLAYER_ID, 10), AT(5)) \
+    X(team, "team", TEAM, ALL, WHOLE(OBJECT_TEAM, 11), AT(6)) \
+    X(velocity, "velocity", VEC3, ALL, VECTOR(OBJECT_VELOCITY, 3, 4, 5, 16), STEPS(7, 100)) \
+    X(radius, "radius", FLOAT, ALL, SCALED(OBJECT_RADIUS, 12, 1000), STEPS(8, 100)) \
+    X(life_ticks, "lifeTicks", I32, ALL, DEADLINE(OBJECT_END, 13), AT(9))
+
+// lockon_effect, in the welcome and in the stream's description of an arena.
+#define EFFECT_TABLE(X) \
+    X(name, "name", TEXT, ALL, AT(0), AT(0)) \
+    X(duration_ticks, "duration", DURATION, ALL, AT(1), AT(1)) \
+    X(flags, "flags", FLAGS(actor_flag_names), ALL, AT(2), AT(2)) \
+    X(damage, "damage", FLOAT, ALL, AT(3), AT(3)) \
+    X(interval_ticks, "interval", DURATION, ALL, AT(4), AT(4)) \
+    X(shield, "shield", FLOAT, ALL, AT(5), AT(5)) \
+    X(speed_scale, "speedScale", FLOAT, ALL, AT(6), AT(6)) \
+    X(damage_taken_scale, "damageTakenScale", FLOAT, ALL, AT(7), AT(7)) \
+    X(ends_on, "endsOn", FLAGS(effect_ending_names), ALL, AT(8), AT(8))
 
 // own_state. It shares its bits with the actor's OWNER rows, and the loadout table has its slots.
 #define OWN_TABLE(X) \
@@ -190,7 +219,14 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(mark_seq, "markSeq", U32, ALLIES, PART_MARK_SEQ) \
     X(weak_point, "weakPoint", U32, ALL, PART_WEAK_POINT) \
     X(blocked, "blocked", BOOL, ALL, PART_BLOCKED) \
-    X(name, "name", TEXT, ALL, PART_NAME)
+    X(name, "name", TEXT, ALL, PART_NAME) \
+    X(other_id, "sourceId", U32, VEILED, PART_SOURCE) \
+    X(effect, "effect", EFFECT, ALL, PART_EFFECT) \
+    X(active, "active", BOOL, ALL, PART_ACTIVE) \
+    X(absorbed, "absorbed", FLOAT, ALL, PART_ABSORBED) \
+    X(object_id, "objectId", U32, ALL, PART_OBJECT_ID) \
+    X(object, "object", OBJECT, ALL, PART_OBJECT) \
+    X(change, "change", ENUM(object_change_names), ALL, PART_CHANGE)
 
 // X(type, (its parts in a snapshot), (its parts in the stream)). A match event has none.
 #define EVENT_TYPE_TABLE(X) \
@@ -213,20 +249,33 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
       (PART_PROJECTILE, PART_ACTOR, PART_WEAPON, PART_TARGET, PART_PLAYER)) \
     X(PROJECTILE_ENDED, \
       (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_PROJECTILE, PART_CAUSE, PART_POSITION), \
-      (PART_PROJECTILE, PART_ACTOR, PART_WEAPON, PART_POSITION, PART_CAUSE, PART_PLAYER)) \
+      (PART_PROJECTILE, PART_ACTOR, PART_WEAPON, PART_POSITION, PART_CAUSE, PART_PLAYER, \
+       PART_EVIDENCE)) \
     X(DAMAGE, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_LOCK, PART_SEQ, PART_VERDICT, \
                PART_VICTIM, PART_AMOUNT, PART_PROJECTILE, PART_MARK_SEQ, PART_POSITION, \
-               PART_WEAK_POINT, PART_BLOCKED), \
+               PART_WEAK_POINT, PART_BLOCKED, PART_EFFECT, PART_ABSORBED), \
       (PART_ACTOR, PART_VICTIM, PART_WEAPON, PART_AMOUNT, PART_LOCK, PART_SEQ, PART_VERDICT, \
        PART_PROJECTILE, PART_PLAYER, PART_EVIDENCE, PART_MARK_SEQ, PART_POSITION, \
-       PART_WEAK_POINT, PART_BLOCKED)) \
+       PART_WEAK_POINT, PART_BLOCKED, PART_EFFECT, PART_ABSORBED)) \
     X(DIED, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_KILLER), \
       (PART_ACTOR, PART_KILLER, PART_WEAPON, PART_PLAYER)) \
     X(MARK, (PART_PLAYER, PART_ACTOR, PART_TARGET, PART_MARK_SEQ, PART_PHASE, PART_REASON), \
       (PART_ACTOR, PART_TARGET, PART_MARK_SEQ, PART_PHASE, PART_REASON, PART_PLAYER, \
        PART_EVIDENCE)) \
     X(RAY_ENDED, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_TARGET, PART_CAUSE, PART_POSITION), \
-      (PART_ACTOR, PART_WEAPON, PART_TARGET, PART_POSITION, PART_CAUSE, PART_PLAYER))
+      (PART_ACTOR, PART_WEAPON, PART_TARGET, PART_POSITION, PART_CAUSE, PART_PLAYER)) \
+    X(EFFECT, (PART_PLAYER, PART_ACTOR, PART_EFFECT, PART_ACTIVE, PART_SOURCE), \
+      (PART_ACTOR, PART_EFFECT, PART_ACTIVE, PART_SOURCE, PART_PLAYER)) \
+    X(OBJECT, (PART_PLAYER, PART_ACTOR, PART_OBJECT_ID, PART_OBJECT, PART_CHANGE, PART_POSITION), \
+      (PART_OBJECT_ID, PART_OBJECT, PART_POSITION, PART_ACTOR, PART_CHANGE, PART_PLAYER)) \
+    X(DIVERTED, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_PROJECTILE, PART_TARGET, \
+                 PART_OBJECT_ID, PART_OBJECT), \
+      (PART_PROJECTILE, PART_OBJECT_ID, PART_OBJECT, PART_ACTOR, PART_WEAPON, PART_TARGET, \
+       PART_PLAYER, PART_EVIDENCE))
+
+// The schema's `required` for an event in a snapshot. Damage is common, and its parts from `effect`
+// on are mostly zero.
+#define EVENT_REQUIRED_PARTS(type) (LOCKON_EVENT_##type == LOCKON_EVENT_DAMAGE ? 13 : 0)
 
 // ---- What turns a table into the members of a schema, as in {PLAYER_TABLE(STREAM_MEMBER)}.
 // NOLINTBEGIN(bugprone-macro-parentheses)

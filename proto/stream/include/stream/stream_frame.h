@@ -4,6 +4,7 @@
 
 #include "map/map.h"
 #include "rules/combat.h"
+#include "rules/effect.h"
 #include "rules/evidence.h"
 #include "schema/schema.h"
 #include "stream/stream.h"
@@ -39,6 +40,9 @@ typedef struct stream_arena {
     const weapon_summary *weapons;
     const targeting_profile *profiles;
     size_t team_count, weapon_count, profile_count, class_count;
+    const lockon_effect *effects; // numbered from 1
+    const stream_name *objects;   // likewise
+    size_t effect_count, object_count;
 } stream_arena;
 
 typedef struct stream_match {
@@ -66,6 +70,8 @@ typedef struct stream_state {
     const stream_actor *actors;
     const stream_projectile *projectiles;
     size_t actor_count, projectile_count;
+    const lockon_object *objects;
+    size_t object_count;
 } stream_state;
 
 // Of any type but LOCKON_EVENT_MATCH, for which there is a stream_match.

@@ -20,6 +20,8 @@ typedef struct stream_names {
     char weapons[MAX_WEAPONS][LOCKON_NAME_BYTES];
     char profiles[MAX_PROFILES][LOCKON_NAME_BYTES];
     char classes[MAX_CLASSES][LOCKON_NAME_BYTES];
+    char effects[MAX_EFFECTS][LOCKON_NAME_BYTES];
+    char objects[MAX_OBJECT_DESIGNS][LOCKON_NAME_BYTES];
     roll players, actors;
 } stream_names;
 
@@ -30,6 +32,8 @@ const char *stream_team_name(const stream_names *n, uint32_t team);
 const char *stream_weapon_name(const stream_names *n, uint32_t weapon);
 const char *stream_class_name(const stream_names *n, uint32_t class_index);
 const char *stream_profile_name(const stream_names *n, uint32_t profile);
+const char *stream_effect_name(const stream_names *n, uint32_t effect);
+const char *stream_object_name(const stream_names *n, uint32_t object);
 const char *stream_player_name(const stream_names *n, lockon_id player_id);
 const char *stream_actor_name(const stream_names *n, lockon_id actor_id);
 

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "movement/movement.h"
 #include "rules/profile.h"
+#include "sim/objects.h"
 #include "sim/weapon.h"
 
 typedef struct rules_settings {
@@ -17,6 +18,7 @@ typedef struct rules_settings {
     bool aggro_for_players;      // enemies always keep a table
     float aggro_per_healing;
     float aggro_half_life_s;
+    uint32_t max_objects;
     combat_rules combat;
 } rules_settings;
 
@@ -71,6 +73,9 @@ typedef struct settings {
     weapon_settings weapons[MAX_WEAPONS];
     class_settings classes[MAX_CLASSES];
     npc_settings npcs[MAX_NPC_KINDS];
+    uint32_t effect_count, object_count;
+    lockon_effect effects[MAX_EFFECTS];          // effect n is at n - 1
+    object_settings objects[MAX_OBJECT_DESIGNS]; // likewise
 } settings;
 
 // By exact name. A team is its number, from 1; the others are indices. -1 if there is none.

@@ -58,6 +58,7 @@ typedef struct guidance_settings {
     float slowdown_by;
     int32_t slowdown_ticks;
     velocity_match velocity_match;
+    float decoy_resistance;
 } guidance_settings;
 
 typedef struct multi_lock_settings {
@@ -105,6 +106,10 @@ typedef struct weapon_settings {
     int32_t clash_priority, clash_durability;
     float gravity_m_s2;                    // of a grenade
     float splash_radius_m, splash_falloff; // the share of the damage that is lost at the edge
+
+    // Effects and objects, by number, or 0 for none.
+    uint32_t hit_effect, use_effect, use_object, end_object;
+    float knockback_m_s;
 } weapon_settings;
 
 // A class's guard and meter.
