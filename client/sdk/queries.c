@@ -67,6 +67,15 @@ const lockon_projectile *lockon_client_projectile(lockon_client *client, size_t 
     return index < v->projectile_count ? &v->projectiles[index] : NULL;
 }
 
+const lockon_object *lockon_client_object(lockon_client *client, size_t index) {
+    const view *v = view_lists(&client->view);
+    return index < v->object_count ? &v->objects[index] : NULL;
+}
+
+const lockon_active_effect *lockon_client_active_effect(const lockon_client *client, size_t index) {
+    return client->snapshot.self.id ? snapshot_effect(client->snapshot.decoder, index) : NULL;
+}
+
 float lockon_client_action_time_s(lockon_client *client, const lockon_actor *actor) {
     return actor ? view_action_time_s(&client->view, actor) : 0;
 }
@@ -138,6 +147,8 @@ const lockon_weapon *lockon_client_weapon(lockon_client *client, uint32_t weapon
         .lifetime_ticks = w->lifetime_ticks,
         .snapshot_ticks = w->snapshot_ticks,
         .meter_cost = w->meter_cost,
+        .use_effect = w->use_effect,
+        .use_object = w->use_object,
         .max_marks = w->max_marks,
         .while_dodging = w->while_dodging,
     };
@@ -148,6 +159,16 @@ const char *lockon_client_class_name(const lockon_client *client, uint32_t class
     const arena_summary *summary = client->session.summary;
     return summary && class_index < summary->class_count ? summary->classes[class_index].name
                                                          : NULL;
+}
+
+const char *lockon_client_object_name(const lockon_client *client, uint32_t object) {
+    const arena_summary *summary = client->session.summary;
+    return summary && object - 1 < summary->object_count ? summary->objects[object - 1] : NULL;
+}
+
+const lockon_effect *lockon_client_effect(const lockon_client *client, uint32_t effect) {
+    const arena_summary *summary = client->session.summary;
+    return summary && effect - 1 < summary->effect_count ? &summary->effects[effect - 1] : NULL;
 }
 
 const lockon_hud *lockon_client_hud(lockon_client *client) {

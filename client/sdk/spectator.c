@@ -31,11 +31,13 @@ static bool take_marks(spectator *s, const stream_state *state) {
 static bool take_state(spectator *s, lockon_tick tick, const stream_state *state) {
     const moment *last = timeline_newest(&s->view->timeline);
     if (last && tick <= last->tick) return true;
-    moment *m = view_add_state(s->view, tick, state->actor_count, state->projectile_count);
+    moment *m = view_add_state(s->view, tick, state->actor_count, state->projectile_count,
+                               state->object_count);
     if (!m) return false;
     for (size_t i = 0; i < m->actor_count; i++) m->actors[i] = state->actors[i].actor;
     for (size_t i = 0; i < m->projectile_count; i++)
         m->projectiles[i] = state->projectiles[i].projectile;
+    for (size_t i = 0; i < m->object_count; i++) m->objects[i] = state->objects[i];
     s->session->status.tick = tick;
     s->session->status.snapshots_expected = ++s->session->status.snapshots_received;
     return take_marks(s, state);

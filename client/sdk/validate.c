@@ -70,6 +70,7 @@ static const char *check_prediction(lockon_client *c, bool honest) {
     REQUIRE(p->through >= -1 && p->through <= c->inputs.last,
             "the prediction is ahead of the inputs");
     REQUIRE(p->now.combat.slot_count <= MAX_LOADOUT, "the predicted loadout overflows");
+    REQUIRE(p->now.effects.count <= MAX_CARRIED_EFFECTS, "the predicted effects overflow");
     REQUIRE(!self->id || self->id == c->snapshot.own.actor_id, "the own actor is another's");
     // A snapshot that closes the client may have been taken only in part.
     if (!p->history || !inputs_are_wanted(&c->inputs)) return NULL;
@@ -156,12 +157,26 @@ static const char *check_projectiles(const view *v, bool honest) {
     return NULL;
 }
 
+static const char *check_objects(const view *v, bool honest) {
+    REQUIRE(v->object_count <= v->object_capacity, "the list of objects overflows");
+    for (size_t i = 0; i < v->object_count; i++) {
+        const lockon_object *o = &v->objects[i];
+        REQUIRE(o->id, "an object has no id");
+        REQUIRE(vec3_is_finite(o->position) && vec3_is_finite(o->velocity),
+                "an object is not finite");
+        for (size_t j = 0; honest && j < i; j++)
+            REQUIRE(v->objects[j].id != o->id, "an object is listed twice");
+    }
+    return NULL;
+}
+
 static const char *check_lists(lockon_client *c, bool honest) {
     bool was_current = c->view.current;
     const view *v = view_lists(&c->view);
     // The game may change its aim before it first looks, and must then see the new one.
     if (!was_current) view_outdate(&c->view);
     const char *breach = check_actors(v, honest);
+    if (!breach) breach = check_objects(v, honest);
     return breach ? breach : check_projectiles(v, honest);
 }
 

@@ -10,6 +10,7 @@
 enum {
     MOST_STEPS = 1 << 30,
     LOW_MASK_BITS = 32,
+    DEADLINE_PERIOD_TICKS = 1 << 30,
     LEAST_HEALTH_EXPONENT = -3,
     MOST_HEALTH_EXPONENT = 9,
 };
@@ -25,6 +26,7 @@ CHECK_BITS(OWN);
 CHECK_BITS(LOADOUT);
 CHECK_BITS(ACTOR);
 CHECK_BITS(PROJECTILE);
+CHECK_BITS(OBJECT);
 _Static_assert((0 PROJECTILE_TABLE(OWN_ROW)) == 0, "the own table has no room for projectiles");
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -45,6 +47,7 @@ const table_layout table_layouts[TABLE_COUNT] = {
     [TABLE_ACTORS] = {ACTOR_FIELDS, 4 * MAX_ACTORS, MOVING(ACTOR), .countdown = -1},
     [TABLE_PROJECTILES] = {PROJECTILE_FIELDS, 2 * MAX_PROJECTILES, MOVING(PROJECTILE),
                            .countdown = PROJECTILE_LIFE},
+    [TABLE_OBJECTS] = {OBJECT_FIELDS, 4 * MAX_OBJECTS, MOVING(OBJECT), .countdown = -1},
 };
 
 // All arithmetic on fields wraps at 32 bits.
@@ -157,6 +160,18 @@ static int32_t pitch_grid(vec3 direction, float steps) {
     return direction.y == 0 ? 0 : grid(vec3_pitch(direction), steps);
 }
 
+static int32_t deadline_of(int32_t ticks_left, lockon_tick tick) {
+    if (ticks_left < 0) return 0;
+    return 1 + (int32_t)(((uint64_t)tick + (uint64_t)ticks_left) % DEADLINE_PERIOD_TICKS);
+}
+
+// One that has passed leaves no ticks, while its removal is on the way.
+static int32_t ticks_until(int32_t deadline, lockon_tick tick) {
+    if (deadline == 0) return -1;
+    uint64_t ticks = ((uint64_t)deadline - 1 - (uint64_t)tick) % DEADLINE_PERIOD_TICKS;
+    return ticks < DEADLINE_PERIOD_TICKS / 2 ? (int32_t)ticks : 0;
+}
+
 // Each coding moves `*value`, a member, to or from `row`.
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -188,6 +203,8 @@ static int32_t pitch_grid(vec3 direction, float steps) {
     GET_FINE(name, bit, health_steps(steps, row[ACTOR_HEALTH_EXPONENT]))
 #define PUT_MOVEMENT(name, bit) movement_pack(value, row + bit);
 #define GET_MOVEMENT(name, bit) movement_unpack(value, row + bit);
+#define PUT_DEADLINE(name, bit) row[bit] = deadline_of(*value, tick);
+#define GET_DEADLINE(name, bit) *value = ticks_until(row[bit], tick);
 #define PUT_ELSEWHERE (void)value;
 #define GET_ELSEWHERE (void)value;
 
@@ -216,6 +233,15 @@ void projectile_quantise(const lockon_projectile *from,
 lockon_projectile projectile_expand(const int32_t row[PROJECTILE_FIELDS]) {
     lockon_projectile to = {0};
     PROJECTILE_TABLE(GET_SHARED)
+    return to;
+}
+
+void object_quantise(const lockon_object *from, lockon_tick tick,
+                     int32_t row[OBJECT_FIELDS]){OBJECT_TABLE(PUT_SHARED)}
+
+lockon_object object_expand(const int32_t row[OBJECT_FIELDS], lockon_tick tick) {
+    lockon_object to = {0};
+    OBJECT_TABLE(GET_SHARED)
     return to;
 }
 

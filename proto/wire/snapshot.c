@@ -28,6 +28,11 @@ static const schema_member mark_members[] = {MARK_TABLE(MESSAGE_MEMBER)};
 static const schema mark_schema = {SCHEMA(mark_members), .on_wire = true};
 #undef DESCRIBED
 
+#define DESCRIBED lockon_active_effect
+static const schema_member effect_members[] = {ACTIVE_EFFECT_TABLE(MESSAGE_MEMBER)};
+static const schema effect_schema = {SCHEMA(effect_members), .on_wire = true, .required = 3};
+#undef DESCRIBED
+
 struct snapshot_decoder {
     uint32_t tick_rate, snapshot_ticks;
     int64_t number; // of the newest snapshot; -1 before the first
@@ -36,20 +41,41 @@ struct snapshot_decoder {
     pack_reader events; // those of the newest snapshot that have not been taken
     uint32_t mark_count;
     lockon_mark marks[MAX_MARKS];
+    uint32_t effect_count;
+    lockon_active_effect effects[MAX_CARRIED_EFFECTS];
 };
+
+// How many of the marks, the effects and the objects are written.
+static size_t trailing_count(const snapshot_header *header) {
+    return header->has_objects ? 3 : header->effect_count ? 2 : header->mark_count > 0;
+}
 
 void snapshot_write_header(pack_writer *w, const snapshot_header *header) {
     const int64_t fields[] = {header->tick, header->input_applied,
                               header->input_received - header->input_applied, header->input_slack};
     message_begin(w, MESSAGE_SNAPSHOT,
-                  sizeof fields / sizeof *fields + TABLE_COUNT + 2 + (header->mark_count > 0));
+                  sizeof fields / sizeof *fields + LEADING_TABLES + 2 + trailing_count(header));
     pack_ints(w, fields, sizeof fields / sizeof *fields);
 }
 
-void snapshot_write_marks(pack_writer *w, const lockon_mark *marks, uint32_t count) {
-    assert(count <= MAX_MARKS);
-    if (count) pack_array(w, count);
-    for (uint32_t i = 0; i < count; i++) schema_pack_array(w, &mark_schema, &marks[i]);
+void snapshot_write_own_lists(pack_writer *w, const snapshot_header *header,
+                              const lockon_mark *marks, const lockon_active_effect *effects) {
+    assert(header->mark_count <= MAX_MARKS && header->effect_count <= MAX_CARRIED_EFFECTS);
+    if (trailing_count(header) > 0) pack_array(w, header->mark_count);
+    for (uint32_t i = 0; i < header->mark_count; i++) schema_pack_array(w, &mark_schema, &marks[i]);
+    if (trailing_count(header) > 1) pack_array(w, header->effect_count);
+    for (uint32_t i = 0; i < header->effect_count; i++)
+        schema_pack_array(w, &effect_schema, &effects[i]);
+}
+
+static void read_effects(snapshot_decoder *d, pack_reader *r) {
+    pack_reader effects = read_array(r);
+    for (d->effect_count = 0; read_left(&effects) && d->effect_count < MAX_CARRIED_EFFECTS;)
+        schema_read_array(&effects, &effect_schema, &d->effects[d->effect_count++]);
+}
+
+const lockon_active_effect *snapshot_effect(const snapshot_decoder *d, size_t index) {
+    return index < d->effect_count ? &d->effects[index] : NULL;
 }
 
 static void read_marks(snapshot_decoder *d, pack_reader *r) {
@@ -166,6 +192,12 @@ static bool apply_record(snapshot_decoder *d, table_id id, pack_reader *r) {
     return read_ok(r);
 }
 
+static bool apply_table(snapshot_decoder *d, table_id id, pack_reader *r) {
+    for (pack_reader records = read_array(r); read_left(&records);)
+        if (!apply_record(d, id, &records)) return false;
+    return true;
+}
+
 snapshot_result snapshot_decode(snapshot_decoder *d, pack_reader *r, snapshot_header *header) {
     d->events = (pack_reader){0};
     header->tick = read_tick(r);
@@ -179,15 +211,17 @@ snapshot_result snapshot_decode(snapshot_decoder *d, pack_reader *r, snapshot_he
     d->ack.kept = bits_aged(d->ack.kept, number - d->number) | 1;
     d->ack.seen_tick = header->tick;
     d->number = number;
-    for (table_id id = 0; id < TABLE_COUNT; id++)
-        for (pack_reader records = read_array(r); read_left(&records);)
-            if (!apply_record(d, id, &records)) return SNAPSHOT_MALFORMED;
+    for (uint32_t id = 0; id < LEADING_TABLES; id++)
+        if (!apply_table(d, id, r)) return SNAPSHOT_MALFORMED;
 
     int64_t first_event = read_int(r, 0, PACK_MAX_INTEGER);
     pack_reader events = read_array(r);
     read_marks(d, r);
+    read_effects(d, r);
     header->mark_count = d->mark_count;
-    if (!read_ok(r)) return SNAPSHOT_MALFORMED;
+    header->effect_count = d->effect_count;
+    header->has_objects = read_left(r) > 0;
+    if (!apply_table(d, TABLE_OBJECTS, r) || !read_ok(r)) return SNAPSHOT_MALFORMED;
     // After a gap they are all of no use: the server will send them again, behind the missing ones.
     if (first_event > d->ack.events) return SNAPSHOT_APPLIED;
     for (; first_event < d->ack.events && read_left(&events); first_event++) read_skip(&events);

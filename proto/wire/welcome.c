@@ -45,7 +45,12 @@ static const schema weak_point_schema = {SCHEMA(weak_point_members), .on_wire = 
 
 #define DESCRIBED weapon_summary
 static const schema_member weapon_members[] = {WEAPON_TABLE(MESSAGE_MEMBER)};
-static const schema weapon_schema = {SCHEMA(weapon_members), .on_wire = true};
+static const schema weapon_schema = {SCHEMA(weapon_members), .on_wire = true, .required = 19};
+#undef DESCRIBED
+
+#define DESCRIBED lockon_effect
+static const schema_member effect_members[] = {EFFECT_TABLE(MESSAGE_MEMBER)};
+static const schema effect_schema = {SCHEMA(effect_members), .on_wire = true};
 #undef DESCRIBED
 
 #define DESCRIBED targeting_profile
@@ -125,8 +130,26 @@ static void read_profile(pack_reader *profiles, targeting_profile *p) {
     schema_read_array(profiles, &profile_schema, p);
 }
 
+static void write_effects_and_objects(pack_writer *w, const arena_summary *summary) {
+    pack_array(w, summary->effect_count);
+    for (uint32_t i = 0; i < summary->effect_count; i++)
+        schema_pack_array(w, &effect_schema, &summary->effects[i]);
+    pack_array(w, summary->object_count);
+    for (uint32_t i = 0; i < summary->object_count; i++) pack_text(w, summary->objects[i]);
+}
+
+static void read_effects_and_objects(pack_reader *r, arena_summary *summary) {
+    pack_reader list = read_list(r, MAX_EFFECTS, &summary->effect_count);
+    for (uint32_t i = 0; i < summary->effect_count; i++)
+        schema_read_array(&list, &effect_schema, &summary->effects[i]);
+    list = read_list(r, MAX_OBJECT_DESIGNS, &summary->object_count);
+    for (uint32_t i = 0; i < summary->object_count; i++)
+        read_text(&list, summary->objects[i], sizeof summary->objects[i]);
+}
+
 void arena_summary_write(pack_writer *w, const arena_summary *summary) {
-    pack_array(w, 5);
+    bool names_any = summary->effect_count || summary->object_count;
+    pack_array(w, names_any ? 7 : 5);
     schema_pack_array(w, &rules_schema, summary);
     pack_array(w, summary->team_count);
     for (uint32_t i = 0; i < summary->team_count; i++) pack_text(w, summary->teams[i]);
@@ -138,6 +161,7 @@ void arena_summary_write(pack_writer *w, const arena_summary *summary) {
     pack_array(w, summary->profile_count);
     for (uint32_t i = 0; i < summary->profile_count; i++)
         schema_pack_array(w, &profile_schema, &summary->profiles[i]);
+    if (names_any) write_effects_and_objects(w, summary);
 }
 
 static void read_summary(pack_reader *message, arena_summary *summary) {
@@ -156,6 +180,7 @@ static void read_summary(pack_reader *message, arena_summary *summary) {
     list = read_list(&r, MAX_PROFILES, &summary->profile_count);
     for (uint32_t i = 0; i < summary->profile_count; i++)
         read_profile(&list, &summary->profiles[i]);
+    read_effects_and_objects(&r, summary);
 }
 
 void welcome_write(pack_writer *w, const welcome_message *welcome, byte_span packed_summary) {

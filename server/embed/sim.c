@@ -185,6 +185,15 @@ const lockon_missile *lockon_sim_missile(lockon_sim *sim, lockon_id actor_id, si
     return index < sim->missile_count ? &sim->missiles[index] : NULL;
 }
 
+const lockon_object *lockon_sim_object(const lockon_sim *sim, size_t index) {
+    return index < world_object_count(sim->world) ? world_object(sim->world, index) : NULL;
+}
+
+const lockon_active_effect *lockon_sim_active_effect(const lockon_sim *sim, lockon_id actor_id,
+                                                     size_t index) {
+    return world_active_effect(sim->world, actor_id, index);
+}
+
 const lockon_player *lockon_sim_player(const lockon_sim *sim, size_t index) {
     size_t count;
     const lockon_player *players = world_players(sim->world, &count);
@@ -216,6 +225,16 @@ uint32_t lockon_sim_tick_rate(const lockon_sim *sim) {
 const char *lockon_sim_weapon_name(const lockon_sim *sim, uint32_t weapon) {
     const settings *s = world_settings(sim->world);
     return weapon < s->weapon_count ? s->weapons[weapon].name : NULL;
+}
+
+const char *lockon_sim_object_name(const lockon_sim *sim, uint32_t object) {
+    const settings *s = world_settings(sim->world);
+    return object - 1 < s->object_count ? s->objects[object - 1].name : NULL;
+}
+
+const lockon_effect *lockon_sim_effect(const lockon_sim *sim, uint32_t effect) {
+    const settings *s = world_settings(sim->world);
+    return effect - 1 < s->effect_count ? &s->effects[effect - 1] : NULL;
 }
 
 // A caller's buffer. `length` counts on past its capacity.

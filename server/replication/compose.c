@@ -20,7 +20,7 @@ enum {
     // history is left for a fresh one to get through before the client forgets the entity.
     REFRESH_AGE = SNAPSHOT_HISTORY / 2,
 
-    TABLE_HEADER_BYTES = TABLE_COUNT * PACK_OPEN_ARRAY_BYTES,
+    TABLE_HEADER_BYTES = LEADING_TABLES * PACK_OPEN_ARRAY_BYTES,
     MIN_EVENT_BYTES = 9 + PACK_OPEN_ARRAY_BYTES,
 };
 
@@ -165,6 +165,7 @@ static inline interest interest_in(const player_view *v, shown_kind kind, const 
     if (kind == SHOWN_ACTORS)
         return (interest){slot, .always = (slot == v->actor_slot) | (slot == v->target_slot) |
                                           seen->marked};
+    if (kind == SHOWN_OBJECTS) return (interest){NO_SLOT, .seldom = true};
     const shown_projectile *p = (const shown_projectile *)details + slot;
     return (interest){p->owner_slot, .seldom = !is_incoming(v->actor_slot, p)};
 }
@@ -217,6 +218,9 @@ static inline uint8_t priority_of(const composer *c, shown_kind kind, uint32_t s
     if (kind == SHOWN_ACTORS)
         return waiting_priority(seen,
                                 vec3_sub(shown_actors(c->shown)[slot].actor->position, centre), 8);
+    if (kind == SHOWN_OBJECTS)
+        return waiting_priority(
+            seen, vec3_sub(shown_objects(c->shown)[slot].object->position, centre), 4);
     const shown_projectile *p = &shown_projectiles(c->shown)[slot];
     vec3 offset = vec3_sub(p->position, centre);
     return is_incoming(v->actor_slot, p) ? incoming_priority(p, offset)
@@ -286,6 +290,18 @@ static bool make_room(candidate_list *scratch, const shown_world *shown) {
     return ARRAY_RESERVE(scratch->items, scratch->capacity, count);
 }
 
+// Packs the own actor's marks and effects, and counts them in the header.
+static void pack_own_lists(pack_writer *out, const world *w, const own_state *own,
+                           snapshot_header *header) {
+    lockon_mark marks[MAX_MARKS];
+    lockon_active_effect effects[MAX_CARRIED_EFFECTS];
+    header->mark_count = own->mark_seq ? (uint32_t)world_marks(w, own->actor_id, marks) : 0;
+    for (const lockon_active_effect *next;
+         (next = world_active_effect(w, own->actor_id, header->effect_count));)
+        effects[header->effect_count++] = *next;
+    snapshot_write_own_lists(out, header, marks, effects);
+}
+
 void compose_snapshot(recipient *r, shown_world *shown, const world *w, candidate_list *scratch) {
     session *s = r->session;
     session_counters *counters = &r->hub->counters;
@@ -297,27 +313,26 @@ void compose_snapshot(recipient *r, shown_world *shown, const world *w, candidat
     c.tables[TABLE_LOADOUT] = offer_loadout(&c, &own.combat);
     offer_entities(&c, SHOWN_ACTORS);
     offer_entities(&c, SHOWN_PROJECTILES);
+    offer_entities(&c, SHOWN_OBJECTS);
     assert(c.tables[TABLE_COUNT - 1].end <= scratch->items + scratch->capacity);
     size_t due_bytes = 0;
     for (table_id table = 0; table < TABLE_COUNT; table++) due_bytes += c.tables[table].bytes;
-
-    lockon_mark marks[MAX_MARKS];
-    uint32_t mark_count = own.mark_seq ? (uint32_t)world_marks(w, own.actor_id, marks) : 0;
-    uint8_t mark_bytes[MAX_MARKS_BYTES];
-    pack_writer packed_marks = pack_into(mark_bytes, sizeof mark_bytes);
-    snapshot_write_marks(&packed_marks, marks, mark_count);
 
     snapshot_header header = {
         .tick = snapshot_tick(&shown->clock),
         .input_received = input_queue_received(&r->inputs),
         .input_applied = r->inputs.applied,
         .input_slack = input_queue_slack(&r->inputs),
-        .mark_count = mark_count,
+        .has_objects = c.tables[TABLE_OBJECTS].value_count > 0,
     };
+    uint8_t list_bytes[MAX_OWN_LISTS_BYTES];
+    pack_writer lists = pack_into(list_bytes, sizeof list_bytes);
+    pack_own_lists(&lists, w, &own, &header);
+    size_t fixed_bytes =
+        TABLE_HEADER_BYTES + lists.size + (header.has_objects ? PACK_OPEN_ARRAY_BYTES : 0);
     pack_writer out = session_compose(s, session_snapshot_bytes(s));
     snapshot_write_header(&out, &header);
-    size_t left_bytes =
-        out.overflowed ? 0 : out.capacity - out.size - TABLE_HEADER_BYTES - packed_marks.size;
+    size_t left_bytes = out.overflowed ? 0 : out.capacity - out.size - fixed_bytes;
 
     // Events may have half of what the player's own state and its target leave, and all that the
     // other records do not need.
@@ -332,10 +347,11 @@ void compose_snapshot(recipient *r, shown_world *shown, const world *w, candidat
         cut_to(&c, left_bytes > events.size ? left_bytes - events.size : 0);
     write_table(&c, TABLE_OWN, &r->own.state, &out);
     write_table(&c, TABLE_LOADOUT, r->own.loadout, &out);
-    for (shown_kind kind = 0; kind < SHOWN_KINDS; kind++)
-        write_table(&c, shown->tables[kind].table, r->view.seen[kind], &out);
+    write_table(&c, TABLE_ACTORS, r->view.seen[SHOWN_ACTORS], &out);
+    write_table(&c, TABLE_PROJECTILES, r->view.seen[SHOWN_PROJECTILES], &out);
     pack_raw(&out, events.bytes, events.size);
-    if (mark_count) pack_raw(&out, mark_bytes, packed_marks.size);
+    if (lists.size) pack_raw(&out, list_bytes, lists.size);
+    if (header.has_objects) write_table(&c, TABLE_OBJECTS, r->view.seen[SHOWN_OBJECTS], &out);
     counters->snapshots++;
     counters->snapshot_bytes += out.size;
     session_send(s, CHANNEL_PLAY, &out);

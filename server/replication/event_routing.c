@@ -15,9 +15,10 @@ typedef struct batched_event {
     veiling veil;
     lockon_event_type type;
     bool ends_mark;
+    bool by_effect; // of damage
     bool placeless; // the second version of a damage event, which does not say where it struck
-    lockon_id player_id, actor_id, other_id, projectile_id;
-    int32_t actor_slot, other_slot, projectile_slot;
+    lockon_id player_id, actor_id, other_id, projectile_id, object_id;
+    int32_t actor_slot, other_slot, projectile_slot, object_slot;
     int32_t next_victim; // of a projectile's end or damage: the next damage in its chain, or -1
 } batched_event;
 
@@ -43,6 +44,8 @@ static void collect(batched_event *item, const world *w, size_t index, lockon_ev
     if (item->veil == VEIL_WITHHELD) item->other_id = 0;
     if (event.type == LOCKON_EVENT_RAY_ENDED) item->other_id = truth.other_id;
     item->projectile_id = event.projectile_id;
+    item->object_id = event.object_id;
+    item->by_effect = event.type == LOCKON_EVENT_DAMAGE && event.effect;
     item->next_victim = NO_ITEM;
 }
 
@@ -81,6 +84,7 @@ void event_batch_resolve(event_batch *b, const shown_world *shown) {
         item->actor_slot = shown_slot(shown, SHOWN_ACTORS, item->actor_id);
         item->other_slot = shown_slot(shown, SHOWN_ACTORS, item->other_id);
         item->projectile_slot = shown_slot(shown, SHOWN_PROJECTILES, item->projectile_id);
+        item->object_slot = shown_slot(shown, SHOWN_OBJECTS, item->object_id);
         any_ended |= item->type == LOCKON_EVENT_PROJECTILE_ENDED;
     }
     if (any_ended) link_victims(b);
@@ -136,9 +140,11 @@ static relevance relevance_of(const event_batch *b, const shown_actor *actors, c
     case LOCKON_EVENT_JOINED:
     case LOCKON_EVENT_LEFT:
     case LOCKON_EVENT_DIED: return ESSENTIAL;
-    case LOCKON_EVENT_EFFECT:
+    case LOCKON_EVENT_EFFECT: // its source hears no more of it than any onlooker
+        if (item->player_id == v->player_id) return ESSENTIAL;
+        return view_showed(v, SHOWN_ACTORS, item->actor_slot) ? ONLOOKER : WITHHELD;
     case LOCKON_EVENT_OBJECT:
-    case LOCKON_EVENT_DIVERTED: return WITHHELD;
+        return view_showed(v, SHOWN_OBJECTS, item->object_slot) ? ONLOOKER : WITHHELD;
     case LOCKON_EVENT_PROJECTILE_ENDED: return may_know_end(b, v, item) ? ONLOOKER : WITHHELD;
     case LOCKON_EVENT_RAY_ENDED:
         if (item->player_id == v->player_id) return ESSENTIAL;
@@ -150,8 +156,14 @@ static relevance relevance_of(const event_batch *b, const shown_actor *actors, c
     }
     bool done_to_it =
         item->other_slot != NO_SLOT && actors[item->other_slot].player_id == v->player_id;
+    // Even its owner must see a projectile to know that it has turned.
+    if (item->type == LOCKON_EVENT_DIVERTED && !done_to_it)
+        return view_showed(v, SHOWN_PROJECTILES, item->projectile_slot) ? ONLOOKER : WITHHELD;
     if (item->player_id == v->player_id || (done_to_it && !item->ends_mark)) return ESSENTIAL;
     if (item->type == LOCKON_EVENT_MARK) return may_know_mark(v, item) ? ONLOOKER : WITHHELD;
+    // Its source is doing nothing that could be seen.
+    if (item->by_effect)
+        return view_showed(v, SHOWN_ACTORS, item->other_slot) ? ONLOOKER : WITHHELD;
     // What has just left the view, as a projectile does by ending, still has its last events told.
     bool on_show =
         view_showed(v, SHOWN_ACTORS, item->actor_slot) ||
@@ -163,7 +175,8 @@ static relevance relevance_of(const event_batch *b, const shown_actor *actors, c
 // What weapons can make by the thousand.
 static bool is_fire(const batched_event *item) {
     return item->type == LOCKON_EVENT_DAMAGE || item->type == LOCKON_EVENT_LAUNCHED ||
-           item->type == LOCKON_EVENT_REFLECTED || item->type == LOCKON_EVENT_MARK;
+           item->type == LOCKON_EVENT_REFLECTED || item->type == LOCKON_EVENT_MARK ||
+           item->type == LOCKON_EVENT_DIVERTED;
 }
 
 void event_batch_route(const event_batch *b, const shown_world *shown, recipient *r, bool swamped) {

@@ -27,6 +27,7 @@ void shown_world_init(shown_world *shown, uint32_t tick_rate, uint32_t snapshot_
         .tables[SHOWN_ACTORS] = {.table = TABLE_ACTORS, .detail_bytes = sizeof(shown_actor)},
         .tables[SHOWN_PROJECTILES] = {.table = TABLE_PROJECTILES,
                                       .detail_bytes = sizeof(shown_projectile)},
+        .tables[SHOWN_OBJECTS] = {.table = TABLE_OBJECTS, .detail_bytes = sizeof(shown_object)},
         .store = {.tick_rate = tick_rate, .snapshot_ticks = snapshot_ticks},
     };
 }
@@ -61,6 +62,8 @@ static void show_projectile(shown_world *shown, const world *w, size_t index, ui
         .owner_slot = shown_slot(shown, SHOWN_ACTORS, projectile->actor_id),
         .target_slot = shown_slot(shown, SHOWN_ACTORS, projectile->target_id),
         .has_target = projectile->target_id != 0,
+        .decoy_slot = shown_slot(shown, SHOWN_OBJECTS, projectile->decoy_id),
+        .has_decoy = projectile->decoy_id != 0,
         .position = projectile->position,
         .velocity = projectile->velocity,
     };
@@ -103,6 +106,22 @@ static void gather_projectiles(shown_world *shown, const world *w, session_count
     }
 }
 
+static void gather_objects(shown_world *shown, const world *w, session_counters *counters) {
+    entity_table *t = &shown->tables[SHOWN_OBJECTS];
+    for (uint32_t slot = 0; slot < t->count; slot++) shown_objects(shown)[slot].object = NULL;
+    for (size_t i = 0, count = world_object_count(w); i < count; i++) {
+        const lockon_object *object = world_object(w, i);
+        int32_t placed = place(t, object->id, counters);
+        if (placed == NO_SLOT) continue;
+        uint32_t slot = (uint32_t)placed;
+        shown_objects(shown)[slot] =
+            (shown_object){object, !entities_continues(t, slot), world_object_betrays_target(w, i)};
+        object_quantise(object, snapshot_tick(&shown->clock), entities_draft(t, slot, FRIENDS));
+        entities_commit(t, slot, false);
+    }
+    shown->clouds = world_clouds(w, &shown->cloud_count);
+}
+
 bool shown_world_advance(shown_world *shown, const world *w, int64_t now_us,
                          session_counters *counters) {
     snapshot_clock *clock = &shown->clock;
@@ -121,6 +140,7 @@ bool shown_world_advance(shown_world *shown, const world *w, int64_t now_us,
         entities_begin(t, clock->number);
     }
     gather_actors(shown, w, counters);
+    gather_objects(shown, w, counters);
     gather_projectiles(shown, w, counters);
     return true;
 }

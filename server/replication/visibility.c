@@ -38,7 +38,12 @@ void visibility_set_map(culler *c, const map *m, const settings *rules) {
 }
 
 static sight_test test_with(const culler *c, sighting *seen) {
-    return (sight_test){c->map, c->opaque, &c->hub->counters.sight_rays, &seen->blocker};
+    return (sight_test){c->map,
+                        c->opaque,
+                        &c->hub->counters.sight_rays,
+                        &seen->blocker,
+                        .clouds = c->shown->clouds,
+                        .cloud_count = (uint32_t)c->shown->cloud_count};
 }
 
 // Fills the vantage on its first use in a snapshot.
@@ -117,10 +122,44 @@ static void cull_actors(culler *c, player_view *v) {
     if (own_slot != NO_SLOT) c->actors[own_slot].culled = true;
 }
 
+// Its side knows where an actor's own objects are, unless one lies where a shot found an enemy.
+static bool is_common_knowledge(const player_view *v, const shown_object *it) {
+    const lockon_object *o = it->object;
+    bool friendly =
+        o->player_id == v->player_id || (v->team != LOCKON_NO_TEAM && o->team == v->team);
+    return !o->player_id || (friendly && !it->betrays_target);
+}
+
+static bool sees_object(culler *c, const player_view *v, sighting *seen, const lockon_object *o) {
+    sight_test test = test_with(c, seen);
+    vantage *own = vantage_of(c, (uint32_t)v->actor_slot);
+    return object_kind_traits(o->kind)->hides
+               ? vantage_sees_cloud(&test, own, (sphere){o->position, o->radius})
+               : vantage_sees_point(&test, own, o->position);
+}
+
+static void cull_objects(culler *c, player_view *v) {
+    const uint16_t period = (uint16_t)c->period;
+    for (uint32_t slot = 0; slot < c->shown->tables[SHOWN_OBJECTS].count; slot++) {
+        const shown_object *it = &shown_objects(c->shown)[slot];
+        sighting *seen = &v->seen[SHOWN_OBJECTS][slot];
+        uint16_t left = count_down(seen);
+        bool due = (c->phase + slot) % period == 0;
+        if (!it->object)
+            left = 0;
+        else if (!c->hub->settings.culling.enabled || is_common_knowledge(v, it))
+            left = period;
+        else if (v->actor_slot != NO_SLOT && (due || it->fresh || v->moved))
+            left = sees_object(c, v, seen, it->object) ? period : 0;
+        seen->shown_for = left;
+    }
+}
+
 // A projectile starts at its owner, steers at its target and ends on its victim, so it needs a ray
 // unless the player knows those anyway. That ray has no look-ahead, which would reveal the muzzle.
 static bool tells_nothing(const player_view *v, const shown_projectile *p) {
     if (!view_shows(v, SHOWN_ACTORS, p->owner_slot)) return false;
+    if (p->has_decoy) return view_shows(v, SHOWN_OBJECTS, p->decoy_slot);
     return p->has_target ? view_shows(v, SHOWN_ACTORS, p->target_slot)
                          : p->owner_slot == v->actor_slot;
 }
@@ -175,5 +214,6 @@ void visibility_add(culler *c, player_view *v) {
 
 void visibility_cull(culler *c, player_view *v) {
     cull_actors(c, v);
+    cull_objects(c, v);
     cull_projectiles(c, v);
 }

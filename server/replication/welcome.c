@@ -48,6 +48,11 @@ static void summarise(const settings *s, const network_settings *network, arena_
         out->weapons[i] = weapon_summarise(&s->weapons[i], s->tick_rate);
     out->profile_count = s->profile_count;
     memcpy(out->profiles, s->profiles, s->profile_count * sizeof *s->profiles);
+    out->effect_count = s->effect_count;
+    memcpy(out->effects, s->effects, s->effect_count * sizeof *s->effects);
+    out->object_count = s->object_count;
+    for (uint32_t i = 0; i < out->object_count; i++)
+        text_copy(out->objects[i], sizeof out->objects[i], s->objects[i].name);
 }
 
 // Returns bytes for the caller to free, or NULL without memory.

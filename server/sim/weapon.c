@@ -36,6 +36,8 @@ weapon_summary weapon_summarise(const weapon_settings *weapon, uint32_t tick_rat
         .reload_ticks = weapon->reload_ticks == NEVER_TICKS ? 0 : weapon->reload_ticks,
         .magazine = weapon->magazine,
         .meter_cost = weapon->meter_cost,
+        .use_effect = weapon->use_effect,
+        .use_object = weapon->use_object,
         .gravity_m_s2 = weapon->gravity_m_s2,
         .snapshot_ticks =
             weapon->guidance.tracking == TRACKING_SNAPSHOT ? weapon->guidance.snapshot_ticks : -1,

@@ -23,6 +23,12 @@ lockon_projectile newest_projectile(const newest *n, uint32_t slot) {
     return row ? projectile_expand(row) : (lockon_projectile){0};
 }
 
+lockon_object newest_object(const newest *n, uint32_t slot) {
+    int32_t room[MAX_RECORD_FIELDS];
+    const int32_t *row = current_row(n, TABLE_OBJECTS, slot, room);
+    return row ? object_expand(row, n->header.tick) : (lockon_object){0};
+}
+
 static void find_self(newest *n) {
     n->self.id = 0;
     uint32_t count = n->own.actor_id ? snapshot_slot_count(n->decoder, TABLE_ACTORS) : 0;

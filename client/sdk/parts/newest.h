@@ -19,6 +19,7 @@ void newest_take(newest *n, const snapshot_header *header);
 // What is in one of the decoder's slots. An empty one has the id 0.
 lockon_actor newest_actor(const newest *n, uint32_t slot);
 lockon_projectile newest_projectile(const newest *n, uint32_t slot);
+lockon_object newest_object(const newest *n, uint32_t slot);
 
 // The own actor's, or NULL without one.
 const class_summary *newest_own_class(const newest *n);

@@ -61,6 +61,7 @@ static void step_combat(const prediction *p, outlook *o, const wire_input *input
         slot_status *s = &o->combat.slots[slot];
         if (has_what_it_needs(p, weapon, &input->claim)) {
             o->combat.busy_ticks = weapon->startup_ticks + weapon->recovery_ticks;
+            effect_outlook_attack(&o->effects, p->session->summary, weapon);
             o->combat.meter -= weapon->meter_cost;
             s->cooldown_ticks = weapon->cooldown_ticks;
             count_down(&s->magazine);
@@ -111,6 +112,9 @@ static void step(prediction *p, const wire_input *input) {
     if (p->history && p->download->map) {
         movement_rules rules = {p->download->map, &own_class->movement, own_class->body,
                                 (int32_t)p->session->welcome.tick_rate, foresee_solids(p)};
+        movement_settings scaled = movement_at_scale(
+            rules.settings, effect_outlook_speed_scale(&p->now.effects, p->session->summary));
+        rules.settings = &scaled;
         lockon_input expanded = input_expand(input);
         movement_step(&p->now.movement, &rules, &expanded);
     } else {
@@ -118,11 +122,13 @@ static void step(prediction *p, const wire_input *input) {
                              (uint32_t)input->fields[INPUT_PRESSED]);
     }
     step_combat(p, &p->now, input);
+    effect_outlook_end_tick(&p->now.effects, p->session->summary);
 }
 
 const outlook *prediction_outlook(prediction *p) {
     if (p->through < 0) {
-        p->now = (outlook){p->snapshot->own.movement, p->snapshot->own.combat};
+        p->now = (outlook){p->snapshot->own.movement, p->snapshot->own.combat,
+                           effect_outlook_from(p->snapshot)};
         // A dodge has its own timer, and does not hold every weapon back.
         const movement_state *m = &p->now.movement;
         if (p->now.combat.busy_ticks < m->dodge_ticks)

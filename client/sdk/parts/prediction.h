@@ -3,6 +3,7 @@
 #define SDK_PREDICTION_H
 
 #include "download.h"
+#include "effect_outlook.h"
 #include "inputs.h"
 #include "roster.h"
 
@@ -12,6 +13,7 @@
 typedef struct outlook {
     movement_state movement;
     combat_status combat;
+    effect_outlook effects;
 } outlook;
 
 typedef struct prediction {

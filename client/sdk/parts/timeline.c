@@ -10,14 +10,17 @@ static const double lag_jump_s = 0.25; // a change this large is a new route or 
 static const double catch_up_s = 0.5;  // how soon the view makes up an error
 static const double max_rate_error = 0.1; // what the eye does not notice
 
-moment *timeline_add(timeline *t, lockon_tick tick, size_t actor_count, size_t projectile_count) {
+moment *timeline_add(timeline *t, lockon_tick tick, size_t actor_count, size_t projectile_count,
+                     size_t object_count) {
     moment *m = &t->moments[t->count % TIMELINE_MOMENTS];
     if (!ARRAY_RESERVE(m->actors, m->actor_capacity, actor_count) ||
-        !ARRAY_RESERVE(m->projectiles, m->projectile_capacity, projectile_count))
+        !ARRAY_RESERVE(m->projectiles, m->projectile_capacity, projectile_count) ||
+        !ARRAY_RESERVE(m->objects, m->object_capacity, object_count))
         return NULL;
     m->tick = tick;
     m->actor_count = actor_count;
     m->projectile_count = projectile_count;
+    m->object_count = object_count;
     t->count++;
     t->fresh = true;
     return m;
@@ -73,5 +76,6 @@ void timeline_free(timeline *t) {
     for (moment *m = t->moments; m < t->moments + TIMELINE_MOMENTS; m++) {
         free(m->actors);
         free(m->projectiles);
+        free(m->objects);
     }
 }

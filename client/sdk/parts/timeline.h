@@ -13,6 +13,8 @@ typedef struct moment {
     lockon_actor *actors;
     lockon_projectile *projectiles;
     size_t actor_count, actor_capacity, projectile_count, projectile_capacity;
+    lockon_object *objects;
+    size_t object_count, object_capacity;
 } moment;
 
 typedef struct timeline {
@@ -34,7 +36,8 @@ typedef struct timeline_pace {
 } timeline_pace;
 
 // A new newest moment with that many entries, for the caller to fill. NULL without memory.
-moment *timeline_add(timeline *t, lockon_tick tick, size_t actor_count, size_t projectile_count);
+moment *timeline_add(timeline *t, lockon_tick tick, size_t actor_count, size_t projectile_count,
+                     size_t object_count);
 
 const moment *timeline_newest(const timeline *t); // or NULL
 

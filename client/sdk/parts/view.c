@@ -10,6 +10,7 @@ void view_free(view *v) {
     timeline_free(&v->timeline);
     free(v->actors);
     free(v->projectiles);
+    free(v->objects);
 }
 
 bool view_take_snapshot(view *v) {
@@ -17,21 +18,24 @@ bool view_take_snapshot(view *v) {
     if (v->no_interpolation) return true;
     moment *m = timeline_add(&v->timeline, v->snapshot->header.tick,
                              snapshot_slot_count(v->snapshot->decoder, TABLE_ACTORS),
-                             snapshot_slot_count(v->snapshot->decoder, TABLE_PROJECTILES));
+                             snapshot_slot_count(v->snapshot->decoder, TABLE_PROJECTILES),
+                             snapshot_slot_count(v->snapshot->decoder, TABLE_OBJECTS));
     if (!m) return false;
     for (uint32_t i = 0; i < m->actor_count; i++) m->actors[i] = newest_actor(v->snapshot, i);
     for (uint32_t i = 0; i < m->projectile_count; i++)
         m->projectiles[i] = newest_projectile(v->snapshot, i);
+    for (uint32_t i = 0; i < m->object_count; i++) m->objects[i] = newest_object(v->snapshot, i);
     return true;
 }
 
-moment *view_add_state(view *v, lockon_tick tick, size_t actor_count, size_t projectile_count) {
+moment *view_add_state(view *v, lockon_tick tick, size_t actor_count, size_t projectile_count,
+                       size_t object_count) {
     const moment *last = timeline_newest(&v->timeline);
     lockon_tick gap = last ? tick - last->tick : 0;
     assert(!last || gap > 0);
     if (gap <= v->session->welcome.tick_rate) v->state_ticks = (uint32_t)gap;
     v->current = false;
-    return timeline_add(&v->timeline, tick, actor_count, projectile_count);
+    return timeline_add(&v->timeline, tick, actor_count, projectile_count, object_count);
 }
 
 static double view_tick(const view *v) {
@@ -127,10 +131,24 @@ static lockon_projectile blend_projectile(lockon_projectile p, const moment *aft
     return p;
 }
 
+static lockon_object blend_object(lockon_object o, const moment *after, size_t index, blend b) {
+    const lockon_object *next = NULL;
+    for (size_t i = 0; i < after->object_count && !next; i++) {
+        const lockon_object *candidate = &after->objects[(index + i) % after->object_count];
+        if (candidate->id == o.id) next = candidate;
+    }
+    o.position = next ? vec3_lerp(o.position, next->position, b.fraction)
+                      : vec3_add_scaled(o.position, o.velocity, b.seconds);
+    if (o.life_ticks > 0)
+        o.life_ticks = (float)o.life_ticks > b.ticks ? o.life_ticks - (int32_t)b.ticks : 0;
+    return o;
+}
+
 // The own actor comes first, and from the prediction alone.
-static bool begin_view(view *v, size_t actor_count, size_t projectile_count) {
+static bool begin_view(view *v, size_t actor_count, size_t projectile_count, size_t object_count) {
     if (!ARRAY_RESERVE(v->actors, v->actor_capacity, actor_count + 1) ||
-        !ARRAY_RESERVE(v->projectiles, v->projectile_capacity, projectile_count))
+        !ARRAY_RESERVE(v->projectiles, v->projectile_capacity, projectile_count) ||
+        !ARRAY_RESERVE(v->objects, v->object_capacity, object_count))
         return false;
     if (v->snapshot->self.id) {
         v->actors[v->actor_count] = v->snapshot->self;
@@ -144,7 +162,7 @@ static bool is_other(const view *v, const lockon_actor *a) {
 }
 
 static void build_interpolated(view *v, const moment *before, const moment *after) {
-    if (!begin_view(v, before->actor_count, before->projectile_count)) return;
+    if (!begin_view(v, before->actor_count, before->projectile_count, before->object_count)) return;
     blend b = {.ticks = float_max(0, (float)(v->timeline.view_tick - (double)before->tick))};
     b.seconds = b.ticks / (float)v->session->welcome.tick_rate;
     if (after != before) b.fraction = b.ticks / (float)(after->tick - before->tick);
@@ -156,12 +174,16 @@ static void build_interpolated(view *v, const moment *before, const moment *afte
         if (before->projectiles[i].id)
             v->projectiles[v->projectile_count++] =
                 blend_projectile(before->projectiles[i], after, i, b);
+    for (size_t i = 0; i < before->object_count; i++)
+        if (before->objects[i].id)
+            v->objects[v->object_count++] = blend_object(before->objects[i], after, i, b);
 }
 
 static void build_newest(view *v) {
     uint32_t actors = snapshot_slot_count(v->snapshot->decoder, TABLE_ACTORS);
     uint32_t projectiles = snapshot_slot_count(v->snapshot->decoder, TABLE_PROJECTILES);
-    if (!begin_view(v, actors, projectiles)) return;
+    uint32_t objects = snapshot_slot_count(v->snapshot->decoder, TABLE_OBJECTS);
+    if (!begin_view(v, actors, projectiles, objects)) return;
     for (uint32_t slot = 0; slot < actors; slot++) {
         v->actors[v->actor_count] = newest_actor(v->snapshot, slot);
         if (is_other(v, &v->actors[v->actor_count])) v->actor_count++;
@@ -170,12 +192,16 @@ static void build_newest(view *v) {
         v->projectiles[v->projectile_count] = newest_projectile(v->snapshot, slot);
         if (v->projectiles[v->projectile_count].id) v->projectile_count++;
     }
+    for (uint32_t slot = 0; slot < objects; slot++) {
+        v->objects[v->object_count] = newest_object(v->snapshot, slot);
+        if (v->objects[v->object_count].id) v->object_count++;
+    }
 }
 
 const view *view_lists(view *v) {
     if (v->current) return v;
     v->current = true;
-    v->actor_count = v->projectile_count = 0;
+    v->actor_count = v->projectile_count = v->object_count = 0;
     const moment *before, *after;
     if (timeline_around(&v->timeline, &before, &after)) {
         build_interpolated(v, before, after);

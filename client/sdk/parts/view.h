@@ -18,6 +18,8 @@ typedef struct view {
     lockon_actor *actors;
     lockon_projectile *projectiles;
     size_t actor_count, actor_capacity, projectile_count, projectile_capacity;
+    lockon_object *objects;
+    size_t object_count, object_capacity;
 } view;
 
 void view_free(view *v);
@@ -27,7 +29,8 @@ bool view_take_snapshot(view *v);
 
 // Adds a spectator's state, which must be later than the last, for the caller to fill. NULL without
 // memory.
-moment *view_add_state(view *v, lockon_tick tick, size_t actor_count, size_t projectile_count);
+moment *view_add_state(view *v, lockon_tick tick, size_t actor_count, size_t projectile_count,
+                       size_t object_count);
 
 void view_advance(view *v, int64_t elapsed_us);
 

@@ -6,11 +6,16 @@ enum {
     CAP_CORNERS = 16,
     MAX_SHADOW_PLANES = 9, // a box shows at most three faces and six edges
     MAX_CORNERS = 32,
+    MAX_CLOUD_CUTS = 16, // after which what is left of a piece is next to nothing
+    FIRST_CLOUD_PART = 1 << 30,
     MAX_DEPTH = 64, // of shadows taken out of one piece, which bounds the stack
 };
 
 // Shadows are widened by this, or the seam between two triangles would let a ray through.
 #define SEAM_M 0.0005f
+
+// A ray stops this far short of its goal, which may itself hide.
+#define GOAL_MARGIN_M 0.05f
 
 // Offsets here run from the viewpoint. A point is inside where dot(normal, point) >= distance.
 typedef struct plane {
@@ -36,8 +41,42 @@ typedef struct search {
     int rays_left;
 } search;
 
+// The last blocker, or NULL if that was no cloud.
+static const sphere *blocking_cloud(const sight_test *test) {
+    uint32_t index = *test->blocker - FIRST_CLOUD_PART;
+    return index < test->cloud_count ? &test->clouds[index] : NULL;
+}
+
+static bool find_cloud(const sight_test *test, vec3 from, vec3 to) {
+    vec3 line = vec3_sub(to, from);
+    const sphere *last = blocking_cloud(test);
+    if (last && sphere_meets(*last, from, line, 0)) return true;
+    for (uint32_t i = 0; i < test->cloud_count; i++) {
+        if (!sphere_meets(test->clouds[i], from, line, 0)) continue;
+        *test->blocker = FIRST_CLOUD_PART + i;
+        return true;
+    }
+    return false;
+}
+
+static vec3 cut_short(vec3 from, vec3 to, sphere goal) {
+    float fraction = 1;
+    if (!sweep_sphere_sphere(from, vec3_sub(to, from), GOAL_MARGIN_M, goal.centre, goal.radius,
+                             &fraction))
+        return to;
+    return vec3_lerp(from, to, fraction);
+}
+
+bool sight_blocker_holds(const sight_test *test, vec3 from, vec3 to) {
+    const sphere *cloud = blocking_cloud(test);
+    return cloud ? sphere_meets(*cloud, from, vec3_sub(to, from), 0)
+                 : map_part_blocks(test->map, *test->blocker, from, to, test->opaque);
+}
+
 bool sight_is_clear(const sight_test *test, vec3 from, vec3 to) {
     ++*test->ray_count;
+    if (test->goal) to = cut_short(from, to, *test->goal);
+    if (test->cloud_count && find_cloud(test, from, to)) return false;
     return !map_find_blocker(test->map, from, to, test->opaque, test->blocker);
 }
 
@@ -131,6 +170,49 @@ static vec3 middle_of(const piece *p) {
     return vec3_scale(sum, 1 / (float)p->count);
 }
 
+// A plane that touches the shadow of a cloud, where that comes nearest to `point`. It is tangent to
+// the lit side of the ball, or else to the cone behind it. The viewpoint must be outside the ball.
+static plane plane_of_shadow(sphere cloud, vec3 point) {
+    float distance_m = vec3_length(cloud.centre);
+    vec3 axis = vec3_scale(cloud.centre, 1 / distance_m);
+    vec3 inward = vec3_unit_or(vec3_sub(cloud.centre, point), axis);
+    if (vec3_dot(inward, cloud.centre) >= cloud.radius)
+        return (plane){inward, vec3_dot(inward, cloud.centre) - cloud.radius - SEAM_M};
+    vec3 side = vec3_add_scaled(point, axis, -vec3_dot(point, axis));
+    float sine = cloud.radius / distance_m;
+    inward = vec3_add_scaled(vec3_scale(axis, sine), vec3_unit_or(side, vec3_right_of(axis)),
+                             -sqrtf(1 - sine * sine));
+    return (plane){inward, -SEAM_M};
+}
+
+// The plane that the corner farthest out of the cloud's shadow is outside. False if none is.
+static bool find_cut(sphere cloud, const piece *p, plane *cut) {
+    float farthest_m = SEAM_M;
+    for (int i = 0; i < p->count; i++) {
+        if (sphere_meets(cloud, (vec3){0}, p->corners[i], 0)) continue;
+        plane touching = plane_of_shadow(cloud, p->corners[i]);
+        if (-depth_in(touching, p->corners[i]) <= farthest_m) continue;
+        farthest_m = -depth_in(touching, p->corners[i]);
+        *cut = touching;
+    }
+    return farthest_m > SEAM_M;
+}
+
+static bool piece_shows(search *q, piece *p, int depth);
+
+// A round shadow has no list of planes, so each is found where the piece still sticks out of it.
+// NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it
+static bool shows_past_cloud(search *q, piece *p, sphere cloud, int depth) {
+    cloud.centre = vec3_sub(cloud.centre, q->from);
+    if (vec3_length(cloud.centre) <= cloud.radius) return false;
+    plane touching = {0};
+    for (int i = 0; i < MAX_CLOUD_CUTS && find_cut(cloud, p, &touching); i++) {
+        piece cut;
+        if (!split(p, touching, &cut) || piece_shows(q, &cut, depth + 1)) return true;
+    }
+    return false;
+}
+
 // Uses up `p`.
 // NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it
 static bool piece_shows(search *q, piece *p, int depth) {
@@ -138,6 +220,7 @@ static bool piece_shows(search *q, piece *p, int depth) {
     const sight_test *test = q->test;
     if (sight_is_clear(test, q->from, vec3_add(q->from, middle_of(p)))) return true;
     if (*test->blocker == MAP_NO_PART) return false; // both are within a mesh of smoke
+    if (blocking_cloud(test)) return shows_past_cloud(q, p, *blocking_cloud(test), depth);
     shadow s;
     if (!shade(q, *test->blocker, &s)) return true;
     for (int i = 0; i < s.count && p->count > 0; i++) {
@@ -185,7 +268,7 @@ bool silhouette_shows(const sight_test *test, vec3 from, capsule body) {
     body.centre = vec3_sub(body.centre, from);
     // Most of the time, what hid all of it in the last tick still does.
     shadow last;
-    if (shade(&q, *test->blocker, &last) && covers(&last, body)) return false;
+    if (!test->goal && shade(&q, *test->blocker, &last) && covers(&last, body)) return false;
     if (capsule_distance(body, (vec3){0}) <= SEAM_M) return true;
     vec3 rise = {0, capsule_half_axis(body), 0};
     return trunk_shows(&q, body) || ball_shows(&q, vec3_add(body.centre, rise), body.radius) ||

@@ -7,15 +7,22 @@
 #define REPLICATION_SILHOUETTE_H
 
 #include "map/map.h"
+#include "math/sphere.h"
 
 typedef struct sight_test {
     const map *map;
     uint32_t opaque; // the MAP_ kinds that hide
     uint64_t *ray_count;
-    uint32_t *blocker; // the part of the map that was last in this pair's way; any value is safe
+    uint32_t *blocker;    // the part of the map that was last in this pair's way; any value is safe
+    const sphere *clouds; // thrown smoke, each of which counts as one more part
+    uint32_t cloud_count;
+    const sphere *goal; // unless this is NULL, a ray has arrived once it touches it
 } sight_test;
 
 bool sight_is_clear(const sight_test *test, vec3 from, vec3 to);
+
+// Whether the last blocker is in the way of this ray too.
+bool sight_blocker_holds(const sight_test *test, vec3 from, vec3 to);
 
 // A body that takes more rays than this to rule out counts as seen.
 enum { MAX_SILHOUETTE_RAYS = 512 };

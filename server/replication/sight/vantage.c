@@ -78,21 +78,17 @@ static int turned(int bearing, int eighths) {
     return (bearing + eighths + COMPASS_POINTS) % COMPASS_POINTS;
 }
 
-static bool blocker_holds(const sight_test *test, vec3 from, vec3 to) {
-    return map_part_blocks(test->map, *test->blocker, from, to, test->opaque);
-}
-
 // Whether any of the way from `start` to `end` can be seen from `pivot`, given that the blocker
 // hides `start`. A blocker is convex, so what it hides is all in one piece: only the first ray past
 // its edge needs the whole map.
 static bool sweep(const sight_test *test, vec3 pivot, vec3 start, vec3 end, int *edges_left) {
-    while (!blocker_holds(test, pivot, end)) {
+    while (!sight_blocker_holds(test, pivot, end)) {
         if (*test->blocker == MAP_NO_PART || --*edges_left < 0)
             return sight_is_clear(test, pivot, end);
         vec3 past = end;
         for (int i = 0; i < EDGE_HALVINGS; i++) {
             vec3 middle = vec3_lerp(start, past, 0.5f);
-            *(blocker_holds(test, pivot, middle) ? &start : &past) = middle;
+            *(sight_blocker_holds(test, pivot, middle) ? &start : &past) = middle;
         }
         if (sight_is_clear(test, pivot, past)) return true;
         start = past;
@@ -145,6 +141,15 @@ bool vantage_could_meet(const sight_test *test, vantage *a, vantage *b) {
 bool vantage_camera_sees(const sight_test *test, vantage *from, vantage *to) {
     int edges_left = MAX_EDGES;
     return has_camera(from) && sees_across(test, point_of(test, from, CAMERA), to, &edges_left);
+}
+
+bool vantage_sees_cloud(const sight_test *test, vantage *from, sphere cloud) {
+    sight_test to_its_surface = *test;
+    to_its_surface.goal = &cloud;
+    capsule body = {cloud.centre, cloud.radius, 0};
+    return silhouette_shows(&to_its_surface, from->head, body) ||
+           (has_camera(from) &&
+            silhouette_shows(&to_its_surface, point_of(test, from, CAMERA), body));
 }
 
 bool vantage_sees_point(const sight_test *test, vantage *from, vec3 point) {

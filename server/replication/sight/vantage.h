@@ -38,4 +38,7 @@ bool vantage_camera_sees(const sight_test *test, vantage *from, vantage *to);
 // From the head or the camera as they are now, with no look-ahead.
 bool vantage_sees_point(const sight_test *test, vantage *from, vec3 point);
 
+// The same for any of a cloud, which would hide its own centre.
+bool vantage_sees_cloud(const sight_test *test, vantage *from, sphere cloud);
+
 #endif

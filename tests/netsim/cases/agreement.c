@@ -25,6 +25,7 @@ typedef struct row {
 #define STEP_DIRECTION(name, yaw, pitch, steps) (2 * 6.2832f / (steps)) // two angles are rounded
 #define STEP_HEALTH(name, bit, exponent, steps) (1.0f / (steps))
 #define STEP_FULL_HEALTH(name, bit, steps) (1.0f / (steps))
+#define STEP_DEADLINE(name, bit) 0
 #define ROW(m, key, kind, who, wire, stream) \
     {{MEMBER(m, key, kind)}, WHO_##who, STEP_##wire, STEP_##stream},
 #define EVENT_ROW(m, key, kind, who, part) {{MEMBER(m, key, kind)}, WHO_##who, 0, 0},
@@ -34,6 +35,9 @@ static const row actor_rows[] = {ACTOR_TABLE(ROW){.who = WHO_NOBODY}};
 #undef DESCRIBED
 #define DESCRIBED lockon_projectile
 static const row projectile_rows[] = {PROJECTILE_TABLE(ROW){.who = WHO_NOBODY}};
+#undef DESCRIBED
+#define DESCRIBED lockon_object
+static const row object_rows[] = {OBJECT_TABLE(ROW){.who = WHO_NOBODY}};
 #undef DESCRIBED
 #define DESCRIBED lockon_team
 static const row team_rows[] = {TEAM_TABLE(ROW){.who = WHO_NOBODY}};
@@ -129,6 +133,23 @@ Test(agreement, a_projectile_with_every_member_set_is_the_same_in_both_forms) {
     through_the_stream(&(stream_frame){.kind = STREAM_STATE,
                                        .state = {.projectiles = &truth, .projectile_count = 1}},
                        see_projectile, &played);
+}
+
+static void see_object(void *played, const stream_frame *frame) {
+    expect_agreement(object_rows, played, frame->state.objects);
+}
+
+Test(agreement, an_object_with_every_member_set_is_the_same_in_both_forms) {
+    lockon_object truth = {0};
+    fill(object_rows, &truth);
+    const lockon_tick tick = (INT64_C(1) << 40) - 3; // so that its end is past a wrap
+    int32_t shared[OBJECT_FIELDS];
+    object_quantise(&truth, tick, shared);
+    lockon_object played = object_expand(shared, tick);
+    expect_agreement(object_rows, &played, &truth);
+    through_the_stream(
+        &(stream_frame){.kind = STREAM_STATE, .state = {.objects = &truth, .object_count = 1}},
+        see_object, &played);
 }
 
 Test(agreement, an_event_of_every_type_is_the_same_in_both_forms) {

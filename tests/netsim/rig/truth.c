@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "math/hash.h"
+#include "sim/objects.h"
 #include "sim/veil.h"
 
 enum { KEPT_TICKS = 1024, KEPT_ACTORS = 24, KEPT_PROJECTILES = 96, KEPT_PLAYERS = 64 };
-enum { KEPT_EVENTS = 512 };
+enum { KEPT_EVENTS = 512, KEPT_OBJECTS = 48 };
 
 typedef struct instant {
     lockon_tick tick;
@@ -18,6 +19,9 @@ typedef struct instant {
     int32_t veiled_actors[KEPT_ACTORS][ACTOR_FIELDS];
     int32_t veiled_projectiles[KEPT_PROJECTILES][PROJECTILE_FIELDS];
     movement_state movements[KEPT_ACTORS];
+    lockon_active_effect effects[KEPT_ACTORS][MAX_CARRIED_EFFECTS + 1]; // zero after the last
+    size_t object_count;
+    int32_t objects[KEPT_OBJECTS][OBJECT_FIELDS];
 } instant;
 
 typedef struct history {
@@ -37,13 +41,15 @@ static history *history_of(const netsim *n, lockon_id player_id) {
 
 // Those that the protocol promises to the player who acted, from its seating on.
 static bool is_promised(const lockon_event *e) {
-    return e->type >= LOCKON_EVENT_SPAWNED && e->type != LOCKON_EVENT_PROJECTILE_ENDED;
+    return e->type >= LOCKON_EVENT_SPAWNED && e->type != LOCKON_EVENT_PROJECTILE_ENDED &&
+           e->type != LOCKON_EVENT_OBJECT && e->type != LOCKON_EVENT_DIVERTED;
 }
 
 static uint64_t fingerprint(const lockon_event *e) {
     const uint64_t fields[] = {(uint64_t)e->tick,  e->type,          e->actor_id,
                                e->other_id,        e->projectile_id, e->lock.target_id,
-                               e->lock.switch_seq, e->verdict};
+                               e->lock.switch_seq, e->verdict,       e->effect,
+                               e->active};
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) hash = hash_mix(hash ^ fields[i]);
     return hash;
@@ -61,6 +67,20 @@ truth *truth_create(void) {
 
 void truth_destroy(truth *t) {
     free(t);
+}
+
+static void record_effects_and_objects(const world *w, instant *now) {
+    for (size_t i = 0; i < now->actor_count; i++) {
+        for (size_t k = 0; k <= MAX_CARRIED_EFFECTS; k++) {
+            const lockon_active_effect *effect =
+                world_active_effect(w, (lockon_id)now->actors[i][ACTOR_ID], k);
+            now->effects[i][k] = effect ? *effect : (lockon_active_effect){0};
+        }
+    }
+    now->object_count = world_object_count(w);
+    if (now->object_count > KEPT_OBJECTS) abort();
+    for (size_t i = 0; i < now->object_count; i++)
+        object_quantise(world_object(w, i), now->tick, now->objects[i]);
 }
 
 void truth_record(netsim *n) {
@@ -91,6 +111,7 @@ void truth_record(netsim *n) {
         projectile_conceal(&veiled, &projectile);
         projectile_quantise(&veiled, now->veiled_projectiles[i]);
     }
+    record_effects_and_objects(w, now);
     size_t count;
     const lockon_event *events = world_events(w, &count);
     for (size_t i = 0; i < count; i++) record_event(n, &events[i]);
@@ -144,8 +165,15 @@ static bool is_friend(const instant *then, lockon_id player_id, const int32_t *r
     return false;
 }
 
+static const int32_t *true_object_row(const instant *then, int32_t id) {
+    for (size_t i = 0; i < then->object_count; i++)
+        if (then->objects[i][OBJECT_ID] == id) return then->objects[i];
+    return NULL;
+}
+
 static const int32_t *true_row(const instant *then, lockon_id player_id, table_id table,
                                const int32_t *row) {
+    if (table == TABLE_OBJECTS) return true_object_row(then, row[OBJECT_ID]);
     int actor = find_actor(then, table == TABLE_ACTORS ? row[ACTOR_ID] : row[PROJECTILE_ACTOR_ID]);
     bool friendly = actor >= 0 && is_friend(then, player_id, then->actors[actor]);
     if (table == TABLE_ACTORS)
@@ -179,6 +207,13 @@ static void check_table(netsim *n, player *p, table_id table) {
     }
 }
 
+// An effect cloaks at the end of a tick, and the locks on its actor end in the next.
+static bool is_uncloaked(const instant *then, int32_t actor_id) {
+    int index = find_actor(then, actor_id);
+    return index >= 0 &&
+           !(then->actors[index][ACTOR_FLAGS] & (LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED));
+}
+
 static bool is_fresh(const player *p, int32_t actor_id) {
     const snapshot_decoder *decoder = client_decoder(p->client);
     for (uint32_t slot = 0; slot < snapshot_slot_count(decoder, TABLE_ACTORS); slot++) {
@@ -189,9 +224,20 @@ static bool is_fresh(const player *p, int32_t actor_id) {
     return false;
 }
 
+static bool has_own_effects(const player *p, const lockon_active_effect *truly) {
+    for (size_t k = 0;; k++) {
+        const lockon_active_effect *got = snapshot_effect(client_decoder(p->client), k);
+        if (!got || !truly[k].effect) return !got && !truly[k].effect;
+        if (got->effect != truly[k].effect || got->source_id != truly[k].source_id ||
+            got->ticks_left != truly[k].ticks_left || got->shield != truly[k].shield)
+            return false;
+    }
+}
+
 void truth_check_rows(netsim *n, player *p) {
     check_table(n, p, TABLE_ACTORS);
     check_table(n, p, TABLE_PROJECTILES);
+    check_table(n, p, TABLE_OBJECTS);
 
     const own_state *own = client_own_state(p->client);
     const instant *then = recall(n, player_status(p)->tick);
@@ -199,8 +245,11 @@ void truth_check_rows(netsim *n, player *p) {
     if (index < 0) return;
     const int32_t *self = then->actors[index];
     if (!is_fresh(p, self[ACTOR_ID]) ||
-        (find_actor(then, self[ACTOR_LOCK_TARGET]) >= 0 && !is_fresh(p, self[ACTOR_LOCK_TARGET])))
+        (is_uncloaked(then, self[ACTOR_LOCK_TARGET]) && !is_fresh(p, self[ACTOR_LOCK_TARGET])))
         netsim_fail(n, "player %u, tick %lld: the snapshot lacks its actor or its target",
+                    player_status(p)->player_id, (long long)then->tick);
+    if (!has_own_effects(p, then->effects[index]))
+        netsim_fail(n, "player %u, tick %lld: its own effects are not the server's",
                     player_status(p)->player_id, (long long)then->tick);
     if (movement_hash(0, &own->movement) != movement_hash(0, &then->movements[index]))
         netsim_fail(n, "player %u, tick %lld: its own movement is not the server's",
@@ -211,12 +260,22 @@ static bool same_place(vec3 a, vec3 b) {
     return vec3_distance(a, b) < 0.03f; // the wire's grid
 }
 
+static bool is_clouded(const world *w, vec3 from, vec3 to) {
+    size_t count;
+    const sphere *clouds = world_clouds(w, &count);
+    for (size_t i = 0; i < count; i++)
+        if (sphere_meets(clouds[i], from, vec3_sub(to, from), 0)) return true;
+    return false;
+}
+
 static bool lacks_visible_actor(const world *w, player *p) {
     const lockon_actor *self = player_actor(p);
     size_t count;
     const lockon_actor *actors = world_actors(w, &count);
     for (const lockon_actor *a = actors; self && a < actors + count; a++) {
         if (!map_blocked(client_map(p->client), self->position, a->position, MAP_ANY) &&
+            !is_clouded(w, self->position, a->position) &&
+            !(a->flags & (LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED)) &&
             !lockon_client_find_actor(p->client, a->id))
             return true;
     }
@@ -231,6 +290,7 @@ static const char *find_difference(const world *w, player *p) {
     if (player_actor(p) && !lockon_client_self(c)) return "it lacks its own actor";
     if (lacks_visible_actor(w, p)) return "it lacks an actor in plain sight";
     if (lockon_client_projectile(c, world_projectile_count(w))) return "it has a ghost missile";
+    if (lockon_client_object(c, world_object_count(w))) return "it has a ghost object";
 
     const lockon_actor *seen;
     for (size_t i = 0; (seen = lockon_client_actor(c, i)); i++) {
@@ -238,6 +298,7 @@ static const char *find_difference(const world *w, player *p) {
         if (!real) return "it has a ghost actor";
         if (!same_place(seen->position, real->position)) return "an actor is out of place";
         if (fabsf(seen->health - real->health) > 0.5f) return "an actor's health is wrong";
+        if (seen->effects != real->effects) return "an actor's effects are wrong";
         lockon_actor shown = *real;
         const lockon_actor *self = player_actor(p);
         if (real != self && (!self || !real->team || real->team != self->team))

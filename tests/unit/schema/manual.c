@@ -91,6 +91,7 @@ Test(manual, the_protocol_page_lists_every_message_and_event_as_it_is_packed) {
     open_page(LOCKON_SOURCE_DIR "/docs/protocol.md");
     section = find(page, "## Welcome");
     EXPECT_MESSAGE("weapons", WEAPON_TABLE(MESSAGE_KEY));
+    EXPECT_MESSAGE("effects", EFFECT_TABLE(MESSAGE_KEY));
     section = find(page, "| Part | Values |");
     EXPECT_MESSAGE("players", PLAYER_TABLE(MESSAGE_KEY));
     EXPECT_MESSAGE("teams", TEAM_TABLE(MESSAGE_KEY));
@@ -109,7 +110,7 @@ static size_t expect_record_row(const char *key, const char *coding, known_to wh
     static const char *const words[] = {"all", "veiled", "allies", "owner"};
     const char *bits = strchr(coding, ','), *end = strchr(coding, ')');
     if (!bits) return 0;
-    bool whole = skip(&coding, "WHOLE") || skip(&coding, "MOVEMENT");
+    bool whole = skip(&coding, "WHOLE") || skip(&coding, "MOVEMENT") || skip(&coding, "DEADLINE");
     const char *steps = whole ? end : strrchr(coding, ',');
     char row[128];
     snprintf(row, sizeof row, "\n| `%s` |%.*s |%.*s | %s |", key, (int)(steps - bits - 1), bits + 1,
@@ -138,6 +139,7 @@ Test(manual, the_protocol_page_gives_each_field_its_bits_steps_and_audience) {
     size_t rows;
     EXPECT_RECORDS("Actors", ACTOR_TABLE(SHARED_IN_MANUAL));
     EXPECT_RECORDS("Projectiles", PROJECTILE_TABLE(SHARED_IN_MANUAL));
+    EXPECT_RECORDS("Objects", OBJECT_TABLE(SHARED_IN_MANUAL));
     EXPECT_RECORDS("Own", OWN_TABLE(OWN_IN_MANUAL) ACTOR_TABLE(OWN_IN_MANUAL));
     EXPECT_RECORDS("Loadout", LOADOUT_TABLE(OWN_IN_MANUAL));
 }

@@ -238,6 +238,10 @@ Test(ranges, the_longest_lists_and_names_fit_a_welcome) {
     most.team_count = MAX_TEAMS;
     most.class_count = MAX_CLASSES;
     most.weapon_count = MAX_WEAPONS;
+    most.effect_count = MAX_EFFECTS;
+    most.object_count = MAX_OBJECT_DESIGNS;
+    for (size_t i = 0; i < MAX_EFFECTS; i++) most.effects[i].name[LOCKON_NAME_BYTES - 1] = 0;
+    for (size_t i = 0; i < MAX_OBJECT_DESIGNS; i++) most.objects[i][LOCKON_NAME_BYTES - 1] = 0;
     most.profile_count = MAX_PROFILES;
     enum { LAST = LOCKON_NAME_BYTES - 1 };
     for (int i = 0; i < MAX_TEAMS; i++) most.teams[i][LAST] = 0;

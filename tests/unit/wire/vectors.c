@@ -199,7 +199,8 @@ static void check_events(snapshot_decoder *d, const json_t *expected) {
 }
 
 Test(vectors, the_run_of_snapshots_gives_the_published_rows_events_and_acknowledgements) {
-    static const char *const tables[TABLE_COUNT] = {"own", "loadout", "actors", "projectiles"};
+    static const char *const tables[TABLE_COUNT] = {"own", "loadout", "actors", "projectiles",
+                                                    "objects"};
     snapshot_decoder *d = snapshot_decoder_create((uint32_t)integer(snapshots, "tickRate"),
                                                   (uint32_t)integer(snapshots, "snapshotTicks"));
     size_t i;

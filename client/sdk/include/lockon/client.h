@@ -97,6 +97,7 @@ LOCKON_API const lockon_actor *lockon_client_self(lockon_client *client); // NUL
 LOCKON_API const lockon_actor *lockon_client_actor(lockon_client *client, size_t index);
 LOCKON_API const lockon_actor *lockon_client_find_actor(lockon_client *client, lockon_id id);
 LOCKON_API const lockon_projectile *lockon_client_projectile(lockon_client *client, size_t index);
+LOCKON_API const lockon_object *lockon_client_object(lockon_client *client, size_t index);
 
 // How long an actor of the view has been in its action, as of the moment at which it is drawn.
 LOCKON_API float lockon_client_action_time_s(lockon_client *client, const lockon_actor *actor);
@@ -105,6 +106,11 @@ LOCKON_API float lockon_client_action_time_s(lockon_client *client, const lockon
 // own, and a spectator everybody's.
 LOCKON_API const lockon_mark *lockon_client_mark(const lockon_client *client, lockon_id actor_id,
                                                  size_t index);
+
+// The own actor's effects, oldest first, as the server last sent them. Of another actor there are
+// only its `effects` and `shield`.
+LOCKON_API const lockon_active_effect *lockon_client_active_effect(const lockon_client *client,
+                                                                   size_t index);
 
 // The missile warning: each harmful projectile that is aimed at the own actor, from the soonest, as
 // of the newest snapshot. Those that are hidden from the player come last, and are not `located`.
@@ -123,6 +129,10 @@ LOCKON_API const char *lockon_client_player_data(const lockon_client *client, lo
 LOCKON_API const char *lockon_client_weapon_name(const lockon_client *client, uint32_t weapon);
 LOCKON_API const char *lockon_client_class_name(const lockon_client *client, uint32_t class_index);
 
+// By the numbers in objects, actors and events, which count from 1. NULL for 0, and past the last.
+LOCKON_API const char *lockon_client_object_name(const lockon_client *client, uint32_t object);
+LOCKON_API const lockon_effect *lockon_client_effect(const lockon_client *client, uint32_t effect);
+
 // What a client may know of a weapon. Durations are in ticks of the status's tick_rate.
 typedef struct lockon_weapon {
     float damage;  // negative heals
@@ -134,6 +144,7 @@ typedef struct lockon_weapon {
     float meter_cost;
     int32_t max_marks; // above 0, it fires at its marks, and is refused with none complete
     bool while_dodging;
+    uint32_t use_effect, use_object; // what it gives its owner and makes there, or 0
 } lockon_weapon;
 
 // NULL past the last. It lasts until the next call.

@@ -69,6 +69,7 @@ typedef struct weapon_summary {
     int32_t snapshot_ticks; // when its target's position freezes; -1 for live tracking
     int32_t max_marks;      // 0 without multi-lock
     bool while_dodging;
+    uint32_t use_effect, use_object; // those of its `onUse`, or 0
     // Only the stream has these.
     int32_t hitstun_ticks, straight_ticks;
     float turn_rate_deg_s;

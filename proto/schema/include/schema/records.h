@@ -1,4 +1,4 @@
-// What snapshots are made of. An entity is a row of integers in a slot of one of four tables, and a
+// What snapshots are made of. An entity is a row of integers in a slot of one of five tables, and a
 // record is a row's difference from what an earlier row predicts.
 #ifndef PROTO_RECORDS_H
 #define PROTO_RECORDS_H
@@ -20,8 +20,13 @@ typedef enum table_id {
     TABLE_LOADOUT,     // a slot for each of its weapons
     TABLE_ACTORS,      // its own included
     TABLE_PROJECTILES, //
+    TABLE_OBJECTS,     //
     TABLE_COUNT,
 } table_id;
+
+// The tables that come before a snapshot's events. The rest come last, and only if they have
+// records.
+enum { LEADING_TABLES = TABLE_OBJECTS };
 
 // The codings that a table's `wire` column can name, and the fields of the row that each takes, as
 // ROW_FIELD(name, first bit, count). records.c has a PUT_ and a GET_ for each. `steps` is how many
@@ -40,6 +45,7 @@ typedef enum table_id {
     ROW_FIELD(name, bit, 1) ROW_FIELD(name##_EXPONENT, exponent, 1)
 #define FIELDS_FULL_HEALTH(name, bit, steps) ROW_FIELD(name, bit, 1) // under the same exponent
 #define FIELDS_MOVEMENT(name, bit) ROW_FIELD(name, bit, MOVEMENT_WORDS)
+#define FIELDS_DEADLINE(name, bit) ROW_FIELD(name, bit, 1) // ticks left, as when they run out
 #define FIELDS_ELSEWHERE
 #define FIELDS_NEVER
 
@@ -62,11 +68,12 @@ typedef enum table_id {
 #define EACH_LOADOUT_FIELD LOADOUT_TABLE(OWN_ROW)
 #define EACH_ACTOR_FIELD ACTOR_TABLE(SHARED_ROW)
 #define EACH_PROJECTILE_FIELD PROJECTILE_TABLE(SHARED_ROW)
+#define EACH_OBJECT_FIELD OBJECT_TABLE(SHARED_ROW)
 
 // Indices into a row, such as ACTOR_ID and PROJECTILE_POSITION_X.
 #define ROW_FIELD(name, bit, count) name = (bit),
 #define ROW_STEPS(name, steps) name = (steps),
-enum { EACH_OWN_FIELD EACH_LOADOUT_FIELD EACH_ACTOR_FIELD EACH_PROJECTILE_FIELD };
+enum { EACH_OWN_FIELD EACH_LOADOUT_FIELD EACH_ACTOR_FIELD EACH_PROJECTILE_FIELD EACH_OBJECT_FIELD };
 #undef ROW_FIELD
 #undef ROW_STEPS
 #define ROW_STEPS(name, steps)
@@ -77,6 +84,7 @@ enum {
     LOADOUT_FIELDS = EACH_LOADOUT_FIELD,
     ACTOR_FIELDS = EACH_ACTOR_FIELD,
     PROJECTILE_FIELDS = EACH_PROJECTILE_FIELD,
+    OBJECT_FIELDS = EACH_OBJECT_FIELD,
     MAX_RECORD_FIELDS = ACTOR_FIELDS > OWN_FIELDS ? ACTOR_FIELDS : OWN_FIELDS,
     MAX_RECORD_BYTES = 13 + 5 * MAX_RECORD_FIELDS,
 };
@@ -136,6 +144,9 @@ void actor_quantise(const lockon_actor *from, int32_t row[ACTOR_FIELDS]);
 lockon_actor actor_expand(const int32_t row[ACTOR_FIELDS]);
 void projectile_quantise(const lockon_projectile *from, int32_t row[PROJECTILE_FIELDS]);
 lockon_projectile projectile_expand(const int32_t row[PROJECTILE_FIELDS]);
+// A row has when an object ends, so that it can stay the same; `tick` is that of the state.
+void object_quantise(const lockon_object *from, lockon_tick tick, int32_t row[OBJECT_FIELDS]);
+lockon_object object_expand(const int32_t row[OBJECT_FIELDS], lockon_tick tick);
 void own_quantise(const own_state *from, int32_t row[OWN_FIELDS]);
 void own_expand(const int32_t row[OWN_FIELDS], own_state *to); // all but the weapons' slots
 void loadout_quantise(const slot_status *from, int32_t row[LOADOUT_FIELDS]);

@@ -110,6 +110,13 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(damage_taken_scale, "damageTakenScale", FLOAT, ALL, AT(7), AT(7)) \
     X(ends_on, "endsOn", FLAGS(effect_ending_names), ALL, AT(8), AT(8))
 
+// lockon_active_effect. A snapshot has those of the player's own actor; the stream, their events.
+#define ACTIVE_EFFECT_TABLE(X) \
+    X(effect, "effect", EFFECT, ALL, AT(0), ELSEWHERE) \
+    X(ticks_left, "ticksLeft", COUNT, ALL, AT(1), ELSEWHERE) \
+    X(source_id, "sourceId", U32, ALL, AT(2), ELSEWHERE) \
+    X(shield, "shield", FLOAT, ALL, AT(3), ELSEWHERE)
+
 // own_state. It shares its bits with the actor's OWNER rows, and the loadout table has its slots.
 #define OWN_TABLE(X) \
     X(movement, "movement", NESTED, OWNER, MOVEMENT(OWN_MOVEMENT, 0), NEVER) \
@@ -186,6 +193,8 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(snapshot_ticks, "snapshotAt", DURATION, ALL, AT(16), AT(15)) \
     X(max_marks, "maxMarks", COUNT, ALL, AT(17), AT(16)) \
     X(while_dodging, "whileDodging", BOOL, ALL, AT(18), ELSEWHERE) \
+    X(use_effect, "useEffect", EFFECT, ALL, AT(19), ELSEWHERE) \
+    X(use_object, "useObject", OBJECT, ALL, AT(20), ELSEWHERE) \
     X(hitstun_ticks, "hitstun", DURATION, NOBODY, NEVER, AT(9)) \
     X(law, "law", TEXT, NOBODY, NEVER, AT(11)) \
     X(tracking, "tracking", TEXT, NOBODY, NEVER, AT(12)) \

@@ -12,15 +12,20 @@ typedef struct snapshot_header {
     // Clock feedback: how many ticks sooner than needed the inputs of the last second arrived, at
     // the least. Above 0, run the input clock a little slower; below 0, a little faster.
     int32_t input_slack;
-    uint32_t mark_count; // of the player's own actor
+    uint32_t mark_count;   // of the player's own actor
+    uint32_t effect_count; // likewise
+    bool has_objects;      // there are records for that table
 } snapshot_header;
 
-// Writes up to the tables. Then come TABLE_COUNT arrays of records, the number of the first event,
-// an array of events and, if the header counts any, the marks.
+// Writes up to the tables. Then come LEADING_TABLES arrays of records, the number of the first
+// event, an array of events, the own lists and, if the header says so, the records of objects.
 void snapshot_write_header(pack_writer *w, const snapshot_header *header);
 
-enum { MAX_MARKS_BYTES = 3 + 8 * MAX_MARKS };
-void snapshot_write_marks(pack_writer *w, const lockon_mark *marks, uint32_t count);
+// The marks and the effects that the header counts. An empty list is left out if nothing follows
+// it.
+enum { MAX_OWN_LISTS_BYTES = 4 + 8 * MAX_MARKS + 17 * MAX_CARRIED_EFFECTS };
+void snapshot_write_own_lists(pack_writer *w, const snapshot_header *header,
+                              const lockon_mark *marks, const lockon_active_effect *effects);
 
 enum { MAX_EVENT_BYTES = 112 };
 
@@ -64,6 +69,9 @@ const int32_t *snapshot_row(const snapshot_decoder *d, table_id id, uint32_t ind
 
 // The own actor's marks in the newest snapshot, in the order of marking. NULL past the last.
 const lockon_mark *snapshot_mark(const snapshot_decoder *d, size_t index);
+
+// Its effects, oldest first. NULL past the last.
+const lockon_active_effect *snapshot_effect(const snapshot_decoder *d, size_t index);
 
 // As of the newest snapshot. False, with `own` zero, before the first.
 bool snapshot_own(const snapshot_decoder *d, own_state *own);

@@ -5,6 +5,7 @@
 
 #include "movement/movement.h"
 #include "rules/combat.h"
+#include "rules/effect.h"
 #include "rules/profile.h"
 #include "wire/messages.h"
 
@@ -35,6 +36,9 @@ typedef struct arena_summary {
     class_summary classes[MAX_CLASSES];
     weapon_summary weapons[MAX_WEAPONS];
     targeting_profile profiles[MAX_PROFILES]; // what a HUD draws; docs/protocol.md lists the fields
+    uint32_t effect_count, object_count;
+    lockon_effect effects[MAX_EFFECTS];                  // effect n is at n - 1
+    char objects[MAX_OBJECT_DESIGNS][LOCKON_NAME_BYTES]; // likewise
 } arena_summary;
 
 // What names a map and tells how to fetch it. See wire/map_package.h.

@@ -164,6 +164,7 @@ LOCKON_API lockon_tick lockon_sim_step(lockon_sim *sim);
 LOCKON_API const lockon_event *lockon_sim_event(const lockon_sim *sim, size_t index);
 LOCKON_API const lockon_actor *lockon_sim_actor(const lockon_sim *sim, size_t index);
 LOCKON_API const lockon_projectile *lockon_sim_projectile(lockon_sim *sim, size_t index);
+LOCKON_API const lockon_object *lockon_sim_object(const lockon_sim *sim, size_t index);
 LOCKON_API const lockon_player *lockon_sim_player(const lockon_sim *sim, size_t index);
 LOCKON_API const lockon_team *lockon_sim_team(const lockon_sim *sim, size_t index);
 LOCKON_API const lockon_match *lockon_sim_match(const lockon_sim *sim);
@@ -180,10 +181,18 @@ LOCKON_API const lockon_missile *lockon_sim_missile(lockon_sim *sim, lockon_id a
 LOCKON_API const lockon_actor *lockon_sim_find_actor(const lockon_sim *sim, lockon_id actor_id);
 LOCKON_API const lockon_player *lockon_sim_find_player(const lockon_sim *sim, lockon_id player_id);
 
+// An actor's effects, oldest first.
+LOCKON_API const lockon_active_effect *lockon_sim_active_effect(const lockon_sim *sim,
+                                                                lockon_id actor_id, size_t index);
+
 LOCKON_API uint32_t lockon_sim_tick_rate(const lockon_sim *sim);
 
 // The name of a weapon that an event or an actor gives by number, or NULL.
 LOCKON_API const char *lockon_sim_weapon_name(const lockon_sim *sim, uint32_t weapon);
+
+// By the numbers in objects, actors and events, which count from 1. NULL for 0, and past the last.
+LOCKON_API const char *lockon_sim_object_name(const lockon_sim *sim, uint32_t object);
+LOCKON_API const lockon_effect *lockon_sim_effect(const lockon_sim *sim, uint32_t effect);
 
 // ---- Why. These write lines for people, whose wording may change, cut to fit `capacity`. Like
 // snprintf, they return the length of the whole, which is 0 if there is nothing to say.
