@@ -199,6 +199,10 @@ void world_copy(world *to, const world *from) {
     publish_stage(to);
 }
 
+void world_reseed(world *w, uint64_t seed) {
+    w->random = (rng){seed};
+}
+
 // Replays hold these hashes, so their order is part of SIMULATION_VERSION.
 uint64_t world_hash(const world *w) {
     const actor *end = w->actors + w->slot_count;

@@ -107,6 +107,9 @@ size_t world_inspect(const world *w, lockon_id actor_id, candidate_report *out, 
 // other. Events are not copied.
 void world_copy(world *to, const world *from);
 
+// Starts the world's draws afresh, so that copies of one world can each have their own luck.
+void world_reseed(world *w, uint64_t seed);
+
 // Over every field that can affect a later tick; the same on every platform.
 uint64_t world_hash(const world *w);
 
