@@ -147,7 +147,8 @@ static int32_t *row_at(const slot *s, table_id id, int64_t number) {
 static bool allocate_block(slot *first, table_id id) {
     size_t fields = table_layouts[id].field_count;
     int32_t *block = calloc(SNAPSHOT_HISTORY * block_slots(id), fields * sizeof *block);
-    for (size_t i = 0; block && i < block_slots(id); i++) first[i].rows = block + i * fields;
+    first->rows = block;
+    for (size_t i = 1; block && i < block_slots(id); i++) first[i].rows = block + i * fields;
     return block != NULL;
 }
 
