@@ -210,6 +210,24 @@ Test(fill, a_reload_can_lower_the_fill_and_raise_it_again_but_no_further) {
     free(next);
 }
 
+Test(fill, a_restored_world_plays_on_as_it_did_before) {
+    range_open(MATCH("fill: 6, respawn: 1 s"));
+    onlooker(RED);
+    run(200);
+    lockon_error error;
+    world_plan plan = {world_settings(range_world), range_map(), .player_capacity = RANGE_SEATS,
+                       .projectile_capacity = 1024};
+    world *saved = world_create(&plan, &error);
+    cr_assert(saved, "%s", error.message);
+    world_copy(saved, range_world);
+    run(900);
+    uint64_t hash = world_hash(range_world);
+    world_copy(range_world, saved);
+    run(900);
+    cr_assert_eq(world_hash(range_world), hash);
+    world_destroy(saved);
+}
+
 Test(fill, fillers_count_towards_the_limit_of_actors) {
     settings *s = range_settings("extends: [classes, bestiary]\nmatch: {fill: 200}\n"
                                  "enemies: {horde: {class: grunt, count: 700}}");
