@@ -37,7 +37,8 @@ classes:
       dodge: {duration: 18 frames, invulnerable: 0 s, cooldown: 20 frames, speed: 90}
       boost: {speed: 70}
       flight: {mode: fly, speed: 60}
-  hulk: {extends: frame, movement: {dodge: {duration: 0 s}, boost: {speed: 0}, flight: {mode: none}}}
+  hulk:
+    {extends: frame, movement: {dodge: {duration: 0 s}, boost: {speed: 0}, flight: {mode: none}}}
 """
 
 
@@ -224,8 +225,9 @@ duration: 2 s
 actors: [{name: a}, {name: b, position: [90, 3, 0], velocity: [0, 0, 30]}]
 timeline: [{at: 0 s, actor: a, do: lock}, {at: 0.1 s, actor: a, do: attack, weapon: missile}]
 """)
-    assert {f"turn radius {sheet['turningRadius']:.3g} m",
-            f"{sheet['firstTurningRadius']:.3g} m at first"} <= set(texts(picture(tmp_path / "s.yaml")))
+    labels = texts(picture(tmp_path / "s.yaml"))
+    assert f"turn radius {sheet['turningRadius']:.3g} m" in labels
+    assert f"{sheet['firstTurningRadius']:.3g} m at first" in labels
     varied = texts(picture(tmp_path / "s.yaml", "--vary", "speed=80,90"))
     assert any(text.startswith("speed: 80 m/s,") for text in varied)
 
@@ -245,6 +247,11 @@ def test_values_lie_in_order_and_in_one_unit(lab):
     assert found[-4:] == ["4", "3", "1", "turnRate (deg/frame)"]
     (a, b), (_, c) = curve(drawn)
     assert b[0] - a[0] == pytest.approx(2 * (c[0] - b[0]), abs=0.3) and a[0] < b[0]
+
+
+def test_shares_are_drawn_as_percentages_however_they_are_written(lab):
+    found = texts(chart(lab, "--vary splash.falloff=90%,0.2"))
+    assert found[-3:] == ["90", "20", "splash.falloff (%)"]
 
 
 def test_a_refused_attack_is_not_drawn_as_a_miss(lab):

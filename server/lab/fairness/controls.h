@@ -23,6 +23,10 @@
     X(CONTROL_DODGE, "dodge") \
     X(CONTROL_BOOST, "boost") \
     X(CONTROL_FLY, "fly") \
+    X(CONTROL_FLARE, "flare") \
+    X(CONTROL_SMOKE, "smoke") \
+    X(CONTROL_CLOAK, "cloak") \
+    X(CONTROL_SHIELD, "shield") \
     X(CONTROL_PARRY, "parry") \
     X(CONTROL_BLOCK, "block")
 typedef enum control { CONTROLS(LOCKON_ENUMERATOR) CONTROL_COUNT } control;
@@ -43,6 +47,15 @@ typedef struct control_input {
 } control_input;
 
 const control_input *control_input_of(control c);
+
+// These use a countermeasure: a weapon of the class's loadout, known by what it makes.
+#define COUNTERMEASURES (CONTROL_BIT(CONTROL_PARRY) - CONTROL_BIT(CONTROL_FLARE))
+
+// The first such weapon that the class carries; NULL without one, and for any other control.
+const weapon_settings *control_weapon(const settings *s, const class_settings *class, control c);
+
+// The decoy that a weapon makes, or NULL.
+const object_settings *decoy_of(const settings *s, const weapon_settings *weapon);
 
 // Those that the class has the moves for.
 control_set controls_of_class(const settings *s, const class_settings *class);

@@ -59,6 +59,7 @@ static bool is_direction(const input_change *c) {
 
 static const char *change_verb(const input_change *c) {
     if (is_direction(c)) return "move";
+    if (CONTROL_BIT(c->control) & COUNTERMEASURES) return "use";
     return control_input_of(c->control)->held ? "hold" : "press";
 }
 
@@ -96,7 +97,7 @@ static void print_escape(const duel *d, const escape *e) {
     for (const input_change *c = e->changes; c < e->changes + e->change_count; c++)
         printf("  frame %.4g: %s %s\n", duel_frames(d, c->tick), change_verb(c), change_name(c));
     if (e->through)
-        printf("  clearance: none; the attack passes through the dodge's invulnerability\n");
+        printf("  clearance: none; the attack passes through while it is invulnerable\n");
     else if (isfinite(e->clearance_m))
         printf("  clearance: %.2f m\n", e->clearance_m);
 }
@@ -172,7 +173,7 @@ int verb_dodge(int argc, char **argv) {
         {"class", "NAME", "The target's class [the first playable]", .text = &r.class_name},
         {"changes", "K", "The most changes of input [2]", .integer = &changes, .min = 1,
          .max = MAX_CHANGES},
-        {"buttons", "A,B", "Such as jump,dodge,boost,fly; or none [all that the class has]",
+        {"buttons", "A,B", "Such as jump,dodge,boost,flare; or none [all that the class has]",
          .text = &r.buttons},
         {"reaction", "D", "No input until this long after the attack begins [0s]",
          .seconds = &r.reaction_s, .max = 60},

@@ -13,6 +13,8 @@
 enum { ATTACKER = 1, TARGET = 2 }; // player ids
 enum { SETTLE_TICKS = 4 };         // to find the floor and the lock
 
+enum { MOST_THROWS = 16 };
+
 static const float ENDLESS_HEALTH = 1e9f; // the most that a class can have
 
 void add_choice(char *list, size_t capacity, const char *name) {
@@ -44,8 +46,13 @@ const class_settings *duel_class(const settings *s, const char *class_name, lock
 }
 
 bool duel_can_try(const weapon_settings *weapon, lockon_error *error) {
-    return weapon && (weapon->damage >= 0 ||
-                      error_fail(error, "%s heals, so there is nothing to dodge", weapon->name));
+    if (!weapon) return false;
+    bool harmless = weapon->damage == 0 && !weapon->hitstun_ticks &&
+                    weapon->hit_effect == NO_EFFECT && weapon->knockback_m_s == 0;
+    bool attacks = figure_attacks(weapon) && !(harmless && weapon->end_object != NO_OBJECT);
+    if (attacks && weapon->damage >= 0) return true;
+    return error_fail(error, "%s %s, so there is nothing to dodge", weapon->name,
+                      attacks ? "heals" : "attacks nobody");
 }
 
 static uint32_t profile_of(const settings *s, const weapon_settings *weapon,
@@ -101,12 +108,42 @@ bool duel_check(const duel_plan *plan, uint64_t *hash, lockon_error *error) {
     *hash = hash_bytes(*hash, &s->rules, sizeof s->rules);
     *hash = hash_bytes(*hash, s->profiles, s->profile_count * sizeof *s->profiles);
     *hash = hash_bytes(hash_bytes(*hash, weapon, sizeof *weapon), class, sizeof *class);
+    *hash = hash_bytes(*hash, s->effects, s->effect_count * sizeof *s->effects);
+    *hash = hash_bytes(*hash, s->objects, s->object_count * sizeof *s->objects);
+    for (control c = 0; c < CONTROL_COUNT; c++) {
+        const weapon_settings *carried = control_weapon(s, class, c);
+        if (carried) *hash = hash_bytes(*hash, carried, sizeof *carried);
+    }
     return true;
+}
+
+// The bench has no cover, so nothing stands at a post.
+static void keep_effects_and_objects(settings *out, const settings *s) {
+    out->effect_count = s->effect_count;
+    out->object_count = s->object_count;
+    memcpy(out->effects, s->effects, s->effect_count * sizeof *s->effects);
+    memcpy(out->objects, s->objects, s->object_count * sizeof *s->objects);
+    for (uint32_t i = 0; i < s->object_count; i++) out->objects[i].post_count = 0;
+}
+
+// Both actors carry every weapon of the bench. `slots` gets the place of each control's, or -1.
+static void keep_countermeasures(settings *out, const settings *s, const class_settings *class,
+                                 int slots[CONTROL_COUNT]) {
+    for (control c = 0; c < CONTROL_COUNT; c++) {
+        const weapon_settings *carried = control_weapon(s, class, c);
+        slots[c] = carried ? settings_find_weapon(out, carried->name) : -1;
+        if (!carried || slots[c] >= 0) continue;
+        slots[c] = (int)out->weapon_count++;
+        out->weapons[slots[c]] = *carried;
+        out->weapons[slots[c]].meter_cost = 0;
+        out->weapons[slots[c]].needs_lock = NEEDS_LOCK_NEVER;
+    }
 }
 
 // Keeps what bears on one attack. The match is a scenario's, so the profile that the mode and the
 // device would choose is looked up first.
-static bool isolate(settings *out, const duel_plan *plan, lockon_error *error) {
+static bool isolate(settings *out, const duel_plan *plan, int slots[CONTROL_COUNT],
+                    lockon_error *error) {
     const settings *s = plan->settings;
     const weapon_settings *weapon;
     const class_settings *class;
@@ -133,6 +170,8 @@ static bool isolate(settings *out, const duel_plan *plan, lockon_error *error) {
     out->classes[0].playable = true;
     out->classes[0].health = ENDLESS_HEALTH;
     out->classes[0].loadout_count = 0;
+    keep_effects_and_objects(out, s);
+    keep_countermeasures(out, s, class, slots);
     return true;
 }
 
@@ -144,8 +183,25 @@ double duel_frames(const duel *d, int32_t ticks) {
     return frames_of(&d->scenario->settings, ticks);
 }
 
+// A string of JSON is one of YAML too, whatever the name holds.
+static void write_weapon(const weapon_settings *weapon, FILE *out) {
+    json_t *name = json_string(weapon->name);
+    fputs(", weapon: ", out);
+    json_dumpf(name, out, JSON_ENCODE_ANY);
+    json_decref(name);
+}
+
+// With room for the target to throw its own a few times.
+static int32_t projectiles_needed(const settings *s) {
+    int32_t count = figure_shots(&s->weapons[0]);
+    for (uint32_t i = 1; i < s->weapon_count; i++)
+        if (weapon_kind_traits(s->weapons[i].kind)->launches)
+            count += MOST_THROWS * figure_shots(&s->weapons[i]);
+    return count < MAX_PROJECTILES ? count : MAX_PROJECTILES;
+}
+
 // The keys of a timeline entry that makes the change. `held` carries over from one to the next.
-static void write_change(control c, uint32_t *held, FILE *out) {
+static void write_change(const duel *d, control c, uint32_t *held, FILE *out) {
     const control_input *input = control_input_of(c);
     char x[QUANTITY_TEXT_BYTES], y[QUANTITY_TEXT_BYTES], z[QUANTITY_TEXT_BYTES], list[64] = "";
     if (c < (control)FIRST_BUTTON)
@@ -154,6 +210,7 @@ static void write_change(control c, uint32_t *held, FILE *out) {
     for (uint32_t action = 0; action < cue_action_names.count; action++)
         if (cue_action_button((cue_action)action) & input->pressed)
             fprintf(out, ", do: %s", name_of(&cue_action_names, action));
+    if (d->countermeasures[c]) write_weapon(d->countermeasures[c], out);
     *held |= input->held;
     if (*held & LOCKON_BUTTON_JUMP) add_choice(list, sizeof list, "jump");
     if (*held & LOCKON_BUTTON_BOOST) add_choice(list, sizeof list, "boost");
@@ -164,10 +221,9 @@ static void write_change(control c, uint32_t *held, FILE *out) {
 static bool write_scenario(const settings *s, const duel *d, const input_change *changes,
                            size_t count, int32_t last_tick, FILE *out) {
     const body_settings *body = &s->classes[0].body;
-    const weapon_settings *weapon = &s->weapons[0];
     char x[QUANTITY_TEXT_BYTES], y[QUANTITY_TEXT_BYTES], z[QUANTITY_TEXT_BYTES];
     fprintf(out, "duration: %.8g frames\nmaxProjectiles: %d\n",
-            frames_of(s, d->attack_tick + last_tick + 1), figure_shots(weapon));
+            frames_of(s, d->attack_tick + last_tick + 1), projectiles_needed(s));
     fprintf(out, "map:\n  boxes: [{min: [-%d, -1, -%d], max: [%d, 0, %d]}]\n", MAX_MAP_EXTENT_M,
             MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M);
     quantity_format(d->range_m, true, x);
@@ -187,7 +243,7 @@ static bool write_scenario(const settings *s, const duel *d, const input_change 
     uint32_t held = 0;
     for (const input_change *c = changes; count; count--, c++) {
         fprintf(out, "  - {at: %.8g frames, actor: target", frames_of(s, d->attack_tick + c->tick));
-        write_change(c->control, &held, out);
+        write_change(d, c->control, &held, out);
         fprintf(out, "}\n");
     }
     char *text = content_print(s);
@@ -234,29 +290,42 @@ static bool rehearse(duel *d, lockon_error *error) {
     return true;
 }
 
+// Errs on the high side, which only makes a miss take longer to be sure of.
 static float fastest_m_s(const settings *s) {
     const movement_settings *m = &s->classes[0].movement;
-    float on_foot = float_max(float_max(m->speed, m->dodge_speed), m->boost_speed);
-    return m->flight == FLIGHT_NONE ? on_foot : float_max(on_foot, m->flight_speed);
+    float speed = float_max(float_max(m->speed, m->dodge_speed), m->boost_speed);
+    if (m->flight != FLIGHT_NONE) speed = float_max(speed, m->flight_speed);
+    for (uint32_t i = 0; i < s->effect_count; i++) speed *= float_max(s->effects[i].speed_scale, 1);
+    return speed + s->weapons[0].knockback_m_s;
+}
+
+static void describe_target(duel *d, const int slots[CONTROL_COUNT]) {
+    const settings *s = &d->scenario->settings;
+    d->movement = (movement_rules){d->scenario->map, &s->classes[0].movement, s->classes[0].body,
+                                   .tick_rate = (int32_t)s->tick_rate};
+    d->fastest_m_s = fastest_m_s(s);
+    d->controls = controls_of_class(s, &s->classes[0]) & ~COUNTERMEASURES;
+    for (control c = 0; c < CONTROL_COUNT; c++) {
+        if (slots[c] < 0) continue;
+        d->countermeasures[c] = &s->weapons[slots[c]];
+        d->controls |= CONTROL_BIT(c);
+    }
 }
 
 duel *duel_create(const duel_plan *plan, lockon_error *error) {
     duel *d = calloc(1, sizeof *d);
     settings *alone = malloc(sizeof *alone);
     error_set(error, "out of memory");
-    if (d && alone && isolate(alone, plan, error)) {
+    int slots[CONTROL_COUNT] = {0};
+    if (d && alone && isolate(alone, plan, slots, error)) {
         d->range_m = plan->range_m;
         d->scenario = build_scenario(d, alone, error);
     }
     free(alone);
     if (d && d->scenario) d->playback = playback_create(d->scenario, error);
     if (d && d->playback) {
-        const settings *s = &d->scenario->settings;
-        d->weapon = &s->weapons[0];
-        d->movement = (movement_rules){d->scenario->map, &s->classes[0].movement,
-                                       s->classes[0].body, .tick_rate = (int32_t)s->tick_rate};
-        d->controls = controls_of_class(s, &s->classes[0]);
-        d->fastest_m_s = fastest_m_s(s);
+        describe_target(d, slots);
+        d->weapon = &d->scenario->settings.weapons[0];
         for (int32_t tick = 0; tick < d->attack_tick; tick++) playback_step(d->playback);
         if (rehearse(d, error)) return d;
     }
@@ -300,6 +369,13 @@ static bool is_past_for_good(const duel *d, const lockon_projectile *p,
            lead > target->height / 2 + d->weapon->radius_m + d->weapon->splash_radius_m;
 }
 
+static bool still_burns(const duel *d, const world *w) {
+    uint32_t effect = d->weapon->hit_effect;
+    if (effect == NO_EFFECT || d->scenario->settings.effects[effect - 1].damage == 0) return false;
+    const lockon_actor *target = world_find_actor(w, d->target_id);
+    return target && target->effects & effect_bit(effect);
+}
+
 static bool is_over(const duel *d, const world *w) {
     const weapon_settings *weapon = d->weapon;
     const lockon_actor *target = NULL;
@@ -322,6 +398,8 @@ void duel_apply(const duel *d, control c, lockon_input *input) {
     const control_input *added = control_input_of(c);
     if (!(d->controls & CONTROL_BIT(c))) return;
     if (c < (control)FIRST_BUTTON) input->move = added->move;
+    if (d->countermeasures[c])
+        input->weapon = (uint32_t)(d->countermeasures[c] - d->scenario->settings.weapons);
     input->pressed |= added->pressed;
     input->held |= added->held;
 }
@@ -340,9 +418,9 @@ bool duel_step(const duel *d, world *w, const lockon_input *input, duel_tally *t
         if (e->type != LOCKON_EVENT_DAMAGE || e->verdict != LOCKON_VERDICT_OK ||
             e->actor_id != d->attacker_id || e->other_id != d->target_id)
             continue;
-        if (!tally->hits++) tally->first_hit_tick = tick;
+        if (e->effect == NO_EFFECT && !tally->hits++) tally->first_hit_tick = tick;
         tally->damage += e->amount;
         tally->trace = hash_float(hash_u64(tally->trace, (uint64_t)tick), e->amount);
     }
-    return !is_over(d, w);
+    return !is_over(d, w) || still_burns(d, w);
 }

@@ -21,20 +21,21 @@ typedef struct duel_plan {
 
 // What an attack has done to the target so far. Start from zero.
 typedef struct duel_tally {
-    int32_t hits;
+    int32_t hits; // of the weapon itself, even if a shield takes them
     int32_t first_hit_tick;
-    double damage;
+    double damage;  // what got through, over time too
     uint64_t trace; // a hash of each hit's tick and amount
 } duel_tally;
 
 // Never changes once made, so threads may share it.
 typedef struct duel {
-    scenario *scenario; // its settings have just the one weapon and class
+    scenario *scenario; // its settings have one class, the weapon, then the countermeasures
     playback *playback; // stopped before the attack
     const weapon_settings *weapon;
     movement_rules movement;
     control_set controls; // those of the target
-    float fastest_m_s;    // that it can move by its own power
+    float fastest_m_s;    // that it can move, falls and jumps apart
+    const weapon_settings *countermeasures[CONTROL_COUNT]; // by control, or NULL
     float range_m;
     int32_t attack_tick; // in the scenario
     lockon_id attacker_id, target_id;
@@ -57,7 +58,8 @@ void add_choice(char *list, size_t capacity, const char *name);
 const class_settings *duel_class(const settings *s, const char *class_name, lockon_error *error);
 const weapon_settings *duel_weapon(const settings *s, const char *name, lockon_error *error);
 
-// False for a weapon that heals, and for NULL, which leaves the error alone.
+// False for a weapon that heals, is an ability or only delivers an object, and for NULL, which
+// leaves the error alone.
 bool duel_can_try(const weapon_settings *weapon, lockon_error *error);
 
 // A range at which the weapon is commonly used, given how far it can lock on and reach.

@@ -7,8 +7,17 @@
 
 const name_list escape_answer_names = NAME_LIST(ESCAPE_ANSWERS);
 
+// An escape must not rest on a lucky draw, and a shield that only softens a hit is none.
 control_set escape_buttons(const duel *d, const escape_plan *plan) {
-    return plan->buttons & ESCAPE_BUTTONS & d->controls;
+    const settings *s = &d->scenario->settings;
+    const weapon_settings *flare = d->countermeasures[CONTROL_FLARE];
+    const weapon_settings *shield = d->countermeasures[CONTROL_SHIELD];
+    control_set buttons = plan->buttons & ESCAPE_BUTTONS & d->controls;
+    if (flare && decoy_of(s, flare)->chance * (1 - d->weapon->guidance.decoy_resistance) < 1)
+        buttons &= ~CONTROL_BIT(CONTROL_FLARE);
+    if (shield && !(s->effects[shield->use_effect - 1].flags & LOCKON_FLAG_INVULNERABLE))
+        buttons &= ~CONTROL_BIT(CONTROL_SHIELD);
+    return buttons;
 }
 
 // All plans that start with one option in one tick.
@@ -45,6 +54,7 @@ static bool has_effect(const search *s, const world *w, lockon_input input, cont
     if (c == CONTROL_UP && !(input.held & LOCKON_BUTTON_JUMP)) return false;
     if (c < (control)FIRST_BUTTON) return vec3_distance(input.move, added->move) > 0;
     if (c == CONTROL_FLY) return !(input.held & added->held); // it tells only at the jump's top
+    if (CONTROL_BIT(c) & COUNTERMEASURES) return !(input.pressed & added->pressed);
     const movement_state *now = world_movement(w, s->duel->target_id);
     if (!now) return false;
     movement_state without = *now, with = *now;

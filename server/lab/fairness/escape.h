@@ -10,7 +10,7 @@
 
 enum { MAX_CHANGES = 6 };
 
-// The buttons that get a body out of the way. A guard only softens or answers a hit.
+// The buttons that get a body out of the way. A parry or a block only answers a hit.
 #define ESCAPE_BUTTONS (CONTROL_BIT(CONTROL_PARRY) - CONTROL_BIT(FIRST_BUTTON))
 
 typedef struct escape_plan {

@@ -2,6 +2,11 @@
 
 #include "math/trig.h"
 
+bool figure_attacks(const weapon_settings *weapon) {
+    const weapon_traits *t = weapon_kind_traits(weapon->kind);
+    return t->launches || t->rushes || t->teleports || t->swings || t->casts_ray;
+}
+
 int32_t figure_shots(const weapon_settings *weapon) {
     const multi_lock_settings *marks = &weapon->multi_lock;
     if (marks->enabled) return marks->per_target < marks->max ? marks->per_target : marks->max;

@@ -4,6 +4,9 @@
 
 #include "sim/weapon.h"
 
+// False for an ability, which only does something to its owner.
+bool figure_attacks(const weapon_settings *weapon);
+
 // How many projectiles or blows one attack aims at a lone target.
 int32_t figure_shots(const weapon_settings *weapon);
 

@@ -37,6 +37,8 @@ static bool parse_words(char *text, route_step *step, lockon_error *error) {
         if (c < 0)
             return error_fail(error, "there is no move \"%s\"; the choices are %s", word,
                               controls_list(~(control_set)0, list, sizeof list));
+        if (CONTROL_BIT(c) & COUNTERMEASURES && step->buttons & COUNTERMEASURES)
+            return error_fail(error, "a step uses one weapon, so %s needs a later one", word);
         step->turns |= c < FIRST_BUTTON;
         if (c >= FIRST_BUTTON) {
             step->buttons |= CONTROL_BIT(c);

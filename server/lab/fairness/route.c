@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "math/hash.h"
 #include "math/trig.h"
 
 const name_list route_names = NAME_LIST(ROUTES);
 const reflexes human_reflexes = {0.25, 0.05, 0.06};
 
 static const float HEADING_SPREAD_DEG = 10;
+static const float LONGEST_FLARE_LEAD_S = 1;
 static const float TURN_LEAD_S = 0.3f; // how long before the impact a reversal or a juke comes
 
 float draw_error(rng *r) {
@@ -36,6 +38,10 @@ static bool class_can_take(route r, const movement_settings *m, control_set has)
     case ROUTE_SUPER_JUMP: return has & CONTROL_BIT(CONTROL_SUPER_JUMP);
     case ROUTE_BOOST: return has & CONTROL_BIT(CONTROL_BOOST);
     case ROUTE_FLY: return has & CONTROL_BIT(CONTROL_FLY);
+    case ROUTE_FLARE: return has & CONTROL_BIT(CONTROL_FLARE);
+    case ROUTE_SMOKE: return has & CONTROL_BIT(CONTROL_SMOKE);
+    case ROUTE_CLOAK: return has & CONTROL_BIT(CONTROL_CLOAK);
+    case ROUTE_SHIELD: return has & CONTROL_BIT(CONTROL_SHIELD);
     default: return m->speed > 0;
     }
 }
@@ -49,7 +55,8 @@ uint32_t routes_of_class(const settings *s, const class_settings *class) {
 }
 
 bool route_evades(const char *name) {
-    return name_find(&route_names, name) != ROUTE_STAND;
+    int r = name_find(&route_names, name);
+    return r != ROUTE_STAND && r != ROUTE_SHIELD;
 }
 
 static float seconds_of(const duel *d, int32_t ticks) {
@@ -75,6 +82,33 @@ static float backdash_lead_s(const duel *d) {
     return speed > dash ? dash_lead_s(d) * (speed - dash) / speed : dash_lead_s(d);
 }
 
+// A flare dropped too soon lures nothing, and one dropped too late draws the shot through its
+// owner. So the two should be half its radius apart at the impact, and it should still have life
+// left.
+static float flare_lead_s(const duel *d) {
+    const weapon_settings *weapon = d->countermeasures[CONTROL_FLARE];
+    if (!weapon) return 0;
+    const object_settings *decoy = decoy_of(&d->scenario->settings, weapon);
+    float parting_m_s = vec3_length((vec3){d->movement.settings->speed, decoy->speed_m_s, 0});
+    float lead_s = float_min(decoy->radius_m / 2 / float_max(parting_m_s, 1), LONGEST_FLARE_LEAD_S);
+    if (decoy->lifetime_ticks != NEVER_TICKS)
+        lead_s = float_min(lead_s, seconds_of(d, decoy->lifetime_ticks) / 2);
+    return seconds_of(d, weapon->startup_ticks) + lead_s;
+}
+
+// As late as is safe, so that it lasts for the most of a volley.
+static float shield_lead_s(const duel *d) {
+    const weapon_settings *weapon = d->countermeasures[CONTROL_SHIELD];
+    if (!weapon) return 0;
+    const lockon_effect *effect = &d->scenario->settings.effects[weapon->use_effect - 1];
+    return seconds_of(d, weapon->startup_ticks) +
+           float_min(seconds_of(d, effect->duration_ticks) / 2, TURN_LEAD_S);
+}
+
+static route_step using(control c) {
+    return (route_step){.buttons = CONTROL_BIT(c)};
+}
+
 static route_step going(float yaw_deg, float side_deg, control_set buttons) {
     return (route_step){
         .turns = true, .walks = true, .yaw_deg = yaw_deg, .side_deg = side_deg, .buttons = buttons};
@@ -96,7 +130,7 @@ static void add_jump(route_script *script, route r, const duel *d) {
     const movement_settings *m = d->movement.settings;
     bool super = r == ROUTE_SUPER_JUMP;
     float top_s = rise_s(d, super ? m->super_jump_height : m->jump_height);
-    route_step in_place = {.buttons = CONTROL_BIT(super ? CONTROL_SUPER_JUMP : CONTROL_JUMP)};
+    route_step in_place = using(super ? CONTROL_SUPER_JUMP : CONTROL_JUMP);
     add_timed(script, top_s, r == ROUTE_EMPTY_JUMP ? in_place : going(90, -90, in_place.buttons));
     if (r != ROUTE_DOUBLE_JUMP) return;
     in_place.seconds = seconds_of(d, (int32_t)(top_s * (float)d->movement.tick_rate));
@@ -126,6 +160,13 @@ route_script route_script_of(route r, const duel *d) {
         add_step(&s, going(0, 90, CONTROL_BIT(CONTROL_FLY)));
         s.steps[0].climbs = true;
         break;
+    case ROUTE_FLARE:
+        add_step(&s, going(0, 90, 0));
+        add_timed(&s, flare_lead_s(d), using(CONTROL_FLARE));
+        break;
+    case ROUTE_SMOKE: add_step(&s, going(0, 45, CONTROL_BIT(CONTROL_SMOKE))); break;
+    case ROUTE_CLOAK: add_step(&s, going(0, 90, CONTROL_BIT(CONTROL_CLOAK))); break;
+    case ROUTE_SHIELD: add_timed(&s, shield_lead_s(d), using(CONTROL_SHIELD)); break;
     default: add_jump(&s, r, d);
     }
     return s;
@@ -237,6 +278,7 @@ duel_tally route_trial(const duel *d, world *w, const route_script *script, cons
     attempt a = draw_attempt(d, person, seed);
     a.script = script;
     duel_reset(d, w);
+    world_reseed(w, hash_mix(seed));
     duel_tally tally = {0};
     do steer(&a, d, w);
     while (duel_step(d, w, &a.input, &tally));

@@ -20,7 +20,11 @@
     X(ROUTE_BAIT_AND_JUKE, "baitAndJuke") \
     X(ROUTE_SIDE_DASH, "sideDash") \
     X(ROUTE_BOOST, "boost") \
-    X(ROUTE_FLY, "fly")
+    X(ROUTE_FLY, "fly") \
+    X(ROUTE_FLARE, "flare") \
+    X(ROUTE_SMOKE, "smoke") \
+    X(ROUTE_CLOAK, "cloak") \
+    X(ROUTE_SHIELD, "shield")
 typedef enum route { ROUTES(LOCKON_ENUMERATOR) ROUTE_COUNT } route;
 // clang-format on
 
@@ -72,8 +76,8 @@ uint32_t routes_of_class(const settings *s, const class_settings *class);
 // Whether the route of that name tries to get out of the attack, as a designer's own all do.
 bool route_evades(const char *name);
 
-// Plays one trial in `w`, whatever its state. The same seed gives the same person, whatever the
-// weapon.
+// Plays one trial in `w`, whatever its state. The same seed gives the same person and the same
+// luck, whatever the weapon.
 duel_tally route_trial(const duel *d, world *w, const route_script *script, const reflexes *person,
                        uint64_t seed);
 

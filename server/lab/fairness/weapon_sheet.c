@@ -112,6 +112,27 @@ static void add_reach(const sheet_writer *w) {
     add_word(w, "onReflect", "when parried", name_of(&reflects, weapon->on_reflect));
 }
 
+static void add_effects(const sheet_writer *w) {
+    const settings *s = w->settings;
+    const weapon_settings *weapon = w->weapon;
+    if (weapon->hit_effect != NO_EFFECT) {
+        const lockon_effect *effect = &s->effects[weapon->hit_effect - 1];
+        add_word(w, "hitEffect", "its victim gets", effect->name);
+        add_frames(w, "hitEffectFor", "for", effect->duration_ticks);
+    }
+    if (weapon->knockback_m_s > 0)
+        add_number(w, "knockback", "knock-back", weapon->knockback_m_s, "m/s");
+    if (weapon->use_effect != NO_EFFECT) {
+        const lockon_effect *effect = &s->effects[weapon->use_effect - 1];
+        add_word(w, "useEffect", "its owner gets", effect->name);
+        add_frames(w, "useEffectFor", "for", effect->duration_ticks);
+    }
+    if (weapon->use_object != NO_OBJECT)
+        add_word(w, "useObject", "makes at its owner", s->objects[weapon->use_object - 1].name);
+    if (weapon->end_object != NO_OBJECT)
+        add_word(w, "endObject", "makes where it ends", s->objects[weapon->end_object - 1].name);
+}
+
 static void add_guidance(const sheet_writer *w) {
     const guidance_settings *g = &w->weapon->guidance;
     add_word(w, "law", "guidance law", name_of(&laws, g->law));
@@ -122,6 +143,8 @@ static void add_guidance(const sheet_writer *w) {
         add_number(w, "firstTurningRadius", "turning radius at first", radii.first_m, "m");
     add_frames(w, "homingAfter", "homes after", w->weapon->startup_ticks + g->straight_ticks);
     add_word(w, "tracking", "tracking", name_of(&trackings, g->tracking));
+    if (g->decoy_resistance > 0)
+        add_number(w, "decoyResistance", "resistance to decoys", g->decoy_resistance, "");
     if (g->tracking == TRACKING_SNAPSHOT)
         add_frames(w, "snapshotAfter", "takes its snapshot after", g->snapshot_ticks);
     if (g->airborne_after_ticks == NEVER_TICKS)
@@ -205,7 +228,8 @@ void sheet_fill(weapon_sheet *out, const settings *s, const weapon_settings *wea
     add_word(&w, "needsLock", "needs a lock",
              weapon->multi_lock.enabled ? "marks" : name_of(&lock_need_names, weapon->needs_lock));
     add_timing(&w);
-    add_reach(&w);
+    if (figure_attacks(weapon)) add_reach(&w);
+    add_effects(&w);
     if (guided) add_guidance(&w);
     if (!d) return;
     if (guided) warn_of_guidance(&w, target);

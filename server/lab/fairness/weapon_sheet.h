@@ -24,7 +24,8 @@ typedef struct weapon_sheet {
     size_t fact_count, warning_count;
 } weapon_sheet;
 
-// `d` and `e` are the weapon's bench and the search on it; both are NULL for a weapon that heals.
+// `d` and `e` are the weapon's bench and the search on it; both are NULL for a weapon that
+// duel_can_try refuses.
 void sheet_fill(weapon_sheet *out, const settings *s, const weapon_settings *weapon,
                 const body_settings *target, const duel *d, const escape *e);
 

@@ -125,7 +125,9 @@ static void draw_legend(FILE *out, double top, double dot_interval_s) {
                                         [NOTE_HIT] = "hit",
                                         [NOTE_FENDED] = "dodged or parried",
                                         [NOTE_ENDED] = "flight ends",
-                                        [NOTE_DIED] = "death"};
+                                        [NOTE_DIED] = "death",
+                                        [NOTE_DECOY] = "decoy",
+                                        [NOTE_DIVERTED] = "diverted"};
     pixel at = legend_line(out, (pixel){AXIS_ROOM, top}, view_actor_pen(SVG_GREY), "actor");
     at = legend_line(out, at, view_flight_pen(LOCKON_FLIGHT_STRAIGHT, SVG_GREY), "straight flight");
     at = legend_line(out, at, view_flight_pen(LOCKON_FLIGHT_HOMING, SVG_GREY), "homing");

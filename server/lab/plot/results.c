@@ -92,7 +92,7 @@ static bool add_row(results *r, json_t *line, lockon_error *error) {
 static double in_base(const char *text, const char *base) {
     quantity q;
     if (!quantity_split(text, &q, NULL)) return NAN;
-    double factor = !*q.unit || strcmp(q.unit, base) == 0 ? 1 : quantity_factor(q.unit, base);
+    double factor = *q.unit ? quantity_factor(q.unit, base) : 1;
     return factor > 0 && isfinite(q.number * factor) ? q.number * factor : NAN;
 }
 
@@ -125,7 +125,7 @@ static bool comes_before(double a, double b) {
 
 static void put_in_order(results *r, size_t index) {
     dimension *d = &r->dimensions[index];
-    double numbers[MAX_SERIES];
+    double numbers[MAX_SERIES] = {0};
     uint8_t places[MAX_SERIES] = {0};
     choose_unit(d, numbers);
     series sorted = {.count = d->values.count};

@@ -12,7 +12,8 @@ enum { MAX_TRACKS = 2048, MAX_NOTES = 8192, MAX_WAYPOINTS = 500000 };
 typedef struct recorder {
     tracks *out;
     const world *world;
-    lockon_tick tick; // the one that ran last
+    const settings *settings; // the scenario's, which outlast the world
+    lockon_tick tick;         // the one that ran last
     float tick_s;
     uint32_t teleports[MAX_TRACKS];
     size_t waypoints;
@@ -121,7 +122,7 @@ static void add_harm(recorder *r, const lockon_event *e) {
     const track *victim = find_track(r, died ? e->actor_id : e->other_id, false);
     const track *source = e->projectile_id ? find_track(r, e->projectile_id, true)
                                            : find_track(r, e->actor_id, false);
-    if (!victim || !source) return;
+    if (!victim || !source || (!died && e->effect != NO_EFFECT)) return; // a burn is no new hit
     bool landed = e->verdict == LOCKON_VERDICT_OK;
     add_note(r, (note){died     ? NOTE_DIED
                        : landed ? NOTE_HIT
@@ -129,6 +130,21 @@ static void add_harm(recorder *r, const lockon_event *e) {
                        .position = victim->points[victim->point_count - 1].position,
                        .track = index_of(r, source), .weapon = e->weapon,
                        .word = lockon_verdict_name(e->verdict)});
+}
+
+static void add_decoy(recorder *r, const lockon_event *e) {
+    const object_settings *object = &r->settings->objects[e->object - 1];
+    const track *owner = find_track(r, e->actor_id, false);
+    if (owner && e->change == LOCKON_OBJECT_SPAWNED && object_kind_traits(object->kind)->lures)
+        add_note(r, (note){NOTE_DECOY, .position = e->position, .track = index_of(r, owner),
+                           .word = object->name});
+}
+
+static void add_diversion(recorder *r, const lockon_event *e) {
+    const track *t = find_track(r, e->projectile_id, true);
+    if (t)
+        add_note(r, (note){NOTE_DIVERTED, .position = t->points[t->point_count - 1].position,
+                           .track = index_of(r, t), .weapon = e->weapon, .word = "diverted"});
 }
 
 static void record_tick(recorder *r) {
@@ -140,8 +156,11 @@ static void record_tick(recorder *r) {
     const lockon_event *events = world_events(r->world, &count);
     for (const lockon_event *e = events; e < events + count && !r->starved; e++)
         if (e->type == LOCKON_EVENT_PROJECTILE_ENDED) end_flight(r, e);
-    for (const lockon_event *e = events; e < events + count && !r->starved; e++)
+    for (const lockon_event *e = events; e < events + count && !r->starved; e++) {
         if (e->type == LOCKON_EVENT_DAMAGE || e->type == LOCKON_EVENT_DIED) add_harm(r, e);
+        if (e->type == LOCKON_EVENT_OBJECT) add_decoy(r, e);
+        if (e->type == LOCKON_EVENT_DIVERTED) add_diversion(r, e);
+    }
 }
 
 bool tracks_record(const scenario *s, lockon_tick first_tick, lockon_tick end_tick, tracks *out,
@@ -153,7 +172,10 @@ bool tracks_record(const scenario *s, lockon_tick first_tick, lockon_tick end_ti
     if (!out->items || !out->notes) return error_fail(error, "out of memory");
     playback *p = playback_create(s, error);
     if (!p) return false;
-    recorder r = {.out = out, .world = playback_world(p), .tick_s = 1.0f / s->settings.tick_rate};
+    recorder r = {.out = out,
+                  .world = playback_world(p),
+                  .settings = &s->settings,
+                  .tick_s = 1.0f / s->settings.tick_rate};
     for (; r.tick < end_tick && !r.full && !r.starved && playback_step(p); r.tick++)
         if (r.tick >= first_tick) record_tick(&r);
     playback_destroy(p);

@@ -35,15 +35,17 @@ typedef enum note_kind {
     NOTE_FENDED, // an attack met an actor and did no harm
     NOTE_ENDED,  // a flight ended on no body
     NOTE_DIED,
+    NOTE_DECOY, // one was dropped here
+    NOTE_DIVERTED,
 } note_kind;
 
 typedef struct note {
     note_kind kind;
     lockon_tick tick;
     vec3 position;
-    size_t track;     // the projectile's; else the attacker's, or that of who died
+    size_t track;     // the projectile's; else the attacker's, or that of who died or dropped it
     uint32_t weapon;  // but for a death
-    const char *word; // the verdict, or the cause of the end
+    const char *word; // the verdict, the cause of the end, or the decoy's name
 } note;
 
 typedef struct tracks {

@@ -169,6 +169,19 @@ void view_symbol(FILE *out, note_kind kind, pixel at, const char *colour) {
     const pen line = {colour, 1.8, NULL}, ink = {SVG_INK, 1.8, NULL};
     double x = at.x, y = at.y;
     switch (kind) {
+    case NOTE_DECOY:
+        for (int i = 0; i < 3; i++) {
+            pixel arm = {6 * trig_sin(60.0f * i), 6 * trig_cos(60.0f * i)};
+            svg_line(out, (pixel){x - arm.x, y - arm.y}, (pixel){x + arm.x, y + arm.y}, line);
+        }
+        break;
+    case NOTE_DIVERTED:
+        svg_path_open(out, colour, line);
+        for (int i = 0; i <= 3; i++)
+            svg_path_point(out,
+                           (pixel){x + 5 * trig_sin(120.0f * i), y - 5 * trig_cos(120.0f * i)});
+        svg_path_close(out);
+        break;
     case NOTE_HOMING:
         svg_path_open(out, colour, line);
         for (int i = 0; i <= 4; i++)
@@ -216,7 +229,8 @@ static void label_circle(FILE *out, labels *l, const view *v, const turn_circle 
 
 static void label_note(FILE *out, labels *l, const view *v, const take *t, const note *m) {
     const tracks *all = &t->tracks;
-    bool once = m->kind == NOTE_HOMING || m->kind == NOTE_SNAPSHOT || m->kind == NOTE_ENDED;
+    bool once = m->kind == NOTE_HOMING || m->kind == NOTE_SNAPSHOT || m->kind == NOTE_ENDED ||
+                m->kind == NOTE_DIVERTED;
     if (rank_of(all, m, true) >= (once ? 1 : MAX_LABELS_OF_A_KIND) ||
         rank_of(all, m, false) >= MAX_LABELS_OF_A_KIND)
         return;
@@ -229,7 +243,7 @@ static void label_note(FILE *out, labels *l, const view *v, const take *t, const
         labels_add(out, l, at, colour, "homing %.2f s", time_s);
     else if (m->kind == NOTE_SNAPSHOT)
         labels_add(out, l, at, SVG_INK, "snapshot");
-    else if (m->kind == NOTE_ENDED)
+    else if (m->kind == NOTE_ENDED || m->kind == NOTE_DECOY || m->kind == NOTE_DIVERTED)
         labels_add(out, l, at, colour, "%s %.2f s", m->word, time_s);
     else if (m->kind == NOTE_DIED)
         labels_add(out, l, at, SVG_INK, "died %.2f s", time_s);
