@@ -17,7 +17,7 @@ include(deploy/cmake/Modules.cmake)
 foreach(module
         common proto
         server/sim server/content server/embed server/feed server/connection
-        server/replication server/replay
+        server/replication server/replay server/script
         server/arena server/web server/daemon server/lab
         client/sdk client/bots client/cli client/play)
   add_subdirectory(${module})

@@ -127,6 +127,7 @@ static bool take(lockon_client *c, message_type type, pack_reader *r, int64_t no
     case MESSAGE_PONG: return session_take_pong(s, r, now_us);
     case MESSAGE_MAP_CHUNK: return download_take_chunk(&c->download, r);
     case MESSAGE_MATCH: return roster_take_match(&c->roster, r);
+    case MESSAGE_VALUES: return roster_take_values(&c->roster, r);
     case MESSAGE_ROSTER: return roster_take_players(&c->roster, r);
     case MESSAGE_PLAYER_DATA: return roster_take_data(&c->roster, r);
     case MESSAGE_GAME: return inboxes_take_message(&c->inboxes, r);

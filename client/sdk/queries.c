@@ -1,6 +1,7 @@
 // All that a game reads from a client.
 #include "client.h"
 #include "movement/strafe.h"
+#include "rules/values.h"
 
 // ---- The connection, and the newest snapshot
 
@@ -108,6 +109,16 @@ const lockon_match *lockon_client_match(lockon_client *client) {
 
 const lockon_team *lockon_client_team(const lockon_client *client, size_t index) {
     return index < client->roster.team_count ? &client->roster.teams[index] : NULL;
+}
+
+const lockon_named_value *lockon_client_value(const lockon_client *client, size_t index) {
+    return index < client->roster.value_count ? &client->roster.values[index] : NULL;
+}
+
+const lockon_value *lockon_client_find_value(const lockon_client *client, const char *key) {
+    const lockon_named_value *found =
+        values_find(client->roster.values, client->roster.value_count, key);
+    return found ? &found->value : NULL;
 }
 
 const lockon_player *lockon_client_player(const lockon_client *client, size_t index) {

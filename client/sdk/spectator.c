@@ -51,7 +51,8 @@ static bool take_match(spectator *s, lockon_tick tick, const stream_match *sent)
     roster_unlist_all(s->roster);
     for (size_t i = 0; i < sent->player_count; i++)
         if (!roster_put_player(s->roster, &sent->players[i])) return false;
-    return roster_put_match(s->roster, tick, &match, sent->teams, sent->team_count);
+    return roster_put_values(s->roster, true, sent->values, sent->value_count) &&
+           roster_put_match(s->roster, tick, &match, sent->teams, sent->team_count);
 }
 
 static void take_frame(void *context, const stream_frame *frame) {

@@ -29,6 +29,8 @@ static const char *check_roster(lockon_client *c, bool honest) {
     REQUIRE(all->listed_count <= all->count && all->count <= all->capacity &&
                 all->team_count <= all->team_capacity,
             "the roster overflows");
+    REQUIRE(all->value_count <= all->value_capacity && all->value_count <= MAX_PUBLISHED,
+            "the values overflow");
     for (size_t i = 0; i < all->count; i++) {
         const roster_entry *entry = &all->entries[i];
         REQUIRE(entry->listed == (i < all->listed_count), "listed players do not come first");

@@ -14,6 +14,7 @@ static const float ARRIVED_M = 2;
 static const float STAND_S = 4; // for which it does not back away again from a line that it lost
 static const float WIDE_LINE_M = 0.3f;
 static const float HOP_S = 0.8f;
+static const float STRAY_S = 0.3f; // how far ahead it looks for the edge of its goal
 
 // ---- Errands
 
@@ -148,10 +149,34 @@ static void swerve(brain *b, const brain_senses *s) {
         b->input.pressed |= LOCKON_BUTTON_JUMP;
 }
 
+// It goes well inside before it stops, or it would dither on the edge.
+static void serve_goal(brain *b, const brain_senses *s, const lockon_actor *target) {
+    brain_tactics *t = &b->tactics;
+    nav_place goal = legs_locate_goal(&s->body, s->goal->place);
+    vec3 feet = feet_of(s->self);
+    float near_m = s->goal->radius_m * (t->errand == ERRAND_GOAL ? 0.6f : 1);
+    bool away = level_distance(feet, goal.position) > near_m ||
+                fabsf(feet.y - goal.position.y) > s->goal->radius_m + s->self->height;
+    t->errand = away ? ERRAND_GOAL : ERRAND_NONE;
+    t->errand_place = goal.position;
+    t->errand_until_clock = b->clock; // it is over as soon as the goal is taken away
+    t->besieges = false;
+    t->circles = t->straight = !away && target && attention_has_line_of_fire(b);
+    if (away) {
+        legs_go_to(b, s, goal);
+    } else {
+        legs_stop(b);
+    }
+}
+
 void tactics_plan(brain *b, const brain_senses *s, const lockon_actor *target, bool lost_one) {
     brain_tactics *t = &b->tactics;
     if (legs_unjam(b, s)) t->side = -t->side;
     swerve(b, s);
+    if (s->goal) {
+        serve_goal(b, s, target);
+        return;
+    }
     if (t->errand && errand_is_over(b, s, target)) {
         t->errand = ERRAND_NONE;
         if (target) b->legs.goal = legs_locate_goal(&s->body, feet_of(target)).position;
@@ -193,6 +218,14 @@ static vec3 orbit(const brain *b, const brain_senses *s, const lockon_actor *tar
     return strafe_assist(&request, NULL);
 }
 
+static bool strays_from_goal(const brain *b, const brain_senses *s, vec3 move) {
+    if (!s->goal) return false;
+    vec3 from = b->legs.place.position;
+    vec3 to = vec3_add_scaled(from, move, STRAY_S * s->body.rules.settings->speed);
+    float then_m = level_distance(to, s->goal->place);
+    return then_m > s->goal->radius_m && then_m > level_distance(from, s->goal->place);
+}
+
 // Closes to its distance and circles there, as far as the ground allows. An enemy that besieges
 // keeps the place that it has found.
 static vec3 circle(brain *b, const brain_senses *s, const lockon_actor *target) {
@@ -211,7 +244,7 @@ static vec3 circle(brain *b, const brain_senses *s, const lockon_actor *target) 
     for (size_t i = 0; i < sizeof tries / sizeof *tries; i++) {
         if (tries[i].urge == 0 && tries[i].across == 0) continue;
         vec3 move = orbit(b, s, target, tries[i].urge, tries[i].across);
-        if (!legs_can_move(b, s, move)) continue;
+        if (strays_from_goal(b, s, move) || !legs_can_move(b, s, move)) continue;
         if (tries[i].across * across < 0) b->tactics.side = -b->tactics.side;
         return move;
     }
@@ -235,7 +268,7 @@ void tactics_move(brain *b, const brain_senses *s, const lockon_actor *target) {
     vec3 move = {0};
     if (target && !t->errand && (t->circles || !lost)) {
         move = circle(b, s, target);
-        if (lost && vec3_length_squared(move) == 0 && urge_to_close(b, s, target) > 0)
+        if (lost && !s->goal && vec3_length_squared(move) == 0 && urge_to_close(b, s, target) > 0)
             move = feel_towards(b, s, target->position);
     } else if (lost && (target || t->errand)) {
         move = feel_towards(b, s, t->errand ? t->errand_place : target->position);

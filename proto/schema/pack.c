@@ -1,5 +1,6 @@
 #include "schema/pack.h"
 
+#include <float.h>
 #include <math.h>
 #include <msgpack.h>
 #include <string.h>
@@ -82,6 +83,24 @@ void pack_text(pack_writer *w, const char *text) {
     size_t size = strlen(text);
     msgpack_pack_str(PACKER(w), size);
     pack_raw(w, text, size);
+}
+
+static void pack_number(pack_writer *w, double number) {
+    if (fabs(number) <= (double)PACK_MAX_INTEGER && number == (double)(int64_t)number)
+        pack_int(w, (int64_t)number);
+    else if (fabs(number) <= FLT_MAX && number == (double)(float)number)
+        msgpack_pack_float(PACKER(w), (float)number);
+    else
+        msgpack_pack_double(PACKER(w), number);
+}
+
+void pack_value(pack_writer *w, const lockon_value *value) {
+    switch (value->kind) {
+    case LOCKON_VALUE_NUMBER: pack_number(w, value->number); break;
+    case LOCKON_VALUE_TEXT: pack_text(w, value->text); break;
+    case LOCKON_VALUE_BOOLEAN: pack_bool(w, value->number != 0); break;
+    default: pack_nil(w);
+    }
 }
 
 void pack_bytes(pack_writer *w, const void *bytes, size_t size) {

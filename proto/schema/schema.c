@@ -126,6 +126,7 @@ static void pack_members(pack_writer *w, const schema *s, const void *value, uin
             pack_real(w, s, m, ((const vec3 *)at)->z);
             break;
         case MEMBER_TEXT: pack_text(w, at); break;
+        case MEMBER_VALUE: pack_value(w, at); break;
         case MEMBER_PLAYER_NAME:
         case MEMBER_DESCRIPTION: break;
         case MEMBER_NESTED:
@@ -237,6 +238,7 @@ static void read_members(pack_reader *r, const schema *s, void *value, uint32_t 
             break;
         case MEMBER_VEC3: *(vec3 *)at = read_vector(r, m); break;
         case MEMBER_TEXT: read_text(r, at, m->size); break;
+        case MEMBER_VALUE: *(lockon_value *)at = read_scalar(r); break;
         case MEMBER_PLAYER_NAME:
         case MEMBER_DESCRIPTION: break;
         case MEMBER_NESTED:

@@ -231,3 +231,20 @@ void read_text(pack_reader *r, char *out, size_t capacity) {
     memcpy(out, text.bytes, text.size);
     out[text.size] = '\0';
 }
+
+lockon_value read_scalar(pack_reader *r) {
+    lockon_value read = {0};
+    if (read_is_text(r)) {
+        read.kind = LOCKON_VALUE_TEXT;
+        read_text(r, read.text, sizeof read.text);
+        return read;
+    }
+    const msgpack_object *value = take(r);
+    if (value->type == MSGPACK_OBJECT_NIL) return read;
+    if (value->type == MSGPACK_OBJECT_BOOLEAN)
+        return (lockon_value){.kind = LOCKON_VALUE_BOOLEAN, .number = value->via.boolean};
+    double number = number_of(value);
+    if (isfinite(number)) return (lockon_value){.kind = LOCKON_VALUE_NUMBER, .number = number};
+    read_fail(r);
+    return read;
+}

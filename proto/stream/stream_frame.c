@@ -114,6 +114,11 @@ static const schema_member player_members[] = {PLAYER_TABLE(STREAM_MEMBER)};
 static const schema player_schema = {SCHEMA(player_members)};
 #undef DESCRIBED
 
+#define DESCRIBED lockon_named_value
+static const schema_member value_members[] = {VALUE_TABLE(STREAM_MEMBER)};
+static const schema value_schema = {SCHEMA(value_members)};
+#undef DESCRIBED
+
 // clang-format off
 static const schema_member match_members[] = {
 #define DESCRIBED lockon_match
@@ -123,6 +128,7 @@ static const schema_member match_members[] = {
     [3] = {MEMBER(time_left_s, "timeLeft", LIMIT)},
     [4] = {MEMBER(teams, "teams", LIST(team_schema, team_count, MAX_TEAMS))},
     [5] = {MEMBER(players, "players", LIST(player_schema, player_count, MAX_PLAYERS + MAX_ACTORS))},
+    [9] = {MEMBER(values, "values", LIST(value_schema, value_count, MAX_PUBLISHED))},
 };
 // clang-format on
 static const schema match_schema = {SCHEMA(match_members)};

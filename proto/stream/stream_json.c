@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/quantity.h"
 #include "base/text.h"
 #include "stream_printer.h"
 
@@ -107,6 +108,16 @@ static void put_effects(stream_printer *p, uint32_t set) {
     put(p, "]");
 }
 
+void print_scalar(stream_printer *p, const lockon_value *value) {
+    char text[QUANTITY_TEXT_BYTES];
+    switch (value->kind) {
+    case LOCKON_VALUE_NUMBER: put(p, quantity_format(value->number, false, text)); break;
+    case LOCKON_VALUE_TEXT: put_string(p, value->text); break;
+    case LOCKON_VALUE_BOOLEAN: put(p, value->number != 0 ? "true" : "false"); break;
+    default: put(p, "null");
+    }
+}
+
 static void put_members(stream_printer *p, const schema *s, const void *whole, bool first);
 
 static void put_children(stream_printer *p, const schema_member *m, const void *whole) {
@@ -141,6 +152,7 @@ static void put_value(stream_printer *p, const schema_member *m, const void *who
     case MEMBER_DOUBLE: put_double(p, *(const double *)value); break;
     case MEMBER_VEC3: put_vec3(p, *(const lockon_vec3 *)value); break;
     case MEMBER_TEXT: put_string(p, value); break;
+    case MEMBER_VALUE: print_scalar(p, value); break;
     case MEMBER_ENUM: put_string(p, name_of(m->names, *number)); break;
     case MEMBER_FLAGS: put_flags(p, *number, m->names); break;
     case MEMBER_WEAPON: put_string(p, stream_weapon_name(&p->names, *number)); break;

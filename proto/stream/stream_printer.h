@@ -21,6 +21,7 @@ static inline void put(stream_printer *p, const char *text) {
 
 // These append to `p->line`.
 void print_json(stream_printer *p, const stream_frame *frame);
+void print_scalar(stream_printer *p, const lockon_value *value); // as JSON
 void print_text(stream_printer *p, const stream_frame *frame);
 
 #endif

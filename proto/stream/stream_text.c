@@ -78,7 +78,7 @@ static const char *actor(const stream_printer *p, lockon_id id) {
 }
 
 static const char *weapon(const stream_printer *p, const lockon_event *e) {
-    return or_else(stream_weapon_name(&p->names, e->weapon), "a hazard");
+    return or_else(stream_weapon_name(&p->names, e->weapon), "the arena");
 }
 
 static const char *effect(const stream_printer *p, const lockon_event *e) {
@@ -238,6 +238,10 @@ static void say_event(stream_printer *p, const stream_event *event) {
             say(p, "%s kills %s with %s", other, who, weapon(p, e));
         else
             say(p, "%s dies", who);
+        break;
+    case LOCKON_EVENT_VALUE:
+        say(p, "%s is now ", e->name);
+        print_scalar(p, &e->value);
         break;
     default: say(p, "%s: %s", who, name_of(&event_type_names, e->type));
     }

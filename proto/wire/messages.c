@@ -223,6 +223,30 @@ bool roster_read(pack_reader *r, roster_message *roster) {
     return read_ok(r);
 }
 
+#define DESCRIBED lockon_named_value
+static const schema_member value_members[] = {VALUE_TABLE(MESSAGE_MEMBER)};
+static const schema value_schema = {SCHEMA(value_members), .on_wire = true};
+#undef DESCRIBED
+
+#define DESCRIBED values_message
+static const schema_member values_members[] = {
+    {MEMBER(complete, "complete", BOOL)},
+    {MEMBER(values, "values", ARRAY(value_schema, count, MAX_PUBLISHED))},
+};
+static const schema values_schema = {SCHEMA(values_members), .on_wire = true};
+#undef DESCRIBED
+
+void values_write(pack_writer *w, const values_message *message) {
+    message_begin(w, MESSAGE_VALUES, schema_width(&values_schema));
+    schema_pack(w, &values_schema, message);
+}
+
+bool values_read(pack_reader *r, values_message *message) {
+    message->count = 0;
+    schema_read(r, &values_schema, message);
+    return read_ok(r);
+}
+
 void game_write(pack_writer *w, message_type type, const game_message *message) {
     message_begin(w, type, 3);
     pack_bytes(w, message->bytes.bytes, message->bytes.size);

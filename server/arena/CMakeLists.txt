@@ -1,1 +1,3 @@
-lockon_module(arena PUBLIC lockon_feed lockon_replication lockon_sim PRIVATE lockon_bake lockon_replay)
+lockon_module(arena
+  PUBLIC lockon_feed lockon_replication lockon_script lockon_sim
+  PRIVATE lockon_bake lockon_replay)

@@ -160,7 +160,8 @@ static bool order_fits(match_command order, const world *w) {
     case MATCH_RESUME: return phase == LOCKON_MATCH_PAUSED;
     case MATCH_RESTART_ROUND: return world_phase_in_progress(w) == LOCKON_MATCH_PLAYING;
     case MATCH_END: return phase != LOCKON_MATCH_ENDED;
-    case MATCH_FORFEIT: break; // not the operator's to give
+    case MATCH_FORFEIT:
+    case MATCH_FAULT: break; // not the operator's to give
     }
     return false;
 }
@@ -303,6 +304,7 @@ bool host_set_rotation(host *h, uint32_t arena_number, const rotation *next, set
     uint32_t turn;
     bool found = find_turn(a, next, &turn);
     rotation_assign(&a->rotation, next);
+    a->referee = (referee){.script = a->referee.script}; // it may have been mended
     a->turn = turn;
     if (a->match.booked && tuning) return retune(a, tuning, deferred);
     if (a->match.booked) return error_fail(deferred, "all, since its booked mode or map is gone");

@@ -26,7 +26,9 @@ bool arena_init(arena *a, const arena_plan *plan, feed_plan feed_base) {
     a->room = room_create(&(room_plan){.hub = &a->host->hub,
                                        .arena = a->number,
                                        .player_capacity = a->seating.size,
-                                       .tick_rate = a->host->tick_rate});
+                                       .tick_rate = a->host->tick_rate,
+                                       .screen = referee_screen,
+                                       .context = a});
     a->seating.seats = calloc(a->seating.size, sizeof *a->seating.seats);
     setup *first = a->rotation.setups[0];
     return a->feed && a->room && a->seating.seats && arena_set_setup(a, first, first);

@@ -4,6 +4,7 @@
 
 #include "arena/airtime.h"
 #include "match.h"
+#include "referee.h"
 #include "seats.h"
 
 typedef struct arena {
@@ -22,6 +23,7 @@ typedef struct arena {
     LIST_HEAD(, guest) audience;
     uint32_t spectators; // in it
     match_state match;
+    referee referee;
     last_ids last_ids; // of its earlier matches
     airtime airtime;
 } arena;

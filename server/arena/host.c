@@ -61,6 +61,7 @@ void host_destroy(host *h) {
         session_destroy(g->member.session);
     }
     for (uint32_t i = 0; i < h->arena_count; i++) {
+        referee_end(&h->arenas[i].referee);
         match_free(&h->arenas[i].match);
         arena_free(&h->arenas[i]);
     }

@@ -43,6 +43,10 @@ void match_begin_world(arena *a) {
                        .wait_for_start = m->turnout.has_roster};
     lockon_error error;
     m->world = world_create(&plan, &error);
+    if (m->world && !referee_begin(a, plan.seed, &error)) {
+        world_destroy(m->world);
+        m->world = NULL;
+    }
     if (!m->world) {
         host_note(h, true, "matchFault", "arena %u: no match: %s", a->number, error.message);
         match_close(a, LOCKON_ENDED_SERVER_FAULT);
@@ -108,14 +112,20 @@ static bool is_abandoned(const arena *a) {
     return true;
 }
 
+// Only a match that another would follow at once has to wait.
+static bool is_resting(const arena *a) {
+    return a->host->tick < a->referee.rest_tick && !a->match.booked && !a->host->draining;
+}
+
 void match_advance(arena *a) {
     const lockon_match *now = a->match.world ? world_match(a->match.world) : NULL;
     if (now) keep_time(a, now);
     if (now) report_watch_play(a);
     bool ended = now && now->phase == LOCKON_MATCH_ENDED;
+    if (a->referee.script && script_has_last_word(a->referee.script)) return;
     if (ended) report_result(a, now->end);
     report_standing(a);
-    if (ended && now->ticks_left == 0) {
+    if (ended && now->ticks_left == 0 && !is_resting(a)) {
         match_close(a, now->end);
     } else if (!ended && a->match.booked &&
                turnout_is_overdue(&a->match.turnout, a->host->tick, a->match.started)) {
@@ -151,7 +161,10 @@ static void dismiss_players(arena *a, close_reason reason, const char *cause) {
 }
 
 static void send_players_away(arena *a, lockon_match_end ending) {
-    if (ending == LOCKON_ENDED_SERVER_FAULT) {
+    bool script_failed = a->referee.script && script_has_failed(a->referee.script);
+    if (script_failed && ending == LOCKON_ENDED_SERVER_FAULT && a->match.booked) {
+        dismiss_players(a, CLOSE_SERVER_FAULT, "the match's script has failed");
+    } else if (!script_failed && ending == LOCKON_ENDED_SERVER_FAULT) {
         dismiss_players(a, CLOSE_SERVER_FAULT, "the server could not start the match");
     } else if (ending == LOCKON_ENDED_NO_SHOW) {
         dismiss_players(a, CLOSE_MATCH_OVER, "the match is off: players did not arrive");
@@ -174,7 +187,9 @@ void match_tell_ending(arena *a, lockon_match_end ending) {
 }
 
 void match_close(arena *a, lockon_match_end ending) {
-    report_result(a, ending);
+    // A decided match may still owe its result, for the sake of its script's last word.
+    const lockon_match *now = a->match.world ? world_match(a->match.world) : NULL;
+    report_result(a, now && now->phase == LOCKON_MATCH_ENDED ? now->end : ending);
     report_withdraw(a);
     match_tell_ending(a, ending);
     send_players_away(a, ending);
@@ -184,6 +199,7 @@ void match_close(arena *a, lockon_match_end ending) {
         a->turn = (a->turn + 1) % a->rotation.count;
     seats_forget_match(&a->seating);
     if (a->match.world) a->last_ids = world_last_ids(a->match.world);
+    referee_end(&a->referee);
     match_free(&a->match);
     setup *next = a->rotation.setups[a->turn];
     if (next != a->terrain || next != a->tuning) arena_set_setup(a, next, next);

@@ -46,6 +46,7 @@ void report_lend(arena *a, lockon_match_end ending,
                            .unlisted_leavers = a->seating.unlisted_leavers,
                            .recording = m->recording};
     if (m->world) result.teams = world_teams(m->world, &result.team_count);
+    if (m->world) result.values = world_values(m->world, &result.value_count);
     if (m->world) result.seated = world_players(m->world, &result.seated_count);
     player_stats *players = gather_players(a, &result.player_count);
     result.players = players;

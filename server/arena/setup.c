@@ -37,6 +37,7 @@ setup *setup_keep_if_same(setup *old, setup *fresh) {
     bool same = old && fresh && old->served == fresh->served &&
                 strcmp(old->mode_name, fresh->mode_name) == 0 &&
                 strcmp(old->map_name, fresh->map_name) == 0 &&
+                script_program_equals(old->script, fresh->script) &&
                 memcmp((char *)&old->settings, (char *)&fresh->settings, sizeof old->settings) == 0;
     if (!same) return fresh;
     setup_release(fresh);
@@ -52,6 +53,7 @@ void setup_release(setup *s) {
     if (!s || --s->references > 0) return;
     served_map_release(s->served);
     navigation_release(s->navigation);
+    script_program_release(s->script);
     free(s->settings_yaml);
     free(s);
 }

@@ -21,7 +21,8 @@ static void wind_down(arena *a) {
 // Everything that changes the world does so by a command from here, so that a replay has it all.
 static size_t gather_commands(arena *a, command *out) {
     room_prefetch(a->room);
-    size_t count = seats_command(&a->seating, out);
+    size_t count = a->referee.script ? script_take_orders(a->referee.script, out) : 0;
+    count += seats_command(&a->seating, out + count);
     count += match_command_world(a, out + count);
     assert(count <= arena_command_capacity(a));
     return count;
@@ -35,10 +36,11 @@ static void hand_out_events(arena *a, const command *commands, size_t count, int
     recording_tick(a->match.recording, w, commands, count);
     tally_events(&a->seating);
     seats_follow_world(&a->seating);
+    if (a->referee.script) script_follow(a->referee.script);
 }
 
 size_t arena_command_capacity(const arena *a) {
-    return (size_t)COMMANDS_A_SEAT * a->seating.size + TURNOUT_COMMANDS;
+    return (size_t)COMMANDS_A_SEAT * a->seating.size + TURNOUT_COMMANDS + MAX_ORDERS;
 }
 
 void arena_tick(arena *a, command *commands, int64_t now_us) {

@@ -49,9 +49,18 @@ static bool read_settings(document *d, settings *out, lockon_error *error) {
     return read_table(d, &settings_keys, out, error);
 }
 
+// The answer is kept in the settings, since a replay has those but not the script.
+static void allow_for_script(const document *d, rules_settings *rules) {
+    enum { SPAWNED_ENEMIES = 32 };
+    const node *script = node_get(d->root, "script");
+    bool scripted = script && script->kind == NODE_SCALAR && *script->text;
+    if (rules->max_spawned_enemies < 0) rules->max_spawned_enemies = scripted ? SPAWNED_ENEMIES : 0;
+}
+
 bool content_rules(document *d, settings *out, lockon_error *error) {
     document_checkpoint saved = document_save(d);
     bool ok = read_settings(d, out, error);
+    if (ok) allow_for_script(d, &out->rules);
     document_restore(d, saved);
     return ok;
 }

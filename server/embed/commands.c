@@ -11,7 +11,8 @@ _Static_assert(SAME(LOCKON_CHANGE_POSITION, SET_POSITION) &&
                    SAME(LOCKON_CHANGE_HEALTH, SET_HEALTH) &&
                    SAME(LOCKON_CHANGE_FULL_HEALTH, SET_FULL_HEALTH) &&
                    SAME(LOCKON_CHANGE_BODY, SET_BODY) && SAME(LOCKON_CHANGE_TIER, SET_TIER) &&
-                   SAME(LOCKON_CHANGE_TEAM, SET_TEAM),
+                   SAME(LOCKON_CHANGE_TEAM, SET_TEAM) && SAME(LOCKON_CHANGE_CLASS, SET_CLASS) &&
+                   SAME(LOCKON_CHANGE_LOADOUT, SET_LOADOUT) && SAME(LOCKON_CHANGE_AMMO, SET_AMMO),
                "lockon_sim_set passes the bits on");
 _Static_assert(SAME(LOCKON_SIM_START, MATCH_START) && SAME(LOCKON_SIM_PAUSE, MATCH_PAUSE) &&
                    SAME(LOCKON_SIM_RESUME, MATCH_RESUME) &&
@@ -22,7 +23,7 @@ _Static_assert(SAME(LOCKON_SIM_START, MATCH_START) && SAME(LOCKON_SIM_PAUSE, MAT
 static bool enqueue(lockon_sim *sim, const command *c, lockon_error *error) {
     const char *fault = command_fault(c);
     if (fault) return error_fail(error, "player %u: %s", c->player_id, fault);
-    if (sim->command_count == sim->command_capacity) {
+    if (sim->command_count - sim->order_count == sim->command_capacity) {
         return error_fail(error, "past the limit of %zu commands for one step",
                           sim->command_capacity);
     }
@@ -100,11 +101,31 @@ bool lockon_sim_choose(lockon_sim *sim, lockon_id player_id, const lockon_prefer
            enqueue_for_player(sim, &c, error);
 }
 
+static bool read_kit(const settings *s, const lockon_sim_change *given, set_command *set,
+                     lockon_error *error) {
+    if (given->fields & LOCKON_CHANGE_CLASS) {
+        const char *name = given->class_name ? given->class_name : "";
+        int index = settings_find_class(s, name);
+        if (index < 0) return error_fail(error, "there is no class called \"%s\"", name);
+        set->class_index = (uint32_t)index;
+    }
+    bool listed = given->fields & LOCKON_CHANGE_LOADOUT && given->loadout;
+    for (size_t i = 0; listed && given->loadout[i]; i++) {
+        int index = settings_find_weapon(s, given->loadout[i]);
+        if (index < 0)
+            return error_fail(error, "there is no weapon called \"%s\"", given->loadout[i]);
+        if (i == MAX_LOADOUT)
+            return error_fail(error, "a loadout has at most %d weapons", MAX_LOADOUT);
+        set->loadout[set->loadout_count++] = (uint8_t)index;
+    }
+    return true;
+}
+
 bool lockon_sim_set(lockon_sim *sim, lockon_id player_id, const lockon_sim_change *change,
                     size_t size, lockon_error *error) {
     lockon_sim_change given;
     embed_read_struct(&given, sizeof given, change, size);
-    if (given.fields >= 2 * LOCKON_CHANGE_TEAM)
+    if (given.fields >= 2 * LOCKON_CHANGE_AMMO)
         return error_fail(error, "`fields` holds a bit that this release does not know");
     set_command set = {
         .fields = given.fields,
@@ -120,8 +141,10 @@ bool lockon_sim_set(lockon_sim *sim, lockon_id player_id, const lockon_sim_chang
         .height = given.height,
         .eye = given.eye,
         .tier = given.tier,
+        .ammo = given.ammo,
     };
-    return enqueue_for_player(sim, &(command){COMMAND_SET, player_id, .set = set}, error);
+    return read_kit(world_settings(sim->world), &given, &set, error) &&
+           enqueue_for_player(sim, &(command){COMMAND_SET, player_id, .set = set}, error);
 }
 
 bool lockon_sim_input(lockon_sim *sim, lockon_id player_id, const lockon_input *input, size_t size,

@@ -25,8 +25,9 @@ struct lockon_sim {
     family *family;
     world *world;
     roster roster;
-    command *commands;
-    size_t command_count, command_capacity;
+    command *commands; // the orders first
+    size_t command_count, order_count;
+    size_t command_capacity;        // beside MAX_ORDERS
     lockon_projectile *projectiles; // each is filled in when it is asked for
     candidate_report *reports;      // room for lockon_sim_inspect
     lockon_mark marks[MAX_MARKS];   // and for lockon_sim_mark

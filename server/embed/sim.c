@@ -49,7 +49,7 @@ static lockon_sim *add_member(family *f, lockon_error *error) {
                         .world = w,
                         .command_capacity = MAX_COMMANDS_A_SEAT * (f->plan.player_capacity + 1)};
     sim->roster.entries = malloc(f->plan.player_capacity * sizeof *sim->roster.entries);
-    sim->commands = malloc(sim->command_capacity * sizeof *sim->commands);
+    sim->commands = malloc((sim->command_capacity + MAX_ORDERS) * sizeof *sim->commands);
     sim->projectiles = malloc(f->plan.projectile_capacity * sizeof *sim->projectiles);
     sim->reports = malloc(MAX_ACTORS * sizeof *sim->reports);
     sim->missiles = malloc(f->plan.projectile_capacity * sizeof *sim->missiles);
@@ -127,6 +127,7 @@ bool lockon_sim_copy(lockon_sim *to, const lockon_sim *from, lockon_error *error
     to->warned_id = 0;
     roster_copy(&to->roster, &from->roster);
     to->command_count = from->command_count;
+    to->order_count = from->order_count;
     memmove(to->commands, from->commands, from->command_count * sizeof *to->commands);
     return true;
 }
@@ -138,7 +139,7 @@ uint64_t lockon_sim_hash(const lockon_sim *sim) {
 lockon_tick lockon_sim_step(lockon_sim *sim) {
     lockon_tick tick = world_next_tick(sim->world);
     world_step(sim->world, sim->commands, sim->command_count);
-    sim->command_count = 0;
+    sim->command_count = sim->order_count = 0;
     sim->warned_id = 0;
     roster_expire(&sim->roster, sim->world);
     return tick;

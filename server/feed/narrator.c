@@ -89,7 +89,7 @@ static void tell_arena(telling *t) {
     *arena = (stream_arena){0};
 }
 
-// Returns whether the match frame's scores or players changed.
+// Returns whether the match frame's scores, players or values changed.
 static bool tell_events(telling *t) {
     bool match_changed = false;
     size_t count;
@@ -98,7 +98,7 @@ static bool tell_events(telling *t) {
         lockon_event_type type = events[i].type;
         match_changed |= type == LOCKON_EVENT_MATCH || type == LOCKON_EVENT_JOINED ||
                          type == LOCKON_EVENT_LEFT || type == LOCKON_EVENT_SPAWNED ||
-                         type == LOCKON_EVENT_DIED;
+                         type == LOCKON_EVENT_DIED || type == LOCKON_EVENT_VALUE;
         if (type == LOCKON_EVENT_MATCH) continue;
         const evidence *reasons = world_evidence(t->world, i);
         t->frame.event.event = events[i];
@@ -116,6 +116,7 @@ static void describe_match(telling *t) {
         m->match = *world_match(t->world);
         m->teams = world_teams(t->world, &m->team_count);
         m->players = world_players(t->world, &m->player_count);
+        m->values = world_values(t->world, &m->value_count);
     }
 }
 

@@ -2,13 +2,13 @@
 file(GLOB library CONFIGURE_DEPENDS scenario/*.c fairness/*.c plot/*.c)
 lockon_module(lab POSIX
   SOURCES ${library} output.c
-  PUBLIC lockon_bake lockon_content lockon_os PkgConfig::jansson
+  PUBLIC lockon_bake lockon_content lockon_os lockon_script PkgConfig::jansson
   PRIVATE lockon_feed)
 target_include_directories(lockon_lab PUBLIC .)
 
 file(GLOB replay CONFIGURE_DEPENDS replay/*.c)
 lockon_program(lockon-lab
-  SOURCES main.c settings.c import/map.c survey/survey.c ${replay}
+  SOURCES main.c script.c settings.c import/map.c survey/survey.c ${replay}
   LINK lockon_lab lockon_feed lockon_manual lockon_replay lockon_web PkgConfig::jansson)
 
 if(lockon_can_import)

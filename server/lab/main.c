@@ -12,6 +12,7 @@ int main(int argc, char **argv) {
         {"map", "Import a level, or check a map file", verb_map},
         {"replay", "Check, read and watch a recorded match", verb_replay},
         {"settings", "Print the settings in force, the presets or the schema", verb_settings},
+        {"script", "Print what a script may use, for an editor or the manual", verb_script},
         {NULL, NULL, NULL},
     };
     return verbs_run("lockon-lab", "Scenarios, tuning, replays and maps.", verbs, argc, argv);

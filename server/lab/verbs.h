@@ -9,6 +9,7 @@ int verb_sheet(int argc, char **argv);
 int verb_encounter(int argc, char **argv);
 int verb_plot(int argc, char **argv);
 int verb_settings(int argc, char **argv);
+int verb_script(int argc, char **argv);
 int verb_map(int argc, char **argv);
 int verb_replay(int argc, char **argv);
 

@@ -140,7 +140,8 @@ static relevance relevance_of(const event_batch *b, const shown_actor *actors, c
     case LOCKON_EVENT_JOINED:
     case LOCKON_EVENT_LEFT:
     case LOCKON_EVENT_DIED: return ESSENTIAL;
-    case LOCKON_EVENT_EFFECT: // its source hears no more of it than any onlooker
+    case LOCKON_EVENT_VALUE: return ONLOOKER; // the roster brings the newest in any case
+    case LOCKON_EVENT_EFFECT:                 // its source hears no more of it than any onlooker
         if (item->player_id == v->player_id) return ESSENTIAL;
         return view_showed(v, SHOWN_ACTORS, item->actor_slot) ? ONLOOKER : WITHHELD;
     case LOCKON_EVENT_OBJECT:

@@ -14,6 +14,8 @@ enum { GAME_ENVELOPE_BYTES = 16 };
 
 struct room {
     session_hub *hub;
+    message_fate (*screen)(void *context, const game_message *message);
+    void *context;
     int32_t max_rewind_ticks;
     LIST_HEAD(, room_member) members;
     recipient_list seated;
@@ -34,6 +36,8 @@ room *room_create(const room_plan *plan) {
         return NULL;
     }
     r->hub = plan->hub;
+    r->screen = plan->screen;
+    r->context = plan->context;
     r->seated.capacity = plan->player_capacity;
     shown_world_init(&r->shown, plan->tick_rate, r->hub->settings.snapshot_rate);
     visibility_init(&r->culler, &r->shown, r->hub);
@@ -114,23 +118,35 @@ void room_leave(room_member *m) {
 
 // ---- From clients
 
-static void relay(const room *r, const recipient *from, game_message message, int64_t now_us) {
-    if (!session_allow_game_message(from->session, message.bytes.size, now_us)) {
-        session_count_drop(from->session, DROP_GAME_MESSAGE);
-        return;
-    }
+// To that player and that team, or with neither to all.
+static void deliver(const room *r, const game_message *message, lockon_id player_id,
+                    uint32_t team) {
     uint8_t bytes[GAME_ENVELOPE_BYTES + MAX_GAME_MESSAGE_BYTES];
     pack_writer w = pack_into(bytes, sizeof bytes);
-    message.player_id = from->view.player_id;
-    game_write(&w, MESSAGE_GAME, &message);
-    uint32_t team = from->view.team;
+    game_write(&w, MESSAGE_GAME, message);
     for (uint32_t i = 0; i < r->seated.count; i++) {
         const recipient *to = r->seated.items[i];
-        bool teammate = to == from || (team != LOCKON_NO_TEAM && to->view.team == team);
-        if (session_features(to->session) & FEATURE_GAME_MESSAGES &&
-            (teammate || !message.team_only))
+        bool meant = (!player_id && !team) || to->view.player_id == player_id ||
+                     (team != LOCKON_NO_TEAM && to->view.team == team);
+        if (meant && session_features(to->session) & FEATURE_GAME_MESSAGES)
             session_send_copy(to->session, &w);
     }
+}
+
+void room_send_message(const room *r, byte_span bytes, lockon_id player_id, uint32_t team) {
+    assert(bytes.size <= MAX_GAME_MESSAGE_BYTES);
+    deliver(r, &(game_message){bytes, .team_only = team != LOCKON_NO_TEAM}, player_id, team);
+}
+
+static void relay(const room *r, const recipient *from, game_message message, int64_t now_us) {
+    message.player_id = from->view.player_id;
+    message_fate fate = MESSAGE_IS_DROPPED;
+    if (session_allow_game_message(from->session, message.bytes.size, now_us))
+        fate = r->screen ? r->screen(r->context, &message) : MESSAGE_IS_RELAYED;
+    if (fate == MESSAGE_IS_DROPPED) session_count_drop(from->session, DROP_GAME_MESSAGE);
+    if (fate != MESSAGE_IS_RELAYED) return;
+    deliver(r, &message, message.team_only ? message.player_id : 0,
+            message.team_only ? from->view.team : LOCKON_NO_TEAM);
 }
 
 void room_receive(room_member *m, unsigned channel, const uint8_t *bytes, size_t size,

@@ -3,11 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rules/values.h"
+
 enum {
     PLAYERS_A_MESSAGE = 32,
     ROSTER_BYTES = 16 + PLAYERS_A_MESSAGE * (LOCKON_NAME_BYTES + 48),
     MATCH_BYTES = 128 + MAX_TEAMS * (LOCKON_NAME_BYTES + 20),
     PLAYER_DATA_BYTES = 16 + TICKET_DATA_BYTES,
+    VALUES_BYTES = 16 + MAX_PUBLISHED * (2 * LOCKON_NAME_BYTES + 4),
 };
 
 static bool wants_roster(const recipient *r) {
@@ -127,6 +130,37 @@ static void publish_match(match_message *known, recipient_list all, const world 
     send_match(known, all, NULL);
 }
 
+// Those that differ from `before`. If a key has gone or moved, or for a newcomer, it is all of
+// them.
+static void send_values(const lockon_named_value *now, size_t count, const roster *before,
+                        recipient_list all, const recipient *only) {
+    values_message m;
+    m.count = 0;
+    m.complete = only || count < before->value_count;
+    for (size_t i = 0; !m.complete && i < before->value_count; i++)
+        m.complete = strcmp(now[i].key, before->values[i].key) != 0;
+    for (size_t i = 0; i < count; i++) {
+        if (m.complete || i >= before->value_count ||
+            !value_equals(&now[i].value, &before->values[i].value))
+            m.values[m.count++] = now[i];
+    }
+    if (!m.complete && m.count == 0) return;
+    uint8_t bytes[VALUES_BYTES];
+    pack_writer w = pack_into(bytes, sizeof bytes);
+    values_write(&w, &m);
+    send_to(all, only, &w);
+}
+
+static void publish_values(roster *known, recipient_list all, const world *w) {
+    size_t count;
+    const lockon_named_value *now = world_values(w, &count);
+    if (count + known->value_count == 0) return;
+    if (!ARRAY_RESERVE(known->values, known->value_capacity, count)) return;
+    send_values(now, count, known, all, NULL);
+    memcpy(known->values, now, count * sizeof *now);
+    known->value_count = count;
+}
+
 static void send_player_data(recipient_list all, const recipient *only, const recipient *about) {
     const char *data = session_identity(about->session)->data;
     if (!data[0]) return;
@@ -141,6 +175,8 @@ static void send_player_data(recipient_list all, const recipient *only, const re
 static void introduce(const roster *known, recipient_list all, recipient *newcomer) {
     if (wants_roster(newcomer)) {
         send_match(&known->match, all, newcomer);
+        if (known->value_count)
+            send_values(known->values, known->value_count, known, all, newcomer);
         batch b = {.all = all, .only = newcomer, .complete = true};
         for (size_t i = 0; i < known->player_count; i++) add_player(&b, &known->players[i]);
         flush(&b);
@@ -155,6 +191,7 @@ void roster_publish(roster *known, recipient_list all, const world *w) {
     size_t count;
     const lockon_player *players = world_players(w, &count);
     publish_players(known, all, players, count);
+    publish_values(known, all, w);
     publish_match(&known->match, all, w);
     for (uint32_t i = 0; i < all.count; i++)
         if (!all.items[i]->introduced) introduce(known, all, all.items[i]);
@@ -162,4 +199,5 @@ void roster_publish(roster *known, recipient_list all, const world *w) {
 
 void roster_free(roster *known) {
     free(known->players);
+    free(known->values);
 }

@@ -5,11 +5,13 @@
 
 #include "recipient.h"
 
-// The players and the match as they were last sent. Starts zeroed.
+// The players, the match and the published values as they were last sent. Starts zeroed.
 typedef struct roster {
     lockon_player *players;
     size_t player_count, player_capacity;
     match_message match;
+    lockon_named_value *values;
+    size_t value_count, value_capacity;
 } roster;
 
 // Sends what has changed, and everything to a newcomer.

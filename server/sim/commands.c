@@ -2,6 +2,8 @@
 
 #include "match/match.h"
 #include "match/seats.h"
+#include "match/spawn.h"
+#include "orders.h"
 #include "weapons/damage.h"
 
 // Far beyond any game, and small enough that no product of two overflows a float.
@@ -51,6 +53,8 @@ static const char *set_fault(const set_command *c) {
     }
     if ((fields & SET_TIER) && (uint32_t)c->tier >= tier_names.count) return "the tier is unknown";
     if ((fields & SET_TEAM) && c->team > MAX_TEAMS) return "the team must be from 0 to 64";
+    if (c->loadout_count > MAX_LOADOUT) return "a loadout has at most 16 weapons";
+    if ((fields & SET_AMMO) && c->ammo < 0) return "ammo must not be negative";
     return NULL;
 }
 
@@ -70,8 +74,8 @@ const char *command_fault(const command *c) {
     case COMMAND_SET: return set_fault(&c->set);
     case COMMAND_LEAVE:
     case COMMAND_MATCH: return NULL;
+    default: return order_fault(c);
     }
-    return "the command is unknown";
 }
 
 // Of several inputs in one tick the last wins, but no press is lost, nor an attack's claim.
@@ -100,6 +104,7 @@ static void take_set(world *w, uint32_t slot, const set_command *set) {
         w->seats[slot].team_chosen = true;
         w->match.changed = true;
     }
+    actor_refit(w, a, set);
     actor_set(w, a, set);
     if (a->pub.health <= 0) actor_kill(w, a, (assailant){0}, NO_WEAPON);
 }
@@ -113,6 +118,12 @@ static void apply_to_seat(world *w, uint32_t slot, const command *c) {
     if (c->type == COMMAND_SET) take_set(w, slot, &c->set);
 }
 
+static int find_slot(const world *w, const command *c, uint32_t hint) {
+    if (c->type != COMMAND_SET || !c->set.actor_id) return seat_find(w, c->player_id, hint);
+    const actor *a = actor_find(w, c->set.actor_id);
+    return a && a->alive ? (int)a->slot : -1;
+}
+
 void commands_stage(world *w, const command *commands, size_t count) {
     for (uint32_t slot = 0; slot < w->slot_count; slot++) w->actors[slot].input.input.pressed = 0;
 
@@ -122,10 +133,12 @@ void commands_stage(world *w, const command *commands, size_t count) {
         if (command_fault(c)) continue;
         if (c->type == COMMAND_MATCH) {
             match_control(w, c->match);
+        } else if (command_is_order(c->type)) {
+            order_carry_out(w, c);
         } else if (c->type == COMMAND_JOIN) {
             seat_join(w, c->player_id, &c->join);
         } else {
-            int slot = seat_find(w, c->player_id, hint);
+            int slot = find_slot(w, c, hint);
             if (slot < 0) continue;
             hint = (uint32_t)slot;
             apply_to_seat(w, hint, c);

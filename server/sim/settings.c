@@ -73,3 +73,24 @@ bool settings_devices_differ(const settings *s) {
     }
     return false;
 }
+
+int settings_find_enemy(const settings *s, const char *name) {
+    for (uint32_t i = 0; i < s->npc_count; i++) {
+        if (strcmp(s->npcs[i].name, name) == 0) return (int)i;
+    }
+    return -1;
+}
+
+int settings_find_effect(const settings *s, const char *name) {
+    for (uint32_t i = 0; i < s->effect_count; i++) {
+        if (strcmp(s->effects[i].name, name) == 0) return (int)i;
+    }
+    return -1;
+}
+
+int settings_find_object(const settings *s, const char *name) {
+    for (uint32_t i = 0; i < s->object_count; i++) {
+        if (strcmp(s->objects[i].name, name) == 0) return (int)i;
+    }
+    return -1;
+}

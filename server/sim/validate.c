@@ -4,6 +4,7 @@
 #include "ai/minds.h"
 #include "ai/npcs.h"
 #include "base/error.h"
+#include "match/values.h"
 #include "objects/objects.h"
 #include "projectiles/guidance.h"
 #include "projectiles/pool.h"
@@ -245,6 +246,7 @@ static const char *ledger_fault(const world *w, census *c) {
 static const char *world_fault(const world *w) {
     const char *fault = roster_fault(w);
     if (!fault) fault = match_fault(w);
+    if (!fault) fault = published_fault(w->published);
     if (!fault) fault = pool_fault(w);
     if (!fault) fault = objects_fault(w);
     if (fault) return fault;

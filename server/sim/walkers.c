@@ -26,7 +26,11 @@ static uint32_t enemy_classes(const settings *s) {
 
 // Those that follow paths.
 static uint32_t steered_classes(const settings *s) {
-    return enemy_classes(s) | (uint32_t)(s->match.fill > 0) << settings_default_class(s);
+    uint32_t spawnable = 0;
+    for (uint32_t i = 0; s->rules.max_spawned_enemies > 0 && i < s->npc_count; i++)
+        spawnable |= 1u << s->npcs[i].class_index;
+    return enemy_classes(s) | spawnable |
+           (uint32_t)(s->match.fill > 0) << settings_default_class(s);
 }
 
 uint32_t classes_required(const settings *s) {

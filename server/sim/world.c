@@ -8,6 +8,7 @@
 #include "match/absentees.h"
 #include "match/match.h"
 #include "match/seats.h"
+#include "match/values.h"
 #include "objects/objects.h"
 #include "projectiles/clash.h"
 #include "projectiles/collision.h"
@@ -80,12 +81,13 @@ static bool create_parts(world *w, const world_plan *plan) {
     w->acquisition = acquisition_create(slots);
     w->collision = collision_create(slots);
     w->clashes = clashes_create(shots);
+    w->published = published_create();
     if (!effects_create(&w->effects, slots, &w->settings) ||
         !objects_create(&w->objects, &w->settings))
         return false;
     return w->seats && w->actors && w->slot_by_id && w->history && w->marks && w->aggro &&
            w->absentees && w->ledger && w->projectiles && w->bursts && w->npcs && w->minds &&
-           w->output && w->hits && w->acquisition && w->collision && w->clashes;
+           w->output && w->hits && w->acquisition && w->collision && w->clashes && w->published;
 }
 
 static void take_navigation(world *w, const navigation *n) {
@@ -146,6 +148,7 @@ void world_destroy(world *w) {
     free(w->effects);
     objects_destroy(w->objects);
     free(w->npcs);
+    free(w->published);
     minds_destroy(w->minds);
     output_destroy(w->output);
     free(w->hits);
@@ -188,6 +191,7 @@ void world_copy(world *to, const world *from) {
     marks_copy(to, from);
     aggro_copy(to, from);
     absentees_copy(to->absentees, from->absentees);
+    published_copy(to->published, from->published);
     ledger_copy(to->ledger, from->ledger);
     projectiles_copy(to->projectiles, from->projectiles);
     bursts_copy(to->bursts, from->bursts);
@@ -226,6 +230,7 @@ uint64_t world_hash(const world *w) {
     }
     h = projectiles_hash(h, w);
     h = bursts_hash(h, w);
+    h = published_hash(h, w->published);
     h = objects_hash(h, w->objects);
     return hash_mix(minds_hash(npcs_hash(h, w->npcs), w));
 }

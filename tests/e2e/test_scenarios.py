@@ -1,6 +1,7 @@
 """Every case in tests/scenarios, through `lockon-lab run`.
 
 A case has a `name`, a `scenario` (see docs/lab.md) and any of:
+  script   the Lua text of the scenario's script
   expect   patterns that must match events in this order
   never    patterns that no event may match
   count    patterns, each with the `times` that it must match
@@ -75,7 +76,11 @@ def turns(events):
 
 @pytest.mark.parametrize("case", CASES)
 def test_case(case, tmp_path):
-    events = play(case["scenario"], tmp_path / "scenario.json")
+    scenario = case["scenario"]
+    if "script" in case:
+        (tmp_path / "rules.lua").write_text(case["script"])
+        scenario = {**scenario, "script": "rules.lua"}
+    events = play(scenario, tmp_path / "scenario.json")
     check_sequences(events)
     remaining = iter(events)
     for pattern in case.get("expect", []):

@@ -302,6 +302,6 @@ cases:
       weapons: {w: {<<: *seeker, lifetime: 2 s}, use: *dropper}
       actors: [*me, *runner]
       timeline: [*lock, *fire, {<<: *use, at: 0.6 s}]
-    expect: [{type: diverted, targetId: foe, objectId: 1, projectileId: 1, at: 0.6}, {type: projectileEnded, cause: expired}]
+    expect: [{type: diverted, targetId: foe, objectId: 3, projectileId: 1, at: 0.6}, {type: projectileEnded, cause: expired}]
     never: [{type: damage}]
     maxTurn: 8

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "rules/values.h"
 
 enum { MAX_ENTRIES = 2 * MAX_ACTORS };
 
@@ -94,10 +95,27 @@ bool roster_take_match(roster *all, pack_reader *r) {
     return match_read(r, &m) && roster_put_match(all, m.tick, &m.match, m.teams, m.team_count);
 }
 
+bool roster_put_values(roster *all, bool complete, const lockon_named_value *values, size_t count) {
+    if (complete) all->value_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!values_admit(all->values, all->value_count, &values[i]) ||
+            !ARRAY_RESERVE(all->values, all->value_capacity, all->value_count + 1))
+            return false;
+        values_put(all->values, &all->value_count, &values[i]);
+    }
+    return true;
+}
+
+bool roster_take_values(roster *all, pack_reader *r) {
+    values_message m;
+    return values_read(r, &m) && roster_put_values(all, m.complete, m.values, m.count);
+}
+
 void client_roster_free(roster *all) {
     for (size_t i = 0; i < all->count; i++) free(all->entries[i].data);
     free(all->entries);
     free(all->teams);
+    free(all->values);
 }
 
 const lockon_match *roster_match_at(roster *all, lockon_tick tick) {

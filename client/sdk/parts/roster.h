@@ -18,18 +18,22 @@ typedef struct roster {
     size_t team_count, team_capacity;
     lockon_match match, match_now; // as sent, and with its clock brought up to date
     lockon_tick match_tick;
+    lockon_named_value *values;
+    size_t value_count, value_capacity;
 } roster;
 
 // Each returns false if the message is malformed, or without memory.
 bool roster_take_players(roster *all, pack_reader *r);
 bool roster_take_data(roster *all, pack_reader *r);
 bool roster_take_match(roster *all, pack_reader *r);
+bool roster_take_values(roster *all, pack_reader *r);
 
 // The same changes, from elsewhere.
 bool roster_put_player(roster *all, const lockon_player *player);
 void roster_unlist_all(roster *all);
 bool roster_put_match(roster *all, lockon_tick tick, const lockon_match *match,
                       const lockon_team *teams, size_t team_count);
+bool roster_put_values(roster *all, bool complete, const lockon_named_value *values, size_t count);
 
 roster_entry *roster_find(const roster *all, lockon_id id); // or NULL
 

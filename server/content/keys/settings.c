@@ -16,6 +16,10 @@ static const key_table rules_keys = {KEY_ROWS(
     KEY_INCLUDE(combat, &combat_rules_keys),
     KEY_INTEGER("maxObjects", max_objects, "512", 1, MAX_OBJECTS,
                 "Objects at one time. An attack that could make one more is refused."),
+    KEY_INTEGER("maxSpawnedEnemies", max_spawned_enemies, "auto", 0, MAX_ACTORS - MAX_PLAYERS,
+                "How many enemies a script may have spawned and alive at once. `auto` is 32 in an "
+                "arena with a script, and otherwise 0.",
+                KEY_WORD("auto", -1)),
     KEY_BOOL("deviceProfilesInPvp", device_profiles_in_pvp, "false",
              "Lets a profile's `byDevice` apply when players fight each other. The welcome message "
              "then discloses it."),

@@ -98,6 +98,15 @@ static void print_play(FILE *out, const play_counters *p) {
     LABELLED(out, "lockon_matches_total", "end", &match_end_names, p->matches, 1, "Matches ended.");
 }
 
+static void print_scripts(FILE *out, const play_counters *p, uint32_t arena_count) {
+    describe(out, "lockon_script_seconds_total", "counter", "Time in each arena's script.");
+    for (uint32_t i = 0; i < arena_count; i++) {
+        fprintf(out, "lockon_script_seconds_total{arena=\"%" PRIu32 "\"} %.6f\n", i + 1,
+                p->script_us[i] / 1e6);
+    }
+    single(out, "lockon_script_faults_total", p->script_faults, "Scripts that failed in a match.");
+}
+
 static void print_traffic(FILE *out, const transport_counters *t, const session_counters *s) {
     const name_list *directions = WORDS("in", "out");
     LABELLED(out, "lockon_datagrams_total", "direction", directions,
@@ -197,6 +206,7 @@ void metrics_print(FILE *out, const tick_thread_figures *f, const background_fig
     print_ticks(out, f);
     print_census(out, &f->census);
     print_play(out, &f->play);
+    print_scripts(out, &f->play, f->census.arenas);
     print_traffic(out, &f->transport, &f->sessions);
     print_background(out, b);
     print_process(out, b->started_s);

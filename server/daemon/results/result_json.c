@@ -1,6 +1,7 @@
 #include "results/result_json.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -58,6 +59,20 @@ json_t *teams_json(const lockon_team *teams, size_t count) {
     return array;
 }
 
+static json_t *value_json(const lockon_value *v) {
+    if (v->kind == LOCKON_VALUE_TEXT) return json_string(v->text);
+    if (v->kind == LOCKON_VALUE_BOOLEAN) return json_boolean(v->number != 0);
+    bool whole = fabs(v->number) <= (double)PACK_MAX_INTEGER && v->number == trunc(v->number);
+    return whole ? json_integer((json_int_t)v->number) : json_real(v->number);
+}
+
+static json_t *values_json(const match_result *r) {
+    json_t *object = json_object();
+    for (size_t i = 0; i < r->value_count; i++)
+        json_object_set_new(object, r->values[i].key, value_json(&r->values[i].value));
+    return object;
+}
+
 static json_t *winner_json(const match_result *r) {
     if (!r->match || r->match->phase != LOCKON_MATCH_ENDED) return json_null();
     if (r->match->winner_team) {
@@ -105,19 +120,21 @@ static void add_players(json_t *root, const match_result *r) {
 }
 
 json_t *result_json(const match_result *r, const char *id, const char *server_name) {
-    json_t *root = json_pack(
-        "{si ss ss ss si ss? sb ss ss? ss so so sf si so so sn}",                   //
-        "version", RESULT_VERSION, "resultId", id, "matchId", r->match_id,          //
-        "server", server_name, "arena", (int)r->arena,                              //
-        "arenaName", text_or_null(r->arena_name), "booked", r->booked,              //
-        "mode", setup_mode_name(r->setup), "map", text_or_null(r->setup->map_name), //
-        "end", name_of(&match_end_names, r->ending),                                //
-        "startedAt", time_json(r->started_wall_us), "endedAt", time_json(r->ended_wall_us),
-        "playedSeconds", (double)r->played_ticks / r->setup->settings.tick_rate, //
-        "rounds", r->match && r->started_wall_us ? (int)r->match->round : 0,     //
-        "winner", winner_json(r), "teams", teams_json(r->teams, r->team_count),  //
-        "replay");
+    json_t *root =
+        json_pack("{si ss ss ss si ss? sb ss ss? ss so so sf si so so sn}",                   //
+                  "version", RESULT_VERSION, "resultId", id, "matchId", r->match_id,          //
+                  "server", server_name, "arena", (int)r->arena,                              //
+                  "arenaName", text_or_null(r->arena_name), "booked", r->booked,              //
+                  "mode", setup_mode_name(r->setup), "map", text_or_null(r->setup->map_name), //
+                  "end", name_of(&match_end_names, r->ending),                                //
+                  "startedAt", time_json(r->started_wall_us), "endedAt",
+                  time_json(r->ended_wall_us), "playedSeconds",
+                  round(1e6 * (double)r->played_ticks / r->setup->settings.tick_rate) / 1e6, //
+                  "rounds", r->match && r->started_wall_us ? (int)r->match->round : 0,       //
+                  "winner", winner_json(r), "teams", teams_json(r->teams, r->team_count),    //
+                  "replay");
     add_players(root, r);
+    json_object_set_new(root, "values", values_json(r));
     return root;
 }
 
@@ -131,7 +148,7 @@ json_t *standing_json(const match_result *standing, const char *id, const char *
 
 char *result_line(json_t *result, const char *replay_path) {
     json_object_set_new(result, "replay", json_string(replay_path)); // NULL leaves it as it is
-    char *text = json_dumps(result, JSON_COMPACT | JSON_REAL_PRECISION(8)), *line = NULL;
+    char *text = json_dumps(result, JSON_COMPACT | JSON_REAL_PRECISION(15)), *line = NULL;
     if (text && asprintf(&line, "%s\n", text) < 0) line = NULL;
     free(text);
     return line;

@@ -115,7 +115,9 @@ static bool check_map(setup_maker *m, const settings *rules, lockon_error *error
 bool setup_maker_check(setup_maker *m, const setup_request *r, lockon_error *error) {
     document_checkpoint saved = document_save(m->document);
     settings *rules = read_rules(m, r, error);
-    bool sound = rules && check_map(m, rules, error);
+    script_program *script;
+    bool sound = rules && script_library_get(&m->scripts, m->document, rules, &script, error) &&
+                 check_map(m, rules, error);
     free(rules);
     document_restore(m->document, saved);
     if (!sound) name_combination(r, error);
@@ -125,12 +127,15 @@ bool setup_maker_check(setup_maker *m, const setup_request *r, lockon_error *err
 static setup *assemble(setup_maker *m, const setup_request *r, settings *rules, served_map *served,
                        lockon_error *error) {
     survey found;
-    if (!navigation_library_survey(&m->navigation, served->map, rules, &found, error) ||
+    script_program *script;
+    if (!script_library_get(&m->scripts, m->document, rules, &script, error) ||
+        !navigation_library_survey(&m->navigation, served->map, rules, &found, error) ||
         !has_room(m, rules, &found, error))
         return NULL;
     withdraw_classes(rules, found.classes_without_room, r);
     setup *s = setup_create_on(rules, served, found.navigation, error);
     if (!s) return NULL;
+    s->script = script_program_retain(script);
     text_copy(s->mode_name, sizeof s->mode_name, r->mode_name);
     text_copy(s->map_name, sizeof s->map_name, r->map_name);
     s->settings_yaml = content_print(&s->settings);
@@ -181,5 +186,6 @@ void setup_maker_free(setup_maker *m) {
     for (size_t i = 0; i < m->kept_count; i++) setup_release(m->kept[i].setup);
     free(m->kept);
     map_library_free(&m->maps);
+    script_library_free(&m->scripts);
     navigation_library_free(&m->navigation);
 }

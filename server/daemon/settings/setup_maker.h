@@ -7,6 +7,7 @@
 #include "content/server.h"
 #include "settings/map_library.h"
 #include "settings/navigation_library.h"
+#include "settings/script_library.h"
 
 // The caller fills the first five fields, and zeroes the rest.
 typedef struct setup_maker {
@@ -19,6 +20,7 @@ typedef struct setup_maker {
     navigation_library navigation;
     const struct setup_maker *previous;
     map_library maps;
+    script_library scripts;
     struct kept_setup *kept;
     size_t kept_count, kept_capacity;
 } setup_maker;

@@ -174,7 +174,7 @@ void log_announce(const char *event, const char *format, ...) {
 // The same value on one line and in ASCII, so that no player's name can steer a terminal.
 static char *printable_json(const char *json) {
     json_t *value = json_loads(json, 0, NULL);
-    char *text = json_dumps(value, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8));
+    char *text = json_dumps(value, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     json_decref(value);
     return text;
 }

@@ -1,9 +1,11 @@
 #include "playback.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "script/script.h"
 
 typedef struct performer {
     lockon_id actor_id; // its latest life, which a claim can name after it has left
@@ -21,6 +23,7 @@ typedef struct cue_state {
 struct playback {
     const scenario *scenario;
     world *world;
+    script *script; // or NULL
     performer *performers;
     cue_state *cues;
     size_t first_pending;
@@ -82,13 +85,44 @@ static bool rehearse_entrances(playback *p, lockon_error *error) {
     return create_world(p, error);
 }
 
+static void show_line(void *context, const char *text) {
+    const playback *p = context;
+    char safe[TEXT_PRINTABLE_BYTES(1024)];
+    fflush(stdout);
+    fprintf(stderr, "script, before tick %lld: %s\n", (long long)world_next_tick(p->world),
+            text_printable(safe, sizeof safe, text));
+}
+
+static void show_message(void *context, const script_message *m) {
+    const playback *p = context;
+    const lockon_player *player = world_find_player(p->world, m->player_id);
+    const char *to = player    ? player->name
+                     : m->team ? settings_team_name(&p->scenario->settings, m->team)
+                               : "all";
+    char line[512];
+    snprintf(line, sizeof line, "sends %s %zu bytes: %.*s", to, m->size, (int)m->size,
+             (const char *)m->bytes);
+    if (player || !m->player_id) show_line(context, line);
+}
+
+static bool start_script(playback *p, lockon_error *error) {
+    const scenario *s = p->scenario;
+    const script_host host = {p, .log = show_line, .fail = show_line, .send = show_message};
+    return !s->script || (p->script = script_start(s->script, p->world, s->seed, &host, error));
+}
+
+bool playback_script_failed(const playback *p) {
+    return p->script && script_has_failed(p->script);
+}
+
 playback *playback_create(const scenario *s, lockon_error *error) {
     playback *p = calloc(1, sizeof *p);
     if (p) {
         p->scenario = s;
         p->performers = calloc(s->actor_count + 1, sizeof *p->performers);
         p->cues = calloc(s->cue_count + 1, sizeof *p->cues);
-        p->commands = calloc(3 * s->actor_count + 2 * s->cue_count + 1, sizeof *p->commands);
+        p->commands = calloc(3 * s->actor_count + 2 * s->cue_count + (s->script ? MAX_ORDERS : 1),
+                             sizeof *p->commands);
     }
     bool ok = p && p->performers && p->cues && p->commands, early_claim = false;
     if (!ok) error_set(error, "out of memory");
@@ -99,13 +133,16 @@ playback *playback_create(const scenario *s, lockon_error *error) {
         if (c->claim.age_ticks >= p->oldest_claim_ticks)
             p->oldest_claim_ticks = c->claim.age_ticks + 1;
     }
-    if (ok && create_world(p, error) && (!early_claim || rehearse_entrances(p, error))) return p;
+    if (ok && create_world(p, error) && (!early_claim || rehearse_entrances(p, error)) &&
+        start_script(p, error))
+        return p;
     playback_destroy(p);
     return NULL;
 }
 
 void playback_destroy(playback *p) {
     if (!p) return;
+    script_destroy(p->script);
     if (p->world) world_destroy(p->world);
     free(p->performers);
     free(p->cues);
@@ -179,7 +216,7 @@ bool playback_step(playback *p) {
     const scenario *s = p->scenario;
     lockon_tick tick = world_next_tick(p->world);
     if (tick >= s->duration_ticks) return false;
-    p->command_count = 0;
+    p->command_count = p->script ? script_take_orders(p->script, p->commands) : 0;
     if (tick == 0) add_entrances(p);
     for (size_t i = p->first_pending; i < s->cue_count && s->cues[i].tick <= tick; i++)
         if (!p->cues[i].done) p->cues[i].done = play_cue(p, i, tick);
@@ -192,6 +229,7 @@ bool playback_step(playback *p) {
     world_step(p->world, p->commands, p->command_count);
     note_actor_ids(p);
     note_believed_locks(p, tick);
+    if (p->script) script_follow(p->script);
     return true;
 }
 

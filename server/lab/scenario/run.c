@@ -125,8 +125,11 @@ static int play(const scenario *s, telling *t) {
     while (ok && !ferror(stdout) && playback_step(p)) ok = tell_tick(t, n);
     stream_printer_destroy(t->printer);
     narrator_destroy(n);
+    bool script_failed = playback_script_failed(p);
     playback_destroy(p);
-    return ok ? program_finish_output(NAME) : program_fail(NAME, EXIT_FAILED, "out of memory");
+    if (!ok) return program_fail(NAME, EXIT_FAILED, "out of memory");
+    int exit_code = program_finish_output(NAME);
+    return script_failed ? EXIT_FAILED : exit_code;
 }
 
 int verb_run(int argc, char **argv) {

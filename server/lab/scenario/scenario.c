@@ -6,6 +6,7 @@
 
 #include "bake/bake.h"
 #include "base/text.h"
+#include "script/script.h"
 #include "sim/walkers.h"
 
 enum { MAX_CUES = 100000, MAX_SECONDS = 3600, MAX_SPEED_M_S = 1000 };
@@ -291,6 +292,16 @@ static bool bake(scenario *s, lockon_error *error) {
     return (s->navigation = bake_navigation(s->map, walkers, count, &options, error)) != NULL;
 }
 
+static bool read_script(scenario *s, lockon_error *error) {
+    script_settings keys;
+    if (!content_script(s->document, &keys, error)) return false;
+    if (!keys.file[0]) return true;
+    lockon_error cause;
+    s->script = script_program_read(&keys, &cause);
+    return (s->script && script_check(s->script, &s->settings, &cause)) ||
+           content_fail(s->document, "script", error, "%s", cause.message);
+}
+
 document *scenario_document(lockon_error *error) {
     static const char nothing_implied[] =
         "match: {mode: teams, balanceTeams: false, respawn: never}";
@@ -314,7 +325,7 @@ scenario *scenario_read(document *d, lockon_error *error) {
               bake(s, error);
     if (ok) drop_unused_teams(s);
     for (size_t i = 0; ok && i < s->actor_count; i++) ok = settle_actor(s, i, error);
-    if (ok) return s;
+    if (ok && read_script(s, error)) return s;
     scenario_destroy(s);
     return NULL;
 }
@@ -322,6 +333,7 @@ scenario *scenario_read(document *d, lockon_error *error) {
 void scenario_destroy(scenario *s) {
     if (!s) return;
     if (s->map) map_destroy(s->map);
+    script_program_release(s->script);
     navigation_release(s->navigation);
     document_destroy(s->document);
     free(s);

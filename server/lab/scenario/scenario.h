@@ -99,7 +99,8 @@ typedef struct scenario {
     settings settings;
     map *map;
     struct navigation *navigation;
-    document *document; // owns the actors and cues
+    struct script_program *script; // or NULL
+    document *document;            // owns the actors and cues
 } scenario;
 
 extern const key_table scenario_keys;

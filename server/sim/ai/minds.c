@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "ai/goals.h"
 #include "ai/npcs.h"
 #include "ai/senses.h"
 #include "match/seats.h"
@@ -23,6 +24,7 @@ typedef struct mind {
 
 struct minds {
     nav_search *search;
+    goals *goals;
     uint32_t count; // one for each slot, or none in a world of people alone
     mind minds[];
 };
@@ -38,18 +40,21 @@ minds *minds_create(const world *w) {
             polygons = w->meshes[i]->polygon_count;
     }
     m->search = nav_search_create(polygons);
-    if (m->search) return m;
-    free(m);
+    m->goals = goals_create(count);
+    if (m->search && m->goals) return m;
+    minds_destroy(m);
     return NULL;
 }
 
 void minds_destroy(minds *m) {
     if (m && m->search) nav_search_destroy(m->search);
+    if (m) free(m->goals);
     free(m);
 }
 
 // A brain that is left in a slot past those in use could be taken for that of a later life.
 void minds_copy(world *to, const world *from) {
+    if (from->minds->goals) goals_copy(to->minds->goals, from->minds->goals);
     for (uint32_t slot = 0; slot < from->minds->count; slot++) {
         mind *m = &to->minds->minds[slot];
         if (m->life || from->minds->minds[slot].life) *m = from->minds->minds[slot];
@@ -64,11 +69,16 @@ static mind *mind_in(const world *w, uint32_t slot) {
 }
 
 uint64_t minds_hash(uint64_t hash, const world *w) {
+    if (w->minds->goals) hash = goals_hash(hash, w->minds->goals, w);
     for (uint32_t slot = 0; w->minds->count && slot < w->slot_count; slot++) {
         const mind *m = mind_in(w, slot);
         if (m) hash = brain_hash(hash_u64(hash, m->life), &m->brain);
     }
     return hash;
+}
+
+void minds_set_goal(world *w, const command *c) {
+    if (w->minds->goals) goals_set(w->minds->goals, w, c);
 }
 
 const char *minds_fault(const world *w, uint32_t slot) {
@@ -136,6 +146,8 @@ static void drive(world *w, mind *m, actor *a, bool plans, int32_t *search_work)
     brain_senses senses;
     senses_gather(&own, &senses);
     senses.missile = m->missile.id ? &m->missile : NULL;
+    brain_goal goal;
+    senses.goal = goals_find(w->minds->goals, w, a, &goal) ? &goal : NULL;
     senses.search = w->minds->search;
     senses.search_work = search_work;
     if (plans) {

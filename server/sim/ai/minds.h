@@ -15,6 +15,9 @@ uint64_t minds_hash(uint64_t hash, const world *w);
 // What is wrong with the brain in that slot, or NULL.
 const char *minds_fault(const world *w, uint32_t slot);
 
+// Carries out a COMMAND_GOAL.
+void minds_set_goal(world *w, const command *c);
+
 // Gives each living enemy and filler its input for this tick.
 void minds_stage(world *w);
 

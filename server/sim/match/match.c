@@ -42,6 +42,7 @@ uint64_t match_hash(uint64_t h, const match_state *m) {
                       m->pub.winner_team, m->pub.winner_player_id, m->paused_phase, m->booked,
                       m->started, m->attended, m->contested, m->fought, m->changed,
                       m->fillers_seated, m->waited_ticks);
+    if (m->called) h = HASH_INTEGERS(h, m->called_team, m->called_player_id);
     for (uint32_t i = 0; i < m->team_count; i++) {
         h = HASH_INTEGERS(h, m->teams[i].score, m->teams[i].rounds_won);
     }
@@ -81,6 +82,8 @@ static void start_round(world *w, uint32_t round) {
     m->pub.winner_team = m->pub.winner_player_id = 0;
     m->fought = false;
     m->round_began = true;
+    m->rounds_begun++;
+    m->called = false;
     m->waited_ticks = 0;
     enter_phase(w, LOCKON_MATCH_PLAYING,
                 is_practice(w) ? NEVER_TICKS : w->settings.match.time_limit_ticks);
@@ -122,7 +125,8 @@ static void end_round(world *w, lockon_match_end end, side winner) {
     uint32_t rounds = w->settings.match.rounds;
     uint32_t won = standings_award_round(w, winner);
     if (won > rounds / 2 || w->match.pub.round >= rounds) {
-        end_match(w, end, standings_leader(w, BY_ROUNDS).side);
+        standing leader = standings_leader(w, BY_ROUNDS);
+        end_match(w, end, leader.rounds_won ? leader.side : (side){0});
         return;
     }
     declare(w, end, winner);
@@ -169,7 +173,20 @@ void match_control(world *w, match_command control) {
         end_match(w, LOCKON_ENDED_COMMAND, standings_leader(w, BY_ROUNDS_THEN_SCORE).side);
         break;
     case MATCH_FORFEIT: award_forfeit(w); break;
+    case MATCH_FAULT: end_match(w, LOCKON_ENDED_SERVER_FAULT, (side){0}); break;
     }
+}
+
+void match_call_round(world *w, side winner) {
+    match_state *m = &w->match;
+    if (m->called || world_phase_in_progress(w) != LOCKON_MATCH_PLAYING) return;
+    m->called = true;
+    m->called_team = winner.team;
+    m->called_player_id = winner.player_id;
+}
+
+uint32_t world_rounds_begun(const world *w) {
+    return w->match.rounds_begun;
 }
 
 uint32_t world_players_needed(const world *w) {
@@ -284,6 +301,8 @@ void match_end_stage(world *w) {
 
     if (m->pub.phase == LOCKON_MATCH_PLAYING || m->pub.phase == LOCKON_MATCH_ROUND_OVER)
         judge_turnout(w);
+    if (m->pub.phase == LOCKON_MATCH_PLAYING && m->called && !is_deserted(w))
+        end_round(w, LOCKON_ENDED_SCRIPT, (side){m->called_team, m->called_player_id});
     if (m->pub.phase == LOCKON_MATCH_PLAYING && !is_practice(w) && !is_deserted(w))
         judge_round(w, waiting);
     if (m->changed) event_add(w, LOCKON_EVENT_MATCH, NULL);

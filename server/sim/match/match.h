@@ -2,13 +2,17 @@
 #ifndef SIM_MATCH_H
 #define SIM_MATCH_H
 
-#include "world/state.h"
+#include "match/standings.h"
 
 void match_create(world *w, const world_plan *plan);
 void match_copy(match_state *to, const match_state *from);
 uint64_t match_hash(uint64_t hash, const match_state *m);
 
 void match_control(world *w, match_command control);
+
+// Has the round that is being played end when it is next judged, before any limit. The first call
+// stands.
+void match_call_round(world *w, side winner);
 
 // Moves to the next phase when the one that is running is over. Before movement, so that a new
 // round's first tick is a whole one.

@@ -51,10 +51,9 @@ static uint32_t seat_npc(world *w, lockon_id player_id, const char *name, uint32
     return slot;
 }
 
-uint32_t seat_enemy(world *w, const char *name, uint32_t team, uint32_t class_index) {
-    uint32_t count = 0;
-    for (const seat *s = w->seats; s < w->seats + w->slot_count; s++) count += seat_is_enemy(s);
-    return seat_npc(w, NPC_FIRST_PLAYER_ID + count, name, team, class_index);
+uint32_t seat_enemy(world *w, uint32_t number, const char *name, uint32_t team,
+                    uint32_t class_index) {
+    return seat_npc(w, NPC_FIRST_PLAYER_ID + number, name, team, class_index);
 }
 
 void seat_filler(world *w, uint32_t team) {
@@ -124,6 +123,23 @@ static bool hold_is_spent(const world *w, const seat *s) {
     return s->away_ticks >= w->settings.match.hold_seat_ticks;
 }
 
+static void depart(world *w, seat *s, actor *a) {
+    effects_retire(w, a);
+    event_add_for_seat(w, LOCKON_EVENT_LEFT, s, NULL)->actor_id = a->pub.id;
+    if (a->pub.id) fighter_retire(w, a);
+    *a = (actor){0};
+    s->pub.present = s->pub.ready = false;
+    s->pub.actor_id = 0;
+    w->match.changed = true;
+}
+
+void seat_dismiss(world *w, uint32_t slot) {
+    assert(w->seats[slot].pub.npc);
+    depart(w, &w->seats[slot], &w->actors[slot]);
+    w->seats[slot].respawn_ticks = 0; // it is no absentee
+    free_seat(w, slot);
+}
+
 void seat_leave(world *w, uint32_t slot, bool hold) {
     const match_settings *match = &w->settings.match;
     seat *s = &w->seats[slot];
@@ -132,13 +148,7 @@ void seat_leave(world *w, uint32_t slot, bool hold) {
         // Dropping out and coming back must not be a faster way to full health than dying.
         if (a->alive) s->respawn_ticks = match->respawn_ticks;
         if (actor_is_under_fire(w, a)) actor_kill(w, a, (assailant){0}, NO_WEAPON);
-        effects_retire(w, a);
-        event_add_for_seat(w, LOCKON_EVENT_LEFT, s, NULL)->actor_id = a->pub.id;
-        if (a->pub.id) fighter_retire(w, a);
-        *a = (actor){0};
-        s->pub.present = s->pub.ready = false;
-        s->pub.actor_id = 0;
-        w->match.changed = true;
+        depart(w, s, a);
     }
     if (!hold || hold_is_spent(w, s)) free_seat(w, slot);
 }

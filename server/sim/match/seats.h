@@ -9,7 +9,11 @@ void seat_leave(world *w, uint32_t slot, bool hold); // which may be a death
 void seat_choose(world *w, seat *s, const lockon_preferences *preferences, int32_t class_index);
 
 // Seats an enemy, with no life yet and none to come until seat_spawn. Returns its slot.
-uint32_t seat_enemy(world *w, const char *name, uint32_t team, uint32_t class_index);
+uint32_t seat_enemy(world *w, uint32_t number, const char *name, uint32_t team,
+                    uint32_t class_index);
+
+// Takes a server-run player out of the world, with no death.
+void seat_dismiss(world *w, uint32_t slot);
 
 // Seats a filler, whose lives then come as a person's do.
 void seat_filler(world *w, uint32_t team);

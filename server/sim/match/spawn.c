@@ -1,6 +1,7 @@
 #include "match/spawn.h"
 
 #include <assert.h>
+#include <float.h>
 
 #include "match/spawn_point.h"
 #include "match/standings.h"
@@ -12,10 +13,11 @@
 #include "world/effects.h"
 #include "world/output.h"
 
-static void equip(const world *w, const seat *s, actor *a) {
+// With no weapons given, it takes those of its class.
+static void equip(const world *w, actor *a, const uint8_t *weapons, uint32_t count) {
     const class_settings *class = actor_class(w, a);
-    a->loadout_count = s->loadout_count ? s->loadout_count : class->loadout_count;
-    memcpy(a->loadout, s->loadout_count ? s->loadout : class->loadout, a->loadout_count);
+    a->loadout_count = count ? count : class->loadout_count;
+    memcpy(a->loadout, count ? weapons : class->loadout, a->loadout_count);
     if (!a->loadout_count) {
         for (; a->loadout_count < w->settings.weapon_count && a->loadout_count < MAX_LOADOUT;
              a->loadout_count++) {
@@ -79,7 +81,7 @@ actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet) {
                 .born_tick = w->tick,
                 .protected_ticks = w->settings.match.spawn_protection_ticks};
     embody(w, a);
-    equip(w, s, a);
+    equip(w, a, s->loadout, s->loadout_count);
     if (a->posed && last.id) {
         inherit_pose(a, &last);
     } else {
@@ -93,4 +95,41 @@ actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet) {
     actor_refresh_flags(a);
     event_add_for_seat(w, LOCKON_EVENT_SPAWNED, s, a);
     return a;
+}
+
+// Its feet stay where they are.
+static void change_class(world *w, actor *a, uint32_t class_index) {
+    lockon_actor before = a->pub;
+    a->pub.class_index = class_index;
+    embody(w, a);
+    float share = float_min(before.health / before.full_health, 1);
+    bool as_hardy = a->pub.full_health == before.full_health;
+    a->pub.health = as_hardy ? before.health : float_max(share * a->pub.full_health, FLT_MIN);
+    a->pub.broken_weak_points = 0;
+    memset(a->weak_point_damage, 0, sizeof a->weak_point_damage);
+    a->fighter.meter = float_min(a->fighter.meter, actor_class(w, a)->defence.full_meter);
+    if (a->pub.height == before.height && a->pub.radius == before.radius) return;
+    before.position.y += (a->pub.height - before.height) / 2;
+    actor_teleport(w, a, before.position);
+}
+
+static bool names_only_weapons(const world *w, const set_command *set) {
+    for (uint32_t i = 0; i < set->loadout_count; i++) {
+        if (set->loadout[i] >= w->settings.weapon_count) return false;
+    }
+    return true;
+}
+
+void actor_refit(world *w, actor *a, const set_command *set) {
+    if (!a->alive) return;
+    bool new_class = set->fields & SET_CLASS && set->class_index < w->settings.class_count &&
+                     set->class_index != a->pub.class_index;
+    bool new_loadout = set->fields & SET_LOADOUT && names_only_weapons(w, set);
+    if (new_class) change_class(w, a, set->class_index);
+    if (new_class || new_loadout) {
+        attack_cancel(w, a);
+        equip(w, a, set->loadout, new_loadout ? set->loadout_count : 0);
+        memset(a->fighter.weapons, 0, sizeof a->fighter.weapons);
+    }
+    if (set->fields & SET_AMMO) ammo_set(w, a, set->ammo);
 }

@@ -8,4 +8,7 @@
 // The match respawns players; when an NPC comes back is for npcs_stage to say.
 actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet);
 
+// Gives a living actor the class, loadout and ammunition that the command has, for this life.
+void actor_refit(world *w, actor *a, const set_command *set);
+
 #endif

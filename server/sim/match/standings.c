@@ -12,16 +12,37 @@ static bool same_side(side a, side b) {
     return a.team == b.team && a.player_id == b.player_id;
 }
 
+bool standings_find_side(const world *w, uint32_t team, lockon_id player_id, side *out) {
+    *out = (side){.team = team};
+    if (team || !player_id) return team <= w->match.team_count;
+    int slot = seat_find(w, player_id, 0);
+    if (slot >= 0) *out = side_of(&w->seats[slot].pub);
+    return slot >= 0;
+}
+
+// A round with no score limit must not overflow.
+static void add_points(int32_t *score, int32_t points) {
+    enum { MOST = 1000000000 };
+    int32_t sum = *score + points;
+    *score = sum > MOST ? MOST : sum < -MOST ? -MOST : sum;
+}
+
+void standings_score(world *w, uint32_t team, lockon_id player_id, int32_t points) {
+    int slot = team ? -1 : seat_find(w, player_id, 0);
+    if (slot >= 0) add_points(&w->seats[slot].pub.score, points);
+    lockon_team *scorer = team_of(w, slot >= 0 ? w->seats[slot].pub.team : team);
+    if (scorer) add_points(&scorer->score, points);
+    w->match.changed |= points && (slot >= 0 || scorer);
+}
+
 void standings_score_kill(world *w, const death *d) {
     int slot = seat_find(w, d->killer_player_id, 0);
     if (slot < 0) return;
     lockon_player *killer = &w->seats[slot].pub;
     bool earned = killer->id != d->victim_player_id && sides_hostile(killer->team, d->victim_team);
-    int32_t points = earned ? 1 : -1;
+    int32_t points = w->settings.match.kill_score;
     killer->kills += earned;
-    killer->score += points;
-    lockon_team *team = team_of(w, killer->team);
-    if (team) team->score += points;
+    standings_score(w, LOCKON_NO_TEAM, killer->id, earned ? points : -points);
 }
 
 static int64_t merit(standing s, ranking by) {

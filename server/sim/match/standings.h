@@ -18,7 +18,14 @@ typedef struct standing {
 
 typedef enum ranking { BY_SCORE, BY_ROUNDS, BY_ROUNDS_THEN_SCORE } ranking;
 
-// Gives the killer, if it is still seated, a point for an enemy and takes one for anybody else.
+// The side of a team or, without one, of a player; nobody with neither. False if it is not there.
+bool standings_find_side(const world *w, uint32_t team, lockon_id player_id, side *out);
+
+// Adds to the score of a team or, without one, of a player and its team.
+void standings_score(world *w, uint32_t team, lockon_id player_id, int32_t points);
+
+// Gives the killer, if it is still seated, match.killScore for an enemy, and takes as much for
+// anybody else.
 void standings_score_kill(world *w, const death *d);
 
 // The best standing. Its side is nobody if two share it.

@@ -96,7 +96,9 @@ object *object_spawn(world *w, uint32_t number, source owner, vec3 position) {
     objects *pool = w->objects;
     const object_settings *design = &w->settings.objects[number - 1];
     const object_traits *traits = object_kind_traits(design->kind);
-    if (++pool->last_id == 0) pool->last_id = 1;
+    // Objects and actors share their ids, so that an order can name either.
+    if (++w->last_actor_id == 0) w->last_actor_id = 1;
+    pool->last_id = w->last_actor_id;
     object *o = &pool->entries[pool->count++];
     *o = (object){.pub = {.id = pool->last_id,
                           .actor_id = owner.actor_id,
@@ -158,6 +160,13 @@ static void sweep_up(world *w) {
         pool->entries[kept++] = *o;
     }
     pool->count = kept;
+}
+
+void object_remove(world *w, lockon_id id) {
+    const object *o = object_find(w, id);
+    if (!o) return;
+    w->objects->entries[o - w->objects->entries].pub.life_ticks = 0;
+    sweep_up(w);
 }
 
 void objects_start_round(world *w) {
@@ -257,6 +266,15 @@ size_t world_object_count(const world *w) {
 const lockon_object *world_object(const world *w, size_t index) {
     assert(index < world_object_count(w));
     return &w->objects->entries[index].pub;
+}
+
+const lockon_object *world_find_object(const world *w, lockon_id id) {
+    const object *o = object_find(w, id);
+    return o ? &o->pub : NULL;
+}
+
+bool object_holds(const lockon_object *o, vec3 point) {
+    return vec3_distance(o->position, point) <= o->radius;
 }
 
 bool world_object_betrays_target(const world *w, size_t index) {

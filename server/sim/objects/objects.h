@@ -48,6 +48,9 @@ object *object_spawn_for(world *w, attack *at, uint32_t number, source owner, ve
 // NULL once it has ended.
 const object *object_find(const world *w, lockon_id id);
 
+// Ends it now, if it is there.
+void object_remove(world *w, lockon_id id);
+
 // Ends them all, and stands the settings' objects at their posts.
 void objects_start_round(world *w);
 

@@ -104,16 +104,17 @@ static lockon_verdict judge_line(const world *w, const hit *h, const weapon_sett
     return LOCKON_VERDICT_OK;
 }
 
-static float effect_damage(const world *w, const hit *h) {
-    return w->settings.effects[h->effect - 1].damage;
+// Of a hit by an effect or an order. Neither is a blow, so no reach, wall or guard counts.
+static float plain_damage(const world *w, const hit *h) {
+    return h->kind == HIT_EFFECT ? w->settings.effects[h->effect - 1].damage : h->amount;
 }
 
 static lockon_verdict judge(const world *w, const hit *h, const attack *at, const actor *victim,
                             measurement *why) {
     if (!victim || !victim->alive) return LOCKON_VERDICT_TARGET_GONE;
     if (h->kind == HIT_HAZARD) return LOCKON_VERDICT_OK;
-    if (h->kind == HIT_EFFECT) {
-        bool evaded = effect_damage(w, h) > 0 && actor_is_invulnerable(victim);
+    if (h->kind == HIT_EFFECT || h->kind == HIT_ORDERED) {
+        bool evaded = plain_damage(w, h) > 0 && actor_is_invulnerable(victim);
         return evaded ? LOCKON_VERDICT_INVULNERABLE : LOCKON_VERDICT_OK;
     }
     if (h->kind == HIT_DIRECTED &&
@@ -176,9 +177,9 @@ static float land(world *w, const hit *h, const weapon_settings *weapon, actor *
     return amount * socket_damage_scale(w, victim, h->socket);
 }
 
-// The same for a hit by an effect, which is no blow. Its source may be its victim.
-static float land_effect(const world *w, const hit *h, actor *victim) {
-    float amount = effect_damage(w, h);
+// The same for a hit by an effect or an order. Its source may be its victim.
+static float land_plain(const world *w, const hit *h, actor *victim) {
+    float amount = plain_damage(w, h);
     if (amount > 0 && h->by.actor_id && h->by.player_id != victim->pub.player_id) {
         victim->fighter.last_hitter_id = h->by.actor_id;
         credit_note_hit(w, victim, h->by);
@@ -226,7 +227,7 @@ static bool reaches_body(lockon_verdict verdict) {
 // The only place where a hit changes health.
 static void damage_apply(world *w, const hit *h) {
     static const attack unarmed = {.weapon = NO_WEAPON};
-    bool by_weapon = h->kind != HIT_HAZARD && h->kind != HIT_EFFECT;
+    bool by_weapon = h->kind != HIT_HAZARD && h->kind != HIT_EFFECT && h->kind != HIT_ORDERED;
     if ((by_weapon || h->attack) && !ledger_is_open(w, h->attack)) return;
     const attack *at = h->attack ? ledger_entry(w, h->attack) : &unarmed;
     actor *victim = actor_find(w, h->victim_id), *attacker = actor_find(w, h->by.actor_id);
@@ -243,15 +244,16 @@ static void damage_apply(world *w, const hit *h) {
     if (reaches_body(event->verdict)) event->position = by_weapon ? h->to : victim->pub.position;
     if (event->verdict != LOCKON_VERDICT_OK) {
         event_explain(w, attacker, why);
-        bool blow = !h->projectile_id && !weapon_kind_traits(attack_weapon(w, at)->kind)->casts_ray;
+        bool blow = by_weapon && !h->projectile_id &&
+                    !weapon_kind_traits(attack_weapon(w, at)->kind)->casts_ray;
         if (event->verdict == LOCKON_VERDICT_PARRIED && blow && attacker)
             stagger(w, attacker, actor_class(w, victim)->defence.parry_stun_ticks);
         return;
     }
 
-    float amount = by_weapon   ? land(w, h, attack_weapon(w, at), victim, event)
-                   : h->effect ? land_effect(w, h, victim)
-                               : w->settings.rules.combat.hazard_damage;
+    float amount = by_weapon               ? land(w, h, attack_weapon(w, at), victim, event)
+                   : h->kind != HIT_HAZARD ? land_plain(w, h, victim)
+                                           : w->settings.rules.combat.hazard_damage;
     amount = effects_soften(w, victim, amount, &event->absorbed);
     socket_wear(w, victim, event->weak_point, amount);
     event->amount = amount;
@@ -278,6 +280,12 @@ static void apply_effects(world *w) {
             if (h->attack) ledger_release(w, h->attack);
         }
     }
+}
+
+void damage_by_order(world *w, lockon_id victim_id, float amount, source by) {
+    const actor *victim = actor_find(w, victim_id);
+    if (victim && victim->alive)
+        damage_apply(w, &(hit){HIT_ORDERED, .by = by, .victim_id = victim_id, .amount = amount});
 }
 
 static void apply_hazards(world *w) {

@@ -88,6 +88,20 @@ void ammo_reload(const world *w, actor *a, uint32_t slot) {
     state->loaded_clock = w->clock + weapon->reload_ticks;
 }
 
+void ammo_set(const world *w, actor *a, int32_t rounds) {
+    for (uint32_t slot = 0; slot < a->loadout_count; slot++) {
+        const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
+        weapon_state *state = &a->fighter.weapons[slot];
+        if (weapon->magazine == AMMO_UNLIMITED) continue;
+        state->loaded_clock = 0;
+        state->magazine_spent = rounds_left(weapon->magazine, rounds);
+        if (weapon->reserve != AMMO_UNLIMITED)
+            state->reserve_spent =
+                rounds_left(weapon->reserve, rounds_left(rounds, weapon->magazine));
+        if (rounds == 0) ammo_reload(w, a, slot);
+    }
+}
+
 void ammo_spend(const world *w, actor *a, uint32_t slot) {
     const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
     weapon_state *state = &a->fighter.weapons[slot];

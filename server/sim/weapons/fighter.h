@@ -27,6 +27,9 @@ void ammo_spend(const world *w, actor *a, uint32_t slot);
 
 void ammo_reload(const world *w, actor *a, uint32_t slot);
 
+// Gives each weapon that has a magazine this many rounds, there first and then in its reserve.
+void ammo_set(const world *w, actor *a, int32_t rounds);
+
 slot_status ammo_status(const world *w, const actor *a, uint32_t weapon);
 
 // Starts a parry, and raises or lowers the block, as this tick's input asks.

@@ -77,16 +77,15 @@ bool actor_would_fall(const world *w, const actor *a, vec3 centre) {
     return !map_blocked(w->map, centre, below, MAP_SOLID);
 }
 
+bool actor_id_is_clear(const world *w, lockon_id id) {
+    lockon_id holder_id = w->actors[w->slot_by_id[id & w->id_mask]].pub.id;
+    return id && (!holder_id || (holder_id & w->id_mask) != (id & w->id_mask));
+}
+
 lockon_id actor_next_id(world *w, uint32_t slot) {
-    for (;;) {
-        lockon_id id = ++w->last_actor_id;
-        uint16_t *entry = &w->slot_by_id[id & w->id_mask];
-        lockon_id holder_id = w->actors[*entry].pub.id;
-        if (id && (!holder_id || (holder_id & w->id_mask) != (id & w->id_mask))) {
-            *entry = (uint16_t)slot;
-            return id;
-        }
-    }
+    while (!actor_id_is_clear(w, ++w->last_actor_id)) continue;
+    w->slot_by_id[w->last_actor_id & w->id_mask] = (uint16_t)slot;
+    return w->last_actor_id;
 }
 
 static void set_motion(world *w, actor *a, const set_command *set) {

@@ -219,6 +219,9 @@ void actor_set(world *w, actor *a, const set_command *set);
 // Whether the body, if it were centred there, would have a long way to fall.
 bool actor_would_fall(const world *w, const actor *a, vec3 centre);
 
+// Whether actor_find could tell a new life with this id from all those in the world.
+bool actor_id_is_clear(const world *w, lockon_id id);
+
 // Hands out the id by which actor_find will know the next life in that slot.
 lockon_id actor_next_id(world *w, uint32_t slot);
 

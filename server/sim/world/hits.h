@@ -12,6 +12,7 @@ typedef enum hit_kind {
     HIT_DIRECTED, // the same, but steered by the lock, so only at the claimed target
     HIT_HAZARD,   // by the map, with no attack
     HIT_EFFECT,   // by an effect that the victim carries, with the attack that applied it, if any
+    HIT_ORDERED,  // by the game's own rules, with no attack
 } hit_kind;
 
 typedef struct hit {
@@ -24,6 +25,7 @@ typedef struct hit {
     float depth_m;         // how much shorter the way to the nearest point of the body is
     lockon_verdict fended; // `invulnerable` or `parried`, if that already decided a flight
     uint32_t effect;       // of a HIT_EFFECT
+    float amount;          // of a HIT_ORDERED
 } hit;
 
 typedef struct hit_queue hit_queue;

@@ -33,7 +33,7 @@ output *output_create(uint32_t slot_capacity, uint32_t projectile_capacity, uint
                       uint32_t extra_events) {
     output *out = calloc(1, sizeof *out);
     if (!out) return NULL;
-    size_t slots = slot_capacity + (size_t)1, commands = MAX_COMMANDS_A_SEAT * slots;
+    size_t slots = slot_capacity + (size_t)1, commands = MAX_COMMANDS_A_SEAT * slots + MAX_ORDERS;
     out->event_capacity = hit_capacity + EVENTS_A_PROJECTILE * (size_t)projectile_capacity +
                           (EVENTS_A_SLOT + MARKS_A_SLOT) * slots + EVENTS_A_COMMAND * commands;
     out->evidence_capacity = hit_capacity + (EVIDENCE_A_SLOT + MARKS_A_SLOT) * slots + commands;

@@ -43,8 +43,12 @@ typedef struct match_state {
     bool fought;                     // two sides have been alive in this round
     bool changed;                    // owes a match event
     bool round_began;                // in the tick that is running
-    lockon_tick waited_ticks;        // of the round's time, spent on waiting for a side
-    uint32_t fillers_seated;         // so far, which numbers them
+    bool called;                     // an order has decided the round, for this winner
+    uint32_t called_team;
+    lockon_id called_player_id;
+    uint32_t rounds_begun;    // only for hosts to read
+    lockon_tick waited_ticks; // of the round's time, spent on waiting for a side
+    uint32_t fillers_seated;  // so far, which numbers them
     uint32_t team_count;
     lockon_team teams[MAX_TEAMS];
 } match_state;
@@ -77,6 +81,7 @@ struct world {
     struct effects *effects; // NULL if the settings name none
     struct objects *objects; // likewise
     struct npcs *npcs;
+    struct published *published;
     struct minds *minds;
 
     // What a step gives out, and room to work in. None of it affects a later tick.

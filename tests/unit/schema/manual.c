@@ -95,6 +95,7 @@ Test(manual, the_protocol_page_lists_every_message_and_event_as_it_is_packed) {
     section = find(page, "| Part | Values |");
     EXPECT_MESSAGE("players", PLAYER_TABLE(MESSAGE_KEY));
     EXPECT_MESSAGE("teams", TEAM_TABLE(MESSAGE_KEY));
+    EXPECT_MESSAGE("values", VALUE_TABLE(MESSAGE_KEY));
     EXPECT_MESSAGE("standing", [7].key = "teams", MATCH_TABLE(MESSAGE_KEY));
     section = find(page, "### Events");
     static const schema_member parts[] = {EVENT_TABLE(EVENT_KEY)};
@@ -158,6 +159,7 @@ static const char *script_type(member_kind kind) {
     switch (kind) {
     case MEMBER_BOOL: return "boolean";
     case MEMBER_VEC3: return "Vec3";
+    case MEMBER_VALUE: return "number | string | boolean";
     case MEMBER_EFFECTS:
     case MEMBER_FLAGS: return "string[]";
     case MEMBER_LIMIT: return "number | null";

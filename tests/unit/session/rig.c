@@ -137,7 +137,8 @@ rig *rig_create(const rig_setup *setup) {
     r->hub.settings = setup->network;
     r->hub.network.context = r;
     r->hub.network.send = deliver;
-    r->room = room_create(&(room_plan){&r->hub, 1, RIG_PLAYERS, setup->settings.tick_rate});
+    r->room =
+        room_create(&(room_plan){&r->hub, 1, RIG_PLAYERS, .tick_rate = setup->settings.tick_rate});
     REQUIRE(room_set_setup(r->room, &setup->settings, setup->map, &setup->package));
     rig_restart_world(r, "first");
     return r;

@@ -204,9 +204,10 @@ Test(effects, a_pause_stops_their_time_and_a_new_round_leaves_only_the_posts) {
     cr_assert_eq(world_active_effect(range_world, FOE, 0)->ticks_left, ticks_left);
     cr_assert_eq(world_object(range_world, 0)->life_ticks, life_ticks);
     order((command){COMMAND_MATCH, .match = MATCH_RESUME});
+    lockon_id last_id = world_last_ids(range_world).actor_id;
     order((command){COMMAND_MATCH, .match = MATCH_RESTART_ROUND});
     run(1);
-    cr_assert(world_object_count(range_world) == 1 && world_object(range_world, 0)->id == 3);
+    cr_assert(world_object_count(range_world) == 1 && world_object(range_world, 0)->id > last_id);
     cr_assert_not(nth_event(LOCKON_EVENT_EFFECT, 1)->active);
 }
 

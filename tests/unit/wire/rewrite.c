@@ -41,6 +41,7 @@ bool rewrite_message(unpacker *u, const uint8_t *bytes, size_t size, pack_writer
         int64_t number;
         map_chunk_message chunk;
         match_message match;
+        values_message values;
         game_message game;
         byte_span frames;
         stream_camera camera;
@@ -74,6 +75,9 @@ bool rewrite_message(unpacker *u, const uint8_t *bytes, size_t size, pack_writer
         break;
     case MESSAGE_MATCH:
         if (match_read(&r, &m.match)) match_write(w, &m.match);
+        break;
+    case MESSAGE_VALUES:
+        if (values_read(&r, &m.values)) values_write(w, &m.values);
         break;
     case MESSAGE_PLAYER_DATA:
     case MESSAGE_GAME:

@@ -125,6 +125,12 @@ LOCKON_API const lockon_player *lockon_client_find_player(const lockon_client *c
 // The `data` claim of that player's ticket, or "".
 LOCKON_API const char *lockon_client_player_data(const lockon_client *client, lockon_id id);
 
+// What the arena's script has published, in the order in which the keys first came. A `value` event
+// tells of a change, but a link that is behind may miss some of those.
+LOCKON_API const lockon_named_value *lockon_client_value(const lockon_client *client, size_t index);
+LOCKON_API const lockon_value *lockon_client_find_value(const lockon_client *client,
+                                                        const char *key);
+
 // By the numbers in actors, projectiles and events. NULL past the last.
 LOCKON_API const char *lockon_client_weapon_name(const lockon_client *client, uint32_t weapon);
 LOCKON_API const char *lockon_client_class_name(const lockon_client *client, uint32_t class_index);
@@ -198,7 +204,7 @@ LOCKON_API float lockon_client_cast(const lockon_client *client, lockon_vec3 fro
 LOCKON_API const lockon_event *lockon_client_next_event(lockon_client *client);
 
 typedef struct lockon_message {
-    lockon_id player_id; // the sender, as the server vouches
+    lockon_id player_id; // the sender, as the server vouches; 0 for the arena's script
     bool team_only;
     const void *bytes;
     size_t size;

@@ -12,6 +12,10 @@ enum {
     MAX_ACTORS = 1024,
     MAX_PROJECTILES = 16384,
     MAX_COMMANDS_A_SEAT = 8, // in one step, on average
+    MAX_ORDERS = 1024,       // of the game's own rules, in one step
+    MAX_PUBLISHED = 64,      // values
+    MAX_POINTS = 1000000,    // of one kill or order
+    MAX_HURT = 1000000000,
     MAX_TEAMS = 64,
     MAX_WEAPONS = 64,
     MAX_EFFECTS = 32,

@@ -3,7 +3,8 @@
 // Units are metres, seconds and degrees, right-handed with Y up. Enums only gain values, and
 // structs only gain fields at the end, past any padding. So a library hands out its structs one at
 // a time by pointer, and takes yours with their size; fields that you do not know of read as zero.
-// lockon_vec3, lockon_lock and lockon_error have no size beside them, and never change.
+// lockon_vec3, lockon_lock, lockon_value and lockon_error have no size beside them, and never
+// change.
 #ifndef LOCKON_TYPES_H
 #define LOCKON_TYPES_H
 
@@ -151,7 +152,8 @@ typedef struct lockon_error {
     X(LOCKON_ENDED_ABANDONED, "abandoned") \
     X(LOCKON_ENDED_NO_SHOW, "noShow") \
     X(LOCKON_ENDED_SHUTDOWN, "shutdown") \
-    X(LOCKON_ENDED_SERVER_FAULT, "serverFault")
+    X(LOCKON_ENDED_SERVER_FAULT, "serverFault") \
+    X(LOCKON_ENDED_SCRIPT, "script")
 
 #define LOCKON_OBJECT_KINDS(X) \
     X(LOCKON_OBJECT_SMOKE, "smoke") \
@@ -178,7 +180,8 @@ typedef struct lockon_error {
     X(LOCKON_EVENT_RAY_ENDED, "rayEnded") \
     X(LOCKON_EVENT_EFFECT, "effect") \
     X(LOCKON_EVENT_OBJECT, "object") \
-    X(LOCKON_EVENT_DIVERTED, "diverted")
+    X(LOCKON_EVENT_DIVERTED, "diverted") \
+    X(LOCKON_EVENT_VALUE, "value")
 
 #define LOCKON_ENUMERATOR(constant, name) constant,
 typedef enum lockon_lock_mode { LOCKON_LOCK_MODES(LOCKON_ENUMERATOR) } lockon_lock_mode;
@@ -387,6 +390,25 @@ typedef struct lockon_match {
     lockon_id winner_player_id; // in modes without teams
 } lockon_match;
 
+typedef enum lockon_value_kind {
+    LOCKON_VALUE_NONE,
+    LOCKON_VALUE_NUMBER,
+    LOCKON_VALUE_TEXT,
+    LOCKON_VALUE_BOOLEAN,
+} lockon_value_kind;
+
+typedef struct lockon_value {
+    double number; // finite; for a boolean, 0 or 1
+    lockon_value_kind kind;
+    char text[LOCKON_NAME_BYTES]; // it may hold players' own words, so never treat it as markup
+} lockon_value;
+
+// Something that the game's rules have published, such as who holds the hill.
+typedef struct lockon_named_value {
+    char key[LOCKON_NAME_BYTES];
+    lockon_value value;
+} lockon_named_value;
+
 // Something that happened in a tick. The fields that its type does not use are zero.
 typedef struct lockon_event {
     lockon_event_type type;
@@ -404,7 +426,7 @@ typedef struct lockon_event {
     lockon_end_cause cause; // projectileEnded, rayEnded
     float amount;           // damage
     lockon_vec3 position;   // projectileEnded, rayEnded; damage: where it struck, if that is told
-    char name[LOCKON_NAME_BYTES]; // joined, left, spawned
+    char name[LOCKON_NAME_BYTES]; // joined, left, spawned; value: the key
     uint32_t mark_seq;            // mark: as it now is; attack, damage: as a salvo claimed it
     uint32_t weak_point; // damage: 0, or one more than the index of the one that was struck
     bool blocked;        // damage
@@ -414,6 +436,7 @@ typedef struct lockon_event {
     lockon_id object_id; // object, with its position; diverted, whose other_id is the lost target
     uint32_t object;     // the same
     lockon_object_change change; // object
+    lockon_value value;          // value: of the kind none if it was withdrawn
 } lockon_event;
 
 // The names that the stream uses, or "unknown" for a value from a newer release.

@@ -43,6 +43,7 @@ typedef enum brain_errand {
     ERRAND_ROAM,    // to somewhere else, in the hope of meeting an enemy
     ERRAND_PURSUE,  // to where it last knew of its target
     ERRAND_VANTAGE, // to where it has a line of fire at a target that it cannot walk to
+    ERRAND_GOAL,    // to where its senses say that it should be
 } brain_errand;
 
 typedef struct brain_tactics {

@@ -36,6 +36,12 @@ typedef struct brain_slot {
     bool spent; // waiting will not make it ready
 } brain_slot;
 
+// Where the game's own rules want it. It fights on the way there, and from there.
+typedef struct brain_goal {
+    vec3 place; // on the ground, or above it
+    float radius_m;
+} brain_goal;
+
 typedef struct brain_senses {
     brain_body body;
     const lockon_actor *self;         // alive
@@ -48,6 +54,7 @@ typedef struct brain_senses {
     brain_insight insight;
     lockon_id hated_id;               // it goes for this one before any other, or 0
     const lockon_projectile *missile; // the next to arrive of those aimed at it, or NULL
+    const brain_goal *goal;           // or NULL
 
     // The others. `next_actor` starts from a cursor of 0, and both give NULL for none.
     void *context;

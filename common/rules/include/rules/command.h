@@ -12,7 +12,21 @@ typedef enum command_type {
     COMMAND_CHOOSE, // new preferences at once; a new class at the next spawn
     COMMAND_SET,    // the host replaces parts of an actor
     COMMAND_MATCH,
+    // Orders, by which a game's own rules act. A step takes up to MAX_ORDERS beside the others.
+    COMMAND_SCORE,     // for a team, or for the player and its team
+    COMMAND_END_ROUND, // likewise; with neither, a draw
+    COMMAND_HURT,
+    COMMAND_PUBLISH,
+    COMMAND_SPAWN_ENEMY,
+    COMMAND_REMOVE,
+    COMMAND_GOAL, // for a team, a player or an actor; with none of them, for every filler
+    COMMAND_SPAWN_OBJECT,
+    COMMAND_APPLY,
 } command_type;
+
+static inline bool command_is_order(command_type type) {
+    return type >= COMMAND_SCORE;
+}
 
 enum { COMMAND_ANY = -1 }; // for a team or class: let the rules decide
 
@@ -53,6 +67,9 @@ enum {
     SET_BODY = 1 << 8,
     SET_TIER = 1 << 9,
     SET_TEAM = 1 << 10,
+    SET_CLASS = 1 << 11, // with its body, flags and loadout, and the same share of health
+    SET_LOADOUT = 1 << 12,
+    SET_AMMO = 1 << 13,
     SET_SOLID = 1 << 11,
 };
 
@@ -64,6 +81,11 @@ typedef struct set_command {
     float radius, height, eye;
     lockon_tier tier;
     bool solid;
+    lockon_id actor_id; // in place of the player: only this life, and only while it lives
+    uint32_t class_index;
+    uint32_t loadout_count; // with none, the class's
+    uint8_t loadout[MAX_LOADOUT];
+    int32_t ammo; // rounds for each weapon that counts them, as far as it can hold them
 } set_command;
 
 typedef enum match_command {
@@ -73,7 +95,43 @@ typedef enum match_command {
     MATCH_RESTART_ROUND,
     MATCH_END,
     MATCH_FORFEIT, // no rival will come: the only side with a seat wins, if it is connected
+    MATCH_FAULT,   // the game's own rules have failed: it ends with no winner
 } match_command;
+
+typedef struct score_command {
+    uint32_t team;
+    int32_t points;
+} score_command;
+
+typedef struct end_round_command {
+    uint32_t team;
+} end_round_command;
+
+typedef struct hurt_command {
+    lockon_id actor_id, source_id;
+    float amount; // negative heals
+} hurt_command;
+
+typedef struct apply_command {
+    lockon_id actor_id, source_id;
+    uint32_t effect; // from 1
+} apply_command;
+
+typedef struct spawn_command {
+    lockon_id id;       // from world_prepare_spawn
+    uint32_t index;     // in the settings, from 0
+    lockon_id owner_id; // an actor, or 0
+    bool placed;        // otherwise an enemy starts at a spawn point, and an object at its owner
+    lockon_vec3 position;
+} spawn_command;
+
+typedef struct goal_command {
+    uint32_t team;
+    lockon_id actor_id;
+    lockon_id target_id; // what to follow, in place of the position
+    lockon_vec3 position;
+    float radius_m; // how near is near enough; 0 takes the goal away
+} goal_command;
 
 typedef struct command {
     command_type type;
@@ -85,6 +143,14 @@ typedef struct command {
         choose_command choose;
         set_command set;
         match_command match;
+        score_command score;
+        end_round_command end_round;
+        hurt_command hurt;
+        apply_command apply;
+        lockon_named_value publish;
+        spawn_command spawn;
+        lockon_id remove_id;
+        goal_command goal;
     };
 } command;
 

@@ -37,6 +37,7 @@ void pack_ints(pack_writer *w, const int64_t *values, size_t count); // with no 
 void pack_float(pack_writer *w, float value); // bit for bit; a small whole number as an integer
 void pack_vec3(pack_writer *w, lockon_vec3 value); // an array of three
 void pack_text(pack_writer *w, const char *text);
+void pack_value(pack_writer *w, const lockon_value *value); // nil, a number, text or a boolean
 void pack_bytes(pack_writer *w, const void *bytes, size_t size);
 void pack_raw(pack_writer *w, const void *packed, size_t size); // values that are already packed
 
@@ -93,5 +94,6 @@ float read_float(pack_reader *r);      // takes an integer too; always finite
 lockon_vec3 read_vec3(pack_reader *r);
 byte_span read_bytes(pack_reader *r, size_t max_size);      // takes a string too
 void read_text(pack_reader *r, char *out, size_t capacity); // UTF-8 that fits, with its NUL
+lockon_value read_scalar(pack_reader *r);                   // what pack_value writes
 
 #endif

@@ -22,6 +22,7 @@ typedef enum member_kind {
     MEMBER_DOUBLE, // packed to four decimals
     MEMBER_VEC3,
     MEMBER_TEXT,  // an array of char
+    MEMBER_VALUE, // a lockon_value
     MEMBER_ENUM,  // its name in JSON
     MEMBER_FLAGS, // a list of names in JSON
     // Numbers that JSON shows by the name that the stream gave them.

@@ -162,7 +162,7 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(rounds_won, "roundsWon", U32, ALL, AT(3), AT(2))
 
 // lockon_match. Place 7 of the message is the teams. Places 3 to 5 of the stream are the seconds
-// left, the teams and the players.
+// left, the teams and the players, and place 9 is the published values.
 #define MATCH_TABLE(X) \
     X(id, "matchId", TEXT, ALL, AT(0), AT(0)) \
     X(phase, "phase", ENUM(match_phase_names), ALL, AT(1), AT(1)) \
@@ -171,6 +171,11 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(end, "end", ENUM(match_end_names), ALL, AT(4), AT(6)) \
     X(winner_team, "winnerTeam", TEAM, ALL, AT(5), AT(7)) \
     X(winner_player_id, "winnerPlayerId", U32, ALL, AT(6), AT(8))
+
+// lockon_named_value
+#define VALUE_TABLE(X) \
+    X(key, "key", TEXT, ALL, AT(0), AT(0)) \
+    X(value, "value", VALUE, ALL, AT(1), AT(1))
 
 // weapon_summary. Its message is the welcome, which a spectator on the game's port gets too.
 #define WEAPON_TABLE(X) \
@@ -235,7 +240,9 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(absorbed, "absorbed", FLOAT, ALL, PART_ABSORBED) \
     X(object_id, "objectId", U32, ALL, PART_OBJECT_ID) \
     X(object, "object", OBJECT, ALL, PART_OBJECT) \
-    X(change, "change", ENUM(object_change_names), ALL, PART_CHANGE)
+    X(change, "change", ENUM(object_change_names), ALL, PART_CHANGE) \
+    X(name, "key", TEXT, ALL, PART_KEY) \
+    X(value, "value", VALUE, ALL, PART_VALUE)
 
 // X(type, (its parts in a snapshot), (its parts in the stream)). A match event has none.
 #define EVENT_TYPE_TABLE(X) \
@@ -280,7 +287,8 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(DIVERTED, (PART_PLAYER, PART_ACTOR, PART_WEAPON, PART_PROJECTILE, PART_TARGET, \
                  PART_OBJECT_ID, PART_OBJECT), \
       (PART_PROJECTILE, PART_OBJECT_ID, PART_OBJECT, PART_ACTOR, PART_WEAPON, PART_TARGET, \
-       PART_PLAYER, PART_EVIDENCE))
+       PART_PLAYER, PART_EVIDENCE)) \
+    X(VALUE, (PART_KEY, PART_VALUE), (PART_KEY, PART_VALUE))
 
 // The schema's `required` for an event in a snapshot. Damage is common, and its parts from `effect`
 // on are mostly zero.

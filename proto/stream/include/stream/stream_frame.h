@@ -50,7 +50,8 @@ typedef struct stream_match {
     float time_left_s;  // or INFINITY
     const lockon_team *teams;
     const lockon_player *players;
-    size_t team_count, player_count;
+    const lockon_named_value *values;
+    size_t team_count, player_count, value_count;
 } stream_match;
 
 typedef struct stream_actor {

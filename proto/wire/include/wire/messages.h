@@ -43,7 +43,8 @@ enum {
     X(MESSAGE_PLAYER_DATA, "playerData") \
     X(MESSAGE_GAME, "game") \
     X(MESSAGE_STREAM, "stream") \
-    X(MESSAGE_CAMERA, "camera")
+    X(MESSAGE_CAMERA, "camera") \
+    X(MESSAGE_VALUES, "values")
 
 // Why a connection is refused or ends.
 #define CLOSE_REASONS(X) \
@@ -83,7 +84,7 @@ void message_begin(pack_writer *w, message_type type, size_t field_count);
 // Optional parts of the protocol. A hello names those that the client wants, as text, and the
 // challenge those of them that the server has.
 enum {
-    FEATURE_ROSTER = 1 << 0,        // match, roster and playerData messages
+    FEATURE_ROSTER = 1 << 0,        // match, roster, playerData and values messages
     FEATURE_GAME_MESSAGES = 1 << 1, // to receive them
     FEATURE_ZSTD = 1 << 2,          // the map comes compressed
     FEATURE_ALL = FEATURE_ROSTER | FEATURE_GAME_MESSAGES | FEATURE_ZSTD,
@@ -166,6 +167,16 @@ void roster_write(pack_writer *w, bool complete, const lockon_player *const *pla
                   size_t player_count, const lockon_id *gone, size_t gone_count);
 bool roster_read(pack_reader *r, roster_message *roster);
 bool roster_read_player(pack_reader *players, lockon_player *player);
+
+// Server: the published values that are new or changed. `complete` means that they replace all.
+typedef struct values_message {
+    bool complete;
+    uint32_t count;
+    lockon_named_value values[MAX_PUBLISHED];
+} values_message;
+
+void values_write(pack_writer *w, const values_message *message);
+bool values_read(pack_reader *r, values_message *message);
 
 // MESSAGE_GAME, either way: the game's own bytes, to a team or to all; the server fills in the
 // sender. MESSAGE_PLAYER_DATA, from the server: the `data` claim of that player's ticket.

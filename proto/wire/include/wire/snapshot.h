@@ -27,7 +27,7 @@ enum { MAX_OWN_LISTS_BYTES = 4 + 8 * MAX_MARKS + 17 * MAX_CARRIED_EFFECTS };
 void snapshot_write_own_lists(pack_writer *w, const snapshot_header *header,
                               const lockon_mark *marks, const lockon_active_effect *effects);
 
-enum { MAX_EVENT_BYTES = 112 };
+enum { MAX_EVENT_BYTES = 136 };
 
 // An event is an array of its age in ticks and a body. The body is the same for every receiver and
 // every resend. Returns how many values it has.

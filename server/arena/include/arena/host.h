@@ -111,6 +111,8 @@ typedef struct play_counters {
     uint64_t damage[NAME_LIST_COUNT(LOCKON_VERDICTS)];
     uint64_t projectiles_ended[NAME_LIST_COUNT(LOCKON_END_CAUSES)];
     uint64_t matches[MATCH_ENDING_COUNT];
+    uint64_t script_faults;
+    uint64_t script_us[MAX_ARENAS];
 } play_counters;
 
 const play_counters *host_play_counters(const host *h);

@@ -33,6 +33,8 @@ typedef struct match_result {
     const lockon_match *match; // NULL if nobody ever came
     const lockon_team *teams;
     size_t team_count;
+    const lockon_named_value *values; // that its script published
+    size_t value_count;
     int64_t started_wall_us, ended_wall_us; // the first is 0 if play never began
     lockon_tick played_ticks;               // in rounds, without pauses
     const player_stats *players;            // those with a seat, then those who left theirs

@@ -4,6 +4,7 @@
 
 #include "arena/served_map.h"
 #include "navigation/navigation.h"
+#include "script/program.h"
 #include "sim/settings.h"
 
 // Shared by counting references, and never changed once it is shared. Any thread may make one and
@@ -15,6 +16,7 @@ typedef struct setup {
     const map *map;         // that of `served`
     navigation *navigation; // of that map under these settings; NULL if they need none
     char *settings_yaml;    // from malloc; only a host that records needs it
+    script_program *script; // retained, or NULL
     settings settings;
 } setup;
 

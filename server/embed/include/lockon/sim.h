@@ -115,6 +115,9 @@ enum {
     LOCKON_CHANGE_BODY = 1 << 8, // radius, height and eye
     LOCKON_CHANGE_TIER = 1 << 9,
     LOCKON_CHANGE_TEAM = 1 << 10,
+    LOCKON_CHANGE_CLASS = 1 << 11, // with its body, flags and loadout, and the same share of health
+    LOCKON_CHANGE_LOADOUT = 1 << 12,
+    LOCKON_CHANGE_AMMO = 1 << 13,
 };
 
 typedef struct lockon_sim_change {
@@ -125,6 +128,9 @@ typedef struct lockon_sim_change {
     float radius, height, eye;
     lockon_tier tier;
     uint32_t team; // from 1, in the order of match.teams, or LOCKON_NO_TEAM
+    const char *class_name;
+    const char *const *loadout; // names of weapons, and then NULL; with none, those of its class
+    int32_t ammo; // rounds for each weapon that has a magazine: there first, then in its reserve
 } lockon_sim_change;
 
 // Replaces parts of the player's living actor. All but the team last only for this life; a posed
@@ -156,6 +162,62 @@ typedef enum lockon_sim_order {
 // An order that does not fit the match's phase does nothing.
 LOCKON_API bool lockon_sim_control(lockon_sim *sim, lockon_sim_order order, lockon_error *error);
 
+// ---- Your game's rules: the orders that a script of lockond gives. The next step carries them out
+// in turn, before its other commands, and has room for 1,024. One about a player, an actor or an
+// object that is not there does nothing. Teams count from 1, in the order of match.teams.
+
+// Adds to the round's score of a team or, with LOCKON_NO_TEAM, of a player and its team.
+LOCKON_API bool lockon_sim_score(lockon_sim *sim, uint32_t team, lockon_id player_id,
+                                 int32_t points, lockon_error *error);
+
+// Ends the round as `script`, won by a team or by a player's side. With neither it is a draw.
+LOCKON_API bool lockon_sim_end_round(lockon_sim *sim, uint32_t team, lockon_id player_id,
+                                     lockon_error *error);
+
+// Damage with no weapon; a negative amount heals. The actor `source_id`, if any, gets the credit.
+LOCKON_API bool lockon_sim_hurt(lockon_sim *sim, lockon_id actor_id, float amount,
+                                lockon_id source_id, lockon_error *error);
+
+// Starts one of `effects` on an actor. The actor `source_id`, if any, gets the credit for its harm.
+LOCKON_API bool lockon_sim_apply(lockon_sim *sim, lockon_id actor_id, const char *effect,
+                                 lockon_id source_id, lockon_error *error);
+
+// Makes one of `objects`, with its centre at `position` or, for NULL, at that of the actor
+// `owner_id`. Returns the id that it will have, or 0.
+LOCKON_API lockon_id lockon_sim_spawn_object(lockon_sim *sim, const char *name,
+                                             const lockon_vec3 *position, lockon_id owner_id,
+                                             lockon_error *error);
+
+// Adds one life of a kind in `enemies`, with its feet at `position` or, for NULL, at a spawn point.
+// It joins the side of the actor `owner_id`, if any. Returns the actor id that it will have, or 0.
+// The settings must leave room, with rules.maxSpawnedEnemies.
+LOCKON_API lockon_id lockon_sim_spawn_enemy(lockon_sim *sim, const char *name,
+                                            const lockon_vec3 *position, lockon_id owner_id,
+                                            lockon_error *error);
+
+// Ends any object, or takes away an enemy that was spawned so, with no death.
+LOCKON_API bool lockon_sim_remove(lockon_sim *sim, lockon_id id, lockon_error *error);
+
+typedef struct lockon_sim_goal {
+    // Whose it is: at most one of these. With none, it is every filler's.
+    uint32_t team;
+    lockon_id player_id, actor_id;
+    lockon_id target_id; // an actor or an object, in place of the position
+    lockon_vec3 position;
+    float radius_m; // how near is near enough; 0 takes the goal away
+} lockon_sim_goal;
+
+// Sends the players that the simulation runs somewhere, for the rest of the round.
+LOCKON_API bool lockon_sim_set_goal(lockon_sim *sim, const lockon_sim_goal *goal, size_t size,
+                                    lockon_error *error);
+
+// Keeps a value for the rest of the match, under one of up to 64 keys, and sends a `value` event if
+// that is a change. NULL withdraws it.
+LOCKON_API bool lockon_sim_publish(lockon_sim *sim, const char *key, const lockon_value *value,
+                                   lockon_error *error);
+
+// ---- Stepping
+
 // Runs one tick, and returns its number.
 LOCKON_API lockon_tick lockon_sim_step(lockon_sim *sim);
 
@@ -168,6 +230,7 @@ LOCKON_API const lockon_object *lockon_sim_object(const lockon_sim *sim, size_t 
 LOCKON_API const lockon_player *lockon_sim_player(const lockon_sim *sim, size_t index);
 LOCKON_API const lockon_team *lockon_sim_team(const lockon_sim *sim, size_t index);
 LOCKON_API const lockon_match *lockon_sim_match(const lockon_sim *sim);
+LOCKON_API const lockon_named_value *lockon_sim_value(const lockon_sim *sim, size_t index);
 
 // An actor's marks, in the order of marking. It lasts until the next call.
 LOCKON_API const lockon_mark *lockon_sim_mark(lockon_sim *sim, lockon_id actor_id, size_t index);

@@ -28,11 +28,16 @@ typedef struct room_member {
     uint32_t chunks_served; // of the current map
 } room_member;
 
+typedef enum message_fate { MESSAGE_IS_RELAYED, MESSAGE_IS_KEPT, MESSAGE_IS_DROPPED } message_fate;
+
 typedef struct room_plan {
     session_hub *hub;
     uint32_t arena; // from 1
     uint32_t player_capacity;
     uint32_t tick_rate;
+    // Is shown each player's game message, unless it is NULL. It may call room_send_message.
+    message_fate (*screen)(void *context, const game_message *message);
+    void *context;
 } room_plan;
 
 // A room lasts across the matches of its arena. Memory follows what is in the world, so an empty
@@ -63,6 +68,9 @@ void room_leave(room_member *m);
 // spectator.
 void room_receive(room_member *m, unsigned channel, const uint8_t *bytes, size_t size,
                   int64_t now_us, session_request *out);
+
+// A game message from the server, to a player, or else a team, or with neither to all.
+void room_send_message(const room *r, byte_span bytes, lockon_id player_id, uint32_t team);
 
 // This tick's input for a seated player. Call it once a tick, with the tick that is about to run.
 // False until its first input has arrived.

@@ -31,6 +31,10 @@ struct world;
 // Oldest first.
 size_t world_object_count(const struct world *w);
 const lockon_object *world_object(const struct world *w, size_t index);
+const lockon_object *world_find_object(const struct world *w, lockon_id id); // or NULL
+
+// Whether the point is within it.
+bool object_holds(const lockon_object *o, vec3 point);
 
 // Whether it was made where a shot ended that had a target or a victim. Its place may then be an
 // enemy's, which even its owner must see to know.

@@ -19,6 +19,7 @@ typedef struct rules_settings {
     float aggro_per_healing;
     float aggro_half_life_s;
     uint32_t max_objects;
+    int32_t max_spawned_enemies; // alive at once, beside those that the settings count
     combat_rules combat;
 } rules_settings;
 
@@ -38,6 +39,7 @@ typedef struct match_settings {
     bool ready_check;
     int32_t warmup_ticks;
     uint32_t rounds;
+    int32_t kill_score;
     int32_t score_limit;      // 0 for none
     int32_t time_limit_ticks; // or NEVER_TICKS
     bool elimination;         // no respawn within a round, which the last side alive wins
@@ -82,6 +84,9 @@ typedef struct settings {
 int settings_find_team(const settings *s, const char *name);
 int settings_find_class(const settings *s, const char *name);
 int settings_find_weapon(const settings *s, const char *name);
+int settings_find_enemy(const settings *s, const char *name);
+int settings_find_effect(const settings *s, const char *name);
+int settings_find_object(const settings *s, const char *name);
 
 // "" for LOCKON_NO_TEAM and for a number past the list.
 const char *settings_team_name(const settings *s, uint32_t team);

@@ -51,6 +51,10 @@ void world_step(world *w, const command *commands, size_t count);
 // What is wrong with a command in any world, such as a number that is not finite, or NULL.
 const char *command_fault(const command *c);
 
+// Gives a spawn the id that it will have, if the next step begins with these orders and then it.
+// False if there will be no room for it.
+bool world_prepare_spawn(const world *w, const command *orders, size_t count, command *spawn);
+
 // New tuning from the next tick on. Projectiles in flight finish as they began. Fails, changing
 // nothing, on what a running match cannot take, such as another tick rate, mode or list of names.
 bool world_retune(world *w, const struct settings *settings, lockon_error *error);
@@ -62,6 +66,9 @@ const struct settings *world_settings(const world *w);
 
 // The phase of the match or, in a pause, the one that a resume returns to.
 lockon_match_phase world_phase_in_progress(const world *w);
+
+// Rises each time that play begins in a round, also in one that is restarted.
+uint32_t world_rounds_begun(const world *w);
 
 last_ids world_last_ids(const world *w);
 
@@ -77,12 +84,13 @@ uint32_t world_count_sides(const world *w, uint32_t *team);
 
 // What the last step gave. Actors include the dead, until they respawn; players include NPCs and
 // held seats. Modes without teams have none. No event is left out, provided that the step was given
-// at most MAX_COMMANDS_A_SEAT commands for each seat.
+// at most MAX_COMMANDS_A_SEAT commands for each seat, and MAX_ORDERS more.
 const lockon_event *world_events(const world *w, size_t *count);
 const lockon_actor *world_actors(const world *w, size_t *count);
 const lockon_player *world_players(const world *w, size_t *count);
 const lockon_team *world_teams(const world *w, size_t *count);
 const lockon_match *world_match(const world *w);
+const lockon_named_value *world_values(const world *w, size_t *count);
 size_t world_projectile_count(const world *w);
 lockon_projectile world_projectile(const world *w, size_t index);
 
