@@ -43,6 +43,21 @@ def quad(a, b, c, d):
     return [{"a": a, "b": b, "c": c, "kind": "wall"}, {"a": a, "b": c, "c": d, "kind": "wall"}]
 
 
+def effect(name, **does):
+    return {"name": name, "flags": [], "damage": 0, "shield": 0} | does
+
+
+def thing(number, kind, name, position, **more):
+    """An object."""
+    return {"id": number, "kind": kind, "object": name, "position": position, "radius": 0,
+            "velocity": [0, 0, 0], "size": [0, 0, 0], "health": 0, "lifeTicks": -1} | more
+
+
+def missile(number, owner, target, position, velocity, **more):
+    return {"id": number, "actorId": owner, "targetId": target, "weapon": "hornet",
+            "position": position, "velocity": velocity, "phase": "homing", "lifeTicks": 90} | more
+
+
 class Staged:
     """A match in full swing, made from the first messages of a real one."""
 
@@ -59,6 +74,7 @@ class Staged:
             "position": spiral(n),
             "health": 100 - n, "lockTargetId": n % players + 1 if n % 4 == 1 else 0,
             "lockMode": "hard", "lockPhase": "locked"} for n, player in enumerate(self.players, 1)]
+        self.projectiles, self.objects = [], []
         self.match = real["match"] | {
             "phase": "playing", "round": 1, "players": self.players, "teams": [
                 {"name": name, "score": 130 - n, "roundsWon": 0} for n, name in enumerate(teams)]}
@@ -68,7 +84,8 @@ class Staged:
                             "verdict": "unfitLock"})
 
     def messages(self):
-        state = {"type": "state", "timeLeft": 754, "actors": self.actors, "projectiles": []}
+        state = {"type": "state", "timeLeft": 754, "actors": self.actors,
+                 "projectiles": self.projectiles, "objects": self.objects}
         return [message | {"tick": 600}
                 for message in (self.map, self.arena, self.match, state, *self.events)]
 

@@ -8,8 +8,8 @@ import pytest
 
 from browser import SIZES
 from harness import Daemon, Process
-from staged import PLAYER, Staged, box, quad
-from test_overlay import ALL_PANELS, MAGENTA
+from staged import PLAYER, Staged, box, effect, missile, quad, thing
+from test_overlay import ALL_PANELS, GREEN, MAGENTA
 from viewers import Viewer
 
 PANELS = "#top, #score, #arena, #roster, #card, #ticker, #training, #status"
@@ -233,6 +233,98 @@ def test_the_training_view_has_the_true_range_and_the_target(page, show, real):
         painted.append(page.run("const { width, height } = action; return action.getContext('2d')"
                                 ".getImageData(0, 0, width, height).data.filter(Boolean).length"))
     assert painted[1] / painted[0] == pytest.approx(1 - (20 / 25) ** 2, abs=0.08)
+
+
+def skirmish(real):
+    """One of everything. The first player faces +X, with a missile 1.5 s away on its right."""
+    staged = Staged(real, players=6)
+    staged.arena["effects"] = [
+        effect("energyShield", shield=40), effect("cloak", flags=["stealthed"]),
+        effect("jam", flags=["jammed"]), effect("burn", damage=5), effect("<b>" + "flag" * 15)]
+    staged.arena["weapons"] = [*real["arena"]["weapons"], {"name": "rack", "maxMarks": 6}]
+    places = [(-14, 0), (4, -12), (14, -3), (0, 8), (-18, -14), (20, 14)]
+    carried = [["energyShield", "burn", "jam", staged.arena["effects"][4]["name"]], ["burn"],
+               ["energyShield"], [], ["cloak"], ["jam"]]
+    for actor, (x, z), effects in zip(staged.actors, places, carried):
+        actor |= {"position": [x, 0.9, z], "velocity": [0, 0, 0], "lockTargetId": 0,
+                  "effects": effects}
+    staged.actors[4]["flags"] = ["stealthed"]
+    staged.actors[0] |= {"aim": [1, 0, 0], "radius": 0.5, "weapon": "rack", "shield": 25, "marks": [
+        {"targetId": target, "phase": "locked" if progress == 1 else "acquiring",
+         "progress": progress} for target, progress in ((2, 1), (2, 1), (4, 1), (6, 0.4))]}
+    staged.projectiles = [missile(1, 2, 1, [-14, 0.9, 15.5], [0, 0, -10]),
+                          missile(2, 2, 1, [-6, 2, -9], [-10, 0, 0], decoyId=2)]
+    staged.objects = [
+        thing(1, "smoke", "cloud", [10, 1, 18], radius=5),
+        thing(2, "decoy", "flare", [-19, 2, -4], radius=15, velocity=[-8, 0, -2]),
+        thing(3, "zone", "hill", [0, 1, 6], radius=5),
+        thing(4, "zone", "redBase", [-22, 1, 20], size=[8, 2, 6]),
+        thing(5, "barrier", "gate", [20, 1.5, -16], size=[8, 3, 1], health=120),
+        thing(6, "pickup", "medkit", [-6, 1, -20], radius=1)]
+    staged.events = [
+        {"type": "attack", "actorId": 1, "playerId": 1, "weapon": "rack", "verdict": "ok"},
+        {"type": "diverted", "actorId": 2, "playerId": 2, "targetId": 1, "object": "flare",
+         "weapon": "hornet"},
+        *[{"type": "effect", "actorId": 1, "playerId": 1, "sourceId": 2, "effect": "burn",
+           "active": True}] * 3,
+        {"type": "object", "actorId": 3, "playerId": 3, "object": "medkit", "change": "taken"},
+        *({"type": "value", "key": "hillHolder", "value": value} for value in ("blue", "red", 7))]
+    staged.match["values"] = [{"key": key, "value": value} for key, value in (
+        ("hillHolder", "red"), ("bossHealth", 0.12345), ("doorOpen", False))]
+    return staged
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_marks_effects_missiles_and_objectives_are_told(page, show, real, size):
+    page.resize(*size)
+    show("?player=1&layout=full&teams=Vipers,Comets", skirmish(real))
+    page.screenshot(f"skirmish-{size[0]}")
+    page.check_layout(PANELS)
+    assert page.run(CUT_OFF) == []
+    assert texts(page, "#card .gear > *") == ["rack", "3/6", "1 incoming 1.5 s"]
+    assert page.run("return card.querySelector('.bearing').style.rotate") == "90deg"
+    assert page.text("#card .health") == "+2599"
+    assert texts(page, "#card .effects > *") == ["energy shield", "burn", "jam", "+1"]
+    assert texts(page, ".objective") == ["hill holderVipers", "boss health0.12", "door openno"]
+    assert texts(page, "#ticker .tag") == ["Update", "Object", "Effect", "Decoy", "Salvo"]
+    assert page.text("#ticker .news .headline") == "hill holderVipers"
+
+
+@pytest.mark.parametrize("canvas", ["action", "camera"])
+def test_each_thing_is_drawn_in_both_views(page, show, real, canvas):
+    staged = skirmish(real)
+    staged.events = [{"type": "camera", "position": [-30, 14, 22], "forward": [1, -0.45, -0.7],
+                      "up": [0, 1, 0], "fov": 60, "playerId": 1}]
+    show(f"?player=1&layout=full&panels={'arena' if canvas == 'action' else canvas}", staged)
+    page.screenshot(f"things-{canvas}")
+    assert page.find_color(canvas, GREEN) is None
+    for name in "shield", "cloak", "jam", "harm", "heal", "flare", "barrier", "map-smoke":
+        page.restyle(f"--{name}", "#0f0")
+        page.run("step()")
+        assert page.find_color(canvas, GREEN), name
+        page.restyle(f"--{name}", "#444")
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_64_hard_values_take_turns_as_text_in_the_results_place(page, show, real, size):
+    page.resize(*size)
+    staged = Staged(real, teams=[f"team {n}" for n in range(4)])
+    hard = ["<img src=x>" + "W" * 50, "\u202e" + "张" * 20, -1e300, "", True, 2 ** 31]
+    staged.match["values"] = [{"key": f"{n} <u>{'W' * 55}", "value": hard[n % len(hard)]}
+                              for n in range(64)]
+    show(f"?player=1&scale=3&{ALL_PANELS}", staged)
+    page.screenshot(f"values-{size[0]}")
+    page.check_layout(PANELS)
+    assert page.run(CUT_OFF) == [] and page.overlaps(".objective, .page") == []
+    assert page.run("return stage.querySelector('img, u')") is None
+    assert "\u202e" not in page.text("#score")
+
+    page.run("terrain.hidden = action.hidden = true")
+    seen = set()
+    for turn in range(int(page.text(".page").split("/")[1])):
+        page.run("play(arguments[0])", [staged.messages()[3] | {"tick": 900 + 300 * turn}])
+        seen |= {int(key.split()[0]) for key in texts(page, ".objective small")}
+    assert seen == set(range(64))
 
 
 def storeys():

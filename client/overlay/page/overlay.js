@@ -122,7 +122,8 @@ export class Overlay {
                 news = [];
             }
             game.apply(message, dueMs);
-            if ("actorId" in message && message.type !== "inspection") news.push(message);
+            const isEvent = "actorId" in message || "key" in message;
+            if (isEvent && message.type !== "inspection") news.push(message);
         }
         // The feed may have gone on to the empty arena before it let a match's ticket go.
         if (this.#connection.isMatchOver && game.result) game.match = game.result;

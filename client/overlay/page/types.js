@@ -28,7 +28,10 @@
  * @property {number | null} turnRate
  * @property {number} straightFor
  * @property {number} snapshotAt
+ * @property {number} maxMarks 0 without multi-lock.
  */
+
+/** @typedef {{name: string, flags: string[], damage: number, shield: number}} Effect */
 
 /**
  * @typedef {object} Arena
@@ -39,6 +42,7 @@
  * @property {number} rounds 0 in a replay that does not say.
  * @property {{name: string}[]} teams
  * @property {Weapon[]} weapons
+ * @property {Effect[]} effects
  * @property {{name: string, minRange: number, range: number | null, cone: Cone}[]} profiles
  */
 
@@ -46,6 +50,8 @@
 /** @typedef {{score: number, kills: number, deaths: number}} Tally */
 /** @typedef {{roundsWon: number, present: boolean, npc: boolean, filler?: boolean}} Seat */
 /** @typedef {Person & Tally & Seat} Player */
+
+/** @typedef {number | string | boolean} Value */
 
 /**
  * @typedef {object} Match
@@ -57,6 +63,7 @@
  * @property {string} end
  * @property {string | null} winnerTeam
  * @property {number} winnerPlayerId
+ * @property {{key: string, value: Value}[]} [values] What a script has published.
  */
 
 /**
@@ -78,6 +85,10 @@
  * @property {number} radius
  * @property {number} height
  * @property {number} teleports
+ * @property {Vec3} velocity
+ * @property {{targetId: number, phase: string, progress: number}[]} marks
+ * @property {string[]} effects
+ * @property {number} shield
  */
 /** @typedef {Person & Body} Actor */
 
@@ -92,6 +103,20 @@
  * @property {string} phase
  * @property {number} lifeTicks
  * @property {{position: Vec3}} [snapshot]
+ * @property {number} [decoyId] The object that has drawn it off its target.
+ */
+
+/**
+ * @typedef {object} GameObject
+ * @property {number} id
+ * @property {string} object Its name.
+ * @property {string} kind
+ * @property {Vec3} position Of its centre.
+ * @property {Vec3} velocity
+ * @property {number} radius
+ * @property {Vec3} size Of a box, and otherwise zero.
+ * @property {number} health
+ * @property {number} lifeTicks -1 if it lasts for the round.
  */
 
 /**
@@ -100,6 +125,7 @@
  * @property {number | null} timeLeft
  * @property {Actor[]} actors
  * @property {Projectile[]} projectiles
+ * @property {GameObject[]} objects
  */
 
 /**
@@ -115,7 +141,7 @@
 /**
  * @typedef {object} GameEvent Each type has only some of these fields.
  * @property {"spawned" | "lock" | "lockFailed" | "attack" | "launched" | "projectileEnded"
- *     | "damage" | "died"} type
+ *     | "damage" | "died" | "effect" | "object" | "diverted" | "value"} type
  * @property {number} tick
  * @property {number} actorId
  * @property {number} playerId
@@ -132,6 +158,14 @@
  * @property {string} cause
  * @property {number} victimId
  * @property {number} killerId
+ * @property {number} targetId
+ * @property {string} effect
+ * @property {boolean} active
+ * @property {number} sourceId
+ * @property {string} object
+ * @property {string} change
+ * @property {string} key
+ * @property {Value | null} value
  * @property {{decisive: {text: string}, candidates: Candidate[]}} [evidence]
  */
 

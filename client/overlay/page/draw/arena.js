@@ -6,11 +6,12 @@ import { byId } from "../panels/dom.js";
 import { nameText } from "../panels/words.js";
 import { Cutaway, HEADROOM_M } from "./cutaway.js";
 import { drawTrainingLabels } from "./guides.js";
-import { AREAS, THINGS } from "./layers.js";
+import { AREAS, DETAILS, LABELS, THINGS } from "./layers.js";
 import { Pen } from "./pen.js";
 import { bearing, DART, drawBrackets, lockInk, lockKind } from "./symbols.js";
 import { drawTerrain } from "./terrain.js";
 import { along, clamp } from "./vector.js";
+import { bodyRadius } from "./views.js";
 
 const FULL_TILT_DEG = 42;
 const MAX_NAMED_ACTORS = 40;
@@ -87,7 +88,7 @@ function drawActor(pen, view, actor, cutaway, size) {
     if (y - actor.height > ground) {
         pen.path([at, view.project([x, ground, z])]).stroke({ color, width: 1, alpha: 0.5 });
     }
-    const radius = Math.max(13 * size, actor.radius * at.scale / pen.unit);
+    const radius = bodyRadius(pen, view, actor, at, size);
     const angle = bearing(at, view.project(along(actor.position, actor.aim, 1)));
     const light = pen.look.variable("text");
     pen.figure(at, [[1.5, 0], [0.9, 0.42], [0.9, -0.42]], radius, angle).fill(light, alpha);
@@ -167,6 +168,8 @@ export class ArenaView {
             pen.label(nameText(other.name), view.project(other.position), [-drop, drop],
                 other === actor ? { color: look.variable("accent"), size: 15 } : {});
         }
+        const labels = isRoomy && !isCrowded ? [...LABELS, ...DETAILS] : LABELS;
+        for (const layer of labels) layer(pen, view, frame, size);
         if (isRoomy) drawTrainingLabels(pen, view, frame);
     }
 }

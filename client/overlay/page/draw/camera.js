@@ -6,10 +6,11 @@ import { byId } from "../panels/dom.js";
 import { DART, drawBrackets, lockInk, lockKind } from "./symbols.js";
 import { Pen } from "./pen.js";
 import { drawTrainingLabels } from "./guides.js";
-import { AREAS, THINGS } from "./layers.js";
+import { AREAS, DETAILS, LABELS, THINGS } from "./layers.js";
 import { along, clamp, length, minus } from "./vector.js";
 import { Perspective } from "./views.js";
-import { nameText } from "../panels/words.js";
+import { nameText, secondsText } from "../panels/words.js";
+import { threatsTo } from "../stream/threats.js";
 
 const MAX_POINTED_ACTORS = 16;
 
@@ -107,7 +108,7 @@ function drawPointer(pen, view, actor) {
  * @param {Frame} frame
  */
 export function drawThroughCamera(frame) {
-    const { scene, look, actor: followed } = frame;
+    const { game, scene, look, actor: followed } = frame;
     const canvas = byId("camera", HTMLCanvasElement);
     canvas.classList.toggle("empty", !scene.camera);
     if (!scene.camera) return;
@@ -133,10 +134,10 @@ export function drawThroughCamera(frame) {
             drawPointer(pen, view, actor);
         }
     }
-    for (const { targetId, phase, position } of scene.projectiles.values()) {
-        if (targetId !== followed?.id || phase === "lost") continue;
+    for (const { position, impactS } of followed ? threatsTo(game, scene, followed) : []) {
         if (inPicture(pen, view.project(position))) continue;
-        drawArrow(pen, view, position, look.variable("warning"), "missile");
+        drawArrow(pen, view, position, look.variable("warning"), `missile ${secondsText(impactS)}`);
     }
+    for (const layer of [...LABELS, ...DETAILS]) layer(pen, view, frame, 1.2);
     drawTrainingLabels(pen, view, frame);
 }

@@ -1,5 +1,6 @@
 // From the world to a canvas: from above, or through an observer's camera.
-/** @import {Camera, GameMap, Vec3} from "../types.js" */
+/** @import {Actor, Camera, GameMap, Vec3} from "../types.js" */
+/** @import {Pen} from "./pen.js" */
 import { axesOf, DEGREE, dot, minus } from "./vector.js";
 
 const NEAR_M = 0.2;
@@ -78,4 +79,17 @@ export class Perspective {
             angle,
         };
     }
+}
+
+/**
+ * Of a circle that holds an actor as the view shows it, in pixels of the design.
+ * @param {Pen} pen
+ * @param {View} view
+ * @param {Actor} actor
+ * @param {Spot} at Where it is.
+ * @param {number} size Of the view's symbols.
+ */
+export function bodyRadius(pen, view, { radius, height }, at, size) {
+    const metres = view instanceof Overhead ? radius : height / 2;
+    return Math.max(13 * size, metres * at.scale / pen.unit);
 }

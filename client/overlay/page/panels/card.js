@@ -1,10 +1,14 @@
 // The followed player's card.
 /** @import {Frame} from "../overlay.js" */
 /** @import {Actor} from "../types.js" */
-import { badge, dressed, el, meter, nameTag } from "./dom.js";
+import { badge, dressed, el, meter, nameTag, part } from "./dom.js";
+import { toneOf } from "../draw/effects.js";
 import { lockKind } from "../draw/symbols.js";
-import { length, minus } from "../draw/vector.js";
-import { nameText, say, spaced } from "./words.js";
+import { DEGREE, length, minus } from "../draw/vector.js";
+import { threatsTo } from "../stream/threats.js";
+import { nameText, say, secondsText, spaced } from "./words.js";
+
+const MAX_NAMED_EFFECTS = 3;
 
 /**
  * @param {Frame} frame
@@ -27,16 +31,60 @@ function lockLine({ scene, look, player }, actor) {
 }
 
 /**
+ * The arrow points to the soonest missile, with the player's own heading up.
  * @param {Frame} frame
  * @param {Actor} actor
  */
-function warning({ scene }, actor) {
-    const missiles = [...scene.projectiles.values()]
-        .filter(({ targetId, phase }) => targetId === actor.id && phase !== "lost").length;
-    if (missiles) return el("span.warning", `▲ ${missiles} incoming`);
-    const lockers = [...scene.actors.values()]
-        .filter((other) => other.lockTargetId === actor.id && other.lockMode === "hard").length;
+function warning({ game, scene }, actor) {
+    const threats = threatsTo(game, scene, actor);
+    if (threats.length) {
+        const arrow = el("i.bearing");
+        arrow.style.rotate = `${Math.round(threats[0].bearing / DEGREE)}deg`;
+        return el("span.warning", arrow,
+            `${threats.length} incoming ${secondsText(threats[0].impactS)}`);
+    }
+    const lockers = [...scene.actors.values()].filter((other) =>
+        (other.lockTargetId === actor.id && other.lockMode === "hard") ||
+        other.marks.some(({ targetId }) => targetId === actor.id)).length;
     return lockers > 0 && el("span.watched", `locked by ${lockers}`);
+}
+
+/**
+ * The complete marks, of as many as the weapon in hand can hold.
+ * @param {Frame} frame
+ * @param {Actor} actor
+ */
+function markCount({ game }, { weapon, marks }) {
+    const most = game.weapon(weapon)?.maxMarks ?? 0;
+    const complete = marks.filter(({ phase }) => phase === "locked").length;
+    return most > 0 && el(`span.marks.${complete ? "ready" : ""}`, el("i"), `${complete}/${most}`);
+}
+
+/**
+ * A shield lies over the health that it guards.
+ * @param {Actor | undefined} actor
+ */
+function healthLine(actor) {
+    const { health = 0, fullHealth = 1, shield = 0 } = actor ?? {};
+    const bar = meter(health / fullHealth);
+    if (shield > 0) bar.append(part("i.shield", shield / fullHealth));
+    return el("div.health", bar, shield > 0 && el("span.shield", `+${Math.ceil(shield)}`),
+        el("b", `${Math.ceil(Math.max(0, health))}`));
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Actor | undefined} actor
+ */
+function effectsLine({ game }, actor) {
+    const names = actor?.effects ?? [];
+    const chips = names.slice(0, MAX_NAMED_EFFECTS).map((name) => {
+        const chip = el("bdi", nameText(spaced(name)));
+        chip.style.color = `var(--${toneOf(game.effect(name))})`;
+        return chip;
+    });
+    const more = names.length - chips.length;
+    return el("div.effects", ...chips, more > 0 && el("span", `+${more}`));
 }
 
 /** @param {Frame} frame */
@@ -48,16 +96,17 @@ export function cardPanel(frame) {
                 " ", el("bdi", nameText(options.player)))];
     }
     const kit = look.kit(player);
-    const health = Math.max(0, actor?.health ?? 0);
     return [
         el("div.head", badge(kit),
             el("div.title", kit.name && el("small", el("bdi", kit.name)),
                 el("bdi", nameText(player.name))),
             el("div.tally", el("b", String(player.kills)), el("small", "kills")),
             el("div.tally", el("b", String(player.deaths)), el("small", "deaths"))),
-        el("div.health", meter(health / (actor?.fullHealth ?? 1)), el("b", `${Math.ceil(health)}`)),
+        healthLine(actor),
+        // The row is there in any arena that has effects, so that nothing jumps when one begins.
+        ...(game.arena?.effects.length ? [effectsLine(frame, actor)] : []),
         el("div.gear", el("bdi", actor?.weapon ? spaced(actor.weapon) : ""),
-            actor && warning(frame, actor)),
+            actor && markCount(frame, actor), actor && warning(frame, actor)),
         lockLine(frame, actor),
     ].map((row) => dressed(kit, row));
 }

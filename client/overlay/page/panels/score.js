@@ -1,14 +1,15 @@
-// The score, the clock and the result.
+// The score, the clock, and the result or else the objectives.
 /** @import {Frame} from "../overlay.js" */
 /** @import {Kit} from "../draw/look.js" */
 /** @import {Match} from "../types.js" */
 import { byStanding, standings } from "../stream/standings.js";
 import { badge, dressed, el } from "./dom.js";
+import { objectives } from "./objectives.js";
 import { clockText, count, nameText, say } from "./words.js";
 
 const MAX_SIDES = 4;
 const LONG_NAME = 11;
-const DRAWN_BY = ["scoreLimit", "timeLimit", "elimination"];
+const DRAWN_BY = ["scoreLimit", "timeLimit", "elimination", "script"];
 
 /** @typedef {{kit: Kit, name: string, score: number, roundsWon: number, won: boolean}} Side */
 
@@ -100,6 +101,6 @@ export function scorePanel(frame) {
         el(`div.bug.${boxes.length > 2 ? "stacked" : ""}`,
             el("div.half.first", ...boxes.slice(0, half)), clock,
             el("div.half.second", ...boxes.slice(half))),
-        result(match, sides.find((side) => side.won)),
+        result(match, sides.find((side) => side.won)) ?? objectives(frame),
     ];
 }

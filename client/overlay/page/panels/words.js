@@ -18,6 +18,7 @@ const WORDS = {
         aimOverride: "looked away",
         freeAim: "aimed down sights",
         switched: "switched target",
+        jammed: "jammed",
     },
     verdict: {
         busy: "not ready to attack",
@@ -29,7 +30,7 @@ const WORDS = {
         wrongSeq: "claimed a lock it did not hold",
         stillAcquiring: "the lock was not complete",
         targetGone: "the target was gone",
-        poolFull: "too many projectiles in the air",
+        poolFull: "too many projectiles or objects",
         outOfReach: "out of reach",
         occluded: "something was in the way",
         invulnerable: "the target was invulnerable",
@@ -53,6 +54,7 @@ const WORDS = {
         noShow: "the players did not come",
         shutdown: "the server shut down",
         serverFault: "the server failed",
+        script: "by the game's rules",
     },
     mode: { freeForAll: "free-for-all", pve: "co-op" },
     law: { pn: "proportional navigation", none: "unguided" },
@@ -76,6 +78,16 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 
 /** With no more decimals than it has. @param {number} metres */
 export const metresText = (metres) => `${+metres.toFixed(2)} m`;
+
+/** A time to impact, or nothing for one that will never come. @param {number} seconds */
+export const secondsText = (seconds) => (seconds < 100 ? `${seconds.toFixed(1)} s` : "");
+
+/** A published value, with at most two decimals. @param {number | string | boolean} value */
+export function valueText(value) {
+    if (typeof value === "boolean") return value ? "yes" : "no";
+    if (typeof value === "string") return nameText(value) || "–";
+    return Math.abs(value) < 1e12 ? String(+value.toFixed(2)) : value.toPrecision(3);
+}
 
 /** Minutes and seconds. @param {number} seconds */
 export function clockText(seconds) {

@@ -1,6 +1,6 @@
 // What the stream has said so far, and how things stand between two states.
-/** @import {Actor, Arena, Camera, GameEvent, GameMap, Inspection} from "../types.js" */
-/** @import {Match, Message, Person, Projectile, State} from "../types.js" */
+/** @import {Actor, Arena, Camera, GameEvent, GameMap, GameObject, Inspection} from "../types.js" */
+/** @import {Match, Message, Person, Projectile, State, Vec3} from "../types.js" */
 /** @import {Schedule} from "./schedule.js" */
 import { Trails } from "./trails.js";
 import { clamp, dot, length, minus, mix } from "../draw/vector.js";
@@ -15,6 +15,7 @@ const CUT_DISTANCE_M = 8;
  * @property {number} tick With a fraction.
  * @property {Map<number, Actor>} actors
  * @property {Map<number, Projectile>} projectiles
+ * @property {Map<number, GameObject>} objects
  * @property {Camera | undefined} camera
  */
 
@@ -24,6 +25,20 @@ const isCut = (a, b) => a.playerId !== b.playerId || dot(a.forward, b.forward) <
 
 /** @type {(fromMs: number, toMs: number, nowMs: number) => number} */
 const shareOf = (fromMs, toMs, nowMs) => clamp((nowMs - fromMs) / (toMs - fromMs || 1), 0, 1);
+
+/**
+ * Moves each thing that is in both a share of the way to its next position.
+ * @template {{id: number, position: Vec3}} T
+ * @param {Map<number, T>} things
+ * @param {T[]} next
+ * @param {number} share
+ */
+function glide(things, next, share) {
+    for (const to of next) {
+        const from = things.get(to.id);
+        if (from) things.set(to.id, { ...from, position: mix(from.position, to.position, share) });
+    }
+}
 
 export class Game {
     /** @type {GameMap | undefined} */
@@ -61,6 +76,11 @@ export class Game {
     /** @param {string | null | undefined} name */
     weapon(name) {
         return this.arena?.weapons.find((weapon) => weapon.name === name);
+    }
+
+    /** @param {string} name */
+    effect(name) {
+        return this.arena?.effects.find((effect) => effect.name === name);
     }
 
     /**
@@ -153,11 +173,12 @@ export class Game {
      * @returns {Scene}
      */
     sceneAt(schedule, nowMs) {
-        const { tick = 0, actors = [], projectiles = [] } = this.state ?? {};
+        const { tick = 0, actors = [], projectiles = [], objects = [] } = this.state ?? {};
         const scene = {
             tick,
             actors: new Map(actors.map((actor) => [actor.id, actor])),
             projectiles: new Map(projectiles.map((projectile) => [projectile.id, projectile])),
+            objects: new Map(objects.map((object) => [object.id, object])),
             camera: this.#cameraAt(schedule, nowMs, tick),
         };
         const { message: next, dueMs = 0 } = schedule.peek("state") ?? {};
@@ -172,12 +193,8 @@ export class Game {
             const position = mix(from.position, to.position, share);
             scene.actors.set(to.id, { ...from, position, aim: mix(from.aim, to.aim, share) });
         }
-        for (const to of next.projectiles) {
-            const from = scene.projectiles.get(to.id);
-            if (!from) continue;
-            const position = mix(from.position, to.position, share);
-            scene.projectiles.set(to.id, { ...from, position });
-        }
+        glide(scene.projectiles, next.projectiles, share);
+        glide(scene.objects, next.objects, share);
         return scene;
     }
 
