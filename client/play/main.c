@@ -108,6 +108,7 @@ static void run_frame(app *a, int64_t now_us, float elapsed_s) {
     const intent in =
         controls_read(&a->controls, &s->settings, game_is_hard_locked(&s->game), elapsed_s);
     game_step(&s->game, &in, &s->settings, now_us, elapsed_s);
+    a->controls.ability_count = loadout_ability_count(&s->game.loadout);
     feedback_step(&s->feedback, &s->game, elapsed_s);
     if (!s->settings.muted) sound_play(&a->sound, s->feedback.cues);
     window_show(a->window, s, now_us, elapsed_s);

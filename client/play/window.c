@@ -5,7 +5,9 @@
 #include "scene/entities.h"
 #include "scene/hud.h"
 #include "scene/level.h"
+#include "scene/objects.h"
 #include "scene/panels.h"
+#include "scene/reticle.h"
 #include "scene/screens.h"
 
 struct window {
@@ -95,6 +97,7 @@ static void compose(window *w, const scene *s, const frame *f) {
         screen_draw_connection(f, s->address);
         return;
     }
+    objects_draw(f);
     figures_draw(f);
     missiles_draw(f, &w->trails);
     if (s->menu.open) {
@@ -140,6 +143,7 @@ void window_show(window *w, const scene *s, int64_t now_us, float elapsed_s) {
                      .feedback = &s->feedback,
                      .lens = w->lens,
                      .elapsed_s = elapsed_s,
+                     .time_s = (float)(now_us % 600000000) / 1e6f,
                      .beat = 0.5f + 0.5f * trig_sin(360 * (float)(now_us % 500000) / 500000),
                      .figures = &w->figures,
                      .haze = &w->haze,

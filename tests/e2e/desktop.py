@@ -2,6 +2,7 @@
 
 import os
 import struct
+from pathlib import Path
 
 from harness import json_lines, run, wait_for
 
@@ -23,14 +24,14 @@ enemies:
 class Range:
     """A daemon with two dummies, one ahead of the spawn point, and a spectator of it."""
 
-    def __init__(self, lockond, spawn, secret=None):
+    def __init__(self, lockond, spawn, secret=None, settings=RANGE):
         flags, watching = [], []
         if secret:
             flags = ["--secret-file", secret, "--spectator-delay", "0s"]
             ticket = run("lockon", "ticket", "--secret-file", secret, "--name", "eye",
                          "--role", "spectator").stdout
             watching = ["--ticket", ticket.strip()]
-        self.daemon = lockond(*flags, settings=RANGE)
+        self.daemon = lockond(*flags, settings=settings)
         self.spectator = spawn("lockon", "spectate", self.daemon.address, "--json", *watching)
         self.spectator.wait_for_text('"match"')
 
@@ -51,7 +52,8 @@ class Range:
 
 class Desktop:
     def __init__(self, spawn, directory, width=560, height=350):
-        self.size = f"{width}x{height}"
+        self.pictures = os.environ.get("LOCKON_SCREENSHOTS")
+        self.size = f"{2 * width}x{2 * height}" if self.pictures else f"{width}x{height}"
         self.screen_file = directory / "Xvfb_screen0"
         server = spawn("Xvfb", "-displayfd", 1, "-screen", 0, f"{self.size}x24", "-noreset",
                        "-fbdir", directory, "-nolisten", "tcp", "-nolisten", "unix")
@@ -83,6 +85,14 @@ class Desktop:
             start = header[0] + 12 * colours + y * row_bytes
             row = xwd[start + 4 * int(left * width):start + 4 * int(right * width)]
             yield from zip(row[2::4], row[1::4], row[0::4])
+
+    def screenshot(self, name):
+        """Saves the screen as NAME.ppm, if LOCKON_SCREENSHOTS names a directory."""
+        if not self.pictures:
+            return
+        Path(self.pictures).mkdir(parents=True, exist_ok=True)
+        head = f"P6 {self.size.replace('x', ' ')} 255\n".encode()
+        Path(self.pictures, f"{name}.ppm").write_bytes(head + b"".join(map(bytes, self.pixels())))
 
     def count(self, colour, *region, within=60):
         """How many pixels are about that colour."""

@@ -9,7 +9,7 @@ import pytest
 from desktop import GOLD, Desktop, Range
 from harness import run, wait_for
 
-GREEN = (92, 230, 158)
+GREEN, RED, CYAN, PINK = (92, 230, 158), (255, 69, 82), (94, 235, 255), (255, 107, 217)
 MIDDLE = (0.3, 0.25, 0.7, 0.65)
 
 
@@ -69,6 +69,93 @@ def test_a_player_locks_hits_and_switches(lockond, spawn, desktop, play, tmp_pat
     desktop.do("key", "Escape", "key", "Up", "key", "Return")  # the menu's last row quits
     game.wait()
     assert re.fullmatch(r"locks: [12], hits: [1-9]\d*, kills: 0\n", game.stdout)
+
+
+KIT = """
+match: {mode: training, teams: [players, dummies]}
+map:
+  boxes: [{min: [-30, -1, -30], max: [30, 0, 30]}]
+  spawns: [{position: [-6, 0, 0], team: 1}]
+targeting: {default: {lockTime: 0.5 s}}
+effects:
+  energyShield: {duration: 60 s, shield: 40}
+  cloak: {duration: 60 s, flags: [stealthed]}
+  jam: {duration: 60 s, flags: [jammed]}
+  burn: {duration: 60 s, damage: {amount: 1, interval: 1 s}}
+objects:
+  cloud: {kind: smoke, radius: 3, lifetime: 60 s}
+  flare: {kind: decoy, radius: 60, speed: 3, gravity: 9, lifetime: 60 s}
+weapons:
+  rack:
+    {kind: projectile, damage: 5, speed: 30, cooldown: 1 s, onHit: {effect: burn},
+     multiLock: {max: 4, perTarget: 2, interval: 0.3 s}, guidance: {law: pn, turnRate: 4 deg/frame}}
+  flares: {kind: ability, onUse: {spawn: flare}}
+  aegis: {kind: ability, cooldown: 30 s, onUse: {effect: energyShield}}
+  vanish: {kind: ability, onUse: {effect: cloak}}
+  static: {kind: ability, onUse: {effect: jam}}
+  canister: {kind: projectile, speed: 30, onEnd: {spawn: cloud}, lifetime: 0.3 s}
+  creeper:
+    {kind: projectile, damage: 1, speed: 0.5, lifetime: 60 s, cooldown: 60 s, needsLock: atLaunch,
+     guidance: {law: pursuit, turnRate: 4 deg/frame}}
+classes:
+  pilot: {loadout: [rack, flares, aegis, vanish, static, canister]}
+  dummy: {playable: false, health: 10000, loadout: [sabre], movement: {speed: 0}}
+  turret: {playable: false, loadout: [creeper], movement: {speed: 0}}
+enemies:
+  dummy: {class: dummy, count: 2, posts: [[6, 0, -2], [6, 0, 4]], noticeRange: 0}
+"""
+
+
+@pytest.fixture
+def pilot(lockond, spawn, desktop, play):
+    """pilot(settings) plays with a salvo and abilities, and gives the Range."""
+    def start(settings):
+        arena = Range(lockond, spawn, settings=settings)
+        play(arena.daemon.address, "--class", "pilot", "--large-reticle").wait_for_text("playing")
+        desktop.focus("Lockon")
+        return arena
+    return start
+
+
+def test_marks_effects_and_smoke_are_drawn_and_abilities_take_one_key(pilot, desktop):
+    arena = pilot(KIT)
+    arena.wait_for("mark", markSeq=4, phase="locked")
+    desktop.wait_for_colour(GREEN, *MIDDLE)
+    desktop.wait_for_colour(GREEN, 0.4, 0.85, 0.6, 1)  # the count
+    desktop.screenshot("play-marks")
+
+    assert desktop.count(CYAN, 0, 0.7, 0.3, 1) == 0
+    desktop.do("key", "3")
+    arena.wait_for("effect", effect="energyShield", active=True)
+    desktop.wait_for_colour(CYAN, 0, 0.7, 0.3, 1)
+    desktop.do("mousedown", 1)  # the rack is still in hand
+    arena.wait_for("effect", effect="burn", active=True)
+    desktop.screenshot("play-shield")
+
+    desktop.do("mouseup", 1, "key", "6", "click", 1)
+    arena.wait_for("object", object="cloud", change="spawned")
+    wait_for(lambda: desktop.count((122, 128, 144), *MIDDLE) > 1500, "the smoke")
+    desktop.screenshot("play-smoke")
+
+    desktop.do("key", "4")
+    arena.wait_for("effect", effect="cloak", active=True)
+    assert desktop.count(PINK, *MIDDLE) == 0
+    desktop.do("key", "5")
+    desktop.wait_for_colour(PINK, *MIDDLE)
+    desktop.screenshot("play-cloak-jam")
+
+
+def test_the_warning_points_to_a_missile_until_a_flare_draws_it_off(pilot, desktop):
+    arena = pilot(KIT + "  turret: {class: turret, count: 1, posts: [[-6, 0, 20]]}\n")
+    left, right = (0.28, 0.4, 0.4, 0.6), (0.6, 0.4, 0.72, 0.6)
+    arena.wait_for("launched", weapon="creeper")
+    desktop.wait_for_colour(RED, *right)
+    assert desktop.count(RED, *left) == 0
+    desktop.screenshot("play-warning")
+    desktop.do("key", "2")
+    arena.wait_for("diverted", object="flare")
+    wait_for(lambda: desktop.count(RED, *right) == 0, "the warning to end")
+    desktop.screenshot("play-flare")
 
 
 def test_an_empty_cone_clicks_and_a_lost_connection_shows_why(lockond, desktop, play, tmp_path):

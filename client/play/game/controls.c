@@ -59,6 +59,11 @@ static const uint32_t trigger_bindings[SDL_CONTROLLER_AXIS_MAX] = {
     [SDL_CONTROLLER_AXIS_TRIGGERLEFT] = LOCKON_BUTTON_PRECISION,
 };
 
+static const SDL_GameControllerButton pad_abilities[PAD_ABILITIES] = {
+    SDL_CONTROLLER_BUTTON_A, SDL_CONTROLLER_BUTTON_B, SDL_CONTROLLER_BUTTON_X,
+    SDL_CONTROLLER_BUTTON_Y};
+const char *const pad_ability_names[PAD_ABILITIES] = {"LB + A", "LB + B", "LB + X", "LB + Y"};
+
 const control_help control_helps[] = {
     {"Move", {"Left stick", "W A S D"}, HELP_IN_PLAY},
     {"Lock", {"RB or R3", "Right button"}, HELP_LOCK},
@@ -74,6 +79,7 @@ const control_help control_helps[] = {
     {"Precision aim", {"LT", "V or middle button"}, HELP_IN_MENU},
     {"Free aim", {"", "X"}, HELP_IN_MENU},
     {"Weapon", {"D-pad left, right", "1 to 9, or wheel"}, HELP_IN_MENU},
+    {"Ability", {"LB + A, B, X, Y", "Its number"}, HELP_IN_MENU},
     {"Reload", {"Y", "R"}, HELP_IN_MENU},
     {"Scores", {"Back", "Tab"}, HELP_IN_MENU},
     {"Menu", {"Start", "Esc"}, HELP_IN_PLAY},
@@ -100,6 +106,16 @@ static void take_key(controls *c, settings *s, const SDL_KeyboardEvent *key) {
     set_buttons(c, s, LOCKON_DEVICE_MOUSE, BOUND(key_bindings, code), key->state);
 }
 
+static void take_pad_button(controls *c, settings *s, const SDL_ControllerButtonEvent *button) {
+    const bool chords = button->state && c->held[LOCKON_DEVICE_GAMEPAD] & LOCKON_BUTTON_BLOCK;
+    for (uint32_t i = 0; chords && i < PAD_ABILITIES && i < c->ability_count; i++) {
+        if (button->button != pad_abilities[i]) continue;
+        c->ability = i + 1;
+        return;
+    }
+    set_buttons(c, s, LOCKON_DEVICE_GAMEPAD, BOUND(pad_bindings, button->button), button->state);
+}
+
 static void take_axis(controls *c, settings *s, const SDL_ControllerAxisEvent *axis) {
     if (axis->axis >= SDL_CONTROLLER_AXIS_MAX) return;
     float value = c->axes[axis->axis] = (float)axis->value / SDL_JOYSTICK_AXIS_MAX;
@@ -122,10 +138,7 @@ void controls_take(controls *c, settings *s, const SDL_Event *event) {
         break;
     case SDL_MOUSEWHEEL: c->wheel -= event->wheel.y; break;
     case SDL_CONTROLLERBUTTONDOWN:
-    case SDL_CONTROLLERBUTTONUP:
-        set_buttons(c, s, LOCKON_DEVICE_GAMEPAD, BOUND(pad_bindings, event->cbutton.button),
-                    event->cbutton.state);
-        break;
+    case SDL_CONTROLLERBUTTONUP: take_pad_button(c, s, &event->cbutton); break;
     case SDL_CONTROLLERAXISMOTION: take_axis(c, s, &event->caxis); break;
     case SDL_CONTROLLERDEVICEREMOVED:
         c->held[LOCKON_DEVICE_GAMEPAD] = 0;
@@ -182,7 +195,8 @@ static float stick_flick(controls *c, float x, float elapsed_s) {
 intent controls_read(controls *c, const settings *s, bool hard_locked, float elapsed_s) {
     intent in = {.held = c->held[LOCKON_DEVICE_MOUSE] | c->held[LOCKON_DEVICE_GAMEPAD],
                  .pressed = c->pressed,
-                 .weapon_key = c->weapon_key};
+                 .weapon_key = c->weapon_key,
+                 .ability = c->ability};
     const vec3 move = movement(c, in.held), look = stick(c, SDL_CONTROLLER_AXIS_RIGHTX);
     in.right = move.x;
     in.ahead = move.y;
@@ -208,7 +222,7 @@ intent controls_read(controls *c, const settings *s, bool hard_locked, float ela
         settings_in_use(s)->hard_lock == LOCK_TOGGLE)
         in.pressed ^= LOCKON_BUTTON_LOCK | LOCKON_BUTTON_UNLOCK;
 
-    c->pressed = c->weapon_key = 0;
+    c->pressed = c->weapon_key = c->ability = 0;
     c->mouse_x = c->mouse_y = 0;
     c->wheel = 0;
     return in;

@@ -19,18 +19,23 @@ enum {
     SERVER_BUTTONS = CONTROL_FORWARD - 1,
 };
 
+// On a gamepad, the first abilities of the loadout are on the face buttons while LB is held.
+enum { PAD_ABILITIES = 4 };
+extern const char *const pad_ability_names[PAD_ABILITIES];
+
 // One frame's worth.
 typedef struct intent {
     float ahead, right; // together at most 1 long
     float turn_right_deg, turn_up_deg;
     float look; // as in lockon_input
     uint32_t held, pressed;
-    uint32_t weapon_key; // from 1, or 0
+    uint32_t weapon_key, ability; // from 1, or 0
 } intent;
 
 // All zero is at rest.
 typedef struct controls {
-    uint32_t held[PLAY_DEVICES], pressed, weapon_key;
+    uint32_t held[PLAY_DEVICES], pressed, weapon_key, ability;
+    uint32_t ability_count; // of the loadout; a button with none keeps its usual meaning
     float axes[SDL_CONTROLLER_AXIS_MAX];
     float mouse_x, mouse_y; // moved in this frame
     int wheel;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sound.h"
+#include "words.h"
 
 #define NOTICE_S 1.6f
 #define KILL_LINE_S 6.f
@@ -33,6 +34,7 @@ static const char *break_text(lockon_break_reason reason) {
     case LOCKON_BREAK_OUT_OF_CONE: return "out of the cone";
     case LOCKON_BREAK_OCCLUDED: return "out of sight";
     case LOCKON_BREAK_SMOKE: return "smoke";
+    case LOCKON_BREAK_JAMMED: return "you are jammed";
     default: return NULL;
     }
 }
@@ -54,15 +56,26 @@ static void take_own_lock(feedback *f, lockon_lock lock) {
     f->lock = lock;
 }
 
-static void take_own_attack(feedback *f, lockon_verdict verdict) {
-    f->verdict = verdict;
+static bool is_jammed(const game *g) {
+    return g->self && g->self->flags & LOCKON_FLAG_JAMMED;
+}
+
+static const char *no_lock_text(const game *g, const lockon_event *event) {
+    const lockon_weapon *weapon = lockon_client_weapon(g->client, event->weapon);
+    if (is_jammed(g)) return "You are jammed";
+    return weapon && weapon->max_marks > 0 ? "Nothing is marked" : "This weapon needs a lock";
+}
+
+static void take_own_attack(feedback *f, const game *g, const lockon_event *event) {
+    const lockon_verdict verdict = f->verdict = event->verdict;
     switch (verdict) {
     case LOCKON_VERDICT_OK: f->cues |= 1 << CUE_SHOT; break;
     case LOCKON_VERDICT_BUSY: break;
     case LOCKON_VERDICT_UNFIT_LOCK:
-    case LOCKON_VERDICT_NO_LOCK: announce(f, GOLD, "This weapon needs a lock", ""); break;
+    case LOCKON_VERDICT_NO_LOCK: announce(f, GOLD, no_lock_text(g, event), ""); break;
     case LOCKON_VERDICT_STILL_ACQUIRING: announce(f, GOLD, "Still locking on", ""); break;
     case LOCKON_VERDICT_NO_AMMO: announce(f, GOLD, "Out of ammunition or meter", ""); break;
+    case LOCKON_VERDICT_POOL_FULL: announce(f, GOLD, "The arena has no room for more", ""); break;
     case LOCKON_VERDICT_TOO_OLD:
         announce(f, GOLD, "The attack reached the server too late", "");
         break;
@@ -79,7 +92,7 @@ static void take_attack(feedback *f, const game *g, const lockon_event *event) {
     const lockon_weapon *weapon = lockon_client_weapon(g->client, event->weapon);
     if (!weapon || event->verdict != LOCKON_VERDICT_OK) return;
     const bool freezes = weapon->snapshot_ticks >= 0;
-    if (!freezes && weapon->speed_m_s > 0) return;
+    if (!freezes && (weapon->speed_m_s > 0 || weapon->range_m == 0)) return;
     const float tick_s = 1 / (float)g->status->tick_rate;
     const int32_t wait_ticks = freezes ? weapon->snapshot_ticks : weapon->startup_ticks;
     add_visual(f, (visual){.kind = freezes ? VISUAL_SNAPSHOT : VISUAL_STRIKE,
@@ -111,21 +124,62 @@ static void take_burst(feedback *f, const game *g, const lockon_event *event) {
                            .colour = colour_of_player(g, event->player_id)});
 }
 
-// Hits in quick succession add up, since side by side two sixes would read as 66.
-static void show_number(feedback *f, lockon_id victim_id, float amount) {
-    for (visual *e = f->visuals; e < f->visuals + MAX_VISUALS; e++) {
-        if (e->kind != VISUAL_NUMBER || e->actor_id != victim_id || e->age_s > FLASH_S) continue;
-        amount += e->amount;
-        e->kind = VISUAL_NONE;
+// Draws the actor's newest strike to where the server says that it ended.
+static void end_strike(feedback *f, const lockon_event *event) {
+    for (size_t back = 1; back <= MAX_VISUALS; back++) {
+        visual *e = &f->visuals[(f->next_visual - back) % MAX_VISUALS];
+        if (e->kind != VISUAL_STRIKE || e->actor_id != event->actor_id) continue;
+        if (!e->ended) e->to = event->position;
+        e->ended = true;
+        return;
     }
-    add_visual(f, (visual){.kind = VISUAL_NUMBER,
-                           .life_s = 0.9f,
-                           .actor_id = victim_id,
-                           .amount = amount,
-                           .colour = amount > 0 ? GOLD : GREEN});
 }
 
-static void take_damage(feedback *f, const lockon_event *event, bool own) {
+static void add_spark(feedback *f, const game *g, vec3 at, float radius, colour c) {
+    add_visual(f, (visual){.kind = VISUAL_BURST,
+                           .age_s = -g->status->view_delay_ms / 1000,
+                           .life_s = 0.25f,
+                           .from = at,
+                           .amount = radius,
+                           .colour = c});
+}
+
+static void take_miss(feedback *f, const game *g, const lockon_event *event) {
+    end_strike(f, event);
+    if (event->cause == LOCKON_END_WALL) add_spark(f, g, event->position, 0.4f, GREY);
+}
+
+// How a hit went, in the colour of its spark and its number, and a word after that.
+static visual hit_style(const lockon_event *event) {
+    if (event->amount < 0) return (visual){.colour = GREEN, .note = ""};
+    if (event->blocked) return (visual){.colour = GREY, .note = " blocked"};
+    if (event->absorbed > 0) return (visual){.colour = CYAN, .note = " shield"};
+    if (event->weak_point) return (visual){.colour = RED, .note = " weak point"};
+    return (visual){.colour = event->effect ? FIRE : GOLD, .note = ""};
+}
+
+// Hits in quick succession add up, since side by side two sixes would read as 66.
+static void show_number(feedback *f, const lockon_event *event) {
+    visual number = hit_style(event);
+    number.kind = VISUAL_NUMBER;
+    number.life_s = 0.9f;
+    number.actor_id = event->other_id;
+    number.amount = event->amount + event->absorbed;
+    for (visual *e = f->visuals; e < f->visuals + MAX_VISUALS; e++) {
+        if (e->kind != VISUAL_NUMBER || e->actor_id != number.actor_id || e->age_s > FLASH_S)
+            continue;
+        number.amount += e->amount;
+        e->kind = VISUAL_NONE;
+    }
+    add_visual(f, number);
+}
+
+static void take_damage(feedback *f, const game *g, const lockon_event *event, bool own) {
+    // The point is zero where it would give away someone who is hidden.
+    if (!event->effect && vec3_length_squared(event->position) > 0) {
+        if (!event->projectile_id) end_strike(f, event);
+        add_spark(f, g, event->position, event->weak_point ? 1 : 0.6f, hit_style(event).colour);
+    }
     if (event->other_id == f->actor_id) {
         if (event->verdict == LOCKON_VERDICT_PARRIED) announce(f, GREEN, "Parried", "");
         if (event->amount <= 0) return;
@@ -134,12 +188,21 @@ static void take_damage(feedback *f, const lockon_event *event, bool own) {
             f->cues |= 1 << CUE_HURT;
             f->hurt_left_s = FLASH_S;
         }
-    } else if (own && event->amount != 0) {
+    } else if (own && (event->amount != 0 || event->absorbed > 0)) {
+        show_number(f, event);
+        if (event->effect) return; // a burn goes on whatever the player aims at
         f->cues |= 1 << CUE_HIT;
         f->hit_left_s = FLASH_S;
         f->tally.hits++;
-        show_number(f, event->other_id, event->amount);
     }
+}
+
+static void take_diversion(feedback *f, const game *g, const lockon_event *event, bool own) {
+    char decoy[WORDS_BYTES];
+    words_of_name(lockon_client_object_name(g->client, event->object), decoy);
+    if (own) announce(f, GREY, "Your missile went after a decoy: ", decoy);
+    if (event->other_id && event->other_id == f->actor_id)
+        announce(f, GREEN, "Missile diverted", "");
 }
 
 static const char *name_of_actor(const game *g, lockon_id actor_id) {
@@ -178,15 +241,20 @@ static void take_event(feedback *f, const game *g, const lockon_event *event) {
     case LOCKON_EVENT_LOCK_FAILED:
         if (!own) break;
         f->cues |= 1 << CUE_EMPTY_CLICK;
-        announce(f, GREY, "No target in sight", "");
+        announce(f, GREY, is_jammed(g) ? "You are jammed" : "No target in sight", "");
         break;
     case LOCKON_EVENT_ATTACK:
-        if (own) take_own_attack(f, event->verdict);
+        if (own) take_own_attack(f, g, event);
         take_attack(f, g, event);
         break;
     case LOCKON_EVENT_LAUNCHED: take_launch(f, event); break;
     case LOCKON_EVENT_PROJECTILE_ENDED: take_burst(f, g, event); break;
-    case LOCKON_EVENT_DAMAGE: take_damage(f, event, own); break;
+    case LOCKON_EVENT_DAMAGE: take_damage(f, g, event, own); break;
+    case LOCKON_EVENT_RAY_ENDED: take_miss(f, g, event); break;
+    case LOCKON_EVENT_DIVERTED: take_diversion(f, g, event, own); break;
+    case LOCKON_EVENT_MARK:
+        if (own && event->lock.phase == LOCKON_PHASE_LOCKED) f->cues |= 1 << CUE_MARK;
+        break;
     case LOCKON_EVENT_DIED: take_death(f, g, event, own); break;
     default: break;
     }
@@ -203,6 +271,7 @@ static bool place(visual *e, const game *g) {
     }
     if (!actor) return false;
     e->from = actor_above(actor, actor->eye);
+    if (e->ended) return true;
     e->to = target && actor->lock.mode == LOCKON_MODE_HARD
                 ? target->position
                 : game_ray_end(g, e->from, actor->aim, e->amount);
@@ -231,6 +300,9 @@ void feedback_step(feedback *f, const game *g, float elapsed_s) {
     const bool locked_on = g->self && g->self->locked_by > 0;
     f->cues = locked_on && !f->locked_on ? 1 << CUE_WARNING : 0;
     f->locked_on = locked_on;
+    const bool hunted = g->self && lockon_client_missile(g->client, 0);
+    if (hunted && !f->hunted) f->cues |= 1 << CUE_MISSILE;
+    f->hunted = hunted;
     for (const lockon_event *event; (event = lockon_client_next_event(g->client));)
         take_event(f, g, event);
     for (visual *e = f->visuals; e < f->visuals + MAX_VISUALS; e++)

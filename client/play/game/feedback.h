@@ -17,9 +17,11 @@ typedef struct visual {
     visual_kind kind;
     float age_s, life_s; // the age is negative until it starts
     bool placed;         // until then it waits for the actors below
+    bool ended;          // a strike whose `to` the server has told
     lockon_id actor_id, target_id;
     vec3 from, to;
     float amount;
+    const char *note; // after a number
     colour colour;
 } visual;
 
@@ -48,7 +50,7 @@ typedef struct feedback {
     lockon_lock lock;                            // as the last event had it
     lockon_verdict verdict;                      // of the last attack
     lockon_id actor_id;                          // the latest life
-    bool locked_on;
+    bool locked_on, hunted;                      // by a lock or a mark, and by a missile
     tally tally;
 } feedback;
 

@@ -40,14 +40,8 @@ const char *game_player_name(const game *g, lockon_id player_id) {
     return player ? player->name : "";
 }
 
-uint32_t game_slot_count(const game *g) {
-    uint32_t count = 0;
-    while (lockon_client_hud_slot(g->client, count)) count++;
-    return count;
-}
-
 const lockon_weapon *game_weapon(const game *g) {
-    const lockon_hud_slot *slot = lockon_client_hud_slot(g->client, g->slot);
+    const lockon_hud_slot *slot = lockon_client_hud_slot(g->client, g->loadout.in_hand);
     return slot ? lockon_client_weapon(g->client, slot->weapon) : NULL;
 }
 
@@ -90,13 +84,16 @@ static vec3 aim_from(const game *g, vec3 eye) {
     return lofts ? lob_aim(weapon, offset) : vec3_unit_or(offset, g->view.forward);
 }
 
-static void pick_weapon(game *g, const intent *in) {
-    const uint32_t count = game_slot_count(g);
-    if (count == 0) return;
-    if (in->weapon_key > 0 && in->weapon_key <= count) g->slot = in->weapon_key - 1;
-    if (in->pressed & CONTROL_NEXT_WEAPON) g->slot += 1;
-    if (in->pressed & CONTROL_LAST_WEAPON) g->slot += count - 1;
-    g->slot %= count;
+// An ability is a weapon that reaches nobody but its owner.
+static void survey_loadout(game *g) {
+    loadout *l = &g->loadout;
+    const lockon_hud_slot *slot;
+    l->abilities = 0;
+    for (l->count = 0; (slot = lockon_client_hud_slot(g->client, l->count)); l->count++) {
+        const lockon_weapon *w = lockon_client_weapon(g->client, slot->weapon);
+        if (w && w->range_m == 0 && (w->use_effect || w->use_object))
+            l->abilities |= 1u << l->count;
+    }
 }
 
 static vec3 movement(const game *g, const intent *in) {
@@ -108,11 +105,36 @@ static vec3 movement(const game *g, const intent *in) {
     return vec3_scale(move, 1 / float_max(vec3_length(move), 1));
 }
 
+static bool has_complete_salvo(const game *g) {
+    size_t count = 0;
+    for (const lockon_mark *mark; (mark = lockon_client_mark(g->client, g->self->id, count));
+         count++)
+        if (mark->phase != LOCKON_PHASE_LOCKED) return false;
+    return count > 0;
+}
+
 // A held trigger fires again whenever the weapon would accept it.
 static bool fires_again(const game *g, const intent *in) {
-    const lockon_hud_slot *slot = lockon_client_hud_slot(g->client, g->slot);
-    return in->held & LOCKON_BUTTON_ATTACK && slot && slot->ready &&
-           (!slot->needs_lock || g->self->lock.phase == LOCKON_PHASE_LOCKED);
+    const lockon_hud_slot *slot = lockon_client_hud_slot(g->client, g->loadout.in_hand);
+    const lockon_weapon *weapon = game_weapon(g);
+    if (!(in->held & LOCKON_BUTTON_ATTACK) || !slot || !slot->ready) return false;
+    if (weapon && weapon->max_marks > 0) return has_complete_salvo(g);
+    return !slot->needs_lock || g->self->lock.phase == LOCKON_PHASE_LOCKED;
+}
+
+// The ability is in hand for this one input. Until it can be used, it keeps the trigger and the
+// guard from making the player busy again. False if none is waiting.
+static bool use_ability(game *g, lockon_input *input) {
+    const lockon_hud_slot *slot = lockon_client_hud_slot(g->client, g->loadout.wanted);
+    if (!slot || g->loadout.wanted_s == 0) return false;
+    if (slot->magazine == 0 || slot->cooldown_s > g->loadout.wanted_s) return false;
+    input->held &= ~(uint32_t)LOCKON_BUTTON_BLOCK;
+    input->pressed &= ~(uint32_t)LOCKON_BUTTON_ATTACK;
+    if (!slot->ready) return true;
+    input->weapon = g->loadout.wanted;
+    input->pressed |= LOCKON_BUTTON_ATTACK;
+    g->loadout.wanted_s = 0;
+    return true;
 }
 
 static bool declares_ready(const game *g, const intent *in) {
@@ -123,18 +145,17 @@ static bool declares_ready(const game *g, const intent *in) {
 }
 
 static void send_input(game *g, const intent *in) {
-    pick_weapon(g, in);
     lockon_input input = {.look = in->look,
                           .held = in->held & SERVER_BUTTONS,
                           .pressed = in->pressed & SERVER_BUTTONS,
-                          .weapon = g->slot};
+                          .weapon = g->loadout.in_hand};
     if (declares_ready(g, in)) input.pressed |= LOCKON_BUTTON_READY;
     if (g->self) {
         const vec3 eye = actor_above(g->self, g->self->eye);
         input.move = movement(g, in);
         input.aim = g->aim = aim_from(g, eye);
         input.camera = vec3_sub(g->view.position, eye);
-        if (fires_again(g, in)) input.pressed |= LOCKON_BUTTON_ATTACK;
+        if (!use_ability(g, &input) && fires_again(g, in)) input.pressed |= LOCKON_BUTTON_ATTACK;
     }
     lockon_client_set_input(g->client, &input, sizeof input);
 }
@@ -189,10 +210,12 @@ static void update(game *g, int64_t now_us) {
     g->target = g->self ? lockon_client_find_actor(g->client, g->self->lock.target_id) : NULL;
     if (own) g->team = own->team;
     if (g->self) fit_camera(g);
+    survey_loadout(g);
 }
 
 void game_step(game *g, const intent *in, const settings *s, int64_t now_us, float elapsed_s) {
     g->held = in->held;
+    loadout_choose(&g->loadout, in, elapsed_s);
     send_input(g, in);
     send_preferences(g, s);
     update(g, now_us);

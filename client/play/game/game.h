@@ -2,7 +2,7 @@
 #ifndef PLAY_GAME_H
 #define PLAY_GAME_H
 
-#include "controls.h"
+#include "loadout.h"
 #include "lockon/camera.h"
 #include "lockon/client.h"
 #include "math/vec3.h"
@@ -21,7 +21,7 @@ typedef struct game {
     lockon_camera_view view;
     const lockon_actor *self, *target; // NULL when dead, and with no lock; until the next step
     uint32_t team;                     // kept while there is no body
-    uint32_t slot;                     // of the weapon in hand
+    loadout loadout;
     uint32_t held;
     vec3 aim;
     float zoom; // 0 to 1, for precision and free aim
@@ -38,8 +38,6 @@ void game_step(game *g, const intent *in, const settings *s, int64_t now_us, flo
 bool game_is_hard_locked(const game *g);
 bool game_is_friend(const game *g, lockon_id player_id, uint32_t team);
 const char *game_player_name(const game *g, lockon_id player_id);
-
-uint32_t game_slot_count(const game *g);
 
 // The weapon in hand, or NULL.
 const lockon_weapon *game_weapon(const game *g);

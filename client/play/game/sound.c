@@ -13,6 +13,7 @@ static const tone tones[CUE_COUNT] = {
     [CUE_LOCK_TICK] = {1760, 1760, 0.07f, 0.3f}, [CUE_EMPTY_CLICK] = {220, 220, 0.03f, 0.4f},
     [CUE_WARNING] = {620, 930, 0.28f, 0.14f},    [CUE_SHOT] = {520, 140, 0.12f, 0.14f},
     [CUE_HIT] = {990, 1320, 0.08f, 0.18f},       [CUE_HURT] = {150, 60, 0.2f, 0.35f},
+    [CUE_MARK] = {2350, 2350, 0.04f, 0.2f},      [CUE_MISSILE] = {1400, 700, 0.3f, 0.2f},
 };
 
 static float tone_sample(const tone *t, int samples_left) {

@@ -11,6 +11,8 @@ typedef enum cue {
     CUE_SHOT,
     CUE_HIT,
     CUE_HURT,
+    CUE_MARK,
+    CUE_MISSILE,
     CUE_COUNT,
 } cue;
 

@@ -78,6 +78,17 @@ void canvas_arc(canvas *c, spot centre, float radius, float from_deg, float span
     }
 }
 
+void canvas_diamond(canvas *c, spot centre, float radius, float width, colour tint) {
+    for (int side = 0; side < 4; side++) {
+        const float angle_deg = 90 * (float)side, along_deg = angle_deg + 135;
+        // Each side reaches past both its ends, to fill the corners.
+        const spot from = spot_towards(centre, angle_deg, radius);
+        const spot to = spot_towards(centre, angle_deg + 90, radius);
+        canvas_line(c, spot_towards(from, along_deg, -width / 2),
+                    spot_towards(to, along_deg, width / 2), width, tint);
+    }
+}
+
 void canvas_arrow(canvas *c, spot tip, float angle_deg, float size, colour tint) {
     const float width = size / 4;
     for (int side = -1; side <= 1; side += 2) {

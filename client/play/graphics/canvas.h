@@ -42,6 +42,9 @@ void canvas_line(canvas *c, spot from, spot to, float width, colour tint);
 void canvas_arc(canvas *c, spot centre, float radius, float from_deg, float span_deg, float width,
                 colour tint);
 
+// A square that stands on a corner, `radius` from its centre.
+void canvas_diamond(canvas *c, spot centre, float radius, float width, colour tint);
+
 // A chevron with its tip at `tip`.
 void canvas_arrow(canvas *c, spot tip, float angle_deg, float size, colour tint);
 

@@ -88,6 +88,18 @@ void mesh_strand(mesh *m, vec3 eye, const knot *knots, size_t count) {
     }
 }
 
+void mesh_ring(mesh *m, vec3 eye, knot centre, vec3 radius, vec3 other_radius) {
+    enum { STEPS = 40 };
+    knot knots[STEPS + 1];
+    for (int i = 0; i <= STEPS; i++) {
+        const float angle_deg = 360.f * (float)i / STEPS;
+        knots[i] = centre;
+        knots[i].position =
+            corner(centre.position, radius, trig_cos(angle_deg), other_radius, trig_sin(angle_deg));
+    }
+    mesh_strand(m, eye, knots, STEPS + 1);
+}
+
 void mesh_arc(mesh *m, vec3 eye, knot centre, float radius, float middle_deg, float span_deg) {
     enum { STEPS = 32 };
     knot knots[STEPS + 1];

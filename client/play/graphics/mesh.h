@@ -47,6 +47,9 @@ typedef struct knot {
 
 void mesh_strand(mesh *m, vec3 eye, const knot *knots, size_t count);
 
+// A closed strand, with these two radii.
+void mesh_ring(mesh *m, vec3 eye, knot centre, vec3 radius, vec3 other_radius);
+
 // A level arc of a strand, `span_deg` wide about the yaw `middle_deg`.
 void mesh_arc(mesh *m, vec3 eye, knot centre, float radius, float middle_deg, float span_deg);
 

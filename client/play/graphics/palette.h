@@ -16,6 +16,12 @@ typedef struct colour {
 #define GOLD ((colour){1, 0.83f, 0.3f, 1})
 #define GREEN ((colour){0.36f, 0.9f, 0.62f, 1})
 #define RED ((colour){1, 0.27f, 0.32f, 1})
+#define CYAN ((colour){0.37f, 0.92f, 1, 1})
+#define VIOLET ((colour){0.7f, 0.6f, 1, 1})
+#define PINK ((colour){1, 0.42f, 0.85f, 1})
+#define FIRE ((colour){1, 0.62f, 0.15f, 1})
+#define FLARE ((colour){1, 0.95f, 0.7f, 1})
+#define SMOKE ((colour){0.56f, 0.59f, 0.66f, 1})
 
 static inline colour colour_faded(colour c, float opacity) {
     c.a *= opacity < 0 ? 0 : opacity > 1 ? 1 : opacity;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "effects.h"
 #include "game/lob.h"
 #include "math/trig.h"
 
@@ -9,6 +10,7 @@
 
 #define SHADOW_REACH_M 20.f
 #define NAME_RANGE_M 22.f
+#define RECOIL_HALF_LIFE_S 0.06f
 
 // The player fades as a wall pushes the camera in, and as it comes between camera and target.
 static float own_opacity(const game *g) {
@@ -30,6 +32,7 @@ static colour body_colour(const frame *f, const lockon_actor *a) {
     if (a->action == LOCKON_ACTION_DODGE ||
         a->flags & (LOCKON_FLAG_INVULNERABLE | LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED))
         c.a = 0.45f;
+    if (a->flags & LOCKON_FLAG_STEALTHED) c = colour_faded(colour_mixed(c, VIOLET, 0.5f), 0.6f);
     return a == f->game->self ? colour_faded(c, own_opacity(f->game)) : c;
 }
 
@@ -38,6 +41,38 @@ static vec3 on_body(const lockon_actor *a, vec3 ahead, float radii_ahead, float 
                     float radii_right) {
     return vec3_add_scaled(vec3_add_scaled(actor_above(a, up_m), ahead, radii_ahead * a->radius),
                            vec3_right_of(ahead), radii_right * a->radius);
+}
+
+// Over an attack's startup a charge builds at the muzzle, which tells others when to dodge. The
+// weapon then kicks back, and returns.
+static void draw_weapon(const frame *f, const lockon_actor *a, vec3 grip, float opacity) {
+    const lockon_weapon *weapon = lockon_client_weapon(f->game->client, a->weapon);
+    const float time_s = lockon_client_action_time_s(f->game->client, a), r = a->radius;
+    if (a->action == LOCKON_ACTION_ACTIVE || a->action == LOCKON_ACTION_RECOVERY)
+        grip = vec3_add_scaled(grip, a->aim, -0.6f * r * trig_decay(time_s / RECOIL_HALF_LIFE_S));
+    mesh_block(f->figures, grip, a->aim, (vec3){1.1f * r, 0.17f * r, 0.15f * r},
+               colour_faded(GREY, opacity));
+    if (a->action != LOCKON_ACTION_STARTUP || !weapon || weapon->startup_ticks <= 0) return;
+    const float share = float_clamp(
+        time_s * (float)f->game->status->tick_rate / (float)weapon->startup_ticks, 0, 1);
+    const vec3 muzzle = vec3_add_scaled(grip, a->aim, 1.3f * r);
+    const float radius = r * (2.2f - 1.8f * share);
+    frame_glow(f, muzzle, r * (0.3f + 0.7f * share), WHITE);
+    mesh_ring(f->haze, f->lens.eye, (knot){muzzle, 0.08f * r, colour_faded(WHITE, 0.3f + share)},
+              vec3_scale(f->lens.right, radius), vec3_scale(f->lens.up, radius));
+}
+
+static void draw_jets(const frame *f, const lockon_actor *a, vec3 ahead) {
+    const vec3 back = vec3_scale(vec3_unit_or(a->velocity, ahead), -1);
+    const float length_m = a->radius * (4 + 0.6f * trig_sin(2500 * f->time_s));
+    for (int side = -1; side <= 1; side += 2) {
+        const vec3 nozzle = on_body(a, ahead, -1.4f, -0.2f * a->radius, 0.4f * (float)side);
+        const knot flame[] = {
+            {nozzle, 0.35f * a->radius, FLARE},
+            {vec3_add_scaled(nozzle, back, length_m), 0.1f * a->radius, colour_faded(FIRE, 0.2f)}};
+        mesh_strand(f->haze, f->lens.eye, flame, 2);
+        frame_glow(f, nozzle, 0.55f * a->radius, FLARE);
+    }
 }
 
 static void draw_body(const frame *f, const lockon_actor *a) {
@@ -50,8 +85,9 @@ static void draw_body(const frame *f, const lockon_actor *a) {
                (vec3){0.45f * r, 0.22f * r, 0.66f * r}, dark); // visor
     mesh_block(f->figures, on_body(a, ahead, -0.95f, 0.3f * shoulder_m, 0), ahead,
                (vec3){0.3f * r, 0.7f * r, 0.55f * r}, colour_mixed(c, dark, 0.6f)); // pack
-    mesh_block(f->figures, on_body(a, ahead, 0.7f, 0.3f * shoulder_m, 1.15f), a->aim,
-               (vec3){1.1f * r, 0.17f * r, 0.15f * r}, colour_faded(GREY, c.a)); // weapon
+    draw_weapon(f, a, on_body(a, ahead, 0.7f, 0.3f * shoulder_m, 1.15f), c.a);
+    if (a->flags & LOCKON_FLAG_BOOSTING) draw_jets(f, a, ahead);
+    effects_draw_on(f, a);
 
     if (a->action == LOCKON_ACTION_BLOCK || a->action == LOCKON_ACTION_PARRY)
         mesh_blot(f->haze, on_body(a, ahead, 2, 0, 0), vec3_scale(vec3_right_of(ahead), 3.5f * r),
@@ -82,9 +118,17 @@ static void draw_tag(const frame *f, const lockon_actor *a) {
         at.y = float_min(at.y, centre.y - reticle_radius(f) - 8);
     canvas_bar(f->canvas, (box){at.x - width / 2, at.y - 8, width, is_target ? 6 : 4},
                a->health / a->full_health, frame_actor_colour(f, a));
-    if (g->target ? is_target : vec3_length(ray) < NAME_RANGE_M)
+    if (a->shield > 0)
+        canvas_panel(
+            f->canvas,
+            (box){at.x - width / 2, at.y - 11, width * float_min(a->shield / a->full_health, 1), 3},
+            CYAN);
+    const bool named = g->target ? is_target : vec3_length(ray) < NAME_RANGE_M;
+    if (is_target || vec3_length(ray) < 2 * NAME_RANGE_M)
+        effects_draw_names(f, a, (spot){at.x, at.y - (named ? 36 : 21)});
+    if (named)
         canvas_text(
-            f->canvas, (spot){at.x, at.y - 19},
+            f->canvas, (spot){at.x, at.y - 21},
             STYLE(TEXT_SMALL, colour_faded(WHITE, is_target ? 1 : 0.75f), ALIGN_CENTRE, 160), "%s",
             game_player_name(g, a->player_id));
 }
@@ -110,13 +154,15 @@ void figures_draw(const frame *f) {
 #define FADE_S 0.5f       // at the end of a projectile's life
 #define MELEE_RANGE_M 6.f // a strike that reaches no further is drawn as a swing
 
-// White before it steers, its side's colour while it homes, and grey once it has lost its target.
+// White before it steers, its side's colour while it homes, a flare's once it has gone after one,
+// and grey once it has lost its target.
 static colour missile_colour(const frame *f, const lockon_projectile *p) {
     const game *g = f->game;
     const lockon_actor *owner = lockon_client_find_actor(g->client, p->actor_id);
     colour c = g->self && p->target_id == g->self->id ? RED : FOE;
     if (owner && game_is_friend(g, owner->player_id, owner->team)) c = FRIEND;
     if (p->phase == LOCKON_FLIGHT_STRAIGHT) c = WHITE;
+    if (p->decoy_id) c = FLARE;
     if (p->phase == LOCKON_FLIGHT_LOST) c = colour_faded(GREY, 0.6f);
     return colour_faded(c, (float)p->life_ticks / (float)g->status->tick_rate / FADE_S);
 }
@@ -174,8 +220,8 @@ static void draw_visual(const frame *f, const visual *e, float progress) {
     }
     if (e->kind == VISUAL_NUMBER && lens_project(&f->lens, e->from, &at))
         canvas_text(f->canvas, (spot){at.x + reticle_radius(f) + 16, at.y - 36 * progress},
-                    LEFT(TEXT_LARGE, colour_faded(e->colour, 3 - 3 * progress)), "%.0f",
-                    fabsf(e->amount));
+                    LEFT(TEXT_LARGE, colour_faded(e->colour, 3 - 3 * progress)), "%.0f%s",
+                    fabsf(e->amount), e->note);
 }
 
 static void draw_lob(const frame *f, const lockon_weapon *grenade) {

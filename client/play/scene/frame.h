@@ -12,7 +12,8 @@ typedef struct frame {
     const feedback *feedback;
     lens lens;
     float elapsed_s;
-    float beat; // from 0 to 1 and back, twice a second, for what throbs
+    float time_s; // for what turns or drifts; it starts afresh every ten minutes
+    float beat;   // from 0 to 1 and back, twice a second, for what throbs
     mesh *figures, *haze;
     canvas *canvas;
 } frame;

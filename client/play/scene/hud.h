@@ -4,8 +4,7 @@
 
 #include "frame.h"
 
-void hud_draw(const frame *f);     // health, weapons, the match, kills and hints, at the edges
-void scores_draw(const frame *f);  // the table of players, best first
-void reticle_draw(const frame *f); // the crosshair, the ring round the target, and the warnings
+void hud_draw(const frame *f);    // health, weapons, the match, kills and hints, at the edges
+void scores_draw(const frame *f); // the table of players, best first
 
 #endif

@@ -45,7 +45,7 @@ void screen_draw_menu(const frame *f, const menu *m) {
     }
     sheet s = sheet_begin(f->canvas, (box){b.x + b.width + 16, b.y, 324, b.height}, "Controls");
     for (const control_help *h = control_helps; h->action; h++) {
-        s.rest.y += 4;
+        s.rest.y += 2.5f;
         if (*h->how[device]) sheet_row(&s, h->action, "%s", h->how[device]);
     }
 }

@@ -169,3 +169,20 @@ Test(controls, the_menu_changes_only_the_device_that_works_it) {
     cr_assert_eq(settings_preferences(&s).assist_reduction, 0.25f);
     cr_assert_eq(s.devices[LOCKON_DEVICE_MOUSE].hard_lock, LOCK_HOLD);
 }
+
+Test(controls, lb_turns_a_face_button_into_an_ability_that_the_loadout_has) {
+    c.ability_count = 1;
+    pad(SDL_CONTROLLER_BUTTON_LEFTSHOULDER, true);
+    pad(SDL_CONTROLLER_BUTTON_A, true);
+    pad(SDL_CONTROLLER_BUTTON_B, true);
+    intent in = frame(false);
+    cr_assert_eq(in.ability, 1);
+    cr_assert_eq(in.pressed, LOCKON_BUTTON_BLOCK | LOCKON_BUTTON_DODGE);
+
+    pad(SDL_CONTROLLER_BUTTON_LEFTSHOULDER, false);
+    pad(SDL_CONTROLLER_BUTTON_A, false);
+    pad(SDL_CONTROLLER_BUTTON_A, true);
+    in = frame(false);
+    cr_assert_eq(in.ability, 0);
+    cr_assert_eq(in.pressed, LOCKON_BUTTON_JUMP);
+}

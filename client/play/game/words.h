@@ -1,0 +1,12 @@
+// The game's own names and values, as a player reads them.
+#ifndef PLAY_WORDS_H
+#define PLAY_WORDS_H
+
+#include "lockon/types.h"
+
+enum { WORDS_BYTES = 2 * LOCKON_NAME_BYTES };
+
+// Writes `hillHolder` as "hill holder", and NULL as nothing. Returns `out`.
+const char *words_of_name(const char *name, char out[WORDS_BYTES]);
+
+#endif
