@@ -10,6 +10,7 @@ from desktop import GOLD, Desktop, Range
 from harness import run, wait_for
 
 GREEN, RED, CYAN, PINK = (92, 230, 158), (255, 69, 82), (94, 235, 255), (255, 107, 217)
+BLUE, ORANGE = (71, 173, 255), (255, 120, 51)
 MIDDLE = (0.3, 0.25, 0.7, 0.65)
 
 
@@ -156,6 +157,27 @@ def test_the_warning_points_to_a_missile_until_a_flare_draws_it_off(pilot, deskt
     arena.wait_for("diverted", object="flare")
     wait_for(lambda: desktop.count(RED, *right) == 0, "the warning to end")
     desktop.screenshot("play-flare")
+
+
+def test_a_scripts_values_are_shown_as_objectives(pilot, desktop, tmp_path):
+    script = tmp_path / "mode.lua"
+    script.write_text("""
+        function on.round() game.publish("hillHolder", "dummies") end
+        function on.attack()
+          game.publish("hillHolder", "players")
+          game.publish("a" .. ("VeryLong"):rep(7), 2 / 3)
+          game.publish("motto", "%s%n\\27[2J" .. ("W"):rep(50))
+          game.publish("doorOpen", true)
+        end
+    """)
+    pilot(KIT + f"script: {script}\n")
+    panel = (0, 0.22, 0.26, 0.5)
+    wait_for(lambda: desktop.count(ORANGE, *panel, within=140), "the rival's name")
+    assert desktop.count(BLUE, *panel, within=100) == 0
+    desktop.do("key", "2")
+    wait_for(lambda: desktop.count(BLUE, *panel, within=100), "the own team's name")
+    desktop.screenshot("play-objectives")
+    assert desktop.count((242, 247, 255), 0.26, 0.22, 0.34, 0.4, within=200) == 0
 
 
 def test_an_empty_cone_clicks_and_a_lost_connection_shows_why(lockond, desktop, play, tmp_path):

@@ -9,4 +9,7 @@ enum { WORDS_BYTES = 2 * LOCKON_NAME_BYTES };
 // Writes `hillHolder` as "hill holder", and NULL as nothing. Returns `out`.
 const char *words_of_name(const char *name, char out[WORDS_BYTES]);
 
+// A number has at most two decimals, and a boolean is "yes" or "no". Returns `out`.
+const char *words_of_value(const lockon_value *value, char out[WORDS_BYTES]);
+
 #endif

@@ -172,12 +172,16 @@ void canvas_text(canvas *c, spot at, text_style style, const char *format, ...) 
     draw_glyphs(c, &l, pen_px, style.colour);
 }
 
+float canvas_text_width(const canvas *c, float size, const char *text) {
+    line l;
+    lay_out(c, &l, LEFT(size, WHITE), text);
+    return l.width_px / c->pixels_per_point;
+}
+
 static bool fits(const canvas *c, text_style style, const char *text, size_t size) {
     char start[LINE_BYTES];
     snprintf(start, sizeof start, "%.*s", (int)size, text);
-    line l;
-    lay_out(c, &l, LEFT(style.size, WHITE), start);
-    return l.width_px <= style.max_width * c->pixels_per_point;
+    return canvas_text_width(c, style.size, start) <= style.max_width;
 }
 
 float canvas_paragraph(canvas *c, spot at, text_style style, const char *text) {

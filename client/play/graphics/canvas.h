@@ -54,6 +54,8 @@ void canvas_vignette(canvas *c, box b, float depth, colour tint);
 // One line, whose middle is at `at.y`. Control characters are shown as escapes.
 void canvas_text(canvas *c, spot at, text_style style, const char *format, ...) PRINTF_LIKE(4, 5);
 
+float canvas_text_width(const canvas *c, float size, const char *text);
+
 // Breaks at spaces to fit the style's max_width. Returns the y of the line after the last.
 float canvas_paragraph(canvas *c, spot at, text_style style, const char *text);
 

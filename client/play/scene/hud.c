@@ -1,6 +1,7 @@
 #include "hud.h"
 
 #include "effects.h"
+#include "objectives.h"
 
 #define MARGIN 20.f
 
@@ -180,6 +181,7 @@ void hud_draw(const frame *f) {
     draw_match(f, match);
     draw_notices(f);
     if (!f->settings->training_view) draw_hints(f);
+    objectives_draw(f, (spot){MARGIN, f->settings->training_view ? 308 : MARGIN + 137}, 258);
     canvas_text(f->canvas, (spot){f->lens.width / 2, 150}, CENTRED(TEXT_LARGE, WHITE), "%s",
                 banner_text(f->game, match));
     if (f->game->held & CONTROL_SCORES || match->phase == LOCKON_MATCH_ENDED) scores_draw(f);

@@ -142,9 +142,10 @@ static void point_to_missile(const frame *f, const lockon_missile *m, bool soone
     canvas_arc(f->canvas, centre, WARNING_RADIUS, 0, 360, 1.5f, colour_faded(RED, 0.3f));
     canvas_arrow(f->canvas, spot_towards(centre, angle_deg, WARNING_RADIUS + 26), angle_deg, 18,
                  RED);
-    if (m->impact_s < 100)
-        canvas_text(f->canvas, spot_towards(centre, angle_deg, WARNING_RADIUS - 36),
-                    CENTRED(TEXT_BODY, WHITE), "%.1f s", m->impact_s);
+    if (m->impact_s >= 100) return;
+    const spot at = spot_towards(centre, angle_deg, WARNING_RADIUS - 40);
+    canvas_panel(f->canvas, (box){at.x - 30, at.y - 12, 60, 24}, colour_mixed(PANEL, RED, 0.35f));
+    canvas_text(f->canvas, at, CENTRED(TEXT_BODY, WHITE), "%.1f s", m->impact_s);
 }
 
 // False if there is none.
