@@ -86,7 +86,7 @@ static void count_frame(void *context, const stream_frame *frame) {
     if (frame->kind != STREAM_EVENT) return;
     const lockon_event *e = &frame->event.event;
     bool is_hit = e->type == LOCKON_EVENT_DAMAGE && e->verdict == LOCKON_VERDICT_OK &&
-                  e->actor_id && !e->effect;
+                  e->weapon != NO_WEAPON && !e->effect;
     bool is_new_hit = is_hit && !is_same_blow(e, &c->last_hit);
     if (is_hit) c->last_hit = *e;
     uint32_t weapon = weapon_of(c, e);

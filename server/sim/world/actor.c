@@ -3,7 +3,7 @@
 static movement_rules actor_movement_rules(const world *w, const actor *a) {
     return (movement_rules){.map = w->map,
                             .settings = &actor_class(w, a)->movement,
-                            .body = {a->pub.radius, a->pub.height, a->pub.eye},
+                            .body = {a->pub.radius, a->pub.height, .eye = a->pub.eye},
                             .tick_rate = (int32_t)w->settings.tick_rate};
 }
 

@@ -1,5 +1,5 @@
 -- Takes each message as a recipe for calls, with arguments of every kind, right and wrong.
--- luacheck: globals game on CALLS FIELDS
+-- luacheck: std lua54, globals game on CALLS FIELDS
 local endless = setmetatable({}, {__index = function(t) return t end, __len = function() return 3 end})
 local pool = {
   0, 1, 2, 3, 4, 5, 6, 7, -1, 0.5, 60, 1e6, 1e9, 1e-40, 2 ^ 32, 2 ^ 30, 1 / 0, -1 / 0, 0 / 0,

@@ -20,7 +20,8 @@ static const char yaml[] =
     "effects: {burn: {duration: 1 s, shield: 5, damage: {amount: 9, interval: 2 frames}}}\n"
     "objects: {smoke: {kind: smoke, radius: 3}, flare: {kind: decoy, radius: 9, speed: 4}}\n"
     "weapons:\n"
-    "  gun: {kind: hitscan, damage: 30, magazine: 2, reserve: 2, startup: 2 frames}\n"
+    "  gun: {kind: hitscan, damage: 30, magazine: 2, reserve: 2, reload: 0.1 s, startup: 2 "
+    "frames}\n"
     "  seeker: {kind: projectile, damage: 30, speed: 30, count: 3, stagger: 2 frames}\n"
     "classes: {scout: {}, giant: {health: 1e9, body: {radius: 2, height: 6}, loadout: [seeker]}}\n";
 
@@ -30,7 +31,7 @@ static script_program *driver;
 static const script_settings keys = {"fuzz.lua", .memory_mib = 2, .time_s = 0.05};
 
 // The driver learns the calls and their fields from the interface, so it follows a new one.
-static script_program *make_driver(void) {
+static script_program *make_driver(lockon_error *error) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
@@ -45,17 +46,20 @@ static script_program *make_driver(void) {
     }
     fputs(driver_files[0].bytes, out);
     fclose(out);
-    script_program *p = script_program_parse(&keys, text, size, NULL);
+    script_program *p = script_program_parse(&keys, text, size, error);
     free(text);
     return p;
 }
 
 static void prepare(void) {
-    document *d = document_create(DOCUMENT_EMPTY, NULL);
-    if (!document_add_text(d, "fuzz", yaml, sizeof yaml - 1, NULL) ||
-        !content_arena(d, &rules, &level, NULL) || !(driver = make_driver()) ||
-        !script_check(driver, &rules, NULL))
+    lockon_error error;
+    document *d = document_create(DOCUMENT_EMPTY, &error);
+    if (!document_add_text(d, "fuzz", yaml, sizeof yaml - 1, &error) ||
+        !content_arena(d, &rules, &level, &error) || !(driver = make_driver(&error)) ||
+        !script_check(driver, &rules, &error)) {
+        fprintf(stderr, "%s\n", error.message);
         abort();
+    }
     document_destroy(d);
 }
 
@@ -70,7 +74,8 @@ static void step(world *w, script *s) {
                               .weapon = id - 1};
         commands[count++] =
             world_next_tick(w) == 0
-                ? (command){COMMAND_JOIN, id, .join = {"p", COMMAND_ANY, COMMAND_ANY}}
+                ? (command){COMMAND_JOIN, id,
+                            .join = {"p", COMMAND_ANY, .class_index = COMMAND_ANY}}
                 : (command){COMMAND_INPUT, id, .input = {input, .claim_current = true}};
     }
     world_step(w, commands, count);
