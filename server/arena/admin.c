@@ -294,8 +294,10 @@ static bool retune(arena *a, setup *tuning, lockon_error *deferred) {
         recording_retune(a->match.recording, tuning->settings_yaml);
     }
     if (!arena_set_setup(a, a->terrain, tuning)) return error_fail(deferred, "out of memory");
-    return map_hash(a->terrain->map) == map_hash(tuning->map) ||
-           error_fail(deferred, "the new map");
+    bool new_map = map_hash(a->terrain->map) != map_hash(tuning->map);
+    bool new_script = !script_program_equals(a->terrain->script, tuning->script);
+    if (new_script) return error_fail(deferred, "the new %sscript", new_map ? "map and " : "");
+    return !new_map || error_fail(deferred, "the new map");
 }
 
 bool host_set_rotation(host *h, uint32_t arena_number, const rotation *next, setup *tuning,

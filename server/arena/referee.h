@@ -22,6 +22,6 @@ bool referee_begin(struct arena *a, uint64_t seed, lockon_error *error);
 void referee_end(referee *r);
 
 // As room_plan.screen, with the arena as its context.
-message_fate referee_screen(void *arena, const game_message *message);
+message_fate referee_screen(void *context, const game_message *message);
 
 #endif

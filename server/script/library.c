@@ -14,8 +14,8 @@ void library_run_chunk(lua_State *L, const chunk *c) {
 }
 
 static const chunk *find_module(lua_State *L, const script_program *p, const char *name) {
-    for (const chunk *c = p->modules; c < p->modules + p->module_count; c++) {
-        if (strcmp(c->name, name) == 0) return c;
+    for (size_t i = 0; i < p->module_count; i++) {
+        if (strcmp(p->modules[i].name, name) == 0) return &p->modules[i];
     }
     choices known = {.wrong = name};
     for (size_t i = 0; i < p->module_count; i++) choices_add(&known, p->modules[i].name);

@@ -169,6 +169,14 @@ static void chunk_free(chunk *c) {
     buffer_free(&c->code);
 }
 
+static void destroy(script_program *p) {
+    chunk_free(&p->main);
+    chunk_free(&p->settings);
+    for (size_t i = 0; i < p->module_count; i++) chunk_free(&p->modules[i]);
+    free(p->modules);
+    free(p);
+}
+
 static script_program *begin(const script_settings *keys, lockon_error *error) {
     script_program *p = calloc(1, sizeof *p);
     if (!p || !(p->main.name = strdup(file_name(keys->file)))) {
@@ -185,7 +193,7 @@ static script_program *begin(const script_settings *keys, lockon_error *error) {
 static script_program *finish(script_program *p, bool compiled, const script_settings *keys,
                               lockon_error *error) {
     if (!compiled || !compile_settings(&p->settings, keys->data, error)) {
-        script_program_release(p);
+        if (p) destroy(p);
         return NULL;
     }
     p->hash = hash_float(hash_u64(HASH_START, p->memory_bytes), (float)p->time_s);
@@ -213,12 +221,7 @@ script_program *script_program_retain(script_program *p) {
 }
 
 void script_program_release(script_program *p) {
-    if (!p || --p->references > 0) return;
-    chunk_free(&p->main);
-    chunk_free(&p->settings);
-    for (size_t i = 0; i < p->module_count; i++) chunk_free(&p->modules[i]);
-    free(p->modules);
-    free(p);
+    if (p && --p->references == 0) destroy(p);
 }
 
 bool script_program_equals(const script_program *a, const script_program *b) {

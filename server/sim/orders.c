@@ -81,13 +81,14 @@ static bool makes_room(const world *w, const command *c, command_type type) {
 
 static bool has_room(const world *w, const command *orders, size_t count, command_type type) {
     int64_t room = type == COMMAND_SPAWN_ENEMY ? npcs_room_to_spawn(w) : objects_room(w);
-    for (const command *c = orders; c < orders + count; c++)
-        room += makes_room(w, c, type) - (c->type == type);
+    for (size_t i = 0; i < count; i++)
+        room += makes_room(w, &orders[i], type) - (orders[i].type == type);
     return room > 0;
 }
 
 static bool is_clear(const world *w, const command *orders, size_t count, lockon_id id) {
-    for (const command *c = orders; c < orders + count; c++) {
+    for (size_t i = 0; i < count; i++) {
+        const command *c = &orders[i];
         if (c->type == COMMAND_SPAWN_ENEMY && !((c->spawn.id ^ id) & w->id_mask)) return false;
     }
     return actor_id_is_clear(w, id);

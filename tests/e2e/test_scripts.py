@@ -136,8 +136,9 @@ modes: {race: {script: rules.lua}, long: {script: rules.lua, scriptSettings: {la
 
 
 def test_printed_settings_mean_the_same_to_the_script(tmp_path):
-    settings = write(tmp_path, settings="script: rules.lua\nscriptSettings: {a: '1', b: 1, c: 'on'}",
-                     rules="local s = game.settings assert(s.a == '1' and s.b == 1 and s.c == 'on')")
+    settings = write(
+        tmp_path, settings="script: rules.lua\nscriptSettings: {a: '1', b: 1, c: 'on'}",
+        rules="local s = game.settings assert(s.a == '1' and s.b == 1 and s.c == 'on')")
     settings.write_text(run("lockond", "--config", settings, "--print-settings").stdout)
     assert "rules.lua" in settings.read_text()
     run("lockond", "--config", settings, "--check")
@@ -152,7 +153,8 @@ def test_a_script_saved_on_windows_plays_and_its_failure_fails_the_run(tmp_path)
 
 def test_the_manual_and_the_annotations_describe_what_a_script_is_given(tmp_path):
     reference = run("lockon-lab", "script", "--reference").stdout
-    assert (ROOT / "docs/scripting.md").read_text().endswith(reference), "run tests/update-reference"
+    page = (ROOT / "docs/scripting.md").read_text()
+    assert page.endswith(reference), "run tests/update-reference"
 
     # The annotations are Lua, and declare just the calls that there are.
     types = run("lockon-lab", "script", "--types").stdout

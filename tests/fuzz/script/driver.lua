@@ -9,6 +9,17 @@ local pool = {
   endless, print, function() end, coroutine.create(print), game, on,
 }
 local FIXED = #pool
+
+-- Most fields get a value of the right kind, or few calls would get as far as the world.
+local ids = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10}
+local RIGHT = {
+  actorId = ids, sourceId = ids, ownerId = ids, targetId = ids, playerId = {1, 2, 2 ^ 30, 2 ^ 30 + 1},
+  team = {"red", "blue"}, class = {"scout", "giant"}, loadout = {{}, {"gun"}, {"seeker", "gun", "gun"}},
+  enemy = {"grunt"}, object = {"smoke", "flare"}, effect = {"burn"}, bytes = {"", "x"},
+  position = {{0, 1, 0}, {3, -0.5, 3}, {1e6, -1e6, 1e6}, {0, 1e6, 0}},
+  amount = {1e-40, 10, 1e9, -1e9}, health = {0, 1e-40, 50, 1e9}, points = {1, -1e6, 1e6},
+  ammo = {0, 1, 1 / 0}, radius = {0.5, 2000},
+}
 local recipe, at
 
 local function take(list)
@@ -33,7 +44,9 @@ local function call_once()
     for i = 1, count do fields[i] = take(pool) end
     return pcall(game[name], table.unpack(fields, 1, count))
   end
-  for _, field in ipairs(FIELDS[name]) do fields[field] = take{true} and take(pool) end
+  for _, field in ipairs(FIELDS[name]) do
+    fields[field] = take(take{1, 2, 3, 4, 5, 6, 7} and RIGHT[field] or pool)
+  end
   if form == "stray" then pcall(rawset, fields, take(pool), take(pool)) end
   return pcall(game[name], fields)
 end
@@ -46,5 +59,7 @@ function on.message(message)
   end
 end
 
-for _, handler in ipairs{"match", "spawned", "damage", "died", "value", "lock", "effect", "object"} do on[handler] = keep end
+for _, handler in ipairs{"match", "spawned", "damage", "died", "value", "lock", "effect", "object"} do
+  on[handler] = keep
+end
 recipe, at = "", 0

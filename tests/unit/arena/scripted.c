@@ -12,8 +12,9 @@ static void use_script(const char *yaml, const char *lua) {
     script_settings keys = {"rules.lua", .memory_mib = 16, .time_s = 1};
     s->script = script_program_parse(&keys, lua, strlen(lua), &error);
     cr_assert(s->script, "%s", error.message);
-    cr_assert(host_set_rotation(rig.host, 1, &(rotation){{s}, 1}, NULL, &error), "%s",
-              error.message);
+    bool at_once = host_set_rotation(rig.host, 1, &(rotation){{s}, 1}, NULL, &error);
+    cr_assert_eq(at_once, !host_world(rig.host, 1));
+    if (!at_once) cr_assert_str_eq(error.message, "the new script");
     setup_release(s);
 }
 
