@@ -60,8 +60,8 @@ static void read_as_results(const char *text, size_t size, FILE *picture) {
     static results r;
     lockon_error error;
     if (results_parse(&r, "fuzz", text, size, &error)) {
-        charts_draw_curves(picture, &r, &error);
-        charts_draw_heat_map(picture, &r, &error);
+        charts_draw_curves(picture, &r, false, &error);
+        charts_draw_heat_map(picture, &r, false, &error);
     }
     free(r.rows);
 }
