@@ -29,8 +29,9 @@ static uint32_t steered_classes(const settings *s) {
     uint32_t spawnable = 0;
     for (uint32_t i = 0; s->rules.max_spawned_enemies > 0 && i < s->npc_count; i++)
         spawnable |= 1u << s->npcs[i].class_index;
-    return enemy_classes(s) | spawnable |
-           (uint32_t)(s->match.fill > 0) << settings_default_class(s);
+    uint32_t fillers =
+        s->match.fill_every_class ? playable_classes(s) : 1u << settings_default_class(s);
+    return enemy_classes(s) | spawnable | (s->match.fill > 0 ? fillers : 0);
 }
 
 uint32_t classes_required(const settings *s) {

@@ -31,6 +31,17 @@ static uint32_t smallest_team(const world *w, const lineup *l) {
     return smallest;
 }
 
+static uint32_t class_to_fill(const world *w, uint32_t team) {
+    uint32_t rarest = settings_default_class(&w->settings), counts[MAX_CLASSES] = {0};
+    if (!w->settings.match.fill_every_class) return rarest;
+    for (const seat *s = w->seats; s < w->seats + w->slot_count; s++)
+        counts[s->class_index] += s->pub.present && !seat_is_enemy(s) && s->pub.team == team;
+    for (uint32_t i = 0; i < w->settings.class_count; i++) {
+        if (w->settings.classes[i].playable && counts[i] < counts[rarest]) rarest = i;
+    }
+    return rarest;
+}
+
 // Whether `slot` would be missed less than `other`: it is on a larger team, dead, or behind.
 static bool goes_before(const world *w, const lineup *l, uint32_t slot, uint32_t other) {
     const lockon_player *a = &w->seats[slot].pub, *b = &w->seats[other].pub;
@@ -63,7 +74,8 @@ static bool adjust(world *w) {
     uint32_t fill = settings_fill(&w->settings), wanted = fill > l.people ? fill - l.people : 0;
     if (!l.people) return false;
     if (l.fillers < wanted) {
-        seat_filler(w, smallest_team(w, &l));
+        uint32_t team = smallest_team(w, &l);
+        seat_filler(w, team, class_to_fill(w, team));
         return true;
     }
     int slot = l.fillers ? next_to_go(w, &l) : -1;

@@ -56,12 +56,11 @@ uint32_t seat_enemy(world *w, uint32_t number, const char *name, uint32_t team,
     return seat_npc(w, NPC_FIRST_PLAYER_ID + number, name, team, class_index);
 }
 
-void seat_filler(world *w, uint32_t team) {
+void seat_filler(world *w, uint32_t team, uint32_t class_index) {
     uint32_t number = w->match.fillers_seated++;
     char name[LOCKON_NAME_BYTES];
     snprintf(name, sizeof name, "Bot %u", number + 1);
-    seat *s = &w->seats[seat_npc(w, FILLER_FIRST_PLAYER_ID + number, name, team,
-                                 settings_default_class(&w->settings))];
+    seat *s = &w->seats[seat_npc(w, FILLER_FIRST_PLAYER_ID + number, name, team, class_index)];
     s->pub.filler = true;
     s->respawn_ticks = 0;
 }

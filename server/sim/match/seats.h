@@ -16,7 +16,7 @@ uint32_t seat_enemy(world *w, uint32_t number, const char *name, uint32_t team,
 void seat_dismiss(world *w, uint32_t slot);
 
 // Seats a filler, whose lives then come as a person's do.
-void seat_filler(world *w, uint32_t team);
+void seat_filler(world *w, uint32_t team, uint32_t class_index);
 
 // Those who have a seat, or only those of them who are present.
 uint32_t seats_count_people(const world *w, bool present);

@@ -36,7 +36,7 @@ typedef struct match_settings {
     uint32_t min_players;
     uint32_t fill; // server-run players make up this many; 0 for none
     float fill_skill;
-    bool ready_check;
+    bool fill_every_class, ready_check;
     int32_t warmup_ticks;
     uint32_t rounds;
     int32_t kill_score;
