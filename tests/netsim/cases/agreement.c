@@ -79,6 +79,10 @@ static void fill(const row *rows, void *value) {
         case MEMBER_TICK: *(lockon_tick *)at = n; break;
         case MEMBER_FLOAT: *(float *)at = (float)n * 0.377f; break;
         case MEMBER_VEC3: *(vec3 *)at = vec3_unit_or((vec3){(float)n, -7, 11}, (vec3){0}); break;
+        case MEMBER_VALUE:
+            ((lockon_value *)at)->kind = LOCKON_VALUE_NUMBER;
+            ((lockon_value *)at)->number = n * 0.377;
+            break;
         default: cr_assert_eq(r->member.size, sizeof n); *(uint32_t *)at = n;
         }
     }

@@ -159,7 +159,7 @@ static const char *script_type(member_kind kind) {
     switch (kind) {
     case MEMBER_BOOL: return "boolean";
     case MEMBER_VEC3: return "Vec3";
-    case MEMBER_VALUE: return "number | string | boolean";
+    case MEMBER_VALUE: return "Value";
     case MEMBER_EFFECTS:
     case MEMBER_FLAGS: return "string[]";
     case MEMBER_LIMIT: return "number | null";
