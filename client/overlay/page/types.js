@@ -109,7 +109,7 @@
 /**
  * @typedef {object} GameObject
  * @property {number} id
- * @property {string} object Its name.
+ * @property {string | null} object Its name.
  * @property {string} kind
  * @property {Vec3} position Of its centre.
  * @property {Vec3} velocity
@@ -159,10 +159,10 @@
  * @property {number} victimId
  * @property {number} killerId
  * @property {number} targetId
- * @property {string} effect
+ * @property {string | null} effect
  * @property {boolean} active
  * @property {number} sourceId
- * @property {string} object
+ * @property {string | null} object
  * @property {string} change
  * @property {string} key
  * @property {Value | null} value
