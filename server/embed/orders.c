@@ -38,13 +38,23 @@ bool lockon_sim_hurt(lockon_sim *sim, lockon_id actor_id, float amount, lockon_i
     return order(sim, &(command){COMMAND_HURT, .hurt = {actor_id, source_id, amount}}, error);
 }
 
-bool lockon_sim_apply(lockon_sim *sim, lockon_id actor_id, const char *effect, lockon_id source_id,
-                      lockon_error *error) {
+static bool order_effect(lockon_sim *sim, command c, const char *effect, lockon_error *error) {
     int index = settings_find_effect(world_settings(sim->world), effect ? effect : "");
     if (index < 0)
         return error_fail(error, "there is no effect called \"%s\"", effect ? effect : "");
-    apply_command c = {actor_id, source_id, (uint32_t)index + 1};
-    return order(sim, &(command){COMMAND_APPLY, .apply = c}, error);
+    c.apply.effect = (uint32_t)index + 1;
+    return order(sim, &c, error);
+}
+
+bool lockon_sim_apply(lockon_sim *sim, lockon_id actor_id, const char *effect, lockon_id source_id,
+                      lockon_error *error) {
+    return order_effect(sim, (command){COMMAND_APPLY, .apply = {actor_id, source_id}}, effect,
+                        error);
+}
+
+bool lockon_sim_end_effect(lockon_sim *sim, lockon_id actor_id, const char *effect,
+                           lockon_error *error) {
+    return order_effect(sim, (command){COMMAND_END_EFFECT, .apply = {actor_id}}, effect, error);
 }
 
 static lockon_id spawn(lockon_sim *sim, command c, const lockon_vec3 *position, const char *limit,

@@ -134,6 +134,7 @@ static const schema command_schemas[] = {
     [COMMAND_GOAL] = {SCHEMA(goal_members)},
     [COMMAND_SPAWN_OBJECT] = {SCHEMA(spawn_members)},
     [COMMAND_APPLY] = {SCHEMA(apply_members)},
+    [COMMAND_END_EFFECT] = {SCHEMA(apply_members)},
 };
 
 enum { COMMAND_TYPES = sizeof command_schemas / sizeof *command_schemas };

@@ -103,9 +103,19 @@ int game_match(lua_State *L, game *g, const arguments *a) {
 
 // ---- What leaves the world alone
 
+static int64_t ticks_of(const game *g, argument seconds) {
+    return quantity_ticks(seconds.number, (int32_t)g->settings->tick_rate);
+}
+
 int game_after(lua_State *L, game *g, const arguments *a) {
     lua_pushvalue(L, a->value.place);
-    timers_add(L, &g->timers, quantity_ticks(a->number.number, (int32_t)g->settings->tick_rate));
+    timers_add(L, &g->timers, ticks_of(g, a->number));
+    return 0;
+}
+
+int game_every(lua_State *L, game *g, const arguments *a) {
+    lua_pushvalue(L, a->value.place);
+    timers_add_repeating(L, &g->timers, ticks_of(g, a->number));
     return 0;
 }
 
@@ -247,6 +257,11 @@ int game_apply(lua_State *L, game *g, const arguments *a) {
     apply_command apply = {argument_id(a->actor_id), argument_id(a->source_id),
                            a->effect.index + 1};
     return order(L, g, &(command){COMMAND_APPLY, .apply = apply});
+}
+
+int game_end_effect(lua_State *L, game *g, const arguments *a) {
+    apply_command which = {argument_id(a->actor_id), .effect = a->effect.index + 1};
+    return order(L, g, &(command){COMMAND_END_EFFECT, .apply = which});
 }
 
 int game_spawn(lua_State *L, game *g, const arguments *a) {

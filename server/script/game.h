@@ -28,8 +28,8 @@ lockon_tick game_tick(const game *g);
 // What the calls of `game` do, each as interface.c describes it. They return as a lua_CFunction.
 typedef int game_call(lua_State *L, game *g, const arguments *a);
 game_call game_actors, game_actor, game_players, game_player, game_match, game_objects, game_inside;
-game_call game_after, game_random, game_log, game_send;
+game_call game_after, game_every, game_random, game_log, game_send;
 game_call game_score, game_end_round, game_hurt, game_set, game_publish;
-game_call game_apply, game_spawn, game_remove, game_goal;
+game_call game_apply, game_end_effect, game_spawn, game_remove, game_goal;
 
 #endif

@@ -16,6 +16,8 @@ _Static_assert(HANDLER_COUNT <= 64, "a handler_set has a bit for each");
 #define NOTHING .parameters = (const parameter[]){{0}}
 #define ID TAKES_INTEGER, .max = UINT32_MAX
 #define WITHIN(type, most) type, .min = -(most), .max = (most)
+#define TIMER IN_ORDER(NEEDS("seconds", number, TAKES_NUMBER, .max = 1e7), \
+                       NEEDS("callback", value, TAKES_FUNCTION)), .while_loading = true
 #define SIDE MAY("team", team, TAKES_TEAM), MAY("playerId", player_id, ID)
 
 const interface_field interface_fields[] = {
@@ -44,8 +46,9 @@ const interface_call interface_calls[] = {
     {"game.after", game_after,
      "Calls the function once, after that much play. The wait stands still in a pause and between "
      "rounds.",
-     IN_ORDER(NEEDS("seconds", number, TAKES_NUMBER, .max = 1e7),
-              NEEDS("callback", value, TAKES_FUNCTION)), .while_loading = true},
+     TIMER},
+    {"game.every", game_every,
+     "Calls the function after each such stretch of play, until it returns `false`.", TIMER},
     {"game.random", game_random,
      "A number from 0 up to 1. The match seeds it, and `math.random` too.",
      NOTHING, .while_loading = true, .returns = "number"},
@@ -66,6 +69,8 @@ const interface_call interface_calls[] = {
      "Starts one of `effects` on a living actor. The source gets the credit for its harm.",
      BY_NAME(NEEDS("actorId", actor_id, ID), NEEDS("effect", effect, TAKES_EFFECT),
              MAY("sourceId", source_id, ID))},
+    {"game.endEffect", game_end_effect, "Ends that effect before its time, if the actor has it.",
+     BY_NAME(NEEDS("actorId", actor_id, ID), NEEDS("effect", effect, TAKES_EFFECT))},
     {"game.set", game_set,
      "Changes a living actor, for this life. The position is its centre, and a health of 0 kills. "
      "A class brings its body and its loadout, and keeps the share of health. `ammo` is the rounds "

@@ -25,6 +25,24 @@ void timers_add(lua_State *L, timers *t, int64_t ticks) {
     lua_settop(L, function - 1);
 }
 
+// Its upvalues are the script's function, the timers and the wait.
+static int call_and_repeat(lua_State *L) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_call(L, 0, 1);
+    if (lua_isboolean(L, -1) && !lua_toboolean(L, -1)) return 0;
+    lua_pushvalue(L, lua_upvalueindex(1));
+    timers_add_repeating(L, lua_touserdata(L, lua_upvalueindex(2)),
+                         lua_tointeger(L, lua_upvalueindex(3)));
+    return 0;
+}
+
+void timers_add_repeating(lua_State *L, timers *t, int64_t ticks) {
+    lua_pushlightuserdata(L, t);
+    lua_pushinteger(L, ticks);
+    lua_pushcclosure(L, call_and_repeat, 3);
+    timers_add(L, t, ticks);
+}
+
 void timers_call(lua_State *L, timers *t) {
     int top = lua_gettop(L);
     push_agenda(L, t);

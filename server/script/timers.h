@@ -1,4 +1,4 @@
-// The functions that a script has put off with game.after.
+// The functions that a script has put off with game.after and game.every.
 #ifndef SCRIPT_TIMERS_H
 #define SCRIPT_TIMERS_H
 
@@ -14,6 +14,9 @@ typedef struct timers {
 
 // Takes the function on top of the stack. It waits at least one tick.
 void timers_add(lua_State *L, timers *t, int64_t ticks);
+
+// Likewise, and it waits as long again after each call that does not return false.
+void timers_add_repeating(lua_State *L, timers *t, int64_t ticks);
 
 // Calls those that are due at `played_ticks`, in the order in which they were added.
 void timers_call(lua_State *L, timers *t);

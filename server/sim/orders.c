@@ -44,6 +44,7 @@ const char *order_fault(const command *c) {
         return c->spawn.placed || c->spawn.owner_id ? place_fault(c->spawn.position)
                                                     : "an object needs a position or an owner";
     case COMMAND_APPLY:
+    case COMMAND_END_EFFECT:
     case COMMAND_REMOVE: return NULL;
     case COMMAND_GOAL: return goal_fault(c);
     default: return "the command is unknown";
@@ -64,6 +65,11 @@ static void apply(world *w, const apply_command *c) {
     actor *a = actor_find(w, c->actor_id);
     if (a && c->effect <= w->settings.effect_count)
         effect_apply(w, a, c->effect, 0, source_of(actor_find(w, c->source_id)));
+}
+
+static void end_effect(world *w, const apply_command *c) {
+    actor *a = actor_find(w, c->actor_id);
+    if (a) effect_end(w, a, c->effect);
 }
 
 // ---- Spawning. A step's orders come before all else that takes an id, so theirs can be foretold.
@@ -137,6 +143,7 @@ void order_carry_out(world *w, const command *c) {
         break;
     case COMMAND_PUBLISH: published_put(w, &c->publish); break;
     case COMMAND_APPLY: apply(w, &c->apply); break;
+    case COMMAND_END_EFFECT: end_effect(w, &c->apply); break;
     case COMMAND_SPAWN_OBJECT:
     case COMMAND_SPAWN_ENEMY: spawn(w, c); break;
     case COMMAND_REMOVE:

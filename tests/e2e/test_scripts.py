@@ -51,6 +51,7 @@ local function pulse()
   local red, blue = table.unpack(game.actors())
   game.set{actorId = red.id, class = "heavy", loadout = {"hornet"}, ammo = 3}
   game.hurt{actorId = blue.id, amount = 1, sourceId = red.id}
+  game.endEffect{actorId = blue.id, effect = "daze"}
   game.apply{actorId = blue.id, effect = "daze"}
   game.goal{team = "blue", targetId = game.spawn{object = "fog", ownerId = red.id}}
   game.remove(game.spawn{enemy = "imp"} - 2)

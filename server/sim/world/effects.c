@@ -148,6 +148,20 @@ void effect_apply(world *w, actor *a, uint32_t effect, uint32_t attack_number, s
     *it = (application){effect, attack_number, by};
 }
 
+void effect_end(world *w, actor *a, uint32_t effect) {
+    if (!w->effects) return;
+    bearer *b = bearer_of(w, a);
+    application *it = find_waiting(b, effect);
+    if (it) {
+        let_go(w, it->attack);
+        b->waiting_count--;
+        memmove(it, it + 1, (size_t)(b->waiting + b->waiting_count - it) * sizeof *it);
+    }
+    carried *c = b->carried;
+    while (c < b->carried + b->count && c->pub.effect != effect) c++;
+    if (c < b->carried + b->count) end(w, a, c);
+}
+
 void effects_end_on(world *w, actor *a, uint32_t ending) {
     if (!a->pub.effects) return;
     bearer *b = bearer_of(w, a);

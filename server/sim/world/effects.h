@@ -26,6 +26,9 @@ uint32_t effect_attack(const world *w, const actor *a, uint32_t index);
 // zero. Does nothing for NO_EFFECT, or to the dead.
 void effect_apply(world *w, actor *a, uint32_t effect, uint32_t attack_number, source by);
 
+// Ends it if the actor carries it, and keeps it from beginning if it has just been applied.
+void effect_end(world *w, actor *a, uint32_t effect);
+
 // Ends those whose `endsOn` has that LOCKON_ENDS_ON_ bit.
 void effects_end_on(world *w, actor *a, uint32_t ending);
 

@@ -115,6 +115,8 @@ Test(orders, they_apply_effects_and_make_objects) {
     lockon_sim_step(sim);
     cr_assert(actor_of(ANA)->shield == 5 && lockon_sim_object(sim, 0)->id == id);
     succeeds(lockon_sim_remove(sim, id, &error));
+    succeeds(lockon_sim_end_effect(sim, actor_of(ANA)->id, "ward", &error));
     lockon_sim_step(sim);
+    cr_assert_eq(actor_of(ANA)->shield, 0);
     cr_assert_null(lockon_sim_object(sim, 0));
 }

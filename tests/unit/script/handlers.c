@@ -20,6 +20,13 @@ Test(handlers, a_restarted_round_begins_again) {
     assert_log("1\n1\n");
 }
 
+Test(handlers, a_repeating_timer_keeps_its_beat_until_it_returns_false) {
+    stand_open("", "game.every(0.5, function() print(game.tick) return game.tick < 90 end)\n"
+                   "game.every(2, function() print('slow') end)");
+    play(250);
+    assert_log("30\n60\n90\nslow\nslow\n");
+}
+
 Test(handlers, timers_and_ticks_stand_still_in_a_pause) {
     stand_open("",
                "local ticks = 0\n"

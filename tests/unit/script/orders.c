@@ -227,6 +227,20 @@ Test(orders, an_effect_credits_its_source_and_spares_the_invulnerable) {
     assert_log("burn\n1 burn invulnerable\n2 burn ok\n1 burn invulnerable\n2 burn ok\n2 by 1\n");
 }
 
+Test(orders, an_effect_can_be_ended_early_or_before_it_begins) {
+    stand_open(PROPS, "function on.round()\n"
+                      "  for id = 1, 2 do game.apply{actorId = id, effect = 'burn'} end\n"
+                      "  game.endEffect{actorId = 1, effect = 'burn'}\n"
+                      "end\n"
+                      "game.every(0.2, function()\n"
+                      "  for id = 0, 3 do game.endEffect{actorId = id, effect = 'burn'} end\n"
+                      "end)\n"
+                      "function on.effect(e) print(e.actorId, e.active, e.tick) end");
+    play(90);
+    assert_log("2 true 1\n2 false 13\n");
+    cr_assert(actor_of(ME)->health == 100 && actor_of(FOE)->health == 100);
+}
+
 Test(orders, an_object_has_an_id_that_no_actor_has_holds_those_within_it_and_can_be_removed) {
     stand_open(PROPS "rules: {maxObjects: 1}",
                "function on.round()\n"

@@ -22,6 +22,7 @@ typedef enum command_type {
     COMMAND_GOAL, // for a team, a player or an actor; with none of them, for every filler
     COMMAND_SPAWN_OBJECT,
     COMMAND_APPLY,
+    COMMAND_END_EFFECT, // the one that `apply` names
 } command_type;
 
 static inline bool command_is_order(command_type type) {

@@ -182,6 +182,10 @@ LOCKON_API bool lockon_sim_hurt(lockon_sim *sim, lockon_id actor_id, float amoun
 LOCKON_API bool lockon_sim_apply(lockon_sim *sim, lockon_id actor_id, const char *effect,
                                  lockon_id source_id, lockon_error *error);
 
+// Ends that effect before its time, if the actor has it.
+LOCKON_API bool lockon_sim_end_effect(lockon_sim *sim, lockon_id actor_id, const char *effect,
+                                      lockon_error *error);
+
 // Makes one of `objects`, with its centre at `position` or, for NULL, at that of the actor
 // `owner_id`. Returns the id that it will have, or 0.
 LOCKON_API lockon_id lockon_sim_spawn_object(lockon_sim *sim, const char *name,
