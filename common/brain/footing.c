@@ -2,6 +2,7 @@
 
 #include "math/trig.h"
 #include "measures.h"
+#include "navigation/obstacles.h"
 
 static const float FEELER_STEP_M = 1.5f; // between the points at which it feels for a floor
 static const float DEEPEST_DROP_M = 30;  // a floor further down than this is none
@@ -42,7 +43,9 @@ static bool feels_open(const brain_body *body, vec3 feet, vec3 way, float length
 bool footing_is_open(const brain_body *body, nav_place from, vec3 way, float length_m) {
     if (from.polygon == NAV_NOWHERE)
         return feels_open(body, from.position, way, float_min(length_m, FARTHEST_FELT_M));
-    return nav_walk_straight(body->mesh, from, vec3_add_scaled(from.position, way, length_m), NULL);
+    vec3 to = vec3_add_scaled(from.position, way, length_m);
+    return nav_walk_straight(body->mesh, from, to, NULL) &&
+           !nav_way_is_barred(body->rules.map, &body->mesh->walker, from.position, to);
 }
 
 bool footing_surrounds(const brain_body *body) {

@@ -5,6 +5,7 @@
 #include "footing.h"
 #include "math/trig.h"
 #include "measures.h"
+#include "navigation/obstacles.h"
 
 static const float CORNER_M = 0.3f;  // this near to a waypoint, it turns to the next
 static const float TAKE_OFF_M = 1;   // this near to a link, the crossing takes over
@@ -60,7 +61,11 @@ static bool is_walking(const brain_legs *legs) {
     return legs->has_path && legs->next < legs->path.count;
 }
 
-static bool is_astray(const brain_legs *legs) {
+// Or a barrier has appeared across its leg.
+static bool is_astray(const brain_legs *legs, const brain_body *body) {
+    if (nav_way_is_barred(body->rules.map, &body->mesh->walker, legs->place.position,
+                          legs->path.waypoints[legs->next].position))
+        return true;
     vec3 here = vec3_horizontal(legs->place.position);
     vec3 to = vec3_horizontal(legs->path.waypoints[legs->next].position);
     return vec3_distance(here, segment_nearest(vec3_horizontal(legs->leg_from), to, here)) >
@@ -68,12 +73,12 @@ static bool is_astray(const brain_legs *legs) {
 }
 
 // The further off a goal is, the further it may move before that changes the way.
-static bool needs_search(const brain *b, vec3 goal) {
+static bool needs_search(const brain *b, const brain_body *body, vec3 goal) {
     const brain_legs *legs = &b->legs;
     if (!legs->has_path) return true;
     float slack_m = 1 + 0.2f * vec3_distance(legs->place.position, goal);
     if (vec3_distance(legs->goal, goal) > slack_m) return true;
-    if (is_walking(legs)) return is_astray(legs);
+    if (is_walking(legs)) return is_astray(legs, body);
     return legs->path.continues || b->clock >= legs->search_clock;
 }
 
@@ -84,12 +89,13 @@ void legs_go_to(brain *b, const brain_senses *s, nav_place goal) {
         legs->has_path = false;
         return;
     }
-    if (!needs_search(b, goal.position)) return;
+    if (!needs_search(b, &s->body, goal.position)) return;
     if (*s->search_work <= 0) {
-        if (is_walking(legs) && is_astray(legs)) legs->has_path = false;
+        if (is_walking(legs) && is_astray(legs, &s->body)) legs->has_path = false;
         return;
     }
-    nav_find_path(s->search, s->body.mesh, &(nav_query){.from = legs->place, .to = goal},
+    nav_find_path(s->search, s->body.mesh,
+                  &(nav_query){.from = legs->place, .to = goal, .map = s->body.rules.map},
                   &legs->path);
     *s->search_work -= (int32_t)legs->path.work;
     legs->has_path = true;

@@ -144,12 +144,17 @@ static uint32_t build_node(bvh_node *nodes, uint32_t *used, range whole, int dep
     return index;
 }
 
+uint32_t bvh_build_into(bvh_node *nodes, bvh_item *items, size_t count) {
+    uint32_t used = 0;
+    build_node(nodes, &used, range_of(items, count), 0);
+    return used;
+}
+
 bvh_node *bvh_build(bvh_item *items, size_t count) {
     // Every node but an only one has at least two children.
     bvh_node *nodes = malloc((count + 1) * sizeof *nodes);
     if (!nodes) return NULL;
-    uint32_t used = 0;
-    build_node(nodes, &used, range_of(items, count), 0);
+    uint32_t used = bvh_build_into(nodes, items, count);
     bvh_node *fitted = realloc(nodes, used * sizeof *nodes);
     return fitted ? fitted : nodes;
 }

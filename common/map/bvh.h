@@ -27,6 +27,9 @@ typedef struct bvh_item {
 // The same items give the same tree everywhere.
 bvh_node *bvh_build(bvh_item *items, size_t count);
 
+// The same into room for `count` + 1 nodes. Returns how many it used.
+uint32_t bvh_build_into(bvh_node *nodes, bvh_item *items, size_t count);
+
 // Visits the items whose boxes a moving box may touch, roughly nearest first. It lives in this
 // header so that each query compiles to one loop.
 typedef struct bvh_walk {

@@ -150,6 +150,10 @@ map *map_extend(const map *base, const map_parts *more, lockon_error *error) {
 
 void map_destroy(map *m) {
     if (!m) return;
+    if (m->base) {
+        map_destroy_overlay(m);
+        return;
+    }
     free((void *)m->parts.triangles);
     free((void *)m->parts.boxes);
     free((void *)m->parts.spawns);

@@ -3,17 +3,26 @@
 #define COMMON_MAP_PRIVATE_H
 
 #include "bvh.h"
-#include "map/map.h"
+#include "map/barriers.h"
 
 // The tree's ids number the boxes first, then the triangles.
 struct map {
     map_parts parts;
     bvh_node *nodes;
+    const map *barriers; // those of an overlay, while any stands
     bounds extent;
     uint32_t kinds;
     uint32_t mesh_volume_kinds; // smoke and hazard, where triangles have them
     uint64_t hash;
+    const map *base;                 // of an overlay, which borrows its parts and its tree
+    const map_barrier *barrier_list; // in a map of barriers, one for each box
 };
+
+void map_destroy_overlay(map *m);
+
+static inline lockon_id map_barrier_id_of(const map *m, uint32_t id) {
+    return m->barrier_list ? m->barrier_list[id].id : 0;
+}
 
 static inline const map_box *map_box_of(const map *m, uint32_t id) {
     return id < m->parts.box_count ? &m->parts.boxes[id] : NULL;

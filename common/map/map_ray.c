@@ -28,7 +28,7 @@ static inline bool ray_meets_box(vec3 from, vec3 motion, const map_box *b, map_h
         !narrow(&s, from.z, motion.z, b->min.z, b->max.z, (vec3){0, 0, 1}))
         return false;
     if (s.enter > s.leave || s.enter > 1 || s.leave <= 0) return false;
-    *hit = (map_hit){float_max(s.enter, 0), s.normal, b->kind};
+    *hit = (map_hit){float_max(s.enter, 0), s.normal, .kind = b->kind};
     return true;
 }
 
@@ -49,7 +49,7 @@ static inline bool ray_meets_triangle(vec3 from, vec3 motion, const map_triangle
     if (closing == 0) return false;
     float fraction = vec3_dot(normal, a) / closing;
     if (!(fraction >= 0 && fraction <= 1)) return false;
-    *hit = (map_hit){fraction, normal, t->kind};
+    *hit = (map_hit){fraction, normal, .kind = t->kind};
     return true;
 }
 
@@ -59,6 +59,7 @@ static inline bool ray_meets(const map *m, uint32_t id, vec3 from, vec3 motion, 
                : ray_meets_triangle(from, motion, map_triangle_of(m, id), hit);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): barriers have no barriers
 bool map_cast_ray(const map *m, vec3 from, vec3 motion, uint32_t kinds, map_hit *hit) {
     bvh_walk walk;
     bvh_walk_start(&walk, m->nodes, from, motion, (vec3){0}, kinds);
@@ -66,8 +67,12 @@ bool map_cast_ray(const map *m, vec3 from, vec3 motion, uint32_t kinds, map_hit 
     for (uint32_t id; bvh_walk_next(&walk, &id);) {
         if (!ray_meets(m, id, from, motion, &next) || next.fraction >= first.fraction) continue;
         first = next;
+        first.barrier_id = map_barrier_id_of(m, id);
         walk.limit = next.fraction;
     }
+    if (m->barriers && map_cast_ray(m->barriers, from, motion, kinds, &next) &&
+        next.fraction < first.fraction)
+        first = next;
     if (first.fraction > 1) return false;
     float towards = vec3_dot(first.normal, motion) > 0 ? -1 : 1;
     first.normal = vec3_scale(first.normal, towards / vec3_length(first.normal));
@@ -102,7 +107,12 @@ uint32_t map_meshes_around(const map *m, vec3 point, uint32_t kinds) {
     return around;
 }
 
+static uint32_t first_barrier_part(const map *m) {
+    return (uint32_t)(m->parts.box_count + m->parts.triangle_count);
+}
+
 // With `first`, stops at the first part that it finds, and names it there.
+// NOLINTNEXTLINE(misc-no-recursion): barriers have no barriers
 static uint32_t find_crossed(const map *m, vec3 from, vec3 to, uint32_t kinds, uint32_t *first) {
     kinds &= m->kinds;
     if (kinds == 0) return 0;
@@ -117,6 +127,11 @@ static uint32_t find_crossed(const map *m, vec3 from, vec3 to, uint32_t kinds, u
         if (first) *first = id;
         if (first || walk.kinds == 0) return kinds & ~walk.kinds;
     }
+    uint32_t barrier = 0;
+    if (m->barriers && find_crossed(m->barriers, from, to, walk.kinds, &barrier)) {
+        walk.kinds &= ~(uint32_t)MAP_WALL;
+        if (first) *first = first_barrier_part(m) + barrier;
+    }
     uint32_t crossed = kinds & ~walk.kinds;
     if (walk.kinds & m->mesh_volume_kinds) crossed |= map_meshes_around(m, from, walk.kinds);
     return crossed;
@@ -127,9 +142,14 @@ bool map_blocked(const map *m, vec3 from, vec3 to, uint32_t kinds) {
     return find_crossed(m, from, to, kinds, &part) != 0;
 }
 
+const map_box *map_part_box(const map *m, uint32_t part) {
+    if (part < first_barrier_part(m)) return map_box_of(m, part);
+    return m->barriers ? map_box_of(m->barriers, part - first_barrier_part(m)) : NULL;
+}
+
 bool map_part_blocks(const map *m, uint32_t part, vec3 from, vec3 to, uint32_t kinds) {
-    if (part >= m->parts.box_count + m->parts.triangle_count) return false;
-    const map_box *box = map_box_of(m, part);
+    const map_box *box = map_part_box(m, part);
+    if (!box && part >= first_barrier_part(m)) return false;
     vec3 motion = vec3_sub(to, from);
     map_hit hit;
     // Not through ray_meets: inlined here, the work for a normal drops out.

@@ -4,6 +4,7 @@
 
 #define TOUCH_M 0.0002f
 #define OVERLAP_M 0.001f
+#define CAUGHT_M 0.003f // deeper into a barrier than rounding can leave a body
 
 enum { MAX_ADVANCES = 24, MAX_PUSHES = 8 };
 
@@ -92,7 +93,7 @@ static bool advance(const map *m, uint32_t id, capsule body, vec3 motion, float 
         bool buried = g.distance <= 0;
         if (!buried && closing <= grazing) return false;
         if (buried || room <= touch || step == MAX_ADVANCES) {
-            *hit = (map_hit){fraction, g.normal, map_kind_of(m, id)};
+            *hit = (map_hit){fraction, g.normal, map_kind_of(m, id), map_barrier_id_of(m, id)};
             return true;
         }
         if (room - touch > closing * (limit - fraction)) return false;
@@ -100,12 +101,19 @@ static bool advance(const map *m, uint32_t id, capsule body, vec3 motion, float 
     }
 }
 
-bool map_sweep_capsule(const map *m, capsule body, vec3 motion, uint32_t kinds, map_hit *hit) {
+static float distance_to(const map *m, uint32_t id, capsule body) {
+    return gap_to(m, id, body.centre, capsule_half_axis(body), body.radius).distance;
+}
+
+// Improves on `hit` if one was `found` already. With `lets_out`, it ignores what holds the axis.
+static bool sweep_parts(const map *m, capsule body, vec3 motion, uint32_t kinds, bool lets_out,
+                        bool found, map_hit *hit) {
     bvh_walk walk;
     start_walk(&walk, m, body, motion, kinds);
+    if (found) walk.limit = hit->fraction;
     map_hit next;
-    bool found = false;
     for (uint32_t id; bvh_walk_next(&walk, &id);) {
+        if (lets_out && distance_to(m, id, body) <= 0) continue;
         if (!advance(m, id, body, motion, walk.limit, &next)) continue;
         // Of contacts at the same moment, the most head-on is a face rather than a seam beside it.
         if (found && next.fraction == hit->fraction &&
@@ -118,12 +126,24 @@ bool map_sweep_capsule(const map *m, capsule body, vec3 motion, uint32_t kinds, 
     return found;
 }
 
+static bool sweep(const map *m, capsule body, vec3 motion, uint32_t kinds, bool lets_out,
+                  map_hit *hit) {
+    bool found = sweep_parts(m, body, motion, kinds, false, false, hit);
+    return m->barriers ? sweep_parts(m->barriers, body, motion, kinds, lets_out, found, hit)
+                       : found;
+}
+
+bool map_sweep_capsule(const map *m, capsule body, vec3 motion, uint32_t kinds, map_hit *hit) {
+    return sweep(m, body, motion, kinds, true, hit);
+}
+
 bool map_sweep_sphere(const map *m, vec3 from, vec3 motion, float radius, uint32_t kinds,
                       map_hit *hit) {
     if (radius < OVERLAP_M) return map_cast_ray(m, from, motion, kinds, hit);
-    return map_sweep_capsule(m, (capsule){from, radius, 0}, motion, kinds, hit);
+    return sweep(m, (capsule){from, radius, 0}, motion, kinds, false, hit);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): barriers have no barriers
 uint32_t map_overlaps(const map *m, capsule body, uint32_t kinds) {
     kinds &= m->kinds;
     if (kinds == 0) return 0;
@@ -133,32 +153,38 @@ uint32_t map_overlaps(const map *m, capsule body, uint32_t kinds) {
         gap g = gap_to(m, id, body.centre, capsule_half_axis(body), body.radius);
         if (g.distance < body.radius - OVERLAP_M) walk.kinds &= ~(1u << map_kind_of(m, id));
     }
+    if (m->barriers) walk.kinds &= ~map_overlaps(m->barriers, body, walk.kinds);
     return (kinds & ~walk.kinds) | map_meshes_around(m, body.centre, walk.kinds);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): barriers have no barriers
 bool map_is_clear(const map *m, bounds space, uint32_t kinds) {
     vec3 extent = vec3_scale(vec3_sub(space.max, space.min), 0.5f);
     bvh_walk walk;
     bvh_walk_start(&walk, m->nodes, vec3_add(space.min, extent), (vec3){0}, extent, kinds);
     uint32_t id;
-    return !bvh_walk_next(&walk, &id);
+    return !bvh_walk_next(&walk, &id) && (!m->barriers || map_is_clear(m->barriers, space, kinds));
 }
 
-static gap deepest_overlap(const map *m, capsule body) {
+// Improves on `deepest`. It ignores what the body was caught in at `start`, unless that is NULL.
+static gap deepest_overlap(const map *m, capsule body, const vec3 *start, gap deepest) {
     bvh_walk walk;
     start_walk(&walk, m, body, (vec3){0}, MAP_SOLID);
-    gap deepest = {INFINITY, {0, 1, 0}};
     for (uint32_t id; bvh_walk_next(&walk, &id);) {
+        if (start && distance_to(m, id, (capsule){*start, body.radius, body.height}) <
+                         body.radius - CAUGHT_M)
+            continue;
         gap g = gap_to(m, id, body.centre, capsule_half_axis(body), body.radius);
         if (g.distance < deepest.distance) deepest = g;
     }
     return deepest;
 }
 
-bool map_push_out(const map *m, capsule *body) {
+static bool push_out(const map *m, capsule *body, const vec3 *start) {
     capsule moved = *body;
     for (int push = 0; push <= MAX_PUSHES; push++) {
-        gap g = deepest_overlap(m, moved);
+        gap g = deepest_overlap(m, moved, NULL, (gap){INFINITY, {0, 1, 0}});
+        if (m->barriers) g = deepest_overlap(m->barriers, moved, start, g);
         if (g.distance >= moved.radius - OVERLAP_M) {
             *body = moved;
             return true;
@@ -167,4 +193,12 @@ bool map_push_out(const map *m, capsule *body) {
             vec3_add_scaled(moved.centre, g.normal, moved.radius - g.distance + OVERLAP_M);
     }
     return false;
+}
+
+bool map_push_out(const map *m, capsule *body) {
+    return push_out(m, body, NULL);
+}
+
+bool map_push_out_since(const map *m, capsule *body, vec3 start) {
+    return push_out(m, body, &start);
 }

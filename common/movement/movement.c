@@ -55,7 +55,7 @@ static void arrive(movement_state *s, const slider *at) {
 // Rounding along a slanted wall, and backing off one surface into another, each gain a hair a tick.
 // Undoing that here keeps it from ever adding up to a way through.
 static void arrive_clear(movement_state *s, slider *at) {
-    if (!map_push_out(at->map, &at->body)) {
+    if (!map_push_out_since(at->map, &at->body, s->position)) {
         at->body.centre = s->position;
         at->grounded |= at->velocity.y <= 0;
         at->velocity = (vec3){0};

@@ -23,7 +23,8 @@ static void query(const nav_mesh *m) {
         nav_walk_straight(m, from, goal, &end);
         nav_walk_across(m, &m->polygons[i], end.position);
         nav_path path;
-        nav_find_path(search, m, &(nav_query){from, nav_locate(m, goal, 2, 2), 0, i % 2}, &path);
+        nav_find_path(search, m,
+                      &(nav_query){from, nav_locate(m, goal, 2, 2), .cross_hazards = i % 2}, &path);
         for (uint32_t n = 0; n < path.count; n++)
             if (!vec3_is_finite(path.waypoints[n].position)) abort();
         if (path.count && path.waypoints[0].move != NAV_WALK) abort();

@@ -1,5 +1,6 @@
 #include "ground.h"
 
+#include "map/barriers.h"
 #include "navigation/crossing.h"
 
 #define WALKING \
@@ -37,7 +38,8 @@ void ground_free(ground *g) {
 
 nav_path ground_path(const ground *g, vec3 from, vec3 to) {
     nav_query query = {.from = nav_locate(g->mesh, from, 1, 1),
-                       .to = nav_locate(g->mesh, to, 1, 1)};
+                       .to = nav_locate(g->mesh, to, 1, 1),
+                       .map = g->map};
     nav_path path;
     nav_find_path(g->search, g->mesh, &query, &path);
     return path;
@@ -47,7 +49,9 @@ bool ground_travel(const ground *g, vec3 from, vec3 to) {
     const movement_rules rules = {g->map, &g->movement, person, .tick_rate = TICK_RATE};
     const vec3 waist = {0, person.height / 2, 0};
     movement_state state = {0};
-    movement_place(&state, &rules, vec3_add(from, waist));
+    movement_rules before_barriers = rules;
+    before_barriers.map = map_base(g->map);
+    movement_place(&state, &before_barriers, vec3_add(from, waist));
     nav_path path = {0};
     nav_crossing crossing = {0};
     for (uint32_t tick = 0, next = 0; tick < 60 * TICK_RATE; tick++) {

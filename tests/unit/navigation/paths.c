@@ -81,7 +81,8 @@ Test(paths, go_round_a_hazard_and_cross_one_only_if_asked) {
     g = ground_of_boxes(boxes, 2, runner);
     nav_path path = ground_path(&g, from, to);
     cr_assert(!path.reaches && path.waypoints[path.count - 1].position.x < -5.4f);
-    nav_query bold = {nav_locate(g.mesh, from, 1, 1), nav_locate(g.mesh, to, 1, 1), 0, true};
+    nav_query bold = {nav_locate(g.mesh, from, 1, 1), nav_locate(g.mesh, to, 1, 1),
+                      .cross_hazards = true};
     nav_find_path(g.search, g.mesh, &bold, &path);
     cr_assert(path.reaches);
     ground_free(&g);
@@ -145,7 +146,8 @@ Test(paths, a_search_does_no_more_work_than_it_may_and_leaves_nothing_behind) {
     const vec3 from = {-190, 0, -70}, to = {180, 0, 150};
     const nav_path before = ground_path(&g, from, to);
     nav_path path;
-    nav_query brief = {nav_locate(g.mesh, from, 1, 1), nav_locate(g.mesh, to, 1, 1), 20, false};
+    nav_query brief = {nav_locate(g.mesh, from, 1, 1), nav_locate(g.mesh, to, 1, 1),
+                       .most_work = 20};
     nav_find_path(g.search, g.mesh, &brief, &path);
     cr_assert(!path.reaches && path.work <= 20);
     cr_assert_lt(vec3_distance(path.waypoints[path.count - 1].position, to),

@@ -1,8 +1,9 @@
 // A level: triangles, boxes and spawn points, with rays and sweeps against them.
 //
-// A map never changes once it is made, so worlds and threads may share it. Queries allocate
-// nothing. Triangles have two sides; boxes are solid throughout. Smoke and hazard are volumes:
-// boxes, or closed meshes whose triangles run anticlockwise as seen from outside.
+// A map never changes once it is made, so worlds and threads may share it; barriers.h lays walls
+// that do change over one. Queries allocate nothing. Triangles have two sides; boxes are solid
+// throughout. Smoke and hazard are volumes: boxes, or closed meshes whose triangles run
+// anticlockwise as seen from outside.
 #ifndef COMMON_MAP_H
 #define COMMON_MAP_H
 
@@ -78,6 +79,7 @@ typedef struct map_hit {
     float fraction; // of the motion, 0 to 1
     vec3 normal;    // of unit length, from the surface towards what hit it
     lockon_surface kind;
+    lockon_id barrier_id; // or 0
 } map_hit;
 
 // Whether anything lies between two points, or either is within a volume. The cheapest query.
@@ -91,12 +93,16 @@ bool map_blocked(const map *m, vec3 from, vec3 to, uint32_t kinds);
 bool map_find_blocker(const map *m, vec3 from, vec3 to, uint32_t kinds, uint32_t *part);
 bool map_part_blocks(const map *m, uint32_t part, vec3 from, vec3 to, uint32_t kinds);
 
+// NULL for a part that is no box. Barriers are numbered after the triangles.
+const map_box *map_part_box(const map *m, uint32_t part);
+
 // Which of `kinds` would make map_blocked true.
 uint32_t map_crossed(const map *m, vec3 from, vec3 to, uint32_t kinds);
 
 // The first contact on the way from `from` to `from + motion`, both included. A radius of 0 casts
 // a ray. What starts in touch with a surface hits it at 0, unless it moves along it or away.
-// `hit` is written only on a contact.
+// `hit` is written only on a contact. A capsule is a body, which passes through a barrier that has
+// appeared around its axis.
 bool map_sweep_sphere(const map *m, vec3 from, vec3 motion, float radius, uint32_t kinds,
                       map_hit *hit);
 bool map_sweep_capsule(const map *m, capsule body, vec3 motion, uint32_t kinds, map_hit *hit);
@@ -112,6 +118,10 @@ bool map_is_clear(const map *m, bounds space, uint32_t kinds);
 // Moves a body that reaches into something solid by the shortest way out. Returns false, and
 // leaves it, if there is no room nearby.
 bool map_push_out(const map *m, capsule *body);
+
+// The same at the end of a move, but it leaves the body in any barrier that it started in. It then
+// walks out of that, where a push could fail or throw it a long way.
+bool map_push_out_since(const map *m, capsule *body, vec3 start);
 
 // ---- The file format, which is also what clients download. See docs/maps.md.
 

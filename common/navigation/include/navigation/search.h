@@ -26,6 +26,7 @@ typedef struct nav_query {
     nav_place to;       // with NAV_NOWHERE, the way leads as near to the position as it can
     uint32_t most_work; // 0, or anything more, is NAV_SEARCH_POLYGONS
     bool cross_hazards; // where the way round is far longer; otherwise they are only ever left
+    const map *map;     // whose barriers it goes round, or NULL
 } nav_query;
 
 // Room to work in, for one thread. Nothing in it affects a later search, so a world need neither
