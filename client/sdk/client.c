@@ -10,9 +10,10 @@ static bool assemble(lockon_client *c, const client_plan *plan) {
     client_session *s = &c->session;
     c->inboxes.session = s;
     c->snapshot.session = s;
+    c->walls.download = &c->download;
     c->inputs = (inputs){.session = s, .snapshot = &c->snapshot, .no_clock = plan->own_input_clock};
     c->prediction = (prediction){.session = s,
-                                 .download = &c->download,
+                                 .walls = &c->walls,
                                  .roster = &c->roster,
                                  .snapshot = &c->snapshot,
                                  .inputs = &c->inputs,
@@ -23,6 +24,7 @@ static bool assemble(lockon_client *c, const client_plan *plan) {
                      .no_interpolation = plan->no_interpolation};
     c->spectator = (spectator){.session = s,
                                .view = &c->view,
+                               .walls = &c->walls,
                                .roster = &c->roster,
                                .inboxes = &c->inboxes,
                                .pose_due_us = s->now_us};
@@ -55,6 +57,7 @@ void client_free(lockon_client *c) {
     if (c->snapshot.decoder) snapshot_decoder_destroy(c->snapshot.decoder);
     inboxes_free(&c->inboxes);
     client_roster_free(&c->roster);
+    walls_free(&c->walls);
     download_free(&c->download);
     session_release(&c->session);
     free(c);
@@ -107,7 +110,8 @@ static bool take_snapshot(lockon_client *c, pack_reader *r, int64_t now_us) {
     newest_take(&c->snapshot, &header);
     c->warning.current = false;
     inputs_take_snapshot(&c->inputs);
-    if (!view_take_snapshot(&c->view)) return false;
+    if (!view_take_snapshot(&c->view) || !walls_take_snapshot(&c->walls, &c->snapshot))
+        return false;
     float miss_m = prediction_reconcile(&c->prediction);
     if (miss_m != 0) {
         c->session.status.corrections++;

@@ -12,6 +12,7 @@ struct lockon_client {
     roster roster;
     inboxes inboxes;
     newest snapshot;
+    walls walls;
     inputs inputs;
     prediction prediction;
     view view;

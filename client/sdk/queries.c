@@ -30,7 +30,7 @@ const arena_summary *client_summary(const lockon_client *c) {
 }
 
 const map *client_map(const lockon_client *c) {
-    return c->download.map;
+    return walls_map(&c->walls);
 }
 
 uint64_t client_ignored_messages(const lockon_client *c) {
@@ -239,7 +239,7 @@ lockon_vec3 lockon_client_assist_move(lockon_client *client, lockon_vec3 move,
         .radius = own_class->body.radius,
         .height = own_class->body.height,
     };
-    return strafe_assist(&request, client->download.map);
+    return strafe_assist(&request, client_map(client));
 }
 
 // ---- The map
@@ -248,8 +248,8 @@ float lockon_client_cast(const lockon_client *client, lockon_vec3 from, lockon_v
                          float radius, uint32_t surfaces) {
     map_hit hit = {.fraction = 1};
     if (client->download.map && vec3_is_finite(from) && vec3_is_finite(motion))
-        map_sweep_sphere(client->download.map, from, motion, float_max(radius, 0),
-                         surfaces & MAP_ANY, &hit);
+        map_sweep_sphere(client_map(client), from, motion, float_max(radius, 0), surfaces & MAP_ANY,
+                         &hit);
     return hit.fraction;
 }
 

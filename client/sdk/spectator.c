@@ -40,7 +40,8 @@ static bool take_state(spectator *s, lockon_tick tick, const stream_state *state
     for (size_t i = 0; i < m->object_count; i++) m->objects[i] = state->objects[i];
     s->session->status.tick = tick;
     s->session->status.snapshots_expected = ++s->session->status.snapshots_received;
-    return take_marks(s, state);
+    return take_marks(s, state) &&
+           walls_take_objects(s->walls, state->objects, state->object_count);
 }
 
 static bool take_match(spectator *s, lockon_tick tick, const stream_match *sent) {

@@ -13,6 +13,7 @@ typedef struct seen_mark {
 typedef struct spectator {
     client_session *session;
     view *view;
+    walls *walls;
     roster *roster;
     inboxes *inboxes;
 

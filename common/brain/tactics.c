@@ -7,6 +7,7 @@
 #include "math/trig.h"
 #include "measures.h"
 #include "movement/strafe.h"
+#include "navigation/obstacles.h"
 
 enum { FEELER_TURN_DEG = 45, VANTAGES_TRIED = 3, SHORTEST_RANGED_M = 6 };
 
@@ -101,6 +102,8 @@ static bool is_straight(const brain *b, const brain_senses *s, nav_place goal) {
     nav_place from = b->legs.place, end;
     if (from.polygon == NAV_NOWHERE) return attention_has_line_of_fire(b);
     return nav_walk_straight(s->body.mesh, from, goal.position, &end) &&
+           !nav_way_is_barred(s->body.rules.map, &s->body.mesh->walker, from.position,
+                              goal.position) &&
            (goal.polygon == NAV_NOWHERE || end.polygon == goal.polygon ||
             fabsf(end.position.y - goal.position.y) < 0.5f);
 }

@@ -172,7 +172,7 @@ static const schema projectile_schema = {SCHEMA(projectile_members), .required =
 
 #define DESCRIBED lockon_object
 static const schema_member object_members[] = {OBJECT_TABLE(STREAM_MEMBER)};
-static const schema object_schema = {SCHEMA(object_members)};
+static const schema object_schema = {SCHEMA(object_members), .required = 10};
 #undef DESCRIBED
 
 #define DESCRIBED stream_state

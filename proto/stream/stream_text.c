@@ -182,6 +182,15 @@ static void say_effect(stream_printer *p, const lockon_event *e) {
 }
 
 static void say_object(stream_printer *p, const lockon_event *e) {
+    static const char *const deeds[] = {[LOCKON_OBJECT_TAKEN] = "takes",
+                                        [LOCKON_OBJECT_ENTERED] = "enters",
+                                        [LOCKON_OBJECT_LEFT] = "leaves",
+                                        [LOCKON_OBJECT_BROKEN] = "breaks"};
+    if ((size_t)e->change < sizeof deeds / sizeof *deeds && deeds[e->change]) {
+        say(p, "%s %s %s #%" PRIu32, actor(p, e->actor_id), deeds[e->change], object(p, e),
+            e->object_id);
+        return;
+    }
     if (e->actor_id) say(p, "%s's ", actor(p, e->actor_id));
     say(p, "%s #%" PRIu32 " has %s at (%.2f, %.2f, %.2f)", object(p, e), e->object_id,
         name_of(&object_change_names, e->change), e->position.x, e->position.y, e->position.z);

@@ -49,7 +49,7 @@ void arena_free(arena *a) {
 bool arena_set_setup(arena *a, setup *terrain, setup *tuning) {
     const served_map *served = terrain->served;
     // Even for the same setups, since a welcome has some of the network's settings too.
-    if (!room_set_setup(a->room, &tuning->settings, served->map, &served->package)) return false;
+    if (!room_set_setup(a->room, &tuning->settings, &served->package)) return false;
     scene shown = {a->number, a->name, &tuning->settings, &served->sketch};
     if (!a->terrain || a->terrain->served != served) {
         feed_set_scene(a->feed, &shown);

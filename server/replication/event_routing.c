@@ -15,8 +15,10 @@ typedef struct batched_event {
     veiling veil;
     lockon_event_type type;
     bool ends_mark;
-    bool by_effect; // of damage
-    bool placeless; // the second version of a damage event, which does not say where it struck
+    bool taken;        // of an object
+    bool by_effect;    // of damage
+    bool places_actor; // of an object: it says that its actor is there
+    bool placeless;    // the second version of a damage event, which does not say where it struck
     lockon_id player_id, actor_id, other_id, projectile_id, object_id;
     int32_t actor_slot, other_slot, projectile_slot, object_slot;
     int32_t next_victim; // of a projectile's end or damage: the next damage in its chain, or -1
@@ -45,6 +47,10 @@ static void collect(batched_event *item, const world *w, size_t index, lockon_ev
     if (event.type == LOCKON_EVENT_RAY_ENDED) item->other_id = truth.other_id;
     item->projectile_id = event.projectile_id;
     item->object_id = event.object_id;
+    item->places_actor = event.change == LOCKON_OBJECT_TAKEN ||
+                         event.change == LOCKON_OBJECT_ENTERED ||
+                         event.change == LOCKON_OBJECT_LEFT;
+    item->taken = event.change == LOCKON_OBJECT_TAKEN;
     item->by_effect = event.type == LOCKON_EVENT_DAMAGE && event.effect;
     item->next_victim = NO_ITEM;
 }
@@ -133,6 +139,15 @@ static bool may_know_mark(const player_view *v, const batched_event *mark) {
 
 typedef enum relevance { WITHHELD, ONLOOKER, ESSENTIAL } relevance;
 
+// A zone must be no tripwire for hidden enemies. A pickup may be taken before it is in any
+// snapshot.
+static relevance relevance_of_object(const player_view *v, const batched_event *item) {
+    bool shown = view_showed(v, SHOWN_OBJECTS, item->object_slot);
+    if (!item->places_actor) return shown ? ONLOOKER : WITHHELD;
+    if (item->player_id == v->player_id) return shown || item->taken ? ESSENTIAL : WITHHELD;
+    return shown && view_shows(v, SHOWN_ACTORS, item->actor_slot) ? ONLOOKER : WITHHELD;
+}
+
 static relevance relevance_of(const event_batch *b, const shown_actor *actors, const player_view *v,
                               const batched_event *item) {
     switch (item->type) {
@@ -144,8 +159,7 @@ static relevance relevance_of(const event_batch *b, const shown_actor *actors, c
     case LOCKON_EVENT_EFFECT:                 // its source hears no more of it than any onlooker
         if (item->player_id == v->player_id) return ESSENTIAL;
         return view_showed(v, SHOWN_ACTORS, item->actor_slot) ? ONLOOKER : WITHHELD;
-    case LOCKON_EVENT_OBJECT:
-        return view_showed(v, SHOWN_OBJECTS, item->object_slot) ? ONLOOKER : WITHHELD;
+    case LOCKON_EVENT_OBJECT: return relevance_of_object(v, item);
     case LOCKON_EVENT_PROJECTILE_ENDED: return may_know_end(b, v, item) ? ONLOOKER : WITHHELD;
     case LOCKON_EVENT_RAY_ENDED:
         if (item->player_id == v->player_id) return ESSENTIAL;

@@ -60,11 +60,11 @@ void room_destroy(room *r) {
     free(r);
 }
 
-bool room_set_setup(room *r, const settings *s, const map *m, const map_package *package) {
+bool room_set_setup(room *r, const settings *s, const map_package *package) {
     welcome_change change = welcome_update(&r->welcome, s, &r->hub->settings, package);
     if (change == WELCOME_FAILED) return false;
     r->max_rewind_ticks = s->rules.max_rewind_ticks;
-    visibility_set_map(&r->culler, m, s);
+    visibility_set_rules(&r->culler, s);
     if (change == WELCOME_SAME) return true;
     for (room_member *it = LIST_FIRST(&r->members); it; it = LIST_NEXT(it, link)) {
         if (change == WELCOME_NEW_MAP) it->chunks_served = 0;

@@ -120,6 +120,7 @@ static void gather_objects(shown_world *shown, const world *w, session_counters 
         entities_commit(t, slot, false);
     }
     shown->clouds = world_clouds(w, &shown->cloud_count);
+    shown->map = world_map(w);
 }
 
 bool shown_world_advance(shown_world *shown, const world *w, int64_t now_us,

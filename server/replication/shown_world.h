@@ -45,6 +45,7 @@ typedef struct shown_world {
     char match_id[LOCKON_NAME_BYTES];
     entity_table tables[SHOWN_KINDS];
     record_store store;
+    const map *map;       // with its barriers
     const sphere *clouds; // the objects that hide
     size_t cloud_count;
 } shown_world;

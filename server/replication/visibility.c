@@ -32,13 +32,12 @@ static uint32_t opaque_kinds(const settings *s) {
     return MAP_SOLID | MAP_SMOKE;
 }
 
-void visibility_set_map(culler *c, const map *m, const settings *rules) {
-    c->map = m;
+void visibility_set_rules(culler *c, const settings *rules) {
     c->opaque = opaque_kinds(rules);
 }
 
 static sight_test test_with(const culler *c, sighting *seen) {
-    return (sight_test){c->map,
+    return (sight_test){c->shown->map,
                         c->opaque,
                         &c->hub->counters.sight_rays,
                         &seen->blocker,
@@ -50,7 +49,7 @@ static sight_test test_with(const culler *c, sighting *seen) {
 static vantage *vantage_of(culler *c, uint32_t slot) {
     actor_sight *it = &c->actors[slot];
     if (it->vantage_ready) return &c->vantages[slot];
-    vantage_set(&c->vantages[slot], c->map, c->rules, &c->hub->settings.culling,
+    vantage_set(&c->vantages[slot], c->shown->map, c->rules, &c->hub->settings.culling,
                 shown_actors(c->shown)[slot].actor, it->view ? it->view->camera : (vec3){0});
     it->vantage_ready = true;
     return &c->vantages[slot];
@@ -133,6 +132,7 @@ static bool is_common_knowledge(const player_view *v, const shown_object *it) {
 static bool sees_object(culler *c, const player_view *v, sighting *seen, const lockon_object *o) {
     sight_test test = test_with(c, seen);
     vantage *own = vantage_of(c, (uint32_t)v->actor_slot);
+    if (object_kind_traits(o->kind)->blocks) return vantage_meets_box(&test, own, object_box(o));
     return object_kind_traits(o->kind)->hides
                ? vantage_sees_cloud(&test, own, (sphere){o->position, o->radius})
                : vantage_sees_point(&test, own, o->position);
@@ -193,7 +193,7 @@ static void cull_projectiles(culler *c, player_view *v) {
 }
 
 bool visibility_begin(culler *c, const settings *rules) {
-    assert(c->map);
+    assert(c->shown->map);
     const snapshot_clock *clock = &c->shown->clock;
     float linger =
         c->hub->settings.culling.linger_s * (float)clock->tick_rate / (float)clock->snapshot_ticks;

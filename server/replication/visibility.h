@@ -8,7 +8,6 @@ typedef struct culler {
     const shown_world *shown;
     session_hub *hub;
     uint32_t period; // snapshots from one regular test of a pair to the next
-    const map *map;
     uint32_t opaque; // the MAP_ kinds that hide an enemy
 
     // Of this snapshot.
@@ -23,7 +22,7 @@ typedef struct culler {
 // It borrows all that it is given, here and below.
 void visibility_init(culler *c, const shown_world *shown, session_hub *hub);
 void visibility_free(culler *c);
-void visibility_set_map(culler *c, const map *m, const struct settings *rules);
+void visibility_set_rules(culler *c, const struct settings *rules);
 
 // For each snapshot: begin, add every view, and then cull each. False without memory.
 bool visibility_begin(culler *c, const struct settings *rules);

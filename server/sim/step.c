@@ -10,12 +10,14 @@
 #include "match/match.h"
 #include "match/seats.h"
 #include "objects/objects.h"
+#include "objects/zones.h"
 #include "projectiles/flight.h"
 #include "targeting/aggro.h"
 #include "targeting/assist.h"
 #include "targeting/lock.h"
 #include "weapons/attack.h"
 #include "weapons/damage.h"
+#include "weapons/pickups.h"
 #include "world/effects.h"
 #include "world/history.h"
 #include "world/output.h"
@@ -46,6 +48,7 @@ void world_step(world *w, const command *commands, size_t count) {
     prefetch_slots(w);
     output_clear_events(w->output);
     commands_stage(w, commands, count);
+    objects_stand_barriers(w);
     match_begin_stage(w);
     npcs_restart_stage(w);
     if (match_is_paused(w)) {
@@ -61,12 +64,16 @@ void world_step(world *w, const command *commands, size_t count) {
         locks_stage(w);
         facing_stage(w);
         objects_move_stage(w);
+        objects_respawn_stage(w);
+        pickups_stage(w);
         attacks_stage(w);
+        objects_stand_barriers(w);
         projectiles_stage(w);
         damage_stage(w);
         effects_stage(w);
         objects_age_stage(w);
         deaths_stage(w);
+        zones_stage(w);
         settle_stage(w);
         w->clock++;
     }

@@ -10,6 +10,7 @@
 #include "match/seats.h"
 #include "match/values.h"
 #include "objects/objects.h"
+#include "objects/zones.h"
 #include "projectiles/clash.h"
 #include "projectiles/collision.h"
 #include "projectiles/pool.h"
@@ -56,7 +57,7 @@ bool world_check_plan(const world_plan *plan, lockon_error *error) {
 // A projectile may be diverted, beside all else that befalls it.
 static uint32_t extra_events(const settings *s, uint32_t slots, uint32_t shots) {
     return slots * effects_events_a_slot(s) + objects_events_a_tick(s) +
-           (s->object_count ? shots : 0);
+           zones_events_a_tick(slots, s) + (s->object_count ? shots : 0);
 }
 
 static bool create_parts(world *w, const world_plan *plan) {
@@ -82,8 +83,8 @@ static bool create_parts(world *w, const world_plan *plan) {
     w->collision = collision_create(slots);
     w->clashes = clashes_create(shots);
     w->published = published_create();
-    if (!effects_create(&w->effects, slots, &w->settings) ||
-        !objects_create(&w->objects, &w->settings))
+    if (!effects_create(&w->effects, slots, &w->settings) || !objects_create(w) ||
+        !zones_create(&w->zones, slots, &w->settings))
         return false;
     return w->seats && w->actors && w->slot_by_id && w->history && w->marks && w->aggro &&
            w->absentees && w->ledger && w->projectiles && w->bursts && w->npcs && w->minds &&
@@ -147,6 +148,7 @@ void world_destroy(world *w) {
     free(w->bursts);
     free(w->effects);
     objects_destroy(w->objects);
+    zones_destroy(w->zones);
     free(w->npcs);
     free(w->published);
     minds_destroy(w->minds);
@@ -197,6 +199,7 @@ void world_copy(world *to, const world *from) {
     bursts_copy(to->bursts, from->bursts);
     effects_copy(to, from);
     objects_copy(to->objects, from->objects);
+    zones_copy(to, from);
     npcs_copy(to->npcs, from->npcs);
     minds_copy(to, from);
     output_clear_events(to->output);
@@ -232,6 +235,7 @@ uint64_t world_hash(const world *w) {
     h = bursts_hash(h, w);
     h = published_hash(h, w->published);
     h = objects_hash(h, w->objects);
+    h = zones_hash(h, w);
     return hash_mix(minds_hash(npcs_hash(h, w->npcs), w));
 }
 
@@ -265,6 +269,8 @@ static const char *fixed_setting_changed(const settings *now, const settings *ne
     if (!SAME_NAMES(now, next, npcs, npc_count)) return "the list of enemies";
     if (!SAME_NAMES(now, next, effects, effect_count)) return "the list of effects";
     if (!SAME_NAMES(now, next, objects, object_count)) return "the list of objects";
+    if (settings_name_barriers(next) && !settings_name_barriers(now))
+        return "whether there are barriers";
     if (now->object_count && next->rules.max_objects != now->rules.max_objects)
         return "rules.maxObjects";
     return NULL;
@@ -302,6 +308,10 @@ last_ids world_last_ids(const world *w) {
 
 const settings *world_settings(const world *w) {
     return &w->settings;
+}
+
+const map *world_map(const world *w) {
+    return w->map;
 }
 
 const lockon_actor *world_find_actor(const world *w, lockon_id actor_id) {

@@ -8,6 +8,17 @@ match: {mode: teams, respawn: 1 s, scoreLimit: none, fill: 36}
 targeting:
   default: {soft: always}
 
+effects:
+  rush: {duration: 4 s, speedScale: 1.3}
+
+objects:
+  gate: {kind: barrier, size: [0.4, 3, 7], health: 120, posts: [[-12, 1.5, 3], [12, 1.5, -3]]}
+  block: {kind: barrier, size: [1.5, 1.2, 1.5], health: 30, lifetime: 5 s}
+  pack: {kind: pickup, health: 40, ammo: 2, respawn: 3 s, posts: [[-15, 0.9, 0], [15, 0.9, 0]]}
+  boots: {kind: pickup, radius: 2, effect: rush, respawn: 5 s, posts: [[0, 0.9, 12]]}
+  hill: {kind: zone, radius: 8, posts: [[0, 1, 0]]}
+  lane: {kind: zone, size: [6, 4, 60], posts: [[18, 1, 0]]}
+
 weapons:
   # What no preset uses.
   avenger:
@@ -20,6 +31,7 @@ weapons:
     select: highestHealth
     onReflect: ignore
     splash: {radius: 2}
+    onEnd: {spawn: block}
     guidance: {iterations: 2, plane: horizontal}
   # Cheap enough to be used often.
   orbsBefore: {meterCost: 0}

@@ -109,8 +109,8 @@ static void step(prediction *p, const wire_input *input) {
     const class_summary *own_class = newest_own_class(p->snapshot);
     p->previous = p->now.movement.position;
     if (!own_class || !can_act(p)) return;
-    if (p->history && p->download->map) {
-        movement_rules rules = {p->download->map, &own_class->movement, own_class->body,
+    if (p->history && walls_map(p->walls)) {
+        movement_rules rules = {walls_map(p->walls), &own_class->movement, own_class->body,
                                 (int32_t)p->session->welcome.tick_rate, foresee_solids(p)};
         movement_settings scaled = movement_at_scale(
             rules.settings, effect_outlook_speed_scale(&p->now.effects, p->session->summary));

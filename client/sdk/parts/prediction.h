@@ -2,10 +2,10 @@
 #ifndef SDK_PREDICTION_H
 #define SDK_PREDICTION_H
 
-#include "download.h"
 #include "effect_outlook.h"
 #include "inputs.h"
 #include "roster.h"
+#include "walls.h"
 
 #define SNAP_DISTANCE_M 3.f // a larger correction is shown as the jump that it is
 
@@ -18,7 +18,7 @@ typedef struct outlook {
 
 typedef struct prediction {
     const client_session *session;
-    const download *download;
+    const walls *walls;
     const roster *roster;
     const newest *snapshot;
     const inputs *inputs;

@@ -128,8 +128,8 @@ static void shade_box(shadow *s, vec3 min, vec3 max) {
 static bool shade(const search *q, uint32_t part, shadow *s) {
     const map_parts *parts = map_get_parts(q->test->map);
     s->count = 0;
-    if (part < parts->box_count) {
-        const map_box *b = &parts->boxes[part];
+    const map_box *b = map_part_box(q->test->map, part);
+    if (b) {
         shade_box(s, vec3_sub(b->min, q->from), vec3_sub(b->max, q->from));
         return q->test->opaque >> b->kind & 1;
     }
@@ -273,4 +273,24 @@ bool silhouette_shows(const sight_test *test, vec3 from, capsule body) {
     vec3 rise = {0, capsule_half_axis(body), 0};
     return trunk_shows(&q, body) || ball_shows(&q, vec3_add(body.centre, rise), body.radius) ||
            ball_shows(&q, vec3_sub(body.centre, rise), body.radius);
+}
+
+bool silhouette_of_box_shows(const sight_test *test, vec3 from, bounds box) {
+    search q = {test, from, MAX_SILHOUETTE_RAYS};
+    const vec3 min = vec3_sub(box.min, from), max = vec3_sub(box.max, from);
+    const float sides[3][2] = {{min.x, max.x}, {min.y, max.y}, {min.z, max.z}};
+    bool within = true;
+    for (int axis = 0; axis < 3; axis++) {
+        if (sides[axis][0] <= GOAL_MARGIN_M && sides[axis][1] >= -GOAL_MARGIN_M) continue;
+        within = false;
+        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        const vec3 front = on_axis(axis, sides[axis][0] > 0 ? sides[axis][0] - GOAL_MARGIN_M
+                                                            : sides[axis][1] + GOAL_MARGIN_M);
+        piece face = {.count = 4};
+        for (int i = 0; i < 4; i++)
+            face.corners[i] = vec3_add(front, vec3_add(on_axis(u, sides[u][i == 1 || i == 2]),
+                                                       on_axis(v, sides[v][i / 2])));
+        if (piece_shows(&q, &face, 0)) return true;
+    }
+    return within;
 }

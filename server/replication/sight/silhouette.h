@@ -30,4 +30,7 @@ enum { MAX_SILHOUETTE_RAYS = 512 };
 // Exact but for a rim of 2% of the body's radius, and gaps narrower than a millimetre.
 bool silhouette_shows(const sight_test *test, vec3 from, capsule body);
 
+// The same for a box that may itself hide, and so is looked at from just outside its faces.
+bool silhouette_of_box_shows(const sight_test *test, vec3 from, bounds box);
+
 #endif

@@ -152,6 +152,14 @@ bool vantage_sees_cloud(const sight_test *test, vantage *from, sphere cloud) {
             silhouette_shows(&to_its_surface, point_of(test, from, CAMERA), body));
 }
 
+bool vantage_meets_box(const sight_test *test, vantage *from, bounds box) {
+    const vec3 centre = from->actor->position;
+    const float touch_m = from->reach_m + from->actor->height / 2;
+    return vec3_distance(centre, bounds_nearest(box, centre)) <= touch_m ||
+           silhouette_of_box_shows(test, from->head, box) ||
+           (has_camera(from) && silhouette_of_box_shows(test, point_of(test, from, CAMERA), box));
+}
+
 bool vantage_sees_point(const sight_test *test, vantage *from, vec3 point) {
     return sight_is_clear(test, from->head, point) ||
            (has_camera(from) && sight_is_clear(test, point_of(test, from, CAMERA), point));

@@ -41,4 +41,7 @@ bool vantage_sees_point(const sight_test *test, vantage *from, vec3 point);
 // The same for any of a cloud, which would hide its own centre.
 bool vantage_sees_cloud(const sight_test *test, vantage *from, sphere cloud);
 
+// Whether it sees any of a barrier, or is about to touch one that it has to predict.
+bool vantage_meets_box(const sight_test *test, vantage *from, bounds box);
+
 #endif

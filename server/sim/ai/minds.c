@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "ai/forage.h"
 #include "ai/goals.h"
 #include "ai/npcs.h"
 #include "ai/senses.h"
@@ -18,6 +19,7 @@ enum {
 typedef struct mind {
     lockon_id life; // the actor that the brain was made for
     brain brain;
+    forage forage;
     // The next to arrive of those aimed at it, or an id of 0. It is found afresh in each tick.
     lockon_projectile missile;
 } mind;
@@ -72,7 +74,7 @@ uint64_t minds_hash(uint64_t hash, const world *w) {
     if (w->minds->goals) hash = goals_hash(hash, w->minds->goals, w);
     for (uint32_t slot = 0; w->minds->count && slot < w->slot_count; slot++) {
         const mind *m = mind_in(w, slot);
-        if (m) hash = brain_hash(hash_u64(hash, m->life), &m->brain);
+        if (m) hash = forage_hash(brain_hash(hash_u64(hash, m->life), &m->brain), &m->forage);
     }
     return hash;
 }
@@ -118,8 +120,10 @@ static void wake_minds(world *w) {
         const seat *s = &w->seats[a->slot];
         if (!a->alive || !s->pub.npc) continue;
         mind *m = &w->minds->minds[a->slot];
-        if (m->life != a->pub.id)
+        if (m->life != a->pub.id) {
             m->brain = brain_create((brain_habits){0}, rng_next(&w->random), a->pub.aim);
+            m->forage = (forage){0};
+        }
         m->life = a->pub.id;
         m->brain.habits = habits_of(w, s);
         m->missile.id = 0;
@@ -147,7 +151,9 @@ static void drive(world *w, mind *m, actor *a, bool plans, int32_t *search_work)
     senses_gather(&own, &senses);
     senses.missile = m->missile.id ? &m->missile : NULL;
     brain_goal goal;
-    senses.goal = goals_find(w->minds->goals, w, a, &goal) ? &goal : NULL;
+    bool has_orders = goals_find(w->minds->goals, w, a, &goal);
+    if (plans) forage_choose(&m->forage, w, a, &m->brain, has_orders);
+    senses.goal = forage_goal(&m->forage, w, &goal) || has_orders ? &goal : NULL;
     senses.search = w->minds->search;
     senses.search_work = search_work;
     if (plans) {

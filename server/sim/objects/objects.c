@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "world/actor.h"
 #include "world/output.h"
 
 // A decoy that falls for a whole round ends out here, while its numbers are still of use.
@@ -14,6 +15,9 @@
 static const object_traits kinds[] = {
     [LOCKON_OBJECT_SMOKE] = {.hides = true},
     [LOCKON_OBJECT_DECOY] = {.lures = true, .moves = true},
+    [LOCKON_OBJECT_PICKUP] = {.gives = true},
+    [LOCKON_OBJECT_ZONE] = {.counts = true},
+    [LOCKON_OBJECT_BARRIER] = {.blocks = true},
 };
 _Static_assert(sizeof kinds / sizeof *kinds == NAME_LIST_COUNT(LOCKON_OBJECT_KINDS),
                "each kind of object needs a row of traits");
@@ -27,20 +31,35 @@ static uint32_t capacity_for(const settings *s) {
     return s->object_count ? s->rules.max_objects : 0;
 }
 
-bool objects_create(objects **pool, const settings *s) {
-    uint32_t capacity = capacity_for(s);
-    *pool = capacity ? calloc(1, sizeof **pool) : NULL;
-    if (!*pool) return !capacity;
-    (*pool)->capacity = capacity;
-    (*pool)->entries = malloc(capacity * sizeof(object));
-    (*pool)->clouds = malloc(capacity * sizeof(sphere));
-    return (*pool)->entries && (*pool)->clouds;
+bool settings_name_barriers(const settings *s) {
+    for (uint32_t i = 0; i < s->object_count; i++)
+        if (object_kind_traits(s->objects[i].kind)->blocks) return true;
+    return false;
+}
+
+bool objects_create(world *w) {
+    uint32_t capacity = capacity_for(&w->settings);
+    objects *pool = w->objects = capacity ? calloc(1, sizeof *pool) : NULL;
+    if (!pool) return !capacity;
+    pool->capacity = capacity;
+    pool->entries = malloc(capacity * sizeof(object));
+    pool->away = malloc(capacity * sizeof(object));
+    pool->clouds = malloc(capacity * sizeof(sphere));
+    if (settings_name_barriers(&w->settings)) {
+        pool->barriers = malloc(capacity * sizeof(map_barrier));
+        w->map = pool->overlay = map_create_overlay(w->map, capacity);
+        if (!pool->barriers || !pool->overlay) return false;
+    }
+    return pool->entries && pool->away && pool->clouds;
 }
 
 void objects_destroy(objects *pool) {
     if (!pool) return;
     free(pool->entries);
     free(pool->clouds);
+    free(pool->away);
+    free(pool->barriers);
+    map_destroy(pool->overlay);
     free(pool);
 }
 
@@ -50,45 +69,79 @@ void objects_copy(objects *to, const objects *from) {
     memcpy(to, from, offsetof(objects, entries));
     COPY_ROWS(to, from, entries, from->count);
     COPY_ROWS(to, from, clouds, from->cloud_count);
+    COPY_ROWS(to, from, away, from->away_count);
+    if (!to->overlay) return;
+    if (from->barrier_count) COPY_ROWS(to, from, barriers, from->barrier_count);
+    map_set_barriers(to->overlay, to->barriers, to->barrier_count);
+}
+
+static uint64_t object_hash(uint64_t h, const object *o) {
+    const lockon_object *p = &o->pub;
+    h = HASH_INTEGERS(hash_u64(h, o->seed), p->id, p->actor_id, p->player_id, p->team, p->object,
+                      p->kind, p->life_ticks, o->born_clock, o->gift.rounds, o->gift.effect,
+                      o->respawn_ticks);
+    h = hash_vec3(hash_vec3(hash_vec3(h, p->position), p->velocity), p->size);
+    return HASH_FLOATS(h, p->radius, p->health, o->gravity_m_s2, o->chance, o->gift.health);
 }
 
 uint64_t objects_hash(uint64_t h, const objects *pool) {
     if (!pool) return h;
-    h = HASH_INTEGERS(h, pool->count, pool->last_id);
-    for (const object *o = pool->entries; o < pool->entries + pool->count; o++) {
-        const lockon_object *p = &o->pub;
-        h = HASH_INTEGERS(hash_u64(h, o->seed), p->id, p->actor_id, p->player_id, p->team,
-                          p->object, p->kind, p->life_ticks, o->born_clock);
-        h = hash_vec3(hash_vec3(h, p->position), p->velocity);
-        h = HASH_FLOATS(h, p->radius, o->gravity_m_s2, o->chance);
-    }
+    h = HASH_INTEGERS(h, pool->count, pool->last_id, pool->away_count);
+    for (uint32_t i = 0; i < pool->count; i++) h = object_hash(h, &pool->entries[i]);
+    for (uint32_t i = 0; i < pool->away_count; i++) h = object_hash(h, &pool->away[i]);
     return h;
 }
 
-// Each place can lose its object to a new round, gain one, and lose that.
+// Each place can lose its object and gain one, twice with a new round, and lose the last.
 uint32_t objects_events_a_tick(const settings *s) {
-    return 3 * capacity_for(s);
+    return 5 * capacity_for(s);
 }
 
 uint32_t objects_room(const world *w) {
     const objects *pool = w->objects;
-    return pool ? pool->capacity - pool->count - w->ledger->reserved_objects : 0;
+    return pool ? pool->capacity - pool->count - pool->away_count - w->ledger->reserved_objects : 0;
 }
 
-static void announce(world *w, const object *o, lockon_object_change change) {
+void object_announce(world *w, const object *o, lockon_object_change change, source by) {
     lockon_event *event = event_add(w, LOCKON_EVENT_OBJECT, NULL);
-    event->actor_id = o->pub.actor_id;
-    event->player_id = o->pub.player_id;
+    event->actor_id = by.actor_id;
+    event->player_id = by.player_id;
     event->object_id = o->pub.id;
     event->object = o->pub.object;
     event->position = o->pub.position;
     event->change = change;
 }
 
+void object_use_up(world *w, object *o, lockon_object_change change, source by) {
+    assert(!o->used_up);
+    o->used_up = true;
+    object_announce(w, o, change, by);
+}
+
 static void enlist(objects *pool, const object *o) {
     const object_traits *traits = object_kind_traits(o->pub.kind);
     if (traits->hides) pool->clouds[pool->cloud_count++] = (sphere){o->pub.position, o->pub.radius};
     pool->decoy_count += traits->lures;
+    if (traits->blocks)
+        pool->barriers[pool->barrier_count++] = (map_barrier){object_box(&o->pub), o->pub.id};
+}
+
+// Puts one axis of a box on the grid of snapshots. It only grows, so it leaves no crack in a door.
+static void snap(float *centre, float *size) {
+    const float step_m = 1.0f / OBJECT_STEPS_PER_M;
+    const float snapped = step_m * floorf(*centre * OBJECT_STEPS_PER_M + 0.5f);
+    *size = step_m * ceilf((*size + 2 * fabsf(snapped - *centre)) * OBJECT_STEPS_PER_M);
+    *centre = snapped;
+}
+
+static void make_barrier(objects *pool, lockon_object *o, const object_settings *design) {
+    o->size = design->size_m;
+    o->radius = 0;
+    o->health = o->full_health = design->health;
+    snap(&o->position.x, &o->size.x);
+    snap(&o->position.y, &o->size.y);
+    snap(&o->position.z, &o->size.z);
+    pool->barriers_changed = true;
 }
 
 object *object_spawn(world *w, uint32_t number, source owner, vec3 position) {
@@ -109,7 +162,8 @@ object *object_spawn(world *w, uint32_t number, source owner, vec3 position) {
                           .position = position,
                           .radius = design->radius_m,
                           .life_ticks = design->lifetime_ticks},
-                  .born_clock = w->clock};
+                  .born_clock = w->clock,
+                  .respawn_ticks = NEVER_TICKS};
     if (traits->moves) {
         const actor *a = actor_find(w, owner.actor_id);
         if (a && design->speed_m_s > 0)
@@ -120,8 +174,14 @@ object *object_spawn(world *w, uint32_t number, source owner, vec3 position) {
         o->chance = design->chance;
         o->seed = rng_next(&w->random);
     }
+    if (traits->gives) {
+        o->gift = (gift){design->health, design->rounds, design->effect};
+        o->respawn_ticks = design->respawn_ticks;
+    }
+    if (traits->counts) o->pub.size = design->size_m;
+    if (traits->blocks) make_barrier(pool, &o->pub, design);
     enlist(pool, o);
-    announce(w, o, LOCKON_OBJECT_SPAWNED);
+    object_announce(w, o, LOCKON_OBJECT_SPAWNED, owner);
     return o;
 }
 
@@ -146,14 +206,16 @@ const object *object_find(const world *w, lockon_id id) {
     return NULL;
 }
 
-// Ends those with no life left.
+// Ends those that are used up, or have no life left.
 static void sweep_up(world *w) {
     objects *pool = w->objects;
     uint32_t kept = 0;
-    pool->cloud_count = pool->decoy_count = 0;
+    pool->cloud_count = pool->decoy_count = pool->barrier_count = 0;
     for (const object *o = pool->entries; o < pool->entries + pool->count; o++) {
-        if (o->pub.life_ticks == 0) {
-            announce(w, o, LOCKON_OBJECT_ENDED);
+        if (o->used_up || o->pub.life_ticks == 0) {
+            if (!o->used_up) object_announce(w, o, LOCKON_OBJECT_ENDED, object_owner(o));
+            if (o->used_up && o->respawn_ticks != NEVER_TICKS) pool->away[pool->away_count++] = *o;
+            pool->barriers_changed |= object_kind_traits(o->pub.kind)->blocks;
             continue;
         }
         enlist(pool, o);
@@ -162,7 +224,50 @@ static void sweep_up(world *w) {
     pool->count = kept;
 }
 
+// One who stands still asks nothing of the map, and so would not notice that its floor has gone.
+static void drop_the_unsupported(world *w) {
+    const vec3 down = {0, -0.01f, 0};
+    for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
+        map_hit ground;
+        if (!a->alive || a->posed || !(a->movement.flags & MOVEMENT_GROUNDED) ||
+            map_sweep_capsule(w->map, actor_body(a), down, MAP_SOLID, &ground))
+            continue;
+        a->movement.flags &= ~(uint32_t)MOVEMENT_GROUNDED;
+        actor_refresh_flags(a);
+    }
+}
+
+void objects_stand_barriers(world *w) {
+    objects *pool = w->objects;
+    if (!pool || !pool->barriers_changed) return;
+    pool->barriers_changed = false;
+    map_set_barriers(pool->overlay, pool->barriers, pool->barrier_count);
+    drop_the_unsupported(w);
+}
+
+// Its lifetime has gone on while it was away. Each is taken off the list before it needs its place.
+void objects_respawn_stage(world *w) {
+    objects *pool = w->objects;
+    if (!pool) return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0, count = pool->away_count; i < count; i++) {
+        object o = pool->away[i];
+        if (o.pub.life_ticks > 0) o.pub.life_ticks--;
+        if (o.pub.life_ticks != 0 && --o.respawn_ticks > 0) {
+            pool->away[kept++] = o;
+            continue;
+        }
+        pool->away_count--;
+        if (o.pub.life_ticks == 0) continue;
+        object *back = object_spawn(w, o.pub.object, object_owner(&o), o.pub.position);
+        back->pub.life_ticks = o.pub.life_ticks;
+        back->betrays_target = o.betrays_target;
+    }
+}
+
 void object_remove(world *w, lockon_id id) {
+    for (uint32_t i = 0; w->objects && i < w->objects->away_count; i++)
+        if (w->objects->away[i].pub.id == id) w->objects->away[i].pub.life_ticks = 0;
     const object *o = object_find(w, id);
     if (!o) return;
     w->objects->entries[o - w->objects->entries].pub.life_ticks = 0;
@@ -173,11 +278,13 @@ void objects_start_round(world *w) {
     if (!w->objects) return;
     for (uint32_t i = 0; i < w->objects->count; i++) w->objects->entries[i].pub.life_ticks = 0;
     sweep_up(w);
+    w->objects->away_count = 0;
     for (uint32_t i = 0; i < w->settings.object_count; i++) {
         const object_settings *design = &w->settings.objects[i];
         for (uint32_t post = 0; post < design->post_count; post++)
             object_spawn(w, i + 1, (source){0}, design->posts[post]);
     }
+    objects_stand_barriers(w);
 }
 
 // The mean of the two velocities gives the same arc at every tick rate.
@@ -211,9 +318,10 @@ void objects_age_stage(world *w) {
     bool any_ended = false;
     for (object *o = pool->entries; o < pool->entries + pool->count; o++) {
         if (o->pub.life_ticks > 0 && o->born_clock < w->clock) o->pub.life_ticks--;
-        any_ended |= o->pub.life_ticks == 0;
+        any_ended |= o->used_up || o->pub.life_ticks == 0;
     }
     if (any_ended) sweep_up(w);
+    objects_stand_barriers(w);
 }
 
 bool objects_hide(const world *w, vec3 from, vec3 to, float radius_m) {
@@ -232,8 +340,27 @@ static const char *object_fault(const world *w, const object *o) {
         return "an object is unknown";
     if (o->pub.life_ticks <= 0 && o->pub.life_ticks != NEVER_TICKS)
         return "an object has outlived its lifetime";
+    if (o->used_up) return "an object that was taken or broken is still there";
+    if (o->pub.health > o->pub.full_health || (o->pub.health > 0) != (o->pub.full_health > 0))
+        return "a barrier's health is out of range";
     bool finite = vec3_is_finite(o->pub.position) && vec3_is_finite(o->pub.velocity);
     return finite ? NULL : "an object's motion is not finite";
+}
+
+static const char *barriers_fault(const world *w) {
+    const objects *pool = w->objects;
+    const map *standing = map_barriers(w->map);
+    const map_parts parts = standing ? *map_get_parts(standing) : (map_parts){0};
+    uint32_t count = 0;
+    for (const object *o = pool->entries; o < pool->entries + pool->count; o++) {
+        if (!object_kind_traits(o->pub.kind)->blocks) continue;
+        const bounds box = object_box(&o->pub);
+        if (count == parts.box_count || vec3_distance(parts.boxes[count].min, box.min) > 0 ||
+            vec3_distance(parts.boxes[count++].max, box.max) > 0)
+            return "a barrier is no wall where it stands";
+    }
+    bool counted = count == parts.box_count && count == pool->barrier_count;
+    return counted && !pool->barriers_changed ? NULL : "a barrier that has gone is still a wall";
 }
 
 const char *objects_fault(const world *w) {
@@ -245,7 +372,8 @@ const char *objects_fault(const world *w) {
     if (promised != w->ledger->reserved_objects)
         return "the places kept for objects are not those of the open attacks";
     if (!pool) return promised ? "an attack is promised an object, and there is no pool" : NULL;
-    if (pool->count + promised > pool->capacity) return "the pool of objects is overbooked";
+    if (pool->count + pool->away_count + promised > pool->capacity)
+        return "the pool of objects is overbooked";
     for (const object *o = pool->entries; o < pool->entries + pool->count; o++) {
         const char *fault = object_fault(w, o);
         if (fault) return fault;
@@ -256,7 +384,7 @@ const char *objects_fault(const world *w) {
             return "smoke does not hide where it is";
     }
     bool counted = clouds == pool->cloud_count && decoys == pool->decoy_count;
-    return counted ? NULL : "the clouds or the decoys are miscounted";
+    return counted ? barriers_fault(w) : "the clouds or the decoys are miscounted";
 }
 
 size_t world_object_count(const world *w) {
@@ -271,10 +399,6 @@ const lockon_object *world_object(const world *w, size_t index) {
 const lockon_object *world_find_object(const world *w, lockon_id id) {
     const object *o = object_find(w, id);
     return o ? &o->pub : NULL;
-}
-
-bool object_holds(const lockon_object *o, vec3 point) {
-    return vec3_distance(o->position, point) <= o->radius;
 }
 
 bool world_object_betrays_target(const world *w, size_t index) {

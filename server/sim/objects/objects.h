@@ -5,8 +5,16 @@
 #ifndef SIM_OBJECTS_POOL_H
 #define SIM_OBJECTS_POOL_H
 
+#include "map/barriers.h"
 #include "sim/objects.h"
 #include "world/ledger.h"
+
+// What a pickup gives.
+typedef struct gift {
+    float health;
+    int32_t rounds;
+    uint32_t effect;
+} gift;
 
 typedef struct object {
     lockon_object pub;
@@ -14,19 +22,29 @@ typedef struct object {
     float gravity_m_s2; // 0 once it has come to rest
     float chance;
     uint64_t seed; // of a decoy's draws
+    gift gift;
+    int32_t respawn_ticks; // or NEVER_TICKS; counts down while it is away
     bool betrays_target;
+    bool used_up; // in this tick, at whose end it goes
 } object;
 
 typedef struct objects {
     uint32_t count, capacity;
     lockon_id last_id;
-    uint32_t decoy_count, cloud_count;
+    uint32_t decoy_count, cloud_count, barrier_count;
+    uint32_t away_count;
+    bool barriers_changed; // since the world's map was told of them
     object *entries;
-    sphere *clouds; // those that hide, packed for the sight tests
+    object *away;          // pickups that will respawn, each of which keeps a place
+    map *overlay;          // the world's map, or NULL if the settings name no barrier
+    map_barrier *barriers; // likewise
+    sphere *clouds;        // those that hide, packed for the sight tests
 } objects;
 
-// False without memory. `*pool` is NULL if the settings need none.
-bool objects_create(objects **pool, const settings *s);
+bool settings_name_barriers(const settings *s);
+
+// Gives the world the pool that its settings need, if any. False without memory.
+bool objects_create(world *w);
 void objects_destroy(objects *pool);
 void objects_copy(objects *to, const objects *from);
 uint64_t objects_hash(uint64_t hash, const objects *pool);
@@ -48,7 +66,17 @@ object *object_spawn_for(world *w, attack *at, uint32_t number, source owner, ve
 // NULL once it has ended.
 const object *object_find(const world *w, lockon_id id);
 
-// Ends it now, if it is there.
+// Sends `object`, naming the one who did it.
+void object_announce(world *w, const object *o, lockon_object_change change, source by);
+
+// Sends `taken` or `broken`, in place of the `ended` that would follow.
+void object_use_up(world *w, object *o, lockon_object_change change, source by);
+
+static inline source object_owner(const object *o) {
+    return (source){o->pub.actor_id, o->pub.player_id, o->pub.team};
+}
+
+// Ends it now, if it is there. A pickup that was taken will then not respawn.
 void object_remove(world *w, lockon_id id);
 
 // Ends them all, and stands the settings' objects at their posts.
@@ -56,6 +84,13 @@ void objects_start_round(world *w);
 
 // Moves those that move. Projectiles then steer at where they are.
 void objects_move_stage(world *w);
+
+// Brings back the pickups that are due, with new ids.
+void objects_respawn_stage(world *w);
+
+// Brings the world's map up to date with the barriers, which is one piece of work however many have
+// changed. Call it after any stage that makes or removes objects, before the next that needs them.
+void objects_stand_barriers(world *w);
 
 // Ends those whose time is up, once they have served the whole tick.
 void objects_age_stage(world *w);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "map/barriers.h"
 #include "world/hits.h"
 
 enum { SURVEY_STEPS = 10, SURVEY_PAUSE_TICKS = 5 };
@@ -15,6 +16,7 @@ struct collision {
     grid *bodies;
     uint16_t *slots; // of each box in the grid
     touch *touches;
+    const map *barriers; // of this tick, or NULL
 };
 
 collision *collision_create(uint32_t slot_capacity) {
@@ -42,6 +44,7 @@ static vec3 body_motion(const actor *a) {
 
 void collision_prepare(world *w) {
     collision *c = w->collision;
+    c->barriers = map_barriers(w->map);
     bounds *boxes = grid_boxes(c->bodies);
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
@@ -113,12 +116,15 @@ static bool is_in_the_open(const world *w, projectile *p, const course *c) {
 }
 
 void collision_trace(world *w, projectile *p, const weapon_settings *weapon, course *c) {
+    const map *barriers = w->collision->barriers;
     map_hit wall;
-    if (!is_in_the_open(w, p, c) &&
-        map_sweep_sphere(w->map, c->from, c->motion, c->radius_m, MAP_SOLID, &wall) &&
+    // A barrier may have appeared in the open space since.
+    const map *walls = is_in_the_open(w, p, c) ? barriers : w->map;
+    if (walls && map_sweep_sphere(walls, c->from, c->motion, c->radius_m, MAP_SOLID, &wall) &&
         wall.fraction <= c->fraction) {
         c->fraction = wall.fraction;
         c->obstacle = OBSTACLE_WALL;
+        c->barrier_id = wall.barrier_id;
     }
     uint32_t count = find_touches(w, p, weapon, c);
     for (uint32_t i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 #include "projectiles/flight.h"
 
+#include "objects/barriers.h"
 #include "projectiles/clash.h"
 #include "projectiles/collision.h"
 #include "projectiles/decoys.h"
@@ -131,6 +132,7 @@ static bool move(world *w, uint32_t index) {
     else if (p->life_ticks > 0)
         return true;
 
+    if (cause == LOCKON_END_WALL) barrier_strike(w, c->barrier_id, weapon->damage, p->owner);
     if (weapon->splash_radius_m > 0 && cause != LOCKON_END_CLASH)
         burst_begin(w, p, c, cause);
     else

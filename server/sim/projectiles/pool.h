@@ -38,8 +38,9 @@ typedef struct course {
     float radius_m;
     float fraction; // of the motion, at which it meets the obstacle
     uint8_t obstacle;
-    bool passes;   // it touches an invulnerable body
-    uint16_t slot; // of the body
+    bool passes;          // it touches an invulnerable body
+    uint16_t slot;        // of the body
+    lockon_id barrier_id; // of the wall, or 0
 } course;
 
 typedef struct projectiles {

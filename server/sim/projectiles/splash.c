@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "objects/barriers.h"
 #include "world/hits.h"
 
 // A burst starts this far back from what it struck, so that the surface does not hide it.
@@ -13,7 +14,7 @@ typedef struct burst {
     uint32_t attack;
     source owner;
     seeker seeker;       // for the evidence of a miss
-    lockon_id struck_id; // the body that ended the course, which has had the whole damage already
+    lockon_id struck_id; // the body or barrier that ended the course, and has had the whole damage
     lockon_end_cause cause;
     vec3 end, centre;
 } burst;
@@ -49,6 +50,19 @@ static projectile shell_of(const burst *b) {
         .id = b->projectile_id, .attack = b->attack, .owner = b->owner, .seeker = b->seeker};
 }
 
+static void shake_barriers(world *w, const burst *b, const weapon_settings *weapon) {
+    uint32_t cursor = 0;
+    for (const object *o; (o = barriers_next_breakable(w, &cursor));) {
+        vec3 point;
+        if (o->pub.id == b->struck_id ||
+            !barrier_find_opening(w, o, b->centre, weapon->splash_radius_m, &point))
+            continue;
+        float share = vec3_distance(b->centre, point) / weapon->splash_radius_m;
+        barrier_strike(w, o->pub.id, weapon->damage * (1 - weapon->splash_falloff * share),
+                       b->owner);
+    }
+}
+
 static void go_off(world *w, const burst *b) {
     const weapon_settings *weapon = attack_weapon(w, ledger_entry(w, b->attack));
     for (const actor *a = w->actors; a < w->actors + w->slot_count; a++) {
@@ -63,6 +77,7 @@ static void go_off(world *w, const burst *b) {
                  .to = a->pub.position};
         hit_add(w, &h);
     }
+    shake_barriers(w, b, weapon);
     projectile shell = shell_of(b);
     projectile_end(w, &shell, b->end, b->cause);
 }
@@ -74,7 +89,9 @@ void burst_begin(world *w, const projectile *p, const course *c, lockon_end_caus
         .attack = p->attack,
         .owner = p->owner,
         .seeker = p->seeker,
-        .struck_id = c->obstacle == OBSTACLE_BODY ? w->actors[c->slot].pub.id : 0,
+        .struck_id = c->obstacle == OBSTACLE_BODY   ? w->actors[c->slot].pub.id
+                     : c->obstacle == OBSTACLE_WALL ? c->barrier_id
+                                                    : 0,
         .cause = cause,
         .end = end,
         .centre = vec3_add_scaled(end, vec3_unit_or(c->motion, (vec3){0}), -BURST_STANDOFF_M),

@@ -1,5 +1,6 @@
 #include "weapons/damage.h"
 
+#include "map/barriers.h"
 #include "projectiles/pool.h"
 #include "targeting/aggro.h"
 #include "weapons/attack.h"
@@ -74,7 +75,7 @@ void actor_kill(world *w, actor *victim, assailant killer, uint32_t weapon) {
 }
 
 void falls_stage(world *w) {
-    if (!map_kinds(w->map)) return; // an empty map has no bottom
+    if (!map_kinds(map_base(w->map))) return; // an empty map has no bottom
     float bottom_m = map_bounds(w->map).min.y - FALL_LIMIT_M;
     for (actor *a = w->actors; a < w->actors + w->slot_count; a++) {
         if (a->pub.position.y < bottom_m) actor_kill(w, a, (assailant){0}, NO_WEAPON);

@@ -102,6 +102,39 @@ void ammo_set(const world *w, actor *a, int32_t rounds) {
     }
 }
 
+// The rounds that it starts a life with, or 0 if they never run out.
+static float full_supply(const weapon_settings *weapon) {
+    if (weapon->magazine == AMMO_UNLIMITED) return 0;
+    if (weapon->reload_ticks == NEVER_TICKS) return (float)weapon->magazine;
+    return weapon->reserve == AMMO_UNLIMITED ? 0 : (float)weapon->magazine + (float)weapon->reserve;
+}
+
+float ammo_share_left(const world *w, const actor *a) {
+    float least = 1;
+    for (uint32_t slot = 0; slot < a->loadout_count; slot++) {
+        const weapon_state *state = &a->fighter.weapons[slot];
+        const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
+        int32_t spent = state->magazine_spent;
+        if (weapon->reload_ticks != NEVER_TICKS) spent += state->reserve_spent;
+        if (full_supply(weapon) > 0)
+            least = float_min(least, 1 - (float)spent / full_supply(weapon));
+    }
+    return least;
+}
+
+void ammo_add(const world *w, actor *a, int32_t rounds) {
+    for (uint32_t slot = 0; slot < a->loadout_count; slot++) {
+        const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
+        weapon_state *state = &a->fighter.weapons[slot];
+        if (full_supply(weapon) == 0) continue;
+        if (weapon->reload_ticks == NEVER_TICKS) state->reserve_spent = 0; // it has no reserve
+        int32_t spare = rounds_left(rounds, state->reserve_spent);
+        state->reserve_spent = rounds_left(state->reserve_spent, rounds);
+        state->magazine_spent = rounds_left(state->magazine_spent, spare);
+        if (state->magazine_spent >= weapon->magazine) ammo_reload(w, a, slot);
+    }
+}
+
 void ammo_spend(const world *w, actor *a, uint32_t slot) {
     const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
     weapon_state *state = &a->fighter.weapons[slot];

@@ -30,6 +30,12 @@ void ammo_reload(const world *w, actor *a, uint32_t slot);
 // Gives each weapon that has a magazine this many rounds, there first and then in its reserve.
 void ammo_set(const world *w, actor *a, int32_t rounds);
 
+// The least share of its rounds that is left to any weapon that can run out, or 1.
+float ammo_share_left(const world *w, const actor *a);
+
+// Gives each such weapon up to this many back, to its reserve first.
+void ammo_add(const world *w, actor *a, int32_t rounds);
+
 slot_status ammo_status(const world *w, const actor *a, uint32_t weapon);
 
 // Starts a parry, and raises or lowers the block, as this tick's input asks.

@@ -1,5 +1,6 @@
 #include "weapons/rush.h"
 
+#include "objects/barriers.h"
 #include "projectiles/guidance.h"
 #include "projectiles/homing.h"
 #include "weapons/aiming.h"
@@ -82,6 +83,13 @@ static outcome conclude(world *w, actor *a, const weapon_settings *weapon, const
     return OUTCOME_DONE;
 }
 
+static void ram_barrier(world *w, const actor *a, const weapon_settings *weapon, vec3 motion) {
+    map_hit wall;
+    const map *barriers = map_barriers(w->map);
+    if (barriers && map_sweep_capsule(barriers, actor_body(a), motion, MAP_SOLID, &wall))
+        barrier_strike(w, wall.barrier_id, weapon->damage, actor_source(a));
+}
+
 outcome rush_advance(world *w, actor *a) {
     const weapon_settings *weapon = attack_weapon(w, actor_attack(w, a));
     rush *r = &a->fighter.rush;
@@ -96,6 +104,8 @@ outcome rush_advance(world *w, actor *a) {
     // Grazing a wall or the floor does not end it; losing most of a step does.
     bool stopped = !actor_carry(w, a, motion) && vec3_dot(vec3_sub(a->pub.position, before),
                                                           motion) < vec3_dot(motion, motion) / 2;
+    if (stopped && !swings)
+        ram_barrier(w, a, weapon, vec3_sub(vec3_add(before, motion), a->pub.position));
     r->travelled_m += step_m;
     bool spent = r->seeker.age_ticks >= weapon->lifetime_ticks ||
                  r->travelled_m >= weapon->max_range_m - 1e-4f;

@@ -1,6 +1,7 @@
 #include "weapons/strike.h"
 
 #include "math/trig.h"
+#include "objects/barriers.h"
 #include "projectiles/homing.h"
 #include "sim/muzzle.h"
 #include "weapons/aiming.h"
@@ -44,6 +45,7 @@ static void end_ray(world *w, const actor *a, vec3 from, vec3 direction, float n
     map_hit wall = {.fraction = 1};
     bool stopped = map_sweep_sphere(w->map, from, ray, 0, MAP_SOLID, &wall) && wall.fraction < 1;
     if (!stopped && needed_m <= reach_m) return;
+    barrier_strike(w, wall.barrier_id, attack_weapon(w, at)->damage, at->by);
     lockon_event *event = attack_event(w, LOCKON_EVENT_RAY_ENDED, at, at->by);
     event->position = vec3_add_scaled(from, ray, wall.fraction);
     event->cause = stopped ? LOCKON_END_WALL : LOCKON_END_RANGE;
@@ -134,6 +136,32 @@ bool strike_reaches(const world *w, const actor *a, vec3 facing, const actor *ot
     return swing_covers(w, a, facing, other, false, &h);
 }
 
+// Those in the arc, or only the nearest of them.
+static void swing_at_barriers(world *w, const actor *a, vec3 facing, bool cleaves_all) {
+    const weapon_settings *weapon = attack_weapon(w, actor_attack(w, a));
+    const vec3 eye = actor_eye(a), reach = vec3_scale(facing, weapon->reach_m);
+    lockon_id nearest_id = 0;
+    float least_m = INFINITY;
+    uint32_t cursor = 0;
+    for (const object *o; (o = barriers_next_breakable(w, &cursor));) {
+        vec3 point;
+        map_hit ahead;
+        if (!barrier_find_opening(w, o, eye, weapon->reach_m, &point)) continue;
+        // The nearest point of a long one may be beside the arc.
+        if (!arc_contains(facing, weapon->arc_deg, vec3_sub(point, eye)) &&
+            !(map_sweep_sphere(w->map, eye, reach, 0, MAP_SOLID, &ahead) &&
+              ahead.barrier_id == o->pub.id))
+            continue;
+        if (cleaves_all) {
+            barrier_strike(w, o->pub.id, weapon->damage, actor_source(a));
+        } else if (vec3_distance(eye, point) < least_m) {
+            nearest_id = o->pub.id;
+            least_m = vec3_distance(eye, point);
+        }
+    }
+    barrier_strike(w, nearest_id, weapon->damage, actor_source(a));
+}
+
 outcome strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
     const attack *at = actor_attack(w, a);
     bool cleaves_all = attack_weapon(w, at)->cleave == CLEAVE_ALL, met = false;
@@ -157,6 +185,7 @@ outcome strike_swing(world *w, actor *a, vec3 facing, bool rewind) {
         }
     }
     if (best.victim_id) hit_add(w, &best);
+    if (cleaves_all || !met) swing_at_barriers(w, a, facing, cleaves_all);
     return met ? OUTCOME_DONE : OUTCOME_WHIFFED;
 }
 

@@ -54,7 +54,7 @@ typedef struct match_state {
 } match_state;
 
 struct world {
-    const map *map;
+    const map *map;                             // the pool of objects lays the barriers over it
     const struct navigation *navigation;        // or NULL
     const struct nav_mesh *meshes[MAX_CLASSES]; // of each class, or NULL
     lockon_tick tick;                           // the one that is running, or that will run next
@@ -80,6 +80,7 @@ struct world {
     struct bursts *bursts;
     struct effects *effects; // NULL if the settings name none
     struct objects *objects; // likewise
+    struct zones *zones;     // likewise
     struct npcs *npcs;
     struct published *published;
     struct minds *minds;

@@ -36,3 +36,15 @@ Test(effects, a_limit_that_is_passed_is_refused_with_its_line) {
         length += sprintf(yaml + length, "  e%d: {duration: 1 s}\n", n);
     expect_refused(yaml, "my.yaml:34: effects:", "past the limit of 32");
 }
+
+Test(effects, an_object_needs_the_shape_that_its_kind_has) {
+    expect_refused("objects:\n  o: {kind: barrier, radius: 2}",
+                   "my.yaml:2: objects.o.size:", "missing");
+    expect_refused("objects:\n  o: {kind: barrier, size: [1, 0, 1]}",
+                   "my.yaml:2: objects.o.size:", "each side");
+    expect_refused("objects:\n  o: {kind: zone}", "my.yaml:2: objects.o.radius:", "or a size");
+    expect_refused("objects:\n  o: {kind: zone, radius: 1, size: [1, 1, 1]}",
+                   "my.yaml:2: objects.o.size:", "not both");
+    expect_refused("objects:\n  o: {kind: pickup, effect: x}",
+                   "my.yaml:2: objects.o.effect:", "nothing in effects");
+}

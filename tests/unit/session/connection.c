@@ -199,7 +199,7 @@ Test(connection, the_welcome_comes_again_only_when_what_it_tells_has_changed) {
     static settings changed;
     changed = r->setup->settings;
     for (uint32_t i = 1; i <= 2; i++, changed.classes[0].health++) {
-        cr_assert(room_set_setup(r->room, &changed, r->setup->map, &r->setup->package));
+        cr_assert(room_set_setup(r->room, &changed, &r->setup->package));
         cr_assert_eq(c->received[MESSAGE_WELCOME], i);
     }
 }

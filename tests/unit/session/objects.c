@@ -168,3 +168,46 @@ Test(objects, more_than_fit_in_a_snapshot_all_arrive_and_then_cost_little) {
     }
     cr_assert_lt(bytes / 64, 300);
 }
+
+Test(objects, a_barrier_hides_an_enemy_until_it_is_gone) {
+    rig *r = fixture_open(FLOOR "objects: {o: {kind: barrier, size: [1, 30, 90], lifetime: 1 s, "
+                                "posts: [[10, 1, 0]]}}");
+    client *c = rig_join(r, RED, at(0, 0)), *enemy = rig_join(r, BLUE, at(20, 0));
+    for (int tick = 0; tick < 90; tick++) {
+        rig_run(r, 1);
+        bool stands = world_object_count(r->world);
+        if (tick > 5) cr_assert_eq(!client_row(c, enemy, NULL), stands, "at %d", tick);
+    }
+    cr_assert_eq(client_count_rows(c, TABLE_OBJECTS), 0);
+}
+
+Test(objects, an_enemys_barrier_is_sent_if_any_of_it_shows) {
+    for (int peeks = 0; peeks < 2; peeks++) {
+        rig *r = fixture_open(WALL "objects: {o: {kind: barrier, size: [1, 3, 30]}}\n"
+                                   "weapons: {w: {kind: ability, onUse: {spawn: o}}}\n"
+                                   "classes: {ranger: {loadout: [w]}}");
+        client *c = rig_join(r, RED, at(0, 20)),
+               *enemy = rig_join(r, BLUE, at(12, peeks ? 20 : 24));
+        rig_run(r, 5);
+        use(enemy, 0, 20);
+        cr_assert_eq(client_count_rows(c, TABLE_OBJECTS), (size_t)peeks);
+        fixture_close();
+    }
+}
+
+Test(objects, a_zone_or_a_pickup_does_not_name_a_hidden_enemy) {
+    rig *r = fixture_open(WALL "objects: {z: {kind: zone, radius: 3, posts: [[30, 1, 50]]},\n"
+                               "          p: {kind: pickup, radius: 3, posts: [[30, 1, 50]]}}");
+    client *c = rig_join(r, RED, at(0, 50)), *enemy = rig_join(r, BLUE, at(20, 50));
+    client *ally = rig_join(r, BLUE, at(-150, 150));
+    rig_run(r, SETTLE_TICKS);
+    client *const all[] = {c, enemy, ally};
+    size_t before[3];
+    for (int i = 0; i < 3; i++) before[i] = client_count_events(all[i], LOCKON_EVENT_OBJECT);
+    for (int x = 30; x <= 40; x += 10) {
+        jump_to(enemy, at((float)x, 50));
+        rig_run(r, 5);
+    }
+    for (int i = 0; i < 3; i++)
+        cr_assert_eq(client_count_events(all[i], LOCKON_EVENT_OBJECT) - before[i], i ? 3 : 0);
+}

@@ -139,7 +139,7 @@ rig *rig_create(const rig_setup *setup) {
     r->hub.network.send = deliver;
     r->room =
         room_create(&(room_plan){&r->hub, 1, RIG_PLAYERS, .tick_rate = setup->settings.tick_rate});
-    REQUIRE(room_set_setup(r->room, &setup->settings, setup->map, &setup->package));
+    REQUIRE(room_set_setup(r->room, &setup->settings, &setup->package));
     rig_restart_world(r, "first");
     return r;
 }

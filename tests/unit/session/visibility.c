@@ -58,9 +58,12 @@ static map *tiled_screen(void) {
 Test(visibility, a_wall_of_many_small_triangles_has_no_seam_and_takes_a_bounded_number_of_rays) {
     rig *r = fixture_open(FLOOR);
     map *screen = tiled_screen();
-    room_set_setup(r->room, &r->setup->settings, screen, &r->setup->package);
+    static rig_setup screened;
+    screened = *r->setup;
+    screened.map = screen;
+    r->setup = &screened;
+    rig_restart_world(r, "screened");
     client *c = rig_join(r, RED, at(0, -5)), *enemy = rig_join(r, BLUE, at(15, 5));
-    c->input.aim.x = -1; // the world has no screen, so it must not lock
     client_set(enemy, (set_command){SET_VELOCITY, .velocity = {0, 0, -1}});
     for (int tick = 0; tick < 100 * TEST_TICKS; tick++) {
         rig_run(r, 1);

@@ -192,7 +192,8 @@ LOCKON_API uint32_t lockon_client_map_serial(const lockon_client *client);
 // A box comes as twelve. It lasts until the next call.
 LOCKON_API const lockon_triangle *lockon_client_map_triangle(lockon_client *client, size_t index);
 
-// How far a sphere gets along `motion` before it meets the map, 0 to 1. A radius of 0 casts a ray.
+// How far a sphere gets along `motion` before it meets the map or a barrier, 0 to 1. A radius of 0
+// casts a ray.
 // `surfaces` has the bit 1 << kind for each lockon_surface that stops it.
 LOCKON_API float lockon_client_cast(const lockon_client *client, lockon_vec3 from,
                                     lockon_vec3 motion, float radius, uint32_t surfaces);

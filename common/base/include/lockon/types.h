@@ -157,11 +157,18 @@ typedef struct lockon_error {
 
 #define LOCKON_OBJECT_KINDS(X) \
     X(LOCKON_OBJECT_SMOKE, "smoke") \
-    X(LOCKON_OBJECT_DECOY, "decoy")
+    X(LOCKON_OBJECT_DECOY, "decoy") \
+    X(LOCKON_OBJECT_PICKUP, "pickup") \
+    X(LOCKON_OBJECT_ZONE, "zone") \
+    X(LOCKON_OBJECT_BARRIER, "barrier")
 
 #define LOCKON_OBJECT_CHANGES(X) \
     X(LOCKON_OBJECT_SPAWNED, "spawned") \
-    X(LOCKON_OBJECT_ENDED, "ended")
+    X(LOCKON_OBJECT_ENDED, "ended") \
+    X(LOCKON_OBJECT_TAKEN, "taken") \
+    X(LOCKON_OBJECT_ENTERED, "entered") \
+    X(LOCKON_OBJECT_LEFT, "left") \
+    X(LOCKON_OBJECT_BROKEN, "broken")
 
 #define LOCKON_EVENT_TYPES(X) \
     X(LOCKON_EVENT_MATCH, "match") \
@@ -355,7 +362,9 @@ typedef struct lockon_object {
     lockon_object_kind kind;
     lockon_vec3 position, velocity; // of its centre
     float radius;
-    int32_t life_ticks; // left, or -1 if it lasts for the round
+    int32_t life_ticks;        // left, or -1 if it lasts for the round
+    lockon_vec3 size;          // of a box along the axes; zero for a ball of that radius
+    float health, full_health; // of a barrier that can be broken, and otherwise 0
 } lockon_object;
 
 typedef struct lockon_player {

@@ -96,7 +96,10 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(team, "team", TEAM, ALL, WHOLE(OBJECT_TEAM, 11), AT(6)) \
     X(velocity, "velocity", VEC3, ALL, VECTOR(OBJECT_VELOCITY, 3, 4, 5, 16), STEPS(7, 100)) \
     X(radius, "radius", FLOAT, ALL, SCALED(OBJECT_RADIUS, 12, 1000), STEPS(8, 100)) \
-    X(life_ticks, "lifeTicks", I32, ALL, DEADLINE(OBJECT_END, 13), AT(9))
+    X(life_ticks, "lifeTicks", I32, ALL, DEADLINE(OBJECT_END, 13), AT(9)) \
+    X(size, "size", VEC3, ALL, VECTOR(OBJECT_SIZE, 14, 15, 16, 128), STEPS(10, 100)) \
+    X(health, "health", FLOAT, ALL, FINE(OBJECT_HEALTH, 17, 100), AT(11)) \
+    X(full_health, "fullHealth", FLOAT, ALL, FINE(OBJECT_FULL_HEALTH, 18, 100), AT(12))
 
 // lockon_effect, in the welcome and in the stream's description of an arena.
 #define EFFECT_TABLE(X) \

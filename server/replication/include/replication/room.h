@@ -48,10 +48,9 @@ room *room_create(const room_plan *plan);
 void room_destroy(room *r);
 
 // Call it before the first admission, and whenever the settings or the map may have changed: if
-// they have, every member gets a new welcome. The map and its package are borrowed until
+// they have, every member gets a new welcome. The map's package is borrowed until
 // the next call. False without memory, with nothing changed.
-bool room_set_setup(room *r, const struct settings *settings, const map *m,
-                    const map_package *package);
+bool room_set_setup(room *r, const struct settings *settings, const map_package *package);
 
 // Sends the welcome, and serves the map from then on. `player_id` is 0 for a spectator.
 void room_admit(room *r, room_member *m, lockon_id player_id);

@@ -4,8 +4,9 @@
 
 #include "math/sphere.h"
 #include "rules/effect.h"
+#include "rules/object.h"
 
-enum { MAX_OBJECT_POSTS = 64 };
+enum { MAX_OBJECT_POSTS = 64, ALL_ROUNDS = INT32_MAX };
 
 typedef struct object_settings {
     char name[LOCKON_NAME_BYTES];
@@ -13,15 +14,22 @@ typedef struct object_settings {
     float radius_m;
     int32_t lifetime_ticks;                // or NEVER_TICKS, which is until the next round
     float chance, speed_m_s, gravity_m_s2; // of a decoy
+    lockon_vec3 size_m;                    // or zero
+    float health;                          // that a pickup gives, or a barrier has
+    int32_t rounds, respawn_ticks;         // of a pickup
+    uint32_t effect;                       // likewise
     uint32_t post_count;
     lockon_vec3 posts[MAX_OBJECT_POSTS];
 } object_settings;
 
 // What a kind of object is like. Code asks these, and never which kind it has.
 typedef struct object_traits {
-    bool hides; // as the map's smoke does
-    bool lures; // projectiles that home on its owner
-    bool moves; // against its owner's aim, and under gravity
+    bool hides;  // as the map's smoke does
+    bool lures;  // projectiles that home on its owner
+    bool moves;  // against its owner's aim, and under gravity
+    bool gives;  // to the one who takes it
+    bool counts; // who is in it
+    bool blocks; // as a wall does
 } object_traits;
 
 const object_traits *object_kind_traits(lockon_object_kind kind);
@@ -32,9 +40,6 @@ struct world;
 size_t world_object_count(const struct world *w);
 const lockon_object *world_object(const struct world *w, size_t index);
 const lockon_object *world_find_object(const struct world *w, lockon_id id); // or NULL
-
-// Whether the point is within it.
-bool object_holds(const lockon_object *o, vec3 point);
 
 // Whether it was made where a shot ended that had a target or a victim. Its place may then be an
 // enemy's, which even its owner must see to know.

@@ -95,6 +95,10 @@ size_t world_projectile_count(const world *w);
 lockon_projectile world_projectile(const world *w, size_t index);
 
 // These return NULL for an id that is not in the world.
+// With the barriers that stand. It lasts as long as the world, and changes only in a step or a
+// copy.
+const map *world_map(const world *w);
+
 const lockon_actor *world_find_actor(const world *w, lockon_id actor_id);
 const lockon_player *world_find_player(const world *w, lockon_id player_id);
 const movement_state *world_movement(const world *w, lockon_id actor_id);

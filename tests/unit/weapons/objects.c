@@ -1,0 +1,49 @@
+// What scenarios cannot show of pickups, zones and barriers: bodies, brains, copies and crowds.
+#include <stdlib.h>
+
+#include "range.h"
+
+TestSuite(objects, .fini = range_close);
+
+#define GROUND "map: {boxes: [{min: [-40, -1, -40], max: [40, 0, 40]}]}\n"
+
+static size_t count_changes(lockon_object_change change) {
+    size_t count = 0;
+    for (size_t i = 0; i < count_events(LOCKON_EVENT_OBJECT); i++)
+        count += nth_event(LOCKON_EVENT_OBJECT, i)->change == change;
+    return count;
+}
+
+Test(objects, one_who_stands_still_on_a_barrier_falls_when_it_goes) {
+    range_open(GROUND
+               "objects: {o: {kind: barrier, size: [4, 1, 4], lifetime: 1 s, posts: [[0, 5, 0]]}}");
+    walker(RED, V(0, 5.5f, 0));
+    run(55);
+    cr_assert_gt(actor_of(ME)->position.y, 6);
+    run(60);
+    cr_assert_lt(actor_of(ME)->position.y, 1);
+}
+
+Test(objects, a_crowd_in_many_zones_is_told_of_in_full_over_a_few_ticks) {
+    range_open("rules: {maxObjects: 8}\nobjects: {o: {kind: zone, radius: 99, posts: [[0, 0, 0], "
+               "[0, 0, 1], [0, 0, 2], [0, 0, 3], [0, 0, 4], [0, 0, 5], [0, 0, 6], [0, 0, 7]]}}");
+    for (int i = 0; i < RANGE_SEATS; i++) ball(RED, V((float)i, 0, 0));
+    run(4);
+    cr_assert_eq(count_changes(LOCKON_OBJECT_ENTERED), (size_t)8 * RANGE_SEATS);
+    for (lockon_id id = 1; id <= RANGE_SEATS; id++) place(id, V(500, 0, 0));
+    run(1);
+    cr_assert_lt(count_changes(LOCKON_OBJECT_LEFT), (size_t)8 * RANGE_SEATS);
+    run(3);
+    cr_assert_eq(count_changes(LOCKON_OBJECT_LEFT), (size_t)8 * RANGE_SEATS);
+}
+
+Test(objects, a_pickup_that_is_away_keeps_its_place_in_a_full_pool) {
+    range_open("rules: {maxObjects: 1}\nweapons: {w: {kind: ability, onUse: {spawn: o}}}\n"
+               "objects: {o: {kind: pickup, respawn: 1 s, posts: [[0, 0, 0]]}}");
+    ball(RED, V(0, 0, 0));
+    run(5);
+    cr_assert_eq(world_object_count(range_world), 0);
+    cr_assert_eq(attempt(ME, 0), LOCKON_VERDICT_POOL_FULL);
+    run(60);
+    cr_assert_eq(count_changes(LOCKON_OBJECT_TAKEN), 2);
+}
