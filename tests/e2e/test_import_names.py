@@ -7,7 +7,7 @@ from models import FLOOR, SLIVER, WRITERS, Node, box, import_model, normal, obj
 every_format = pytest.mark.parametrize("suffix", WRITERS)
 LIGHT = {"extensions": {"KHR_lights_punctual": {"light": 0}}}
 REPLACED = "left out for its collision mesh"
-ITEM = "left out, an item's place"
+ITEM = "pickup"
 
 
 def crate(x):

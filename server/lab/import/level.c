@@ -7,9 +7,13 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "math/trig.h"
+#include "outline.h"
 
 // An object named as a spawn and no larger than this marks one; a larger one is a spawn room.
 #define LARGEST_MARKER_M 3.f
+
+#define THINNEST_ZONE_M 1.f // a body's centre would never be in a flatter one
+#define THINNEST_BARRIER_M 0.02f
 
 // How much had been gathered at some moment.
 typedef struct progress {
@@ -35,10 +39,8 @@ static progress progress_of(const gathering *g) {
     return (progress){g->triangle_count, g->spawn_count, g->level->object_count};
 }
 
-// A piece goes by the name of its object.
 static const char *name_of_node(const gathering *g, size_t index) {
-    const model_node *node = &g->model->nodes[index];
-    return *node->name || node->tie == TIE_OBJECT ? node->name : name_of_node(g, node->parent);
+    return model_name_of(g->model, index);
 }
 
 // ---- Places
@@ -135,17 +137,8 @@ static bool add_point_marker(gathering *g, size_t node, dvec3 in_model) {
     return place(g, node, in_model, &at) && add_marker(g, node, (bounds){at, at});
 }
 
-// Replaces the triangles since `start` with a marker, if they are small enough. The crates of a
-// spawn room are no markers: an object with a shape must say so itself.
-static bool take_as_marker(gathering *g, size_t node, progress start) {
+static void drop_triangles_since(gathering *g, size_t node, progress start) {
     level *l = g->level;
-    const node_plan *plan = &l->plans[node];
-    if (!plan->role.named_as_marker || (plan->role.named_as_area && plan->has_objects) ||
-        g->spawn_count > start.spawns || g->triangle_count == start.triangles)
-        return true;
-    const bounds b = bounds_since(g, start.triangles);
-    const vec3 size = vec3_sub(b.max, b.min);
-    if (float_max(size.x, float_max(size.y, size.z)) > LARGEST_MARKER_M) return true;
     g->triangle_count = start.triangles;
     size_t kept = start.objects;
     for (size_t i = start.objects; i < l->object_count; i++) {
@@ -155,7 +148,52 @@ static bool take_as_marker(gathering *g, size_t node, progress start) {
             l->objects[kept++] = object;
     }
     l->object_count = kept;
+}
+
+static object_fate fate_of_shape(shape_use use, outline shape, vec3 size) {
+    if (use == USE_BARRIER) return shape == OUTLINE_BOX ? FATE_BARRIER : FATE_SURFACE;
+    if (shape == OUTLINE_BALL) return FATE_ROUND_ZONE;
+    const float thinnest_m = float_min(size.x, float_min(size.y, size.z));
+    const bool holds_bodies = size.y >= THINNEST_ZONE_M && thinnest_m >= THINNEST_BARRIER_M;
+    return shape == OUTLINE_BOX && holds_bodies ? FATE_ZONE : FATE_SURFACE;
+}
+
+// Replaces the triangles since `start` with a zone or a barrier, if they have the shape of one. A
+// group of several objects, such as `Zone1`, is a part of the level.
+static bool take_as_shape(gathering *g, size_t node, progress start) {
+    node_plan *plan = &g->level->plans[node];
+    if (!plan->role.use || g->triangle_count == start.triangles ||
+        (!plan->has_mesh && g->level->object_count > start.objects + 1))
+        return true;
+    bounds b = bounds_since(g, start.triangles);
+    const outline shape =
+        outline_of(g->triangles + start.triangles, g->triangle_count - start.triangles, b);
+    const object_fate fate = fate_of_shape(plan->role.use, shape, vec3_sub(b.max, b.min));
+    plan->is_misshapen |= fate == FATE_SURFACE;
+    if (fate == FATE_SURFACE) return true;
+    const vec3 centre = vec3_lerp(b.min, b.max, 0.5f), least = {1, 1, 1};
+    b = bounds_union(b, (bounds){vec3_add_scaled(centre, least, -THINNEST_BARRIER_M / 2),
+                                 vec3_add_scaled(centre, least, THINNEST_BARRIER_M / 2)});
+    drop_triangles_since(g, node, start);
+    return add_object(g, node, fate, b);
+}
+
+// Replaces the triangles since `start` with a marker, if they are small enough. The crates of a
+// spawn room are no markers: an object with a shape must say so itself.
+static bool take_as_marker(gathering *g, size_t node, progress start) {
+    const node_plan *plan = &g->level->plans[node];
+    if (!plan->role.named_as_marker || (plan->role.named_as_area && plan->has_objects) ||
+        g->spawn_count > start.spawns || g->triangle_count == start.triangles)
+        return true;
+    const bounds b = bounds_since(g, start.triangles);
+    const vec3 size = vec3_sub(b.max, b.min);
+    if (float_max(size.x, float_max(size.y, size.z)) > LARGEST_MARKER_M) return true;
+    drop_triangles_since(g, node, start);
     return add_marker(g, node, b);
+}
+
+static bool take_by_name(gathering *g, size_t node, progress start) {
+    return take_as_shape(g, node, start) && take_as_marker(g, node, start);
 }
 
 // ---- Meshes
@@ -224,8 +262,7 @@ static bool add_mesh(gathering *g, size_t node) {
     const size_t copies = g->model->nodes[node].copies;
     for (size_t copy = 0; copy < copies; copy++) {
         const progress start = progress_of(g);
-        if (!add_copy(g, node, copy) || (copies > 1 && !take_as_marker(g, node, start)))
-            return false;
+        if (!add_copy(g, node, copy) || (copies > 1 && !take_by_name(g, node, start))) return false;
     }
     return true;
 }
@@ -272,9 +309,15 @@ static bool add_tree(gathering *g, size_t index) {
     if (used && node->type == NODE_MESH && !add_mesh(g, index)) return false;
     for (size_t child = index + 1; child < node->end; child = g->model->nodes[child].end)
         if (!add_tree(g, child)) return false;
+    if (used && node->type == NODE_EMPTY && node->end == index + 1 &&
+        g->level->plans[index].role.use == USE_ZONE) {
+        vec3 at;
+        return place(g, index, node->to_model.origin, &at) &&
+               add_object(g, index, FATE_ROUND_ZONE, (bounds){at, at});
+    }
     if (used && node->type == NODE_EMPTY && empty_marks(g, index, start))
         return add_point_marker(g, index, node->to_model.origin);
-    if (used && node->copies <= 1 && !take_as_marker(g, index, start)) return false;
+    if (used && node->copies <= 1 && !take_by_name(g, index, start)) return false;
     if ((used && node->type == NODE_MESH) || only_holds_others(g, index)) return true;
     return leave_out(g, index, used ? fate_without_mesh(node->type) : planned,
                      node->to_model.origin);
@@ -318,6 +361,12 @@ bool level_from_model(level *l, const model *m, affine to_map, lockon_error *err
     free(g.triangles);
     free(g.spawns);
     return made;
+}
+
+bool level_object_is_posted(const level *l, const level_object *object) {
+    if (object->fate == FATE_ITEM) return l->plans[object->node].role.item != ITEM_VEHICLE;
+    return object->fate == FATE_ZONE || object->fate == FATE_ROUND_ZONE ||
+           object->fate == FATE_BARRIER;
 }
 
 void level_free(level *l) {

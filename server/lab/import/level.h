@@ -24,6 +24,9 @@ typedef struct level {
 // `to_map` must not mirror. The level needs level_free even after a failure.
 bool level_from_model(level *l, const model *m, affine to_map, lockon_error *error);
 
+// Whether it is a zone, a pickup or a barrier.
+bool level_object_is_posted(const level *l, const level_object *object);
+
 void level_free(level *l);
 
 #endif

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/names.h"
+#include "objects_file.h"
 #include "os/file.h"
 #include "os/flags.h"
 #include "read.h"
@@ -20,7 +21,7 @@
 static const char import_name[] = "lockon-lab map import";
 
 #ifdef LOCKON_HAS_IMPORT
-static int write_level(const level *l, const model *m, const char *output) {
+static int write_level(const level *l, const model *m, const char *objects, const char *output) {
     lockon_error error = {"out of memory"};
     size_t size;
     uint8_t *bytes = map_encode(l->map, &size);
@@ -30,6 +31,8 @@ static int write_level(const level *l, const model *m, const char *output) {
     survey_print_parts(l->map);
     report_objects(l, m);
     survey_warn_of_spawns(l->map);
+    if (!objects_file_write(objects, output, &error))
+        return program_fail(import_name, EXIT_FAILED, "%s", error.message);
     return EXIT_OK;
 }
 
@@ -38,11 +41,15 @@ static int convert(const char *path, const char *output, affine to_map) {
     lockon_error error;
     model m;
     level l = {0};
-    const bool made =
-        model_read(&m, path, &error) && (level_from_model(&l, &m, to_map, &error) ||
-                                         error_fail(&error, "%s: %s", path, error.message));
-    const int code = made ? write_level(&l, &m, output)
+    const bool read = model_read(&m, path, &error);
+    char *objects = read && level_from_model(&l, &m, to_map, &error)
+                        ? objects_file_compose(&l, &m, output, &error)
+                        : NULL;
+    const bool made = objects;
+    if (read && !made) error_set(&error, "%s: %s", path, error.message);
+    const int code = made ? write_level(&l, &m, objects, output)
                           : program_fail(import_name, EXIT_USAGE, "%s", error.message);
+    free(objects);
     level_free(&l);
     model_free(&m);
     // GLU leaks when it is stopped, which a leak checker at exit would put down to this program.
@@ -139,6 +146,8 @@ static int verb_import(int argc, char **argv) {
                          "These words in the name of an object, or of a group that holds it,\n"
                          "say what it is: wall (the default), cover, smoke, hazard, ignore,\n"
                          "and spawn, with team1, team2, ... and yaw90 if need be.\n"
+                         "A name that begins or ends with zone, pickup or barrier makes one of\n"
+                         "those, in a settings file beside the map that ends in .objects.yaml.\n"
                          "Godot's suffixes and Unreal's collision hulls are understood too.",
                      .flags = flags,
                      .min_operands = 1,

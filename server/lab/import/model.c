@@ -28,6 +28,11 @@ bool model_read_shape(const model *m, size_t node, size_t copy, model_shape *sha
            m->read_shape(m->reader, &m->nodes[node], copy, shape, error);
 }
 
+const char *model_name_of(const model *m, size_t node) {
+    while (!*m->nodes[node].name && m->nodes[node].tie != TIE_OBJECT) node = m->nodes[node].parent;
+    return m->nodes[node].name;
+}
+
 void model_free(model *m) {
     if (m->reader) m->free_reader(m->reader);
     free(m->nodes);

@@ -67,6 +67,9 @@ bool model_add_node(model *m, model_node node, lockon_error *error);
 bool model_read_shape(const model *m, size_t node, size_t copy, model_shape *shape,
                       lockon_error *error);
 
+// A piece goes by the name of its object.
+const char *model_name_of(const model *m, size_t node);
+
 void model_free(model *m);
 
 // A few bytes of instances can ask for any amount of work, so readers count theirs. This fails

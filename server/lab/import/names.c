@@ -15,7 +15,7 @@ static const char start_words[] = "start starts deathmatch coop terrorist counte
 static const char item_words[] = "ammo armor armors armour armours flag flags grenade grenades gun "
                                  "guns health item items loot medkit medkits pickup pickups "
                                  "powerup powerups vehicle vehicles weapon weapons";
-static const char area_words[] = "spawns spawnpoints starts points room area zone";
+static const char area_words[] = "spawns spawnpoints starts points room area zone pickups";
 static const char fixture_words[] = "light lights lamp camera probe sound audio";
 
 // What a name says about marking a place.
@@ -82,24 +82,48 @@ static void note_team_or_yaw(object_role *role, const char *word, const char *wo
     }
 }
 
+static void note_item(object_role *role, const char *word) {
+    if (is_among(word, "health medkit medkits")) role->item = ITEM_HEALTH;
+    if (is_among(word, "ammo")) role->item = ITEM_AMMO;
+    if (is_among(word, "vehicle vehicles")) role->item = ITEM_VEHICLE;
+}
+
+// These words are common in the names of scenery, so they count only as a name's first or last.
+static void note_object(object_role *role, const char *word) {
+    if (strcmp(word, "zone") == 0) role->use = USE_ZONE;
+    if (strcmp(word, "barrier") == 0) role->use = USE_BARRIER;
+    if (strcmp(word, "pickup") == 0) role->named_as_marker = true;
+    if (is_among(word, "pickup pickups")) role->marks = MARKS_ITEM;
+}
+
 object_role role_from_name(object_role inherited, const char *name) {
     object_role role = inherited;
     role.named_as_area = role.named_as_fixture = false;
     marker_words said = {0};
-    char word[WORD_BYTES];
+    char word[WORD_BYTES], first[WORD_BYTES] = "", last[WORD_BYTES] = "";
+    bool names_surface = false;
     while ((name = next_word(name, word))) {
+        if (!*first) memcpy(first, word, strlen(word) + 1);
+        memcpy(last, word, strlen(word) + 1);
         int kind = name_find(&surface_names, word);
         // `wall` is too common a word to outrank another: a SmokeWall is smoke.
         bool named_already = role.kind != inherited.kind;
         if (kind >= 0 && !(kind == LOCKON_SURFACE_WALL && named_already))
             role.kind = (lockon_surface)kind;
+        names_surface |= kind >= 0;
         role.ignored |= strcmp(word, "ignore") == 0;
         role.named_as_area |= is_among(word, area_words);
         role.named_as_fixture |= is_among(word, fixture_words);
         note_marker_word(&said, word);
+        note_item(&role, word);
         note_team_or_yaw(&role, word, name);
     }
     role.marks = marker_from(inherited.marks, said);
     role.named_as_marker = said.spawn;
+    role.use = USE_NONE;
+    if (!names_surface && !said.spawn) {
+        note_object(&role, last);
+        note_object(&role, first);
+    }
     return role;
 }

@@ -194,6 +194,7 @@ static void replace_by_hull(planner *p, size_t hull) {
     if (target.first == target.end) return;
     // Hulls are often kept in a group of their own, away from the words of their mesh's group.
     const lockon_surface kind = p->plans[target.first->node].role.kind;
+    if (!p->plans[hull].role.use) p->plans[hull].role.use = p->plans[target.first->node].role.use;
     for (size_t i = hull; i < node->end; i++)
         if (p->plans[i].is_hull && p->plans[i].role.kind == LOCKON_SURFACE_WALL)
             p->plans[i].role.kind = kind;

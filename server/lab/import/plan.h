@@ -10,6 +10,9 @@ typedef enum object_fate {
     FATE_SURFACE, // triangles of its role's kind
     FATE_SPAWN,
     FATE_ITEM,
+    FATE_ZONE,
+    FATE_ROUND_ZONE,
+    FATE_BARRIER,
     FATE_MARKER_PART,
     FATE_IGNORED,
     FATE_NAVMESH,
@@ -31,6 +34,7 @@ typedef struct node_plan {
     bool has_objects;   // among its children, which are not its pieces
     bool is_hull;       // it is there only to be collided with
     bool is_stray_hull; // one of Unreal's, for which no one mesh was found
+    bool is_misshapen;  // for the use that its name gives, as reading it has shown
 } node_plan;
 
 // One for each node, for the caller to free. NULL without memory.

@@ -10,7 +10,10 @@ enum { NAME_BYTES = 256, LABEL_BYTES = 2 * NAME_BYTES + 32 };
 
 static const char *const fate_names[] = {
     [FATE_SPAWN] = "spawn point",
-    [FATE_ITEM] = "left out, an item's place",
+    [FATE_ITEM] = "pickup",
+    [FATE_ZONE] = "zone",
+    [FATE_ROUND_ZONE] = "zone",
+    [FATE_BARRIER] = "barrier",
     [FATE_MARKER_PART] = "left out, part of a marker",
     [FATE_IGNORED] = "left out, ignored",
     [FATE_NAVMESH] = "left out, a navigation mesh",
@@ -43,6 +46,8 @@ static const char *label_of(const model *m, size_t index, char label[LABEL_BYTES
 // NULL for a wall.
 static const char *outcome_of(const level *l, const level_object *object) {
     const lockon_surface kind = l->plans[object->node].role.kind;
+    if (object->fate == FATE_ITEM && !level_object_is_posted(l, object))
+        return "left out, a vehicle's place";
     if (object->fate != FATE_SURFACE) return fate_names[object->fate];
     return kind == LOCKON_SURFACE_WALL ? NULL : name_of(&surface_names, kind);
 }
@@ -72,6 +77,13 @@ void report_objects(const level *l, const model *m) {
     fflush(stdout);
     if (m->warning) fprintf(stderr, "warning: %s\n", m->warning);
     char label[LABEL_BYTES];
+    for (size_t i = 0; i < m->node_count; i++)
+        if (l->plans[i].is_misshapen &&
+            !(m->nodes[i].tie != TIE_OBJECT && l->plans[m->nodes[i].parent].is_misshapen))
+            fprintf(stderr, "warning: %s stays a wall, since a %s\n", label_of(m, i, label),
+                    l->plans[i].role.use == USE_ZONE
+                        ? "zone must be a ball, or a box along the axes and at least 1 m high"
+                        : "barrier must be a box along the axes");
     for (size_t i = 0; i < m->node_count; i++)
         if (l->plans[i].is_stray_hull)
             fprintf(stderr,
