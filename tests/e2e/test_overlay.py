@@ -40,6 +40,40 @@ def test_a_lock_is_drawn_and_told_with_nothing_from_outside(page, lockond, spawn
     assert fetched and all(url.startswith(daemon.http + "/") for url in fetched)
 
 
+MODE = """
+script: %s
+effects: {aegis: {duration: 60 s, shield: 30}}
+objects:
+  hill: {kind: zone, radius: 6, posts: [[0, 2, 0]]}
+  gate: {kind: barrier, size: [8, 3, 1], health: 500, posts: [[10, 1.5, -10]]}
+  medkit: {kind: pickup, health: 20, posts: [[-10, 1, 12]]}
+  cloud: {kind: smoke, radius: 4, posts: [[12, 1, 14]]}
+"""
+
+
+def test_a_new_mode_is_shown_with_no_change_to_the_page(page, lockond, spawn, tmp_path):
+    script = tmp_path / "mode.lua"
+    script.write_text("""
+        function on.spawned(event)
+          game.apply{actorId = event.actorId, effect = "aegis"}
+          game.publish("lastArrival", event.name)
+        end
+    """)
+    daemon = lockond(settings=MODE % script)
+    page.open(f"{daemon.http}/?layout=full")
+    page.wait_for_status("live")
+    spawn("lockon", "bots", daemon.address, "--players", 2, "--mix", "idler=1", "--name", "<u>")
+    page.wait_for_text("#score .objective", "last arrival<u>-")
+    page.wait_for_text("#card .effects", "aegis")
+    page.wait_for_text("#card .health", "+30")
+    page.screenshot("mode")
+    for name in "shield", "barrier", "heal", "map-smoke":
+        page.restyle(f"--{name}", "#f0f")
+        wait_for(lambda: page.find_color("action", MAGENTA), f"the {name}")
+        page.restyle(f"--{name}", "#444")
+        wait_for(lambda: not page.find_color("action", MAGENTA), "the next frame")
+
+
 def test_a_local_file_waits_for_the_server_and_reconnects_after_a_restart(page, lockond, spawn):
     port = free_port()
     page.open((ROOT / "client/overlay/page/index.html").as_uri()

@@ -10,7 +10,7 @@ from desktop import GOLD, Desktop, Range
 from harness import run, wait_for
 
 GREEN, RED, CYAN, PINK = (92, 230, 158), (255, 69, 82), (94, 235, 255), (255, 107, 217)
-BLUE, ORANGE = (71, 173, 255), (255, 120, 51)
+BLUE, ORANGE, LIME = (71, 173, 255), (255, 120, 51), (207, 219, 110)
 MIDDLE = (0.3, 0.25, 0.7, 0.65)
 
 
@@ -157,6 +157,30 @@ def test_the_warning_points_to_a_missile_until_a_flare_draws_it_off(pilot, deskt
     arena.wait_for("diverted", object="flare")
     wait_for(lambda: desktop.count(RED, *right) == 0, "the warning to end")
     desktop.screenshot("play-flare")
+
+
+def test_a_pickup_a_zone_and_a_barrier_are_drawn_while_they_last(pilot, desktop):
+    arena = pilot(KIT.replace("[rack,", "[gun,").replace("objects:", """objects:
+  hill: {kind: zone, radius: 4, posts: [[6, 1, 4]]}
+  redBase: {kind: zone, size: [5, 3, 5], posts: [[10, 1, 14]]}
+  gate: {kind: barrier, size: [0.5, 3, 4], health: 20, posts: [[2, 1.5, -1.5]]}
+  medkit: {kind: pickup, effect: energyShield, posts: [[-6, 1, -3]]}""").replace(
+        "weapons:", "weapons:\n  gun: {kind: hitscan, damage: 10, reach: 30, cooldown: 0.2 s}"))
+    barrier, pickup, zone = (0.35, 0.35, 0.55, 0.6), (0.05, 0.5, 0.35, 0.8), (0.66, 0.5, 0.8, 0.6)
+    desktop.wait_for_colour(LIME, *barrier)
+    desktop.wait_for_colour(GREEN, *pickup)
+    desktop.wait_for_colour(ORANGE, *zone, within=100)  # a dummy stands in it
+    desktop.screenshot("play-fixtures")
+
+    desktop.do("mousedown", 1)
+    arena.wait_for("object", object="gate", change="broken")
+    desktop.do("mouseup", 1)
+    wait_for(lambda: desktop.count(LIME, *barrier) == 0, "the barrier to go")
+    desktop.do("keydown", "a")
+    arena.wait_for("object", object="medkit", change="taken")
+    desktop.do("keyup", "a")
+    desktop.wait_for_colour(CYAN, 0, 0.7, 0.3, 1)
+    desktop.screenshot("play-taken")
 
 
 def test_a_scripts_values_are_shown_as_objectives(pilot, desktop, tmp_path):

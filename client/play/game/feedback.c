@@ -205,6 +205,14 @@ static void take_diversion(feedback *f, const game *g, const lockon_event *event
         announce(f, GREEN, "Missile diverted", "");
 }
 
+static void take_object(feedback *f, const game *g, const lockon_event *event, bool own) {
+    char name[WORDS_BYTES];
+    words_of_name(lockon_client_object_name(g->client, event->object), name);
+    if (event->change == LOCKON_OBJECT_BROKEN) add_spark(f, g, event->position, 4, LIME);
+    if (event->change == LOCKON_OBJECT_TAKEN) add_spark(f, g, event->position, 1.2f, GREEN);
+    if (event->change == LOCKON_OBJECT_TAKEN && own) announce(f, GREEN, "Picked up: ", name);
+}
+
 static const char *name_of_actor(const game *g, lockon_id actor_id) {
     const lockon_player *player;
     for (size_t i = 0; actor_id && (player = lockon_client_player(g->client, i)); i++)
@@ -252,6 +260,7 @@ static void take_event(feedback *f, const game *g, const lockon_event *event) {
     case LOCKON_EVENT_DAMAGE: take_damage(f, g, event, own); break;
     case LOCKON_EVENT_RAY_ENDED: take_miss(f, g, event); break;
     case LOCKON_EVENT_DIVERTED: take_diversion(f, g, event, own); break;
+    case LOCKON_EVENT_OBJECT: take_object(f, g, event, own); break;
     case LOCKON_EVENT_MARK:
         if (own && event->lock.phase == LOCKON_PHASE_LOCKED) f->cues |= 1 << CUE_MARK;
         break;

@@ -21,6 +21,7 @@ typedef struct colour {
 #define PINK ((colour){1, 0.42f, 0.85f, 1})
 #define FIRE ((colour){1, 0.62f, 0.15f, 1})
 #define FLARE ((colour){1, 0.95f, 0.7f, 1})
+#define LIME ((colour){0.81f, 0.86f, 0.43f, 1})
 #define SMOKE ((colour){0.56f, 0.59f, 0.66f, 1})
 
 static inline colour colour_faded(colour c, float opacity) {

@@ -1,5 +1,6 @@
 #include "objects.h"
 
+#include "fixtures.h"
 #include "math/trig.h"
 
 #define FADE_S 0.6f // at the end of an object's life
@@ -8,8 +9,6 @@ static float opacity_of(const frame *f, const lockon_object *o) {
     if (o->life_ticks < 0) return 1;
     return float_clamp((float)o->life_ticks / (float)f->game->status->tick_rate / FADE_S, 0.2f, 1);
 }
-
-// ---- Smoke and decoys
 
 // It is opaque from outside, since those behind it are not sent. It thins out for a player who is
 // in it, or whose camera is, who could otherwise not see where to walk.
@@ -60,6 +59,7 @@ static void draw_decoy(const frame *f, const lockon_object *o) {
 }
 
 void objects_draw(const frame *f) {
+    fixtures_draw(f);
     const lockon_object *o;
     for (size_t i = 0; (o = lockon_client_object(f->game->client, i)); i++)
         if (o->kind == LOCKON_OBJECT_SMOKE) draw_smoke(f, o);

@@ -5,7 +5,6 @@
 /** @import {Pen} from "./pen.js" */
 /** @import {View} from "./views.js" */
 import { nameText, spaced } from "../panels/words.js";
-import { PLUS } from "./effects.js";
 import { along, arc, clamp, length, minus } from "./vector.js";
 import { Overhead } from "./views.js";
 
@@ -123,7 +122,7 @@ function drawPickup(pen, view, frame, pickup, size) {
     const [color, alpha] = [pen.look.variable("heal"), opacityOf(frame, pickup)];
     pen.figure(at, SQUARE, 8 * size).fill(pen.look.variable("casing"), 0.85 * alpha)
         .stroke({ color, width: 1.5 * size, alpha });
-    pen.figure(at, PLUS, 5.5 * size).fill(color, alpha);
+    pen.figure(at, SQUARE, 3.5 * size).fill(color, alpha);
 }
 
 /**

@@ -27,6 +27,7 @@ const REPEATING = ["decoy", "effect"];
  * @property {string} [detail]
  * @property {string} [subject] A row replaces an earlier one of its kind and subject.
  */
+/** @typedef {{kind: string, subject?: string, tick: number, element: HTMLElement}} Row */
 /** @typedef {(frame: Frame, event: GameEvent) => Item | undefined} Describer */
 
 /** @type {(frame: Frame, actorId: number) => HTMLElement} */
@@ -115,7 +116,7 @@ const DESCRIBERS = {
 
 export class Ticker {
     #panel = byId("ticker", HTMLElement);
-    /** Oldest first. @type {{kind: string, subject?: string, tick: number, element: HTMLElement}[]} */
+    /** Oldest first. @type {Row[]} */
     #rows = [];
     /** @type {Map<string, number>} */
     #lastTicks = new Map();
