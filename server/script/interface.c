@@ -130,6 +130,11 @@ const interface_field interface_message_fields[] = {
 };
 // clang-format on
 
+static const char *handler_name(int handler) {
+    return handler < HANDLER_ROUND ? event_type_names.names[handler]
+                                   : interface_handlers[handler - HANDLER_ROUND].name;
+}
+
 // ---- game
 
 static const char *key_of(const interface_call *c) {
@@ -155,6 +160,17 @@ static int read_game(lua_State *L) {
     for (const interface_field *f = interface_fields; f->name; f++) choices_add(&known, f->name);
     for (const interface_call *c = interface_calls; c->name; c++) choices_add(&known, key_of(c));
     mistake_unknown(L, &known, "game", "field");
+}
+
+// Unseen, `function game.tick()` would never be called, and would hide the tick's number.
+static int add_to_game(lua_State *L) {
+    const char *key = mistake_key(L, 2);
+    for (int handler = 0; handler < HANDLER_COUNT; handler++) {
+        if (strcmp(handler_name(handler), key) == 0)
+            mistake(L, "game.%s cannot be assigned; the handler is on.%s", key, key);
+    }
+    lua_rawset(L, 1);
+    return 0;
 }
 
 // Gives the table on top of the stack a hidden metatable, whose functions get `context`.
@@ -184,7 +200,7 @@ static void open_game(lua_State *L, game *g) {
     }
     lua_getfield(L, -1, "log");
     lua_setglobal(L, "print");
-    guard(L, (const luaL_Reg[]){{"__index", read_game}, {0}}, g);
+    guard(L, (const luaL_Reg[]){{"__index", read_game}, {"__newindex", add_to_game}, {0}}, g);
     lua_setglobal(L, "game");
 }
 
@@ -192,11 +208,6 @@ static void open_game(lua_State *L, game *g) {
 // registry.
 
 static const char on_key, handler_keys[HANDLER_COUNT];
-
-static const char *handler_name(int handler) {
-    return handler < HANDLER_ROUND ? event_type_names.names[handler]
-                                   : interface_handlers[handler - HANDLER_ROUND].name;
-}
 
 static int find_handler(lua_State *L) {
     choices known = {.wrong = mistake_key(L, 2)};

@@ -27,6 +27,7 @@ static void expect_each(const char *yaml, const mistake *m) {
 Test(mistakes, a_misspelt_name_gets_the_nearest) {
     EXPECT_EACH(
         "weapons: {rifle: {kind: hitscan, damage: 1}}\neffects: {burn: {duration: 1 s}}",
+        {"function game.tick() end", "game.tick cannot be assigned; the handler is on.tick"},
         {"game.apply{actorId = 1, effect = 'brun'}", "did you mean \"burn\""},
         {"game.spawn{object = 'flag'}", "no object called \"flag\"; there are none"},
         {"function on.dead() end", "no handler called \"dead\"; did you mean \"died\""},
