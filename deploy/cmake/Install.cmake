@@ -6,6 +6,7 @@ include(CMakePackageConfigHelpers)
 
 install(PROGRAMS deploy/lockon-host TYPE BIN COMPONENT server)
 install(FILES deploy/lockond.yaml DESTINATION "${CMAKE_INSTALL_DATADIR}/lockon" COMPONENT server)
+install(DIRECTORY server/modes DESTINATION "${CMAKE_INSTALL_DATADIR}/lockon" COMPONENT server)
 install(FILES deploy/systemd/00-lockon.conf DESTINATION lib/sysctl.d COMPONENT server)
 # The unit names the programs by their full path, which only the install knows.
 install(CODE "

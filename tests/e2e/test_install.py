@@ -67,6 +67,12 @@ def test_the_client_example_builds_with_cmake_and_hits(prefix, lockond, spawn, t
     spawn(tmp_path / "client", server.address).wait_for_text("damage")
 
 
+@pytest.mark.parametrize("mode", ["hill", "flag", "raid"])
+def test_a_shipped_mode_loads_from_any_folder(mode, prefix, tmp_path):
+    run(prefix / "bin/lockond", "--config", prefix / f"share/lockon/modes/{mode}.yaml", "--check",
+        cwd=tmp_path)
+
+
 def test_systemd_accepts_the_unit(prefix, tmp_path):
     unit = tmp_path / "lockond@7777.service"
     shutil.copy(prefix / "lib/systemd/system/lockond@.service", unit)

@@ -37,7 +37,13 @@ def test_it_stops_after_a_duration():
     assert "2 of 2 joined" in done.stdout
 
 
-@pytest.mark.parametrize("arguments", [["--durtion"], ["--duration", "10"], ["--bots", "99"]])
+def test_it_plays_a_shipped_mode(spawn):
+    quickstart = spawn(QUICKSTART, "--free-ports", "--mode", "raid", env=ENVIRONMENT)
+    quickstart.wait_for_text("(lives|objective) is now", 300)
+
+
+@pytest.mark.parametrize("arguments", [["--durtion"], ["--duration", "10"], ["--bots", "99"],
+                                       ["--mode", "hil"]])
 def test_bad_usage_is_one_line_before_any_work(arguments):
     done = run(QUICKSTART, *arguments, code=2)
     assert done.stderr.count("\n") == 1 and arguments[0] in done.stderr
