@@ -47,11 +47,30 @@ void absentee_add(world *w, const seat *s) {
     list->count = kept + 1;
 }
 
+static int32_t ticks_until_due(const world *w, const absentee *a) {
+    if (a->due_clock == INT64_MAX) return NEVER_TICKS;
+    return a->due_clock > w->clock ? (int32_t)(a->due_clock - w->clock) : 0;
+}
+
 int32_t absentee_wait_ticks(const world *w, lockon_id player_id) {
     const absentees *list = w->absentees;
     for (const absentee *a = list->entries; a < list->entries + list->count; a++) {
-        if (a->player_id != player_id || a->due_clock <= w->clock) continue;
-        return a->due_clock == INT64_MAX ? NEVER_TICKS : (int32_t)(a->due_clock - w->clock);
+        if (a->player_id == player_id && a->due_clock > w->clock) return ticks_until_due(w, a);
     }
     return 0;
+}
+
+static int32_t longer_wait(int32_t a, int32_t b) {
+    return a == NEVER_TICKS || b == NEVER_TICKS ? NEVER_TICKS : a > b ? a : b;
+}
+
+int32_t absentees_longest_wait_ticks(const world *w) {
+    const absentees *list = w->absentees;
+    int32_t longest = 0;
+    for (const absentee *a = list->entries; a < list->entries + list->count; a++)
+        longest = longer_wait(longest, ticks_until_due(w, a));
+    for (const seat *s = w->seats; s < w->seats + w->slot_count; s++) {
+        if (s->pub.id && !s->pub.present) longest = longer_wait(longest, s->respawn_ticks);
+    }
+    return longest;
 }

@@ -17,4 +17,7 @@ void absentee_add(world *w, const seat *s);
 // What is left of that wait: 0 for anyone else, and NEVER_TICKS if it lasts for the round.
 int32_t absentee_wait_ticks(const world *w, lockon_id player_id);
 
+// The longest that is left of the waits of all who have gone, with or without their seats.
+int32_t absentees_longest_wait_ticks(const world *w);
+
 #endif

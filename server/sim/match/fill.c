@@ -43,10 +43,13 @@ static uint32_t class_to_fill(const world *w, uint32_t team) {
 }
 
 // Whether `slot` would be missed less than `other`: it is on a larger team, dead, or behind.
+// Without teams its score goes with it, so nobody must be able to pick off the leader by joining.
 static bool goes_before(const world *w, const lineup *l, uint32_t slot, uint32_t other) {
     const lockon_player *a = &w->seats[slot].pub, *b = &w->seats[other].pub;
     if (l->team_sizes[a->team] != l->team_sizes[b->team])
         return l->team_sizes[a->team] > l->team_sizes[b->team];
+    if (!a->team && a->rounds_won != b->rounds_won) return a->rounds_won < b->rounds_won;
+    if (!a->team && a->score != b->score) return a->score < b->score;
     if (w->actors[slot].alive != w->actors[other].alive) return w->actors[other].alive;
     return a->score != b->score ? a->score < b->score : a->id > b->id;
 }
@@ -68,10 +71,17 @@ static void dismiss(world *w, uint32_t slot) {
     deaths_stage(w);
 }
 
+// A duel that two people have begun stays between them, or one could score while the other is away.
+static uint32_t fillers_wanted(const world *w, const lineup *l) {
+    if (settings_mode(&w->settings)->seats && w->match.contested) return 0;
+    uint32_t fill = settings_fill(&w->settings);
+    return fill > l->people ? fill - l->people : 0;
+}
+
 // Makes one change, and returns false if none is called for.
 static bool adjust(world *w) {
     lineup l = count_players(w);
-    uint32_t fill = settings_fill(&w->settings), wanted = fill > l.people ? fill - l.people : 0;
+    uint32_t wanted = fillers_wanted(w, &l);
     if (!l.people) return false;
     if (l.fillers < wanted) {
         uint32_t team = smallest_team(w, &l);

@@ -206,8 +206,22 @@ static bool may_begin(const world *w) {
            (!w->settings.match.ready_check || ready == present);
 }
 
+// What was won against a filler does not count against the person who takes its place.
+static void restart_for_a_challenger(world *w) {
+    match_state *m = &w->match;
+    bool in_play = m->pub.phase == LOCKON_MATCH_PLAYING || m->pub.phase == LOCKON_MATCH_ROUND_OVER;
+    if (!settings_mode(&w->settings)->seats || !m->fillers_seated || m->contested || !in_play)
+        return;
+    side only;
+    if (standings_sides(w, SIDES_SEATED, &only) < 2) return;
+    for (seat *s = w->seats; s < w->seats + w->slot_count; s++)
+        s->pub.kills = s->pub.deaths = s->pub.rounds_won = 0;
+    start_round(w, 1);
+}
+
 void match_begin_stage(world *w) {
     const lockon_match *m = &w->match.pub;
+    restart_for_a_challenger(w);
     if (m->phase == LOCKON_MATCH_WAITING && may_begin(w)) {
         enter_phase(w, LOCKON_MATCH_WARMUP, w->settings.match.warmup_ticks);
     } else if (m->phase == LOCKON_MATCH_WARMUP && !may_begin(w)) {
@@ -232,9 +246,11 @@ void deaths_stage(world *w) {
     }
 }
 
-// An arena that starts with its first player goes on when the others leave.
+// An arena that starts with its first player goes on when the others leave, unless it is a duel.
 static void judge_turnout(world *w) {
-    if (!settings_is_pvp(&w->settings) || (world_players_needed(w) < 2 && !w->match.booked)) return;
+    bool needs_rivals =
+        w->match.booked || settings_mode(&w->settings)->seats || world_players_needed(w) >= 2;
+    if (!settings_is_pvp(&w->settings) || !needs_rivals) return;
     side last;
     uint32_t sides = standings_sides(w, SIDES_SEATED, &last);
     w->match.contested |= sides > 1;
@@ -251,7 +267,9 @@ static bool is_deserted(const world *w) {
     return w->match.attended;
 }
 
+// Fillers are rivals too, and they stand still while every person is away.
 static bool waits_for_a_side(const world *w) {
+    if (w->match.fillers_seated && is_deserted(w)) return true;
     side only;
     return w->match.contested && standings_sides(w, SIDES_PRESENT, &only) < 2;
 }

@@ -62,7 +62,8 @@ void seat_filler(world *w, uint32_t team, uint32_t class_index) {
     snprintf(name, sizeof name, "Bot %u", number + 1);
     seat *s = &w->seats[seat_npc(w, FILLER_FIRST_PLAYER_ID + number, name, team, class_index)];
     s->pub.filler = true;
-    s->respawn_ticks = 0;
+    // Leaving must not give a side its next life any sooner than dying does.
+    s->respawn_ticks = absentees_longest_wait_ticks(w);
 }
 
 void seat_choose(world *w, seat *s, const lockon_preferences *preferences, int32_t class_index) {

@@ -15,7 +15,7 @@ uint32_t seat_enemy(world *w, uint32_t number, const char *name, uint32_t team,
 // Takes a server-run player out of the world, with no death.
 void seat_dismiss(world *w, uint32_t slot);
 
-// Seats a filler, whose lives then come as a person's do.
+// Seats a filler, whose lives then come as a person's do. It takes over the wait of one who left.
 void seat_filler(world *w, uint32_t team, uint32_t class_index);
 
 // Those who have a seat, or only those of them who are present.

@@ -32,6 +32,14 @@ static void drop(lockon_id who, bool hold_seat) {
     order((command){COMMAND_LEAVE, who, .leave.hold_seat = hold_seat});
 }
 
+static void come_back(lockon_id who) {
+    order((command){COMMAND_JOIN, who, .join = {.team = COMMAND_ANY, .class_index = COMMAND_ANY}});
+}
+
+static void award(lockon_id who, int32_t points) {
+    order((command){COMMAND_SCORE, who, .score.points = points});
+}
+
 static lockon_match_phase phase(void) {
     return world_match(range_world)->phase;
 }
@@ -71,7 +79,7 @@ Test(fill, a_filler_stands_in_for_a_held_seat_until_its_player_is_back) {
     drop(away, true);
     run(1);
     assert_equal(count_present(BLUE, true), 1);
-    order((command){COMMAND_JOIN, away, .join = {.team = COMMAND_ANY, .class_index = COMMAND_ANY}});
+    come_back(away);
     run(1);
     assert_equal(fillers(), 0);
 }
@@ -139,6 +147,90 @@ Test(fill, a_duel_begins_against_a_filler_and_never_has_more_than_two) {
     run(5);
     assert_equal(fillers(), 0);
     assert_equal(phase(), LOCKON_MATCH_PLAYING);
+}
+
+Test(fill, a_duel_begins_afresh_when_a_person_takes_the_place_of_the_filler) {
+    for (int eliminates = 0; eliminates < 2; eliminates++) {
+        range_open(MATCH("fill: 2, mode: duel, rounds: 3, scoreLimit: 5, betweenRounds: 1 s, "
+                         "elimination: %s"),
+                   eliminates ? "true" : "false");
+        onlooker(COMMAND_ANY);
+        run(5);
+        award(ME, 5);
+        run(70);
+        award(ME, 4);
+        run(1);
+        assert_equal(world_find_player(range_world, ME)->rounds_won, 1);
+        lockon_id challenger = walker(COMMAND_ANY, V(5, 0, 0));
+        run(2);
+        const lockon_player *first = world_find_player(range_world, ME);
+        cr_assert(first->score == 0 && first->rounds_won == 0 && first->kills == 0);
+        assert_equal(world_match(range_world)->round, 1);
+        assert_equal(fillers(), 0);
+        cr_assert_gt(actor_of(challenger)->health, 0);
+    }
+}
+
+Test(fill, a_duel_of_two_people_stays_between_them_and_leaving_it_is_a_forfeit) {
+    range_open(MATCH("fill: 2, mode: duel"));
+    onlooker(COMMAND_ANY);
+    run(5);
+    lockon_id rival = onlooker(COMMAND_ANY);
+    run(5);
+    award(ME, 3);
+    drop(rival, true);
+    run(5);
+    assert_equal(fillers(), 0);
+    come_back(rival);
+    run(5);
+    assert_equal(world_find_player(range_world, ME)->score, 3);
+    drop(rival, false);
+    run(1);
+    assert_equal(world_match(range_world)->end, LOCKON_ENDED_FORFEIT);
+    assert_equal(world_match(range_world)->winner_player_id, ME);
+}
+
+Test(fill, leaving_gives_a_side_no_earlier_life_than_dying) {
+    for (int hold_seat = 0; hold_seat < 2; hold_seat++) {
+        range_open(MATCH("fill: 2, respawn: 3 s"));
+        onlooker(RED);
+        lockon_id fallen = onlooker(BLUE);
+        run(5);
+        set_health(fallen, 0);
+        run(60);
+        drop(fallen, hold_seat);
+        run(110);
+        assert_equal(nth_npc(0)->actor_id, 0);
+        run(20);
+        cr_assert_gt(npc_actor(0)->health, 0);
+    }
+}
+
+Test(fill, a_leader_cannot_run_out_the_clock_by_staying_away) {
+    range_open(MATCH("fill: 2, timeLimit: 5 s, holdSeat: 20 s"));
+    onlooker(RED);
+    run(60);
+    award(ME, 1);
+    drop(ME, true);
+    run(10 * 60);
+    come_back(ME);
+    run(1);
+    assert_equal(phase(), LOCKON_MATCH_PLAYING);
+    cr_assert_geq(world_match(range_world)->ticks_left, 4 * 60 - 2);
+}
+
+Test(fill, joining_never_takes_away_the_filler_that_leads) {
+    range_open(MATCH("fill: 3, mode: freeForAll"));
+    onlooker(COMMAND_ANY);
+    run(5);
+    lockon_id leader = nth_npc(0)->id;
+    award(leader, 5);
+    set_health(leader, 0);
+    run(2);
+    onlooker(COMMAND_ANY);
+    run(1);
+    assert_equal(fillers(), 1);
+    assert_equal(nth_npc(0)->id, leader);
 }
 
 Test(fill, nobody_decides_a_round_of_elimination_by_joining_it) {
