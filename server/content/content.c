@@ -106,6 +106,12 @@ bool content_fail(const document *d, const char *key, lockon_error *error, const
     return node_fail(error, node_follow(d->root, key, &reached), key, "%s", cause);
 }
 
+bool content_is_built_in(const document *d, const char *key) {
+    bool reached;
+    const node *n = node_follow(d->root, key, &reached);
+    return reached && !n->source->directory;
+}
+
 // The one group of the table that has this key, or NULL.
 static const key_row *only_group_with(const key_table *table, const char *key, size_t *count) {
     const key_row *found = NULL;

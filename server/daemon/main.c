@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #include "access/ban_file.h"
 #include "base/text.h"
 #include "content/manual.h"
 #include "process.h"
+#include "support/log.h"
 
 #define PROGRAM "lockond"
 
@@ -155,12 +157,15 @@ int main(int argc, char **argv) {
     if (!o.check && !o.print_settings) process_prepare();
     lockon_error error;
     o.source.checking = o.check || o.print_settings;
+    if (o.source.checking) log_configure(LOG_WARNING, LOG_TEXT);
     config *c = config_load(&o.source, NULL, &error);
     if (!c || !bans_are_readable(c, &error)) {
         config_destroy(c);
         return program_fail(PROGRAM, EXIT_USAGE, "%s", error.message);
     }
     if (o.check || o.print_settings) {
+        if (log_start(STDERR_FILENO, &error))
+            log_stop(); // for the warnings that a start would give
         int code = describe(&o, c);
         config_destroy(c);
         return code;

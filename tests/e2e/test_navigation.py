@@ -92,11 +92,18 @@ def test_a_map_that_only_a_booking_would_choose_is_checked_too(tmp_path):
     assert re.search('"warlord".*map "cellar"', check(tmp_path, settings, code=2).stderr)
 
 
-def test_a_class_for_choice_that_has_no_room_fails_the_check_but_the_daemon_starts(
-        lockond, tmp_path):
-    assert '"mech"' in check(tmp_path, roofed(LOW_CEILING), code=2).stderr
-    check(tmp_path, roofed(LOW_CEILING) + "classes: {mech: {playable: false}}")
-    lockond(settings=roofed(LOW_CEILING)).wait_for_text('"mech" has nowhere to stand')
+@pytest.mark.parametrize("more", ["", "extends: pve\n", "classes: {scout: {health: 80}}\n"])
+def test_a_built_in_class_that_has_no_room_is_withdrawn_and_named(tmp_path, more):
+    assert '"mech" has nowhere to stand' in check(tmp_path, more + roofed(LOW_CEILING)).stderr
+
+
+@pytest.mark.parametrize("name, keys", [("mech", "health: 900"), ("giant", "body: {height: 5}")])
+def test_a_class_of_the_settings_that_has_no_room_fails_the_check_but_the_daemon_starts(
+        lockond, tmp_path, name, keys):
+    settings = roofed(LOW_CEILING) + f"classes: {{{name}: {{{keys}}}}}"
+    assert f'"{name}"' in check(tmp_path, settings, code=2).stderr
+    check(tmp_path, settings.replace(keys, keys + ", playable: false"))
+    lockond(settings=settings).wait_for_text(f'"{name}" has nowhere to stand')
 
 
 @pytest.mark.parametrize("settings", [

@@ -73,10 +73,23 @@ static void name_combination(const setup_request *r, lockon_error *error) {
     error_set(error, "%s (with arena %u%s%s)", error->message, r->arena, mode, chosen_map);
 }
 
+// A bit for each class that a file or a flag has defined or changed.
+static uint32_t own_classes(const document *d, const settings *rules) {
+    uint32_t classes = 0;
+    for (uint32_t i = 0; i < rules->class_count; i++) {
+        char key[LOCKON_NAME_BYTES + 16];
+        snprintf(key, sizeof key, "classes.%s", rules->classes[i].name);
+        classes |= (uint32_t)!content_is_built_in(d, key) << i;
+    }
+    return classes;
+}
+
 static bool has_room(const setup_maker *m, const settings *rules, const survey *found,
                      lockon_error *error) {
     const uint32_t required = found->classes_without_room & classes_required(rules);
-    const uint32_t faulty = required || !m->strict ? required : found->classes_without_room;
+    const uint32_t faulty = required || !m->strict
+                                ? required
+                                : found->classes_without_room & own_classes(m->document, rules);
     if (!faulty) return true;
     const class_settings *c = &rules->classes[__builtin_ctz(faulty)];
     return content_fail(

@@ -14,8 +14,8 @@ typedef struct setup_maker {
     document *document;
     const server_settings *server;
     uint32_t tick_rate;
-    // A class that players may choose and that has nowhere to stand is an error. Otherwise it is
-    // withdrawn from that map, with a warning.
+    // A class that players may choose and that has nowhere to stand is an error, if the settings
+    // themselves name it. Otherwise it is withdrawn from that map, with a warning.
     bool strict;
     navigation_library navigation;
     const struct setup_maker *previous;

@@ -89,6 +89,9 @@ bool content_extra(document *d, const key_table *keys, void *out, lockon_error *
 bool content_fail(const document *d, const char *key, lockon_error *error, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+// Whether `key` is there, and no file or flag has said anything of it or of a key within it.
+bool content_is_built_in(const document *d, const char *key);
+
 // The whole dotted key that `key` means to someone tuning `weapon`: one of the weapon's own, one in
 // a group of it such as `turnRate`, or a path from the top of the file. An unknown key is taken as
 // the weapon's, so that setting it names the nearest.
