@@ -57,11 +57,16 @@ static bool is_point(vec3 p) {
     return is_near(p.x) && is_near(p.y) && is_near(p.z);
 }
 
+static bool is_box(bounds b) {
+    return is_point(b.min) && is_point(b.max) && b.min.x <= b.max.x && b.min.y <= b.max.y &&
+           b.min.z <= b.max.z;
+}
+
 static bool polygon_is_sound(const nav_mesh *m, const nav_polygon *p) {
     for (int i = 0; i < NAV_POLYGON_CORNERS; i++)
         if (!is_point(p->corners[i])) return false;
-    return p->corner_count >= 3 && p->corner_count <= NAV_POLYGON_CORNERS && is_point(p->box.min) &&
-           is_point(p->box.max) && p->first_portal <= m->portal_count &&
+    return p->corner_count >= 3 && p->corner_count <= NAV_POLYGON_CORNERS && is_box(p->box) &&
+           p->first_portal <= m->portal_count &&
            p->portal_count <= m->portal_count - p->first_portal &&
            p->portal_count <= MAX_PORTALS_A_POLYGON && p->island < m->island_count &&
            p->tile < m->grid.columns * m->grid.rows && (p == m->polygons || p[-1].tile <= p->tile);
@@ -73,6 +78,13 @@ static bool grid_is_sound(const nav_grid *g) {
            g->rows >= 1 && g->rows <= MAX_NAV_TILES_A_SIDE;
 }
 
+// Polygons that shared their portals could make a small file cost as much as a huge one.
+static bool portals_suffice(const nav_mesh *m) {
+    uint64_t used = 0;
+    for (uint32_t i = 0; i < m->polygon_count; i++) used += m->polygons[i].portal_count;
+    return used <= m->portal_count;
+}
+
 static const char *mesh_fault(const nav_mesh *m) {
     if (!grid_is_sound(&m->grid)) return "grid";
     if (m->spawn_count > MAX_NAV_SPAWNS || m->island_count > m->polygon_count) return "count";
@@ -81,6 +93,7 @@ static const char *mesh_fault(const nav_mesh *m) {
             return "spawn point";
     for (uint32_t i = 0; i < m->polygon_count; i++)
         if (!polygon_is_sound(m, &m->polygons[i])) return "polygon";
+    if (!portals_suffice(m)) return "count";
     for (uint32_t i = 0; i < m->portal_count; i++) {
         const nav_portal *p = &m->portals[i];
         if (!is_point(p->a) || !is_point(p->b) || p->to >= m->polygon_count || p->move >= NAV_MOVES)

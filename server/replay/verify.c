@@ -50,6 +50,8 @@ static bool begin(rerun *run, const replay_header *h, lockon_error *error) {
     if (h->navigation.size &&
         !(run->navigation = navigation_decode(h->navigation.bytes, h->navigation.size, error)))
         return false;
+    if (run->navigation && run->navigation->map_hash != map_hash(run->map))
+        return error_fail(error, "the navigation is that of another map");
     narrator_set_scene(run->narrator, &(scene){.settings = &run->settings});
     world_plan plan = {
         .settings = &run->settings,

@@ -41,6 +41,28 @@ Test(storing, bytes_come_back_the_same_and_damage_is_noticed) {
     ground_free(&g);
 }
 
+Test(storing, a_mesh_that_no_bake_gives_is_refused_though_its_checksum_is_right) {
+    ground g = ground_of_boxes(level, COUNT(level), runner);
+    nav_mesh *m = g.navigation->meshes;
+    const nav_polygon sound = m->polygons[0];
+    nav_polygon faulty[] = {sound, sound, sound, sound, sound, sound, sound};
+    faulty[0].box.min.y = sound.box.max.y + 1;
+    faulty[1].portal_count = m->portal_count - sound.first_portal;
+    faulty[2].first_portal = UINT32_MAX;
+    faulty[3].corner_count = NAV_POLYGON_CORNERS + 1;
+    faulty[4].corners[1].x = NAN;
+    faulty[5].tile = m->grid.columns * m->grid.rows;
+    faulty[6].island = m->island_count;
+    for (size_t i = 0; i < COUNT(faulty); i++) {
+        m->polygons[0] = faulty[i];
+        size_t size;
+        uint8_t *bytes = navigation_encode(g.navigation, &size);
+        cr_assert_null(navigation_decode(bytes, size, NULL), "fault %zu", i);
+        free(bytes);
+    }
+    ground_free(&g);
+}
+
 static void store(const char *path, const navigation *n, size_t missing_bytes) {
     size_t size;
     uint8_t *bytes = navigation_encode(n, &size);
