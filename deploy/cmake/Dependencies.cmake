@@ -23,10 +23,11 @@ pkg_search_module(lua REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54)
 
 # Without these, map import and lockon-play are left out.
 pkg_check_modules(glu IMPORTED_TARGET glu)
+pkg_check_modules(qhull IMPORTED_TARGET qhull_r)
 find_library(meshoptimizer_library meshoptimizer)
 find_library(draco_library draco)
 find_path(draco_headers draco/compression/decode.h)
-if(glu_FOUND AND meshoptimizer_library AND draco_library AND draco_headers)
+if(glu_FOUND AND qhull_FOUND AND meshoptimizer_library AND draco_library AND draco_headers)
   set(lockon_can_import ON)
 endif()
 pkg_check_modules(play IMPORTED_TARGET sdl2>=2.0.18 gl freetype2 fontconfig)

@@ -15,8 +15,8 @@ if(lockon_can_import)
   file(GLOB_RECURSE importer CONFIGURE_DEPENDS import/*.c import/*.cpp)
   target_sources(lockon-lab PRIVATE ${importer})
   target_include_directories(lockon-lab SYSTEM PRIVATE "${draco_headers}")
-  target_link_libraries(lockon-lab PRIVATE PkgConfig::glu PkgConfig::sodium "${draco_library}"
-                                           "${meshoptimizer_library}")
+  target_link_libraries(lockon-lab PRIVATE PkgConfig::glu PkgConfig::qhull PkgConfig::sodium
+                                           "${draco_library}" "${meshoptimizer_library}")
   target_compile_definitions(lockon-lab PRIVATE LOCKON_HAS_IMPORT)
   set_target_properties(lockon-lab PROPERTIES CXX_STANDARD 17)
 endif()

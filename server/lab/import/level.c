@@ -198,11 +198,7 @@ static bool take_by_name(gathering *g, size_t node, progress start) {
 
 // ---- Meshes
 
-static bool add_triangle(gathering *g, size_t node, const dvec3 corners[3]) {
-    map_triangle t = {.kind = g->level->plans[node].role.kind};
-    if (!place(g, node, corners[0], &t.a) || !place(g, node, corners[1], &t.b) ||
-        !place(g, node, corners[2], &t.c))
-        return false;
+static bool keep_triangle(gathering *g, map_triangle t) {
     if (!map_triangle_has_area(&t)) {
         g->level->degenerate_triangles++;
         return true;
@@ -216,6 +212,12 @@ static bool add_triangle(gathering *g, size_t node, const dvec3 corners[3]) {
         return error_fail(g->error, "out of memory");
     g->triangles[g->triangle_count++] = t;
     return true;
+}
+
+static bool add_triangle(gathering *g, size_t node, const dvec3 corners[3]) {
+    map_triangle t = {.kind = g->level->plans[node].role.kind};
+    return place(g, node, corners[0], &t.a) && place(g, node, corners[1], &t.b) &&
+           place(g, node, corners[2], &t.c) && keep_triangle(g, t);
 }
 
 // A closed mesh that is inside out has a negative volume, and nothing would count as inside it.
@@ -237,10 +239,50 @@ static void turn_outwards(model_shape *shape) {
     }
 }
 
+// The groups of an OBJ object are one mesh, so they are wrapped together, once all have been read.
+static bool wraps_groups(const gathering *g, size_t index) {
+    const model_node *nodes = g->model->nodes;
+    return g->level->plans[index].convex && nodes[index].end > index + 1 &&
+           nodes[index + 1].tie == TIE_GROUP;
+}
+
+static convex_rule own_convex_rule(const gathering *g, size_t index) {
+    const model_node *node = &g->model->nodes[index];
+    const bool later = wraps_groups(g, node->tie == TIE_GROUP ? node->parent : index);
+    return later ? CONVEX_NOT : g->level->plans[index].convex;
+}
+
+static dvec3 widened(vec3 p) {
+    return (dvec3){p.x, p.y, p.z};
+}
+
+static bool wrap_groups(gathering *g, size_t node, size_t first) {
+    if (!wraps_groups(g, node) || g->triangle_count == first) return true;
+    const lockon_surface kind = g->triangles[first].kind;
+    model_shape all = {0};
+    bool made = true;
+    for (const map_triangle *t = g->triangles + first; made && t < g->triangles + g->triangle_count;
+         t++)
+        made = shape_add_triangle(&all, widened(t->a), widened(t->b), widened(t->c), g->error);
+    made = made && convex_wrap(&all, g->level->plans[node].convex, g->error);
+    g->triangle_count = first;
+    for (size_t i = 0; made && i < all.triangle_count; i++) {
+        const dvec3 *t = all.triangles[i];
+        made = keep_triangle(g, (map_triangle){.a = within_reach(t[0]),
+                                               .b = within_reach(t[1]),
+                                               .c = within_reach(t[2]),
+                                               .kind = kind});
+    }
+    free(all.triangles);
+    return made ||
+           error_fail(g->error, "object \"%.100s\": %s", name_of_node(g, node), g->error->message);
+}
+
 static bool add_copy(gathering *g, size_t node, size_t copy) {
     model_shape *shape = &g->shape;
     const object_role role = g->level->plans[node].role;
-    if (!model_read_shape(g->model, node, copy, shape, g->error))
+    if (!model_read_shape(g->model, node, copy, shape, g->error) ||
+        !convex_wrap(shape, own_convex_rule(g, node), g->error))
         return error_fail(g->error, "object \"%.100s\": %s", name_of_node(g, node),
                           g->error->message);
     if (!(1u << role.kind & MAP_SOLID)) turn_outwards(shape);
@@ -309,6 +351,7 @@ static bool add_tree(gathering *g, size_t index) {
     if (used && node->type == NODE_MESH && !add_mesh(g, index)) return false;
     for (size_t child = index + 1; child < node->end; child = g->model->nodes[child].end)
         if (!add_tree(g, child)) return false;
+    if (!wrap_groups(g, index, start.triangles)) return false;
     if (used && node->type == NODE_EMPTY && node->end == index + 1 &&
         g->level->plans[index].role.use == USE_ZONE) {
         vec3 at;

@@ -72,6 +72,12 @@ static bool has_hull_prefix(const char *name) {
     return false;
 }
 
+static convex_rule convex_rule_of(const char *name) {
+    if (has_hull_prefix(name)) return CONVEX_PARTS;
+    return find_suffix(name, "convcol") || find_suffix(name, "convcolonly") ? CONVEX_WHOLE
+                                                                            : CONVEX_NOT;
+}
+
 // The n of `Rock_LODn`, or -1.
 static long level_of_detail(const char *name) {
     const char *rest = name + without_number(whole(name), "_LOD").length;
@@ -182,6 +188,8 @@ static void plan_by_name(planner *p, size_t index) {
     plan->has_mesh = node->type == NODE_MESH;
     plan->is_hull = has_hull_prefix(node->name) || find_collision_suffix(node->name) ||
                     (node->tie != TIE_OBJECT && parent->is_hull);
+    plan->convex =
+        node->tie != TIE_OBJECT && parent->convex ? parent->convex : convex_rule_of(node->name);
     parent->has_mesh |= node->tie != TIE_OBJECT;
     parent->has_objects |= node->tie == TIE_OBJECT;
 }

@@ -3,6 +3,7 @@
 #ifndef IMPORT_PLAN_H
 #define IMPORT_PLAN_H
 
+#include "convex.h"
 #include "model.h"
 #include "names.h"
 
@@ -35,6 +36,7 @@ typedef struct node_plan {
     bool is_hull;       // it is there only to be collided with
     bool is_stray_hull; // one of Unreal's, for which no one mesh was found
     bool is_misshapen;  // for the use that its name gives, as reading it has shown
+    convex_rule convex;
 } node_plan;
 
 // One for each node, for the caller to free. NULL without memory.
