@@ -6,6 +6,9 @@
 #define OVERLAP_M 0.001f
 #define CAUGHT_M 0.003f // deeper into a barrier than rounding can leave a body
 
+// So that a map without barriers gets a loop of its own, and pays nothing for them.
+#define INLINED __attribute__((always_inline)) static inline
+
 enum { MAX_ADVANCES = 24, MAX_PUSHES = 8 };
 
 typedef struct gap {
@@ -80,8 +83,8 @@ static void start_walk(bvh_walk *walk, const map *m, capsule body, vec3 motion, 
 
 // Newton's method on the gap. Along a straight path the gap to a convex shape is a convex function,
 // so a step never passes the first contact, and against a face the first step is exact.
-static bool advance(const map *m, uint32_t id, capsule body, vec3 motion, float limit,
-                    map_hit *hit) {
+INLINED bool advance(const map *m, uint32_t id, capsule body, vec3 motion, float limit,
+                     map_hit *hit) {
     const float half = capsule_half_axis(body);
     const float touch = float_min(TOUCH_M, body.radius * 0.5f);
     const float grazing = 1e-5f * (fabsf(motion.x) + fabsf(motion.y) + fabsf(motion.z));
@@ -101,19 +104,19 @@ static bool advance(const map *m, uint32_t id, capsule body, vec3 motion, float 
     }
 }
 
-static float distance_to(const map *m, uint32_t id, capsule body) {
-    return gap_to(m, id, body.centre, capsule_half_axis(body), body.radius).distance;
+static float distance_to_barrier(const map *m, uint32_t id, capsule body) {
+    return box_gap(map_box_of(m, id), body.centre, capsule_half_axis(body)).distance;
 }
 
 // Improves on `hit` if one was `found` already. With `lets_out`, it ignores what holds the axis.
-static bool sweep_parts(const map *m, capsule body, vec3 motion, uint32_t kinds, bool lets_out,
-                        bool found, map_hit *hit) {
+INLINED bool sweep_parts(const map *m, capsule body, vec3 motion, uint32_t kinds, bool lets_out,
+                         bool found, map_hit *hit) {
     bvh_walk walk;
     start_walk(&walk, m, body, motion, kinds);
     if (found) walk.limit = hit->fraction;
     map_hit next;
     for (uint32_t id; bvh_walk_next(&walk, &id);) {
-        if (lets_out && distance_to(m, id, body) <= 0) continue;
+        if (lets_out && distance_to_barrier(m, id, body) <= 0) continue;
         if (!advance(m, id, body, motion, walk.limit, &next)) continue;
         // Of contacts at the same moment, the most head-on is a face rather than a seam beside it.
         if (found && next.fraction == hit->fraction &&
@@ -126,21 +129,25 @@ static bool sweep_parts(const map *m, capsule body, vec3 motion, uint32_t kinds,
     return found;
 }
 
-static bool sweep(const map *m, capsule body, vec3 motion, uint32_t kinds, bool lets_out,
-                  map_hit *hit) {
-    bool found = sweep_parts(m, body, motion, kinds, false, false, hit);
-    return m->barriers ? sweep_parts(m->barriers, body, motion, kinds, lets_out, found, hit)
-                       : found;
+__attribute__((noinline)) static bool sweep_overlay(const map *m, capsule body, vec3 motion,
+                                                    uint32_t kinds, bool lets_out, map_hit *hit) {
+    bool found = false;
+    for (const map *layer = m; layer; layer = layer->barriers)
+        found = sweep_parts(layer, body, motion, kinds, lets_out && layer != m, found, hit);
+    return found;
 }
 
 bool map_sweep_capsule(const map *m, capsule body, vec3 motion, uint32_t kinds, map_hit *hit) {
-    return sweep(m, body, motion, kinds, true, hit);
+    if (m->barriers) return sweep_overlay(m, body, motion, kinds, true, hit);
+    return sweep_parts(m, body, motion, kinds, false, false, hit);
 }
 
 bool map_sweep_sphere(const map *m, vec3 from, vec3 motion, float radius, uint32_t kinds,
                       map_hit *hit) {
     if (radius < OVERLAP_M) return map_cast_ray(m, from, motion, kinds, hit);
-    return sweep(m, (capsule){from, radius, 0}, motion, kinds, false, hit);
+    const capsule ball = {from, radius, 0};
+    return m->barriers ? sweep_overlay(m, ball, motion, kinds, false, hit)
+                       : map_sweep_capsule(m, ball, motion, kinds, hit);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): barriers have no barriers
@@ -167,11 +174,11 @@ bool map_is_clear(const map *m, bounds space, uint32_t kinds) {
 }
 
 // Improves on `deepest`. It ignores what the body was caught in at `start`, unless that is NULL.
-static gap deepest_overlap(const map *m, capsule body, const vec3 *start, gap deepest) {
+INLINED gap deepest_overlap(const map *m, capsule body, const vec3 *start, gap deepest) {
     bvh_walk walk;
     start_walk(&walk, m, body, (vec3){0}, MAP_SOLID);
     for (uint32_t id; bvh_walk_next(&walk, &id);) {
-        if (start && distance_to(m, id, (capsule){*start, body.radius, body.height}) <
+        if (start && distance_to_barrier(m, id, (capsule){*start, body.radius, body.height}) <
                          body.radius - CAUGHT_M)
             continue;
         gap g = gap_to(m, id, body.centre, capsule_half_axis(body), body.radius);

@@ -96,7 +96,7 @@ static uint32_t heap_pop(nav_search *s) {
 }
 
 // How far along an edge it is least out of the way from `from` to `goal`, near enough.
-static float crossing_share(const nav_portal *way, vec3 from, vec3 goal) {
+static inline float crossing_share(const nav_portal *way, vec3 from, vec3 goal) {
     vec3 edge = vec3_horizontal(vec3_sub(way->b, way->a));
     float before = fabsf(nav_side(way->a, way->b, from));
     float beyond = fabsf(nav_side(way->a, way->b, goal));
@@ -136,7 +136,7 @@ static uint32_t last_node_in(const nav_search *s, uint32_t polygon) {
 }
 
 // Finds the node, or NO_NODE if it would be new. False if no better way to it could be kept.
-static bool is_open(const quest *q, uint32_t polygon, uint32_t gate, uint32_t *n) {
+static inline bool is_open(const quest *q, uint32_t polygon, uint32_t gate, uint32_t *n) {
     const nav_search *s = q->search;
     *n = last_node_in(s, polygon);
     while (*n != NO_NODE && s->nodes[*n].gate != gate) *n = s->nodes[*n].sibling;
@@ -144,7 +144,7 @@ static bool is_open(const quest *q, uint32_t polygon, uint32_t gate, uint32_t *n
 }
 
 // Keeps the way from the parent to `next.entry`, and on over any link, if it is the best so far.
-static void offer(quest *q, uint32_t n, node next) {
+__attribute__((always_inline)) static inline void offer(quest *q, uint32_t n, node next) {
     nav_search *s = q->search;
     const node *from = &s->nodes[q->parent];
     const bool burns = q->mesh->polygons[from->polygon].flags & NAV_HAZARD;
@@ -212,12 +212,30 @@ static void offer_corners(quest *q, uint32_t polygon) {
     q->extra_work += q->obstacles.count;
 }
 
+// What offer_portal comes to in a map without barriers, at two thirds of the cost.
+static void offer_whole_portal(quest *q, uint32_t portal) {
+    const nav_portal *way = &q->mesh->portals[portal];
+    uint32_t n;
+    if (!is_open(q, way->to, 0, &n)) return;
+    const float best =
+        way->move == NAV_WALK
+            ? crossing_share(way, q->search->nodes[q->parent].entry, q->query.to.position)
+            : 0;
+    offer(q, n,
+          (node){vec3_lerp(way->a, way->b, float_clamp(best, 0, 1)), .polygon = way->to,
+                 .portal = portal});
+}
+
 static void expand(quest *q, uint32_t polygon) {
     const nav_mesh *mesh = q->mesh;
     const nav_polygon *p = &mesh->polygons[polygon];
     for (uint32_t portal = p->first_portal; portal < p->first_portal + p->portal_count; portal++) {
         const uint32_t gained = mesh->polygons[mesh->portals[portal].to].flags & ~p->flags;
-        if (q->query.cross_hazards || !(gained & NAV_HAZARD)) offer_portal(q, portal);
+        if (!q->query.cross_hazards && gained & NAV_HAZARD) continue;
+        if (q->query.map)
+            offer_portal(q, portal);
+        else
+            offer_whole_portal(q, portal);
     }
     offer_corners(q, polygon);
 }

@@ -47,3 +47,31 @@ Test(objects, a_pickup_that_is_away_keeps_its_place_in_a_full_pool) {
     run(60);
     cr_assert_eq(count_changes(LOCKON_OBJECT_TAKEN), 2);
 }
+
+Test(objects, a_copy_has_walls_of_its_own_and_plays_on_as_its_original_does) {
+    const char *yaml =
+        GROUND "objects:\n"
+               "  a: {kind: barrier, size: [1, 9, 9], lifetime: 1 s, posts: [[2, 1, 0]]}\n"
+               "  b: {kind: pickup, radius: 9, respawn: 0.7 s, posts: [[0, 1, 0]]}\n"
+               "  c: {kind: zone, radius: 3, posts: [[0, 1, 0]]}";
+    range_open("%s", yaml);
+    walker(RED, V(0, 0, 0));
+    order((command){COMMAND_INPUT, ME, .input.input.move = {1, 0, 0}});
+    run(10);
+    settings *s = range_settings(yaml);
+    world_plan plan = {s, range_map(), .player_capacity = RANGE_SEATS, .projectile_capacity = 1024};
+    world *copy = world_create(&plan, NULL);
+    world_copy(copy, range_world);
+    uint64_t hashes[120];
+    for (int tick = 0; tick < 120; tick++) {
+        step_checked(copy, NULL, 0);
+        hashes[tick] = world_hash(copy);
+    }
+    for (int tick = 0; tick < 120; tick++) {
+        run(1);
+        cr_assert_eq(world_hash(range_world), hashes[tick]);
+    }
+    cr_assert(count_changes(LOCKON_OBJECT_LEFT) == 1 && count_changes(LOCKON_OBJECT_TAKEN) > 2);
+    world_destroy(copy);
+    free(s);
+}
