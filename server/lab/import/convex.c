@@ -104,7 +104,8 @@ static int compare_members(const void *one, const void *other) {
 }
 
 static size_t find_part(member *members, size_t i) {
-    while (members[i].part != i) i = members[i].part = members[members[i].part].part;
+    for (; members[i].part != i; i = members[i].part)
+        members[i].part = members[members[i].part].part;
     return i;
 }
 
@@ -134,7 +135,7 @@ static void sort_into_parts(const model_shape *shape, edge *edges, member *membe
 static bool add_hulls_of_parts(model_shape *out, const model_shape *shape, lockon_error *error) {
     const size_t count = shape->triangle_count;
     edge *edges = malloc(3 * count * sizeof *edges);
-    member *members = malloc(count * sizeof *members);
+    member *members = calloc(count, sizeof *members);
     triangle *part = malloc(count * sizeof *part);
     bool made = edges && members && part;
     if (made)
