@@ -32,6 +32,16 @@ Test(paths, an_enemy_gets_out_of_a_u_of_walls) {
     cr_assert(is_hit_within(ME, 15));
 }
 
+Test(paths, an_enemy_gets_round_a_row_of_solid_bodies) {
+    range_open("extends: bestiary\nmatch: {mode: pve}\nmap: {boxes: [" GROUND "]}\n"
+               "classes: {hero: {}, post: {extends: captain, movement: {speed: 0}}}\n"
+               "enemies: {it: {class: captain, posts: [[12, 0, 0]]},\n"
+               "          row: {class: post, noticeRange: 1, count: 3,\n"
+               "                posts: [[6, 0, -1.1], [6, 0, 0], [6, 0, 1.1]]}}");
+    walker(RED, V(-25, 0, 0));
+    cr_assert(is_hit_within(ME, 30));
+}
+
 Test(paths, an_enemy_drops_from_a_roof_jumps_a_gap_and_climbs_a_crate) {
     range_open(ON("{min: [-20, -1, -3], max: [0, 0, 3]}, {min: [-20, 0, -3], max: [-14, 4, 3]},"
                   "{min: [1.5, -1, -3], max: [20, 0, 3]}, {min: [10, 0, -3], max: [20, 1, 3]}") //
