@@ -63,5 +63,6 @@ bool arena_set_setup(arena *a, setup *terrain, setup *tuning) {
     a->terrain = terrain;
     a->tuning = tuning;
     a->seating.rules = &tuning->settings;
+    a->seating.withdrawn_classes = terrain->withdrawn_classes;
     return true;
 }

@@ -127,10 +127,15 @@ bool seat_revoke(seating *t, seat *s, close_reason reason) {
 
 // ---- Commands
 
-// A ticket is the backend's word, so it may give a class that players cannot choose.
-static int32_t class_for(const settings *rules, const seat *s) {
+// A ticket is the backend's word, so it may give a class that players cannot choose. But
+// one that was withdrawn would start inside a wall.
+static int32_t class_for(const seating *t, const seat *s) {
+    const settings *rules = t->rules;
     const ticket_claims *claims = session_identity(s->guest->member.session);
-    if (claims->class_name[0]) return settings_find_class(rules, claims->class_name);
+    if (claims->class_name[0]) {
+        int32_t given = settings_find_class(rules, claims->class_name);
+        return given >= 0 && t->withdrawn_classes >> given & 1 ? COMMAND_ANY : given;
+    }
     int32_t chosen = s->choice.class_index;
     bool allowed =
         chosen >= 0 && chosen < (int32_t)rules->class_count && rules->classes[chosen].playable;
@@ -138,12 +143,13 @@ static int32_t class_for(const settings *rules, const seat *s) {
 }
 
 // A name that a later setup of the rotation lacks is left to its rules.
-static command join_of(const settings *rules, const seat *s) {
+static command join_of(const seating *t, const seat *s) {
+    const settings *rules = t->rules;
     const ticket_claims *claims = session_identity(s->guest->member.session);
     command c = {.type = COMMAND_JOIN, .player_id = s->stats.player.id};
     text_copy(c.join.name, sizeof c.join.name, s->stats.player.name);
     c.join.team = settings_find_team(rules, s->team[0] ? s->team : claims->team);
-    c.join.class_index = class_for(rules, s);
+    c.join.class_index = class_for(t, s);
     c.join.preferences = s->choice.preferences;
     for (uint32_t i = 0; i < claims->loadout_count; i++) {
         int weapon = settings_find_weapon(rules, claims->loadout[i]);
@@ -195,14 +201,13 @@ static command *command_departure(seating *t, seat *s, command *out) {
 }
 
 static command *command_presence(const seating *t, seat *s, command *out) {
-    const settings *rules = t->rules;
     if (s->state != SEAT_TAKEN && s->world_present) {
         // While its actor has no connection, the controls are let go.
         *out++ = (command){.type = COMMAND_INPUT, .player_id = s->world_id};
     }
     if (s->state != SEAT_TAKEN) return out;
     if (!s->world_present) {
-        *out++ = join_of(rules, s);
+        *out++ = join_of(t, s);
         if (!s->world_id) {
             s->earlier_kills = s->stats.player.kills;
             s->earlier_deaths = s->stats.player.deaths;
@@ -211,7 +216,7 @@ static command *command_presence(const seating *t, seat *s, command *out) {
         s->world_present = s->stats.played = true;
     } else if (s->choice_changed) {
         *out++ = (command){COMMAND_CHOOSE, s->world_id,
-                           .choose = {s->choice.preferences, class_for(rules, s)}};
+                           .choose = {s->choice.preferences, class_for(t, s)}};
     }
     s->choice_changed = false;
     return out + room_take_input(&s->guest->member, t->host->tick, out);

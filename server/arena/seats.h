@@ -30,8 +30,9 @@ typedef struct seat {
 
 typedef struct seating {
     host_context *host;
-    const settings *rules; // as the arena is set up
-    const world *world;    // of its match; NULL until somebody has come
+    const settings *rules;      // as the arena is set up
+    const world *world;         // of its match; NULL until somebody has come
+    uint32_t withdrawn_classes; // from its map
     seat *seats;
     uint32_t size, used;
     player_stats *leavers; // of this match

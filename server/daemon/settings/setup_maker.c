@@ -148,6 +148,7 @@ static setup *assemble(setup_maker *m, const setup_request *r, settings *rules, 
     withdraw_classes(rules, found.classes_without_room, r);
     setup *s = setup_create_on(rules, served, found.navigation, error);
     if (!s) return NULL;
+    s->withdrawn_classes = found.classes_without_room;
     s->script = script_program_retain(script);
     text_copy(s->mode_name, sizeof s->mode_name, r->mode_name);
     text_copy(s->map_name, sizeof s->map_name, r->map_name);

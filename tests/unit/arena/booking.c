@@ -141,6 +141,17 @@ Test(booking, an_arena_kept_for_bookings_is_used_first_and_takes_no_walk_in) {
     cr_assert_eq(book(), ADMIN_DUPLICATE_MATCH);
 }
 
+Test(booking, no_ticket_gives_a_class_that_was_withdrawn_from_the_map) {
+    rig_start((rig_plan){.tickets = true});
+    setup *cellar = setup_of(RANGE, "cellar");
+    cellar->withdrawn_classes = 1u << settings_find_class(&cellar->settings, "mech");
+    cr_assert_eq(host_book(rig.host, &pair, cellar, NULL), ADMIN_OK);
+    lockon_client *ana =
+        join_as((ticket_claims){.player = "ana", .match = "m1", .class_name = "mech"});
+    cr_assert_eq(actor_of(ana)->class_index, settings_default_class(&cellar->settings));
+    setup_release(cellar);
+}
+
 Test(booking, a_booked_setup_lasts_for_one_match) {
     rig_start((rig_plan){.tickets = true});
     setup *chosen = setup_of(RANGE, "range");

@@ -13,10 +13,11 @@ typedef struct setup {
     atomic_uint references; // the recorder's thread releases some
     char mode_name[LOCKON_NAME_BYTES], map_name[LOCKON_NAME_BYTES]; // "" where none was chosen
     served_map *served;
-    const map *map;         // that of `served`
-    navigation *navigation; // of that map under these settings; NULL if they need none
-    char *settings_yaml;    // from malloc; only a host that records needs it
-    script_program *script; // retained, or NULL
+    const map *map;             // that of `served`
+    navigation *navigation;     // of that map under these settings; NULL if they need none
+    char *settings_yaml;        // from malloc; only a host that records needs it
+    script_program *script;     // retained, or NULL
+    uint32_t withdrawn_classes; // a bit for each that was playable, but has no room on that map
     settings settings;
 } setup;
 
