@@ -106,6 +106,7 @@ static void start_round(world *w, uint32_t round) {
         s->kills_before_round = s->pub.kills;
         s->deaths_before_round = s->pub.deaths;
         if (needs_new_life(w, slot)) seat_spawn(w, slot, NULL);
+        spawn_clear_of_barriers(w, &w->actors[slot]);
         if (s->pub.id && !s->pub.present) s->respawn_ticks = 0;
     }
 }

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <float.h>
 
+#include "map/barriers.h"
 #include "match/spawn_point.h"
 #include "match/standings.h"
 #include "math/trig.h"
@@ -45,6 +46,14 @@ static void enter(world *w, actor *a, const vec3 *feet) {
     spawn.position.y += a->pub.height / 2;
     actor_teleport(w, a, spawn.position);
     a->pub.teleports = 0;
+}
+
+// Any `teleports` so soon are the host's, which then has chosen the place.
+void spawn_clear_of_barriers(world *w, actor *a) {
+    const map *barriers = map_barriers(w->map);
+    if (barriers && a->alive && a->born_tick == w->tick && !a->posed && !a->pub.teleports &&
+        map_overlaps(barriers, actor_body(a), MAP_SOLID))
+        enter(w, a, NULL);
 }
 
 // The host owns a posed body, so a new life takes up where the last one was.

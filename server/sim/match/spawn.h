@@ -11,4 +11,7 @@ actor *seat_spawn(world *w, uint32_t slot, const vec3 *feet);
 // Gives a living actor the class, loadout and ammunition that the command has, for this life.
 void actor_refit(world *w, actor *a, const set_command *set);
 
+// For one who spawned in this tick, just before a round put its barriers up.
+void spawn_clear_of_barriers(world *w, actor *a);
+
 #endif

@@ -24,6 +24,16 @@ Test(objects, one_who_stands_still_on_a_barrier_falls_when_it_goes) {
     cr_assert_lt(actor_of(ME)->position.y, 1);
 }
 
+Test(objects, nobody_spawns_in_a_barrier) {
+    range_open(GROUND "objects: {o: {kind: barrier, size: [3, 9, 3], posts: [[0.2, 4, 0]]}}");
+    run(1);
+    order((command){COMMAND_JOIN, ME, .join = {.name = "me"}});
+    run(2);
+    const lockon_actor *a = actor_of(ME);
+    cr_assert_not(map_overlaps(world_map(range_world), (capsule){a->position, a->radius, a->height},
+                               MAP_SOLID));
+}
+
 Test(objects, a_crowd_in_many_zones_is_told_of_in_full_over_a_few_ticks) {
     range_open("rules: {maxObjects: 8}\nobjects: {o: {kind: zone, radius: 99, posts: [[0, 0, 0], "
                "[0, 0, 1], [0, 0, 2], [0, 0, 3], [0, 0, 4], [0, 0, 5], [0, 0, 6], [0, 0, 7]]}}");

@@ -16,8 +16,8 @@ typedef struct map_barrier {
 // overlay, and must outlive every query. map_destroy destroys it, and does not touch the base.
 map *map_create_overlay(const map *base, uint32_t capacity);
 
-// Replaces them all, and allocates nothing. It is quick if they are the same as before.
-void map_set_barriers(map *overlay, const map_barrier *barriers, uint32_t count);
+// Replaces all of an overlay's, and allocates nothing. It is quick if they are the same as before.
+void map_set_barriers(map *m, const map_barrier *barriers, uint32_t count);
 
 // The map without its barriers, which for most maps is itself.
 const map *map_base(const map *m);
