@@ -1,6 +1,7 @@
 #include "arms.h"
 
 #include "attention.h"
+#include "countermeasures.h"
 #include "math/trig.h"
 #include "measures.h"
 
@@ -12,16 +13,19 @@ enum {
     PATIENT_WITHIN_M = 15, // or within the range of its weapon, if that is more
 };
 
-static const float LOCK_PATIENCE_S = 1;   // then it does without one, if it can
-static const float WEAPON_PATIENCE_S = 2; // past its reaction; then the next weapon has its turn
-static const float HEAL_PATIENCE_S = 5;   // for a patient that it fails to heal
+static const float LOCK_PATIENCE_S = 1;     // then it does without one, if it can
+static const float WEAPON_PATIENCE_S = 2;   // past its reaction; then the next weapon has its turn
+static const float HEAL_PATIENCE_S = 5;     // for a patient that it fails to heal
+static const float MARK_PATIENCE_S = 0.6f;  // for one more mark
+static const float SALVO_PATIENCE_S = 1.5f; // past the lock time; then it fires what it has
 
-static brain_weapon weapon_in(const brain_senses *s, uint32_t slot) {
-    return s->weapon(s->context, s->slots[slot].weapon);
+static bool only_defends(const brain_weapon *weapon) {
+    return weapon->harmless && weapon->countermeasures;
 }
 
 static bool serves(const brain_senses *s, uint32_t slot, const brain_weapon *weapon, bool heals) {
-    return !s->slots[slot].spent && weapon->heals == heals && weapon->range_m > 0;
+    return !s->slots[slot].spent && weapon->heals == heals && weapon->range_m > 0 &&
+           !only_defends(weapon);
 }
 
 // -1 if there is none.
@@ -50,7 +54,8 @@ float arms_reach_m(const brain *b, const brain_senses *s) {
         brain_weapon weapon = weapon_in(s, slot);
         if (!serves(s, slot, &weapon, b->attention.heals)) continue;
         float range_m = weapon_kind_traits(weapon.kind)->rushes ? 0 : weapon.range_m;
-        if (weapon.needs_lock) range_m = float_min(range_m, s->profile->range_max_m);
+        if (weapon.needs_lock || weapon.max_marks)
+            range_m = float_min(range_m, s->profile->range_max_m);
         reach_m = float_max(reach_m, range_m);
         if (b->habits.one_weapon) break;
     }
@@ -121,6 +126,31 @@ void arms_lock(brain *b, const brain_senses *s, const lockon_actor *target) {
     b->arms.cycle_clock = b->clock + ticks_in(s, rng_between(&b->random, 3, 8));
 }
 
+// ---- Salvos
+
+static brain_marks marks_in_hand(const brain *b, const brain_senses *s, uint32_t slot) {
+    bool current = slot == b->input.weapon && s->self->weapon == s->slots[slot].weapon &&
+                   b->clock >= b->arms.stale_until_clock;
+    return current ? s->marks : (brain_marks){0};
+}
+
+static bool salvo_is_ripe(const brain *b, const brain_senses *s, const brain_weapon *weapon,
+                          brain_marks marks) {
+    const brain_arms *arms = &b->arms;
+    bool no_more = marks.complete == marks.held && marks.held <= arms->marks_held &&
+                   b->clock - arms->marked_clock > ticks_in(s, MARK_PATIENCE_S);
+    return marks.complete >= weapon->max_marks || no_more ||
+           b->clock - arms->drawn_clock > ticks_in(s, SALVO_PATIENCE_S) + s->profile->lock_ticks;
+}
+
+void arms_watch_marks(brain *b, const brain_senses *s, uint32_t last_slot) {
+    brain_arms *arms = &b->arms;
+    if (b->input.weapon != last_slot || b->input.pressed & LOCKON_BUTTON_ATTACK)
+        arms->stale_until_clock = b->clock + s->interval_ticks + ticks_in(s, s->body.lag_s);
+    if (s->marks.held > arms->marks_held) arms->marked_clock = b->clock;
+    arms->marks_held = s->marks.held;
+}
+
 // ---- Attacks
 
 // Whether the weapon suits the moment. A kind that needs more thought than a range is judged here.
@@ -128,6 +158,8 @@ static bool is_apt(const brain *b, const brain_senses *s, const brain_weapon *we
                    const lockon_actor *target) {
     const weapon_traits *traits = weapon_kind_traits(weapon->kind);
     if (traits->rushes && !b->tactics.straight) return false;
+    if (s->self->flags & LOCKON_FLAG_JAMMED && (weapon->needs_lock || weapon->max_marks))
+        return false;
     vec3 eye = eye_of(s->self);
     capsule body = {target->position, target->radius, target->height};
     return weapon->range_m >=
@@ -142,19 +174,22 @@ static bool is_felt(const brain_senses *s, const lockon_actor *target) {
 // Of the weapons that it could use now, the one that has waited longest. Failing that, the one that
 // reaches furthest, whose lock is then under way by the time that it is needed. -1 for none.
 static int choose_slot(const brain *b, const brain_senses *s, const lockon_actor *target) {
-    if (b->habits.one_weapon) return first_slot(s, false);
+    int first = b->habits.one_weapon ? first_slot(s, false) : -1;
     bool blind = s->self->lock.target_id != target->id && is_impatient(b, s);
     int due = -1, longest = -1;
     float longest_m = 0;
     lockon_tick due_turn = INT64_MAX;
     for (uint32_t slot = 0; slot < s->slot_count; slot++) {
         brain_weapon weapon = weapon_in(s, slot);
-        if (!serves(s, slot, &weapon, b->attention.heals)) continue;
-        if (weapon.range_m > longest_m) {
+        bool attacks = serves(s, slot, &weapon, b->attention.heals) &&
+                       (!b->habits.one_weapon || (int)slot == first || weapon.max_marks);
+        if (!attacks && !countermeasures_call_for(b, s, &weapon, target)) continue;
+        if (attacks && weapon.range_m > longest_m) {
             longest_m = weapon.range_m;
             longest = (int)slot;
         }
         if (!s->slots[slot].ready || !is_apt(b, s, &weapon, target)) continue;
+        if (marks_in_hand(b, s, slot).held) return (int)slot; // or it would lose them
         // While no lock will come, those that need none go first.
         lockon_tick turn = b->arms.used_clock[slot] + (blind && weapon.needs_lock ? b->clock : 0);
         if (turn >= due_turn) continue;
@@ -188,6 +223,11 @@ static void press_attack(brain *b, const brain_senses *s, const lockon_actor *ta
                            rng_below(&b->random, (uint32_t)b->habits.pause_spread_ticks + 1);
 }
 
+static bool must_hold_fire(const brain *b) {
+    return b->habits.holds_fire || b->legs.crosses || b->clock < b->guard.until_clock ||
+           b->clock < b->countermeasures.hidden_until_clock;
+}
+
 void arms_attack(brain *b, const brain_senses *s, const lockon_actor *target) {
     brain_arms *arms = &b->arms;
     const lockon_lock *lock = &s->self->lock;
@@ -200,20 +240,25 @@ void arms_attack(brain *b, const brain_senses *s, const lockon_actor *target) {
     }
     int chosen = target ? choose_slot(b, s, target) : -1;
     if (chosen < 0) return;
-    uint32_t slot = b->input.weapon = (uint32_t)chosen;
+    uint32_t slot = (uint32_t)chosen;
+    brain_weapon weapon = weapon_in(s, slot);
+    brain_marks marks = marks_in_hand(b, s, slot);
+    if (weapon.max_marks && slot != b->input.weapon) arms->drawn_clock = b->clock;
+    b->input.weapon = slot;
     if (s->profile->soft == SOFT_WHILE_ATTACKING && !s->profile->hard_lock)
         b->input.held |= LOCKON_BUTTON_ATTACK;
 
-    brain_weapon weapon = weapon_in(s, slot);
     bool usable = has_line && s->slots[slot].ready && is_apt(b, s, &weapon, target);
     time_turn(b, s, slot, usable);
-    bool locked = lock->target_id == target->id && lock->phase == LOCKON_PHASE_LOCKED;
-    bool unlocked = !locked && !weapon.needs_lock &&
+    bool locked = weapon.max_marks
+                      ? marks.complete > 0
+                      : lock->target_id == target->id && lock->phase == LOCKON_PHASE_LOCKED;
+    bool unlocked = !locked && !weapon.needs_lock && !weapon.max_marks &&
                     (is_felt(s, target) || (!b->attention.screens && is_impatient(b, s)));
     if (!locked && !unlocked) put_off(&arms->attack_clock, b->clock + b->habits.reaction_ticks);
     if (!(locked || unlocked) || !usable || b->clock < arms->attack_clock) return;
     // Until it sees the weapon in hand, its lock is that of the last one's profile.
     if (s->self->weapon != s->slots[slot].weapon) return;
-    if (b->habits.holds_fire || b->legs.crosses || b->clock < b->guard.until_clock) return;
+    if (must_hold_fire(b) || (weapon.max_marks && !salvo_is_ripe(b, s, &weapon, marks))) return;
     if (locked || degrees_off(b, s, target) <= AIMED_WITHIN_DEG) press_attack(b, s, target);
 }

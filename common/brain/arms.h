@@ -19,4 +19,7 @@ void arms_lock(brain *b, const brain_senses *s, const lockon_actor *target);
 // Takes up the weapon whose turn it is, and attacks when it may. The target may be NULL.
 void arms_attack(brain *b, const brain_senses *s, const lockon_actor *target);
 
+// Call it once the input has its weapon and its presses. `last_slot` is the one before those.
+void arms_watch_marks(brain *b, const brain_senses *s, uint32_t last_slot);
+
 #endif

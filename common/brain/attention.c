@@ -24,20 +24,30 @@ static const lockon_actor *find(const brain_senses *s, lockon_id id) {
     return id ? s->find_actor(s->context, id) : NULL;
 }
 
+static bool is_clouded(const brain_senses *s, vec3 from, vec3 to) {
+    return s->clouded && s->clouded(s->context, from, to);
+}
+
+static uint32_t screens_between(const brain_senses *s, vec3 from, vec3 to) {
+    return map_crossed(s->body.rules.map, from, to, SCREENS) |
+           (is_clouded(s, from, to) ? MAP_SMOKE : 0);
+}
+
+static bool is_clear(const brain_senses *s, vec3 from, vec3 to) {
+    return !map_blocked(s->body.rules.map, from, to, SCREENS) && !is_clouded(s, from, to);
+}
+
 uint32_t attention_screens(const brain_senses *s, vec3 eye, const lockon_actor *other) {
-    const map *m = s->body.rules.map;
-    uint32_t screens = map_crossed(m, eye, other->position, SCREENS);
+    uint32_t screens = screens_between(s, eye, other->position);
     if (!screens || s->profile->sight_to == SIGHT_TO_CENTRE) return screens;
-    uint32_t of_eye = map_crossed(m, eye, eye_of(other), SCREENS);
+    uint32_t of_eye = screens_between(s, eye, eye_of(other));
     return of_eye & MAP_SOLID ? screens : of_eye;
 }
 
 static bool sees(const brain_senses *s, const lockon_actor *other) {
-    const map *m = s->body.rules.map;
     vec3 eye = eye_of(s->self);
-    return !map_blocked(m, eye, other->position, SCREENS) ||
-           (s->profile->sight_to != SIGHT_TO_CENTRE &&
-            !map_blocked(m, eye, eye_of(other), SCREENS));
+    return is_clear(s, eye, other->position) ||
+           (s->profile->sight_to != SIGHT_TO_CENTRE && is_clear(s, eye, eye_of(other)));
 }
 
 // Nearest first. Returns how many.

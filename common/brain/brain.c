@@ -4,6 +4,7 @@
 
 #include "arms.h"
 #include "attention.h"
+#include "countermeasures.h"
 #include "guard.h"
 #include "legs.h"
 #include "math/trig.h"
@@ -58,7 +59,9 @@ void brain_react(brain *b, const brain_senses *s) {
     if (s->body.lag_s == 0) legs_keep_place(b, &s->body);
     tactics_move(b, s, target);
     guard_react(b, s, target);
-    arms_attack(b, s, target);
+    uint32_t slot = b->input.weapon;
+    if (!countermeasures_react(b, s)) arms_attack(b, s, target);
+    arms_watch_marks(b, s, slot);
 }
 
 // Its aim moves in every tick, however seldom it reacts. With no target it looks where it goes.

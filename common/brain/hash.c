@@ -31,7 +31,8 @@ static uint64_t hash_legs(uint64_t h, const brain_legs *l) {
 
 static uint64_t hash_arms(uint64_t h, const brain_arms *a) {
     h = HASH_ALL(h, a->attack_clock, a->lock_clock, a->cycle_clock, a->lockless_clock,
-                 a->drawn_clock, a->heal_clock);
+                 a->drawn_clock, a->heal_clock, a->stale_until_clock, a->marked_clock,
+                 a->marks_held);
     return hash_all(h, a->used_clock, MAX_LOADOUT);
 }
 
@@ -44,5 +45,7 @@ uint64_t brain_hash(uint64_t h, const brain *b) {
                  b->has_focus, a->target_id, a->heals, a->screens);
     h = HASH_ALL(h, g->judged_missile_id, g->saw_wind_up, g->awaits_blow, g->blow_clock,
                  g->until_clock, g->blocks);
+    const brain_countermeasures *c = &b->countermeasures;
+    h = HASH_ALL(h, c->carried, c->settled_clock, c->hunted_until_clock, c->hidden_until_clock);
     return hash_arms(hash_legs(hash_tactics(h, &b->tactics), &b->legs), &b->arms);
 }

@@ -37,6 +37,10 @@ static inline float seconds_in(const brain_senses *s, lockon_tick ticks) {
     return (float)ticks / (float)s->body.rules.tick_rate;
 }
 
+static inline brain_weapon weapon_in(const brain_senses *s, uint32_t slot) {
+    return s->weapon(s->context, s->slots[slot].weapon);
+}
+
 static inline void put_off(lockon_tick *clock, lockon_tick until) {
     if (until > *clock) *clock = until;
 }

@@ -44,8 +44,10 @@ static void summarise(const settings *s, const network_settings *network, arena_
     for (uint32_t i = 0; i < out->class_count; i++)
         out->classes[i] = summarise_class(&s->classes[i], s->weapon_count);
     out->weapon_count = s->weapon_count;
-    for (uint32_t i = 0; i < out->weapon_count; i++)
+    for (uint32_t i = 0; i < out->weapon_count; i++) {
         out->weapons[i] = weapon_summarise(&s->weapons[i], s->tick_rate);
+        out->weapons[i].countermeasures = settings_countermeasures(s, &s->weapons[i]);
+    }
     out->profile_count = s->profile_count;
     memcpy(out->profiles, s->profiles, s->profile_count * sizeof *s->profiles);
     out->effect_count = s->effect_count;

@@ -37,6 +37,29 @@ uint32_t settings_default_class(const settings *s) {
     return 0;
 }
 
+static uint32_t protections_of(const lockon_effect *effect) {
+    bool cloaks = effect->flags & (LOCKON_FLAG_STEALTHED | LOCKON_FLAG_PHASED);
+    bool shields = effect->shield > 0 || effect->damage_taken_scale < 1 ||
+                   effect->flags & LOCKON_FLAG_INVULNERABLE;
+    return (cloaks ? COUNTERMEASURE_CLOAK : 0) | (shields ? COUNTERMEASURE_SHIELD : 0);
+}
+
+static object_traits traits_of_object(const settings *s, uint32_t number) {
+    return number ? *object_kind_traits(s->objects[number - 1].kind) : (object_traits){0};
+}
+
+uint32_t settings_countermeasures(const settings *s, const weapon_settings *weapon) {
+    uint32_t found = weapon->use_effect ? protections_of(&s->effects[weapon->use_effect - 1]) : 0;
+    if (weapon->hit_effect && s->effects[weapon->hit_effect - 1].flags & LOCKON_FLAG_JAMMED)
+        found |= COUNTERMEASURE_JAM;
+    object_traits dropped = traits_of_object(s, weapon->use_object);
+    if (dropped.lures) found |= COUNTERMEASURE_DECOY;
+    if (dropped.hides) found |= COUNTERMEASURE_SCREEN;
+    if (weapon_kind_traits(weapon->kind)->launches && traits_of_object(s, weapon->end_object).hides)
+        found |= COUNTERMEASURE_BLIND;
+    return found;
+}
+
 uint32_t settings_seat_limit(const settings *s) {
     return settings_mode(s)->seats ? settings_mode(s)->seats : MAX_PLAYERS;
 }

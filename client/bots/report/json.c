@@ -323,7 +323,9 @@ static bool read_parts(const json_t *list, report *r) {
 // Returns the first field that is missing or wrong, or NULL.
 static const field *read_fields(json_t *root, report *r) {
     EACH(f, integers) {
-        bool optional = f->offset == offsetof(report, counts.too_old) && !get(root, f);
+        bool later = f->offset == offsetof(report, counts.too_old) ||
+                     f->offset == offsetof(report, counts.jammed);
+        bool optional = later && !get(root, f);
         if (!optional && !read_count(get(root, f), member(r, f))) return f;
     }
     EACH(f, reason_lists) if (!read_reasons(get(root, f), member(r, f))) return f;

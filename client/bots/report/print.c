@@ -39,9 +39,10 @@ static void play(const writer *w, const report *r) {
     share(w, "Snapshots", "received", c->snapshots_received, c->snapshots_expected);
     share(w, "Honest attacks", "accepted", c->honest_accepted, c->honest_sent);
     reasons(w, "refused", &r->refused_attacks);
-    if (c->busy + c->target_gone + c->too_old > 0) {
-        line(w, "Unforeseeable", "%lld busy, %lld targetGone, %lld tooOld", (long long)c->busy,
-             (long long)c->target_gone, (long long)c->too_old);
+    if (c->busy + c->target_gone + c->too_old + c->jammed > 0) {
+        line(w, "Unforeseeable", "%lld busy, %lld targetGone, %lld tooOld, %lld jammed",
+             (long long)c->busy, (long long)c->target_gone, (long long)c->too_old,
+             (long long)c->jammed);
     }
     share(w, "Forged attacks", "accepted", c->forged_accepted, c->forged_sent);
     line(w, "Damage events", "%lld", (long long)c->damage_events);

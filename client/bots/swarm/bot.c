@@ -207,8 +207,14 @@ static bool may_leave(const bot *b, int64_t now_us) {
            now_us - b->leave_at_us > trip_us + SETTLING_US;
 }
 
+static bool is_jammed(const bot *b) {
+    const lockon_actor *self = lockon_client_self(b->client);
+    return self && self->flags & LOCKON_FLAG_JAMMED;
+}
+
 static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
     for (const lockon_event *event; (event = lockon_client_next_event(b->client));) {
+        if (event->verdict == LOCKON_VERDICT_NO_LOCK) b->ledger.jammed = is_jammed(b);
         ledger_event(&b->ledger, event);
     }
     if (status->player_id) {

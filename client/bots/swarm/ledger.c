@@ -29,6 +29,7 @@ static int64_t *unforeseeable(const ledger *l, lockon_verdict verdict) {
     report_counts *counts = &l->books->report->counts;
     if (verdict == LOCKON_VERDICT_BUSY) return &counts->busy;
     if (verdict == LOCKON_VERDICT_TARGET_GONE) return &counts->target_gone;
+    if (verdict == LOCKON_VERDICT_NO_LOCK && l->jammed) return &counts->jammed;
     // Its lock changed on the way. On a link that the window covers, the server is to blame.
     return verdict == LOCKON_VERDICT_TOO_OLD && l->far ? &counts->too_old : NULL;
 }

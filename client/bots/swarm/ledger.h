@@ -18,7 +18,8 @@ typedef struct ledger {
     books *books;
     lockon_id player_id; // 0 for a spectator, which checks every actor's locks
     bool forges;
-    bool far; // its link leaves its claims to be judged later than it made them
+    bool far;    // its link leaves its claims to be judged later than it made them
+    bool jammed; // as of the snapshot that brought the latest refusal
 
     int64_t unanswered_attacks;
     int64_t cut_off_attacks; // of those, how many a pause or the end of a match can have dropped

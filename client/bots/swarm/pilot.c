@@ -1,5 +1,7 @@
 #include "pilot.h"
 
+#include "math/sphere.h"
+
 enum { THOUGHTS_A_SECOND = 10 };
 
 pilot pilot_create(behaviour kind, atlas *shared, uint64_t seed) {
@@ -27,9 +29,30 @@ static brain_weapon describe_weapon(void *client, uint32_t index) {
     return (brain_weapon){.kind = weapon->kind,
                           .needs_lock = weapon->needs_lock != NEEDS_LOCK_NEVER,
                           .heals = weapon->damage < 0,
+                          .harmless = weapon->damage == 0,
                           .range_m = weapon->range_m,
                           .speed_m_s = weapon->speed_m_s,
-                          .startup_ticks = weapon->startup_ticks};
+                          .startup_ticks = weapon->startup_ticks,
+                          .max_marks = weapon->max_marks,
+                          .countermeasures = weapon->countermeasures};
+}
+
+static bool clouded(void *client, vec3 from, vec3 to) {
+    const lockon_object *o;
+    for (size_t i = 0; (o = lockon_client_object(client, i)); i++) {
+        if (o->kind == LOCKON_OBJECT_SMOKE &&
+            sphere_meets((sphere){o->position, o->radius}, from, vec3_sub(to, from), 0))
+            return true;
+    }
+    return false;
+}
+
+static brain_marks count_marks(const lockon_client *client, lockon_id actor_id) {
+    brain_marks counted = {0};
+    const lockon_mark *mark;
+    for (size_t i = 0; (mark = lockon_client_mark(client, actor_id, i)); i++)
+        brain_count_mark(&counted, mark);
+    return counted;
 }
 
 static void sense_slots(lockon_client *client, brain_senses *s) {
@@ -42,6 +65,7 @@ static void sense_slots(lockon_client *client, brain_senses *s) {
                      arena->weapons[status->weapon].meter_cost > own->meter ||
                      (status->magazine == 0 && status->reserve == 0);
         s->slots[s->slot_count] = (brain_slot){status->weapon, hud && hud->ready, spent};
+        s->countermeasures |= describe_weapon(client, status->weapon).countermeasures;
     }
 }
 
@@ -66,10 +90,11 @@ static brain_body body_of(const pilot *p, const lockon_client *client) {
         p->lag_s};
 }
 
-// A load test's figures compare only while each bot keeps to one weapon.
+// A load test's figures compare only while each bot keeps to the same weapons.
 static void begin_life(pilot *p, const lockon_client *client, const lockon_actor *self) {
     brain_habits habits = brain_player_habits(tick_rate_of(client));
     habits.one_weapon = true;
+    habits.no_countermeasures = p->behaviour == BEHAVIOUR_CHEATER; // few have a claim to forge
     if (p->behaviour == BEHAVIOUR_DODGER) habits.skill = 1;
     p->brain = brain_create(habits, rng_next(&p->random), self->aim);
     p->life = self->id;
@@ -97,6 +122,7 @@ static void think(pilot *p, lockon_client *client, int32_t interval_ticks) {
     brain_senses senses = {.body = body_of(p, client),
                            .self = self,
                            .profile = &arena->profiles[self->profile],
+                           .marks = count_marks(client, self->id),
                            .interval_ticks = interval_ticks,
                            .insight = INSIGHT_HINTS,
                            .missile = next_missile(p, client, self),
@@ -104,6 +130,7 @@ static void think(pilot *p, lockon_client *client, int32_t interval_ticks) {
                            .next_actor = next_actor,
                            .find_actor = find_actor,
                            .weapon = describe_weapon,
+                           .clouded = lockon_client_object(client, 0) ? clouded : NULL,
                            .search = atlas_search(p->atlas),
                            .search_work = &search_work};
     sense_slots(client, &senses);
@@ -144,7 +171,9 @@ lockon_claim pilot_forge(pilot *p, lockon_client *client) {
     lockon_claim claim = client_claim(client);
     lockon_tick far_ticks = client_summary(client)->max_rewind_ticks + 10 * MAX_TICK_RATE;
     lockon_tick old_ticks = client_summary(client)->max_rewind_ticks + 2;
-    uint32_t way = claim.lock_target_id || claim.mark_seq ? rng_below(&p->random, 4) : 0;
+    const lockon_hud_slot *slot = lockon_client_hud_slot(client, p->brain.input.weapon);
+    bool salvo = slot && describe_weapon(client, slot->weapon).max_marks;
+    uint32_t way = claim.lock_target_id || salvo ? rng_below(&p->random, 4) : 0;
     if (way != 2) claim.mark_seq += way == 3 ? 1000 : UINT32_MAX; // all that a salvo is judged on
     if (way == 1) {
         claim.switch_seq--; // a higher number could come true by the time a late claim is judged

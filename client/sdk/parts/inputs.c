@@ -48,11 +48,23 @@ static void send_unacknowledged(inputs *in) {
     outgoing_send(in->session, &out, CHANNEL_PLAY);
 }
 
+static bool has_no_use_for_target(const inputs *in, uint32_t slot) {
+    const combat_status *own = &in->snapshot->own.combat;
+    const arena_summary *summary = in->session->summary;
+    if (!summary || slot >= own->slot_count || own->slots[slot].weapon >= summary->weapon_count)
+        return false;
+    const weapon_summary *weapon = &summary->weapons[own->slots[slot].weapon];
+    return weapon->needs_lock == NEEDS_LOCK_NEVER && weapon->range_m == 0;
+}
+
 static void add_input(inputs *in, lockon_input input, const lockon_claim *claim) {
     // Not the newest snapshot's aim: echoing that sends any two in flight round and round.
     input.aim = aim_or(input.aim, aim_or(in->controls.aim, in->spawn_aim));
-    in->sent[++in->last % INPUT_HISTORY] =
-        (sent_input){input_quantise(&input, claim), in->session->now_us};
+    wire_input wire = input_quantise(&input, claim);
+    // Or its flares would be refused because its target has just died, or has just jammed it.
+    if (wire.claim.lock_target_id && has_no_use_for_target(in, input.weapon))
+        wire.claim.lock_target_id = wire.claim.switch_seq = 0;
+    in->sent[++in->last % INPUT_HISTORY] = (sent_input){wire, in->session->now_us};
 }
 
 void inputs_send(inputs *in, const lockon_input *input, const lockon_claim *claim) {

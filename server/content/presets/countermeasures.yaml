@@ -48,6 +48,7 @@ weapons:
     speed: 28
     radius: 0.15
     lifetime: 2 s
+    splash: {radius: 0}
     onEnd: {spawn: smokeCloud}
 
   # Every lock, mark and missile loses its owner.

@@ -135,7 +135,7 @@ static void spot_missiles(const world *w) {
     for (uint32_t i = 0; i < w->projectiles->count; i++) {
         const actor *target = actor_find(w, w->projectiles->details[i].seeker.target_id);
         mind *m = target ? mind_in(w, target->slot) : NULL;
-        if (!m || m->brain.habits.skill <= 0) continue;
+        if (!m || !brain_heeds_missiles(&m->brain)) continue;
         lockon_projectile shot = world_projectile(w, i);
         world_veil_projectile(w, i, &shot);
         if (!shot.target_id || shot.id == m->brain.guard.judged_missile_id) continue;

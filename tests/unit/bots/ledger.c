@@ -95,3 +95,11 @@ Test(ledger, a_gap_is_a_skipped_or_backward_step_within_one_life) {
     sequence(LOCKON_EVENT_LOCK, 1, 0);
     cr_assert_eq(r.counts.switch_seq_gaps, 2);
 }
+
+Test(ledger, a_lock_that_jamming_took_on_the_way_is_no_refusal_of_an_honest_attack) {
+    for (int i = 1; i <= 2; i++) ledger_input_sent(&l, i, 0, true);
+    verdict(LOCKON_VERDICT_NO_LOCK);
+    l.jammed = true;
+    verdict(LOCKON_VERDICT_NO_LOCK);
+    cr_assert(r.counts.honest_sent == 1 && r.counts.jammed == 1);
+}

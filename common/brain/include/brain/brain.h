@@ -2,7 +2,8 @@
 //
 // A brain is plain data for one life. It allocates nothing and keeps the simulation's rules of
 // arithmetic. Its parts are attention (whom it goes for), tactics (where it wants to be), legs (how
-// it gets there), arms (locks and weapons) and guard, and each part writes only its own struct.
+// it gets there), arms (locks and weapons), guard and countermeasures, and each part writes only
+// its own struct.
 //
 // Times named `_clock` are values of the brain's own clock, which counts calls of brain_steer.
 #ifndef BRAIN_BRAIN_H
@@ -24,7 +25,8 @@ typedef struct brain_habits {
     int32_t pause_spread_ticks; // a pause is longer by up to this
     float skill;                // the share of attacks that it tries to dodge, block or parry
     bool restless;              // it roams, hops and cycles its lock, as a person does
-    bool one_weapon;            // it keeps to the first that hurts
+    bool one_weapon; // it keeps to the first that hurts, beside salvos and countermeasures
+    bool no_countermeasures;
     bool holds_fire;
 } brain_habits;
 
@@ -81,6 +83,10 @@ typedef struct brain_arms {
     lockon_tick drawn_clock;             // since when the weapon in hand could have been used
     lockon_tick heal_clock;              // the earliest that it looks for a patient again
     lockon_tick used_clock[MAX_LOADOUT]; // when each slot last had its turn
+    // Its senses show the marks of an earlier salvo, or of another weapon, until this.
+    lockon_tick stale_until_clock;
+    lockon_tick marked_clock; // when it last gained a mark
+    int32_t marks_held;
 } brain_arms;
 
 typedef struct brain_guard {
@@ -90,6 +96,13 @@ typedef struct brain_guard {
     lockon_tick until_clock; // it does not attack before this
     bool blocks;
 } brain_guard;
+
+typedef struct brain_countermeasures {
+    bool carried;
+    lockon_tick settled_clock;      // the last that it used has not shown its worth before this
+    lockon_tick hunted_until_clock; // a missile has lately homed on it
+    lockon_tick hidden_until_clock; // it does not attack from a cloak before this
+} brain_countermeasures;
 
 typedef struct brain {
     brain_habits habits;
@@ -103,6 +116,7 @@ typedef struct brain {
     brain_legs legs;
     brain_arms arms;
     brain_guard guard;
+    brain_countermeasures countermeasures;
 } brain;
 
 // For a new life, which starts with that aim.
@@ -113,6 +127,11 @@ void brain_plan(brain *b, const brain_senses *senses);
 
 // Circles, guards and attacks. Call it after each plan, and in any other tick with fresh senses.
 void brain_react(brain *b, const brain_senses *senses);
+
+// Whether it has any use for `missile` among its senses.
+static inline bool brain_heeds_missiles(const brain *b) {
+    return b->habits.skill > 0 || b->countermeasures.carried;
+}
 
 // The input for the next tick. Call it in every tick, last.
 lockon_input brain_steer(brain *b, const brain_body *body);

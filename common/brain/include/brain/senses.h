@@ -25,8 +25,11 @@ typedef enum brain_insight {
 typedef struct brain_weapon {
     weapon_kind kind;
     bool needs_lock, heals;
+    bool harmless; // it has no damage of its own
     float range_m, speed_m_s;
     int32_t startup_ticks;
+    int32_t max_marks;        // above 0 for a salvo, which needs marks and no lock
+    uint32_t countermeasures; // COUNTERMEASURE_ bits
 } brain_weapon;
 
 // One place in its own loadout.
@@ -35,6 +38,16 @@ typedef struct brain_slot {
     bool ready; // an attack now would not be refused as busy or out of ammunition
     bool spent; // waiting will not make it ready
 } brain_slot;
+
+// How many of its own it holds, and how many of those a salvo would fire at.
+typedef struct brain_marks {
+    int32_t held, complete;
+} brain_marks;
+
+static inline void brain_count_mark(brain_marks *marks, const lockon_mark *one) {
+    marks->held++;
+    marks->complete += one->phase == LOCKON_PHASE_LOCKED;
+}
 
 // Where the game's own rules want it. It fights on the way there, and from there.
 typedef struct brain_goal {
@@ -48,6 +61,8 @@ typedef struct brain_senses {
     const targeting_profile *profile; // in force
     uint32_t slot_count;
     brain_slot slots[MAX_LOADOUT];
+    uint32_t countermeasures; // those of all its slots together
+    brain_marks marks;
     bool can_parry, can_block;
     int32_t interval_ticks; // until the next brain_react
 
@@ -61,6 +76,8 @@ typedef struct brain_senses {
     const lockon_actor *(*next_actor)(void *context, size_t *cursor);
     const lockon_actor *(*find_actor)(void *context, lockon_id id);
     brain_weapon (*weapon)(void *context, uint32_t index); // all zero for an unknown one
+    // Whether smoke that is no part of the map lies between two points. NULL if there is none.
+    bool (*clouded)(void *context, vec3 from, vec3 to);
 
     // A search begins only while there is work left, and takes what it used from that.
     nav_search *search;

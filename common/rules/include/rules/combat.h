@@ -53,6 +53,16 @@ enum { NO_WEAPON = MAX_WEAPONS };
 
 enum { AMMO_UNLIMITED = -1, RULE_NAME_BYTES = 24 };
 
+// What a weapon can do against locks and missiles, by the effects and objects that it brings about.
+enum {
+    COUNTERMEASURE_DECOY = 1 << 0,  // it drops a decoy
+    COUNTERMEASURE_CLOAK = 1 << 1,  // it cloaks its owner
+    COUNTERMEASURE_SHIELD = 1 << 2, // it spares its owner some damage, or all
+    COUNTERMEASURE_SCREEN = 1 << 3, // it puts smoke around its owner
+    COUNTERMEASURE_BLIND = 1 << 4,  // it puts smoke where its shot ends
+    COUNTERMEASURE_JAM = 1 << 5,    // it jams whoever it hits
+};
+
 typedef struct weapon_summary {
     char name[LOCKON_NAME_BYTES];
     weapon_kind kind;
@@ -70,6 +80,7 @@ typedef struct weapon_summary {
     int32_t max_marks;      // 0 without multi-lock
     bool while_dodging;
     uint32_t use_effect, use_object; // those of its `onUse`, or 0
+    uint32_t countermeasures;        // COUNTERMEASURE_ bits
     // Only the stream has these.
     int32_t hitstun_ticks, straight_ticks;
     float turn_rate_deg_s;

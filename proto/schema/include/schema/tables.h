@@ -203,6 +203,7 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(while_dodging, "whileDodging", BOOL, ALL, AT(18), ELSEWHERE) \
     X(use_effect, "useEffect", EFFECT, ALL, AT(19), ELSEWHERE) \
     X(use_object, "useObject", OBJECT, ALL, AT(20), ELSEWHERE) \
+    X(countermeasures, "countermeasures", U32, ALL, AT(21), ELSEWHERE) \
     X(hitstun_ticks, "hitstun", DURATION, NOBODY, NEVER, AT(9)) \
     X(law, "law", TEXT, NOBODY, NEVER, AT(11)) \
     X(tracking, "tracking", TEXT, NOBODY, NEVER, AT(12)) \

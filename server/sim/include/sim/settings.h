@@ -102,6 +102,9 @@ static inline bool settings_is_pvp(const settings *s) {
 // The class of a player who chooses none.
 uint32_t settings_default_class(const settings *s);
 
+// The COUNTERMEASURE_ bits of one of its weapons.
+uint32_t settings_countermeasures(const settings *s, const weapon_settings *weapon);
+
 // The most players that the mode seats.
 uint32_t settings_seat_limit(const settings *s);
 

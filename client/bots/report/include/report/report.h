@@ -19,6 +19,7 @@
     X(busy, "unforeseeableAttacks", "busy") \
     X(target_gone, "unforeseeableAttacks", "targetGone") \
     X(too_old, "unforeseeableAttacks", "tooOld") \
+    X(jammed, "unforeseeableAttacks", "jammed") \
     X(forged_sent, "forgedAttacks", "sent") \
     X(forged_accepted, "forgedAttacks", "accepted") \
     X(damage_events, NULL, "damageEvents") \
