@@ -1,2 +1,2 @@
-lockon_bench(sim SOURCES main.c acquisition.c enemies.c step.c ../../unit/targeting/plain.c
+lockon_bench(sim SOURCES main.c acquisition.c enemies.c salvos.c step.c ../../unit/targeting/plain.c
              LINK lockon_bake lockon_content lockon_os)

@@ -65,7 +65,7 @@ static command commands[3 * ACTORS];
 
 static bool measure_fresh_picks(const map *m) {
     const char *yaml = "{match: {mode: freeForAll}, targeting: {default: {tieEpsilon: 0}}}";
-    world *w = create_world(read_settings(DOCUMENT_EMPTY, yaml, NULL), m, ACTORS);
+    world *w = create_world(read_settings(DOCUMENT_EMPTY, yaml, NULL), m, ACTORS, 16 * ACTORS);
     int64_t total_us = 0, plain_us = 0;
     size_t differing = 0, checks = 0;
     for (int tick = 0; tick < TICKS; tick++) {
@@ -87,7 +87,7 @@ static bool measure_fresh_picks(const map *m) {
 
 static void measure_soft_locks(const map *m) {
     const char *yaml = "{match: {mode: freeForAll}, targeting: {default: {soft: always}}}";
-    world *w = create_world(read_settings(DOCUMENT_EMPTY, yaml, NULL), m, ACTORS);
+    world *w = create_world(read_settings(DOCUMENT_EMPTY, yaml, NULL), m, ACTORS, 16 * ACTORS);
     int64_t total_us = 0;
     for (int tick = 0; tick < TICKS; tick++)
         total_us += timed_step_us(w, commands, pose_all(commands, tick, 0));

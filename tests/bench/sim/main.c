@@ -1,4 +1,4 @@
-// What the simulation costs. usage: bench_sim [acquisition|step|enemies]
+// What the simulation costs. usage: bench_sim [acquisition|step|enemies|salvos]
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +23,9 @@ const settings *read_settings(document_base base, const char *yaml, map **out_ma
     return &s;
 }
 
-world *create_world(const settings *s, const map *m, uint32_t players) {
+world *create_world(const settings *s, const map *m, uint32_t players, uint32_t projectiles) {
     world_plan plan = {s, m, .seed = 1, .player_capacity = players,
-                       .projectile_capacity = 16 * players};
+                       .projectile_capacity = projectiles};
     world *w = world_create(&plan, &error);
     require(w);
     return w;
@@ -41,12 +41,14 @@ int main(int argc, char **argv) {
     bool acquisition = argc == 1 || strcmp(argv[1], "acquisition") == 0;
     bool step = argc == 1 || strcmp(argv[1], "step") == 0;
     bool enemies = argc == 1 || strcmp(argv[1], "enemies") == 0;
-    if (argc > 2 || !(acquisition || step || enemies)) {
-        fputs("usage: bench_sim [acquisition|step|enemies]\n", stderr);
+    bool salvos = argc == 1 || strcmp(argv[1], "salvos") == 0;
+    if (argc > 2 || !(acquisition || step || enemies || salvos)) {
+        fputs("usage: bench_sim [acquisition|step|enemies|salvos]\n", stderr);
         return 2;
     }
     bool agrees = !acquisition || measure_acquisition();
     if (step) measure_steps();
     bool arrived = !enemies || measure_enemies();
-    return agrees && arrived ? 0 : 1;
+    bool loaded = !salvos || measure_salvos();
+    return agrees && arrived && loaded ? 0 : 1;
 }

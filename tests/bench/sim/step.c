@@ -47,7 +47,7 @@ static double measure_arenas(const settings *s, const map *m, uint32_t size) {
     for (uint32_t i = 0; i < size; i++)
         commands[i] = (command){COMMAND_JOIN, i + 1, .join = {.team = COMMAND_ANY}};
     for (uint32_t i = 0; i < arenas; i++) {
-        worlds[i] = create_world(s, m, size);
+        worlds[i] = create_world(s, m, size, 16 * size);
         world_step(worlds[i], commands, size);
     }
     rng r = {3};
