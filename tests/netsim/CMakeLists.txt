@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS rig/*.c)
-add_library(netsim_rig STATIC ${sources})
-target_include_directories(netsim_rig PUBLIC rig)
+add_library(netsim_rig STATIC ${sources} ../pinned/coverage.c)
+target_include_directories(netsim_rig PUBLIC rig ../pinned)
 target_link_libraries(netsim_rig PUBLIC lockon_arena lockon_content lockon_sdk)
 
 add_executable(netsim main.c)

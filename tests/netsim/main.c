@@ -8,6 +8,30 @@
 
 enum { FAULTY_SPELLS = 8 };
 
+// One seed in this many plays the arena of mechs, and a run of so many must have used all of it.
+enum { MECH_PERIOD = 3, COVERING_SEEDS = 40 };
+
+static const char mechs[] =
+    YARD "extends: countermeasures\n"
+         "match: {mode: freeForAll, spawnProtection: 0 s}\n"
+         "targeting:\n"
+         "  default: &steady {breakOn: {dodge: false}, lockTime: 100 ms, smokeGrace: 0 s}\n"
+         "  salvo: *steady\n"
+         "effects:\n"
+         "  burn: {duration: 2 s, damage: {amount: 2, interval: 0.5 s}, damageTakenScale: 1.2}\n"
+         "  cloaked: {duration: 1 s}\n"
+         "  jammed: {duration: 0.5 s}\n"
+         "objects: {smokeCloud: {radius: 3, lifetime: 1 s}}\n"
+         "weapons:\n"
+         "  salvoRack: {cooldown: 0.5 s, whileDodging: true, multiLock: {interval: 50 ms}}\n"
+         "  torch: {extends: pulseRifle, whileDodging: true, onHit: {effect: burn, knockback: 6}}\n"
+         "  flares: {cooldown: 0.5 s}\n"
+         "  jammer: {cooldown: 0.5 s}\n"
+         "classes:\n"
+         "  ranger:\n"
+         "    body: {radius: 0.8, solid: true}\n"
+         "    loadout: [salvoRack, flares, torch, jammer, shield, smokeGrenade, cloak]\n";
+
 static const char *const arenas[] = {
     YARD,
     YARD "targeting: {default: {lockTime: 200 ms, soft: always}}\n",
@@ -22,6 +46,7 @@ enum { ARENA_COUNT = sizeof arenas / sizeof *arenas };
 
 typedef struct totals {
     uint64_t rows, attacks, hits, lock_changes, reconnects, digest;
+    coverage used;
 } totals;
 
 static faults draw_faults(rng *r) {
@@ -65,13 +90,15 @@ static void check_attacks(netsim *n, const player *p) {
 static bool play(uint64_t seed, totals *sum) {
     rng r = {seed};
     netsim_plan plan = {.seed = seed, .settings = arenas[rng_below(&r, ARENA_COUNT)]};
+    bool with_mechs = seed % MECH_PERIOD == 0;
+    if (with_mechs) plan = (netsim_plan){.seed = seed, .settings = mechs, .used = &sum->used};
     plan.packet_limit_bytes = rng_below(&r, 3) ? 0 : 548;
     plan.start_us = MS(INT64_C(1) << (30 + rng_below(&r, 3))) - SECONDS(4);
     plan.first_tick = rng_below(&r, 2) ? 0 : (INT64_C(1) << 32) - 200;
 
     netsim *n = netsim_create(&plan);
     for (uint32_t count = 2 + rng_below(&r, 5); count > 0; count--) {
-        player *p = netsim_join(n, draw_faults(&r), pilot_fighter);
+        player *p = netsim_join(n, draw_faults(&r), with_mechs ? pilot_mech : pilot_fighter);
         p->frame_us = MS(5 + rng_below(&r, 25));
         p->frame_spread_us = MS(rng_below(&r, 15));
     }
@@ -120,5 +147,6 @@ int main(int argc, char **argv) {
            (unsigned long long)sum.lock_changes, (unsigned long long)sum.reconnects,
            (unsigned long long)sum.digest);
     bool exercised = count < 10 || (sum.rows && sum.hits && sum.lock_changes);
+    exercised &= count < COVERING_SEEDS || coverage_is_whole(&sum.used);
     return failed || !exercised ? EXIT_FAILED : EXIT_OK;
 }

@@ -1,7 +1,7 @@
 # The match of tests/determinism, as this preset builds it.
 add_executable(pinned_freeze freeze.c)
 target_link_libraries(pinned_freeze PRIVATE lockon_bake lockon_content lockon_os)
-add_executable(pinned_play play.c)
+add_executable(pinned_play play.c coverage.c)
 target_link_libraries(pinned_play PRIVATE lockon_sim)
 
 set(frozen "${CMAKE_CURRENT_BINARY_DIR}/match.bin")

@@ -1,14 +1,16 @@
-# The match whose hash is pinned: every preset weapon, class and enemy, on the built-in map.
+# The match whose hash is pinned: every kind of weapon, effect and enemy, on the built-in map.
 # Enemies and four fillers follow the paths in navigation.bin.
-extends: [classes, bestiary, turn-rates, harbor-brawl]
+extends: [classes, bestiary, turn-rates, harbor-brawl, countermeasures]
 
 map: {builtIn: always}
 match: {mode: teams, respawn: 1 s, scoreLimit: none, fill: 36}
 
 targeting:
   default: {soft: always}
+  salvo: {breakOn: {dodge: false, hitstun: false}}
 
 effects:
+  burn: {duration: 2 s, damage: {amount: 3, interval: 0.5 s}, damageTakenScale: 1.2}
   rush: {duration: 4 s, speedScale: 1.3}
 
 objects:
@@ -33,12 +35,21 @@ weapons:
     splash: {radius: 2}
     onEnd: {spawn: block}
     guidance: {iterations: 2, plane: horizontal}
+  torch:
+    extends: pulseRifle
+    whileDodging: true
+    onHit: {effect: burn, knockback: 6}
   # Cheap enough to be used often.
+  flares: {cooldown: 1 s}
+  shield: {cooldown: 3 s}
+  cloak: {cooldown: 4 s}
+  jammer: {cooldown: 0.5 s}
+  salvoRack: {cooldown: 0.5 s}
   orbsBefore: {meterCost: 0}
   blinkStrike: {meterCost: 5}
 
 classes:
-  ranger: {meter: {start: 20}}
+  ranger: {meter: {start: 20}, loadout: [hornet, pulseRifle, salvoRack, flares, shield, jammer]}
 
 enemies:
   grunt: {class: grunt, count: 2, respawn: 2 s}

@@ -1,11 +1,13 @@
 // Plays a seeded brawl, and prints the simulation version and a hash of every tick's state and
-// events. Fails if some weapon never landed, since the hash would then say nothing about it.
+// events. Fails if some weapon or mechanic went unused, since the hash would then say nothing
+// about it.
 //
 // It needs only common and server/sim, so that tests/determinism can build it with any compiler.
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/error.h"
+#include "coverage.h"
 #include "map/map.h"
 #include "math/random.h"
 #include "sim/walkers.h"
@@ -16,8 +18,9 @@ enum { PLAYERS = 32, TICKS = 3600, POOL = 512, WEAPONS_EACH = 2, CLAIM_AGE_TICKS
 typedef struct brawl {
     world *world;
     rng random;
-    lockon_lock past_locks[PLAYERS][CLAIM_AGE_TICKS];
-    uint32_t hits[MAX_WEAPONS];
+    lockon_claim past_claims[PLAYERS][CLAIM_AGE_TICKS];
+    uint32_t hits[MAX_WEAPONS]; // or, of one that has no damage, its uses
+    coverage used;
     uint64_t hash;
 } brawl;
 
@@ -77,13 +80,22 @@ static command play_input(brawl *b, uint32_t index) {
     input->weapon = second / 3 % WEAPONS_EACH;
 
     // Claims are as late as a remote player's, so that they rewind.
-    lockon_lock *past = &b->past_locks[index][tick % CLAIM_AGE_TICKS];
-    lockon_tick seen = tick - CLAIM_AGE_TICKS - 1;
-    c.input.claim = (lockon_claim){past->target_id, past->switch_seq, seen, seen - 1,
-                                   .view_fraction = rng_unit(&b->random)};
+    lockon_claim *past = &b->past_claims[index][tick % CLAIM_AGE_TICKS];
+    c.input.claim = *past;
     c.input.window_ticks = 2 * CLAIM_AGE_TICKS;
-    *past = self->lock;
+    *past = (lockon_claim){self->lock.target_id,
+                           self->lock.switch_seq,
+                           tick - 1,
+                           tick - 2,
+                           .view_fraction = rng_unit(&b->random),
+                           .mark_seq = self->mark_seq};
     return c;
+}
+
+static bool shows_weapon_at_work(const settings *s, const lockon_event *e) {
+    if (e->weapon >= s->weapon_count) return false;
+    if (s->weapons[e->weapon].damage != 0) return e->type == LOCKON_EVENT_DAMAGE && e->amount != 0;
+    return e->type == LOCKON_EVENT_ATTACK && e->verdict == LOCKON_VERDICT_OK;
 }
 
 static void note_tick(brawl *b) {
@@ -94,9 +106,11 @@ static void note_tick(brawl *b) {
         b->hash = hash_u64(hash_u64(hash_u64(b->hash, e->type), e->actor_id), e->other_id);
         b->hash = hash_u64(hash_u64(b->hash, e->verdict), e->cause);
         b->hash = hash_vec3(hash_float(b->hash, e->amount), e->position);
-        if (e->type == LOCKON_EVENT_DAMAGE && e->amount != 0 && e->weapon < MAX_WEAPONS)
-            b->hits[e->weapon]++;
+        b->hash = hash_u64(hash_u64(hash_u64(b->hash, e->mark_seq), e->effect), e->object_id);
+        b->hash = hash_float(hash_u64(b->hash, e->lock.break_reason), e->absorbed);
+        if (shows_weapon_at_work(world_settings(b->world), e)) b->hits[e->weapon]++;
     }
+    coverage_note(&b->used, b->world);
 }
 
 static bool play(brawl *b, const settings *s) {
@@ -112,7 +126,7 @@ static bool play(brawl *b, const settings *s) {
         fprintf(stderr, "%s never landed\n", s->weapons[weapon].name);
         all_landed = false;
     }
-    return all_landed;
+    return coverage_is_whole(&b->used) && all_landed;
 }
 
 static bool read_frozen(const char *path, settings *s) {

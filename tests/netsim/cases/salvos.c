@@ -209,3 +209,88 @@ Test(salvos, walking_against_a_solid_that_stands_still_is_predicted_exactly) {
     cr_assert(gap_m > 1.69f && gap_m < 1.71f, "%g", gap_m);
     cr_assert_eq(player_status(p)->corrections, before);
 }
+
+Test(salvos, a_spectator_has_the_marks_of_every_actor) {
+    start(PLAIN ARMED("speed: 10, multiLock: {max: 2, perTarget: 2, interval: 0.2 s}") RADAR FREE);
+    ticket_claims claims = netsim_claims(net);
+    claims.spectator = true;
+    player *watcher = netsim_add(net, &claims);
+    netsim_connect(net, watcher, &(client_plan){.options.spectator = true});
+    player *p = enter_as("marker", clean_link, NULL), *foe = enter_as("marker", clean_link, NULL);
+    lockon_id own_id = player_actor(p)->id, foe_id = player_actor(foe)->id;
+    act(p, towards(p, foe), SALVO, 0);
+    act(foe, towards(foe, p), SALVO, 0);
+    run(MS(700));
+    for (size_t i = 0; i < 2; i++) {
+        const lockon_mark *own = lockon_client_mark(watcher->client, own_id, i);
+        cr_assert(own && own->target_id == foe_id && own->phase == LOCKON_PHASE_LOCKED);
+        cr_assert_eq(lockon_client_mark(watcher->client, foe_id, i)->target_id, own_id);
+    }
+    cr_assert(!lockon_client_mark(watcher->client, own_id, 2) &&
+              !lockon_client_mark(watcher->client, 0, 0));
+    act(p, towards(p, foe), RAY, 0);
+    run(MS(300));
+    cr_assert(!lockon_client_mark(watcher->client, own_id, 0) &&
+              lockon_client_mark(watcher->client, foe_id, 1));
+}
+
+Test(salvos, an_attack_during_a_dodge_is_foreseen_only_for_a_weapon_that_allows_it) {
+    start(PLAIN
+          "weapons:\n"
+          "  nimble: {kind: hitscan, whileDodging: true, recovery: 0.6 s, cooldown: 2 s}\n"
+          "  clumsy: {extends: nimble, whileDodging: false}\n"
+          "classes: {ranger: {loadout: [nimble, clumsy], movement: {attackSpeedFactor: 0.2}}}");
+    player *p = enter((faults){.round_trip_us = MS(150)}, NULL);
+    for (uint32_t slot = 0; slot < 2; slot++) {
+        run(SECONDS(3));
+        lockon_input input = {.move = {0, 0, 1}, .weapon = slot, .pressed = LOCKON_BUTTON_DODGE};
+        lockon_client_set_input(p->client, &input, sizeof input);
+        run(MS(60));
+        cr_assert_eq(lockon_client_self(p->client)->action, LOCKON_ACTION_DODGE);
+        cr_assert_eq(lockon_client_hud_slot(p->client, slot)->ready, slot == 0);
+        input.pressed = LOCKON_BUTTON_ATTACK;
+        lockon_client_set_input(p->client, &input, sizeof input);
+        run(MS(50));
+        cr_assert_eq(lockon_client_hud_slot(p->client, slot)->cooldown_s > 0, slot == 0);
+    }
+    run(SECONDS(2));
+    cr_assert(player_judged(p, LOCKON_VERDICT_OK) == 1 &&
+              player_judged(p, LOCKON_VERDICT_BUSY) == 1);
+    cr_assert_eq(player_status(p)->corrections, 0);
+}
+
+#define MECHS PLAIN "extends: mechs\nmatch: {spawnProtection: 0 s}\n"
+
+enum { MECH_SALVO = 1, STRIKER_FLARES = 2, BULWARK_JAMMER = 3 };
+
+// The striker has a lock and three marks, and has not yet heard that it is jammed.
+static player *jam_a_striker(void) {
+    start(MECHS);
+    player *p = enter_as("striker", (faults){.round_trip_us = MS(150)}, NULL);
+    player *foe = enter_as("bulwark", clean_link, NULL);
+    act(p, towards(p, foe), MECH_SALVO, LOCKON_BUTTON_LOCK);
+    act(foe, towards(foe, p), BULWARK_JAMMER, LOCKON_BUTTON_LOCK);
+    run(SECONDS(1));
+    act(foe, towards(foe, p), BULWARK_JAMMER, LOCKON_BUTTON_ATTACK);
+    for (int ms = 0; ms < 500 && !(player_actor(p)->flags & LOCKON_FLAG_JAMMED); ms++) run(MS(1));
+    cr_assert(player_actor(p)->flags & LOCKON_FLAG_JAMMED);
+    cr_assert(own_mark(p, 2) && lockon_client_self(p->client)->lock.target_id);
+    return p;
+}
+
+Test(salvos, a_claim_from_before_a_jam_fires_no_salvo_and_marks_come_back_only_after_it) {
+    player *p = jam_a_striker();
+    act(p, (vec3){0}, MECH_SALVO, LOCKON_BUTTON_ATTACK);
+    run(SECONDS(2));
+    cr_assert(player_judged(p, LOCKON_VERDICT_NO_LOCK) == 1 && player_all_judged(p) == 1);
+    cr_assert(!own_mark(p, 0) && lockon_client_hud_slot(p->client, MECH_SALVO)->ready);
+    run(SECONDS(1));
+    cr_assert(own_mark(p, 0));
+}
+
+Test(salvos, flares_are_not_refused_for_a_lock_that_ended_on_the_way) {
+    player *p = jam_a_striker();
+    act(p, (vec3){0}, STRIKER_FLARES, LOCKON_BUTTON_ATTACK);
+    run(MS(300));
+    cr_assert(player_judged(p, LOCKON_VERDICT_OK) == 1 && lockon_client_object(p->client, 0));
+}

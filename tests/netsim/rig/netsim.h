@@ -8,6 +8,7 @@
 
 #include "arena/host.h"
 #include "base/error.h"
+#include "coverage.h"
 #include "lane.h"
 #include "sdk/core.h"
 
@@ -63,6 +64,7 @@ typedef struct netsim_plan {
     size_t packet_limit_bytes; // 0 for ENet's usual
     int64_t start_us;
     lockon_tick first_tick;
+    coverage *used; // which every tick adds to; or NULL
 } netsim_plan;
 
 struct netsim {
@@ -134,10 +136,12 @@ uint32_t player_all_judged(const player *p);
 void netsim_heal(netsim *n);
 
 // Pilots. A fighter hunts, locks, fires and dodges; a wanderer uses every kind of movement; a
-// drummer stands and taps attack a dozen times a second.
+// drummer stands and taps attack a dozen times a second; a mech hunts, and takes turns with all
+// that it carries.
 void pilot_fighter(netsim *n, player *p);
 void pilot_wanderer(netsim *n, player *p);
 void pilot_drummer(netsim *n, player *p);
+void pilot_mech(netsim *n, player *p);
 void pilot_at_rest(netsim *n, player *p);
 
 // The fighter's input for this frame, without its attack.

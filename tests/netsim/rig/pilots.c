@@ -54,6 +54,31 @@ void pilot_fighter(netsim *n, player *p) {
     lockon_client_set_input(p->client, &input, sizeof input);
 }
 
+static bool can_use(lockon_client *c, const lockon_actor *self, uint32_t slot) {
+    const lockon_hud_slot *hud = lockon_client_hud_slot(c, slot);
+    if (!hud->ready || self->weapon != hud->weapon) return false;
+    const lockon_mark *oldest = lockon_client_mark(c, self->id, 0);
+    if (lockon_client_weapon(c, hud->weapon)->max_marks)
+        return oldest && oldest->phase == LOCKON_PHASE_LOCKED;
+    return !hud->needs_lock || self->lock.phase == LOCKON_PHASE_LOCKED;
+}
+
+void pilot_mech(netsim *n, player *p) {
+    lockon_input input = pilot_hunt(n, p);
+    const lockon_actor *self = lockon_client_self(p->client);
+    uint32_t slot_count = client_own_state(p->client)->combat.slot_count;
+    if (!self || !slot_count) return;
+    // Every other turn is the first weapon's, so that the rest have something to answer.
+    uint64_t turn = (uint64_t)(n->now_us / MS(700) + 3 * (p - n->players));
+    input.weapon = turn % 2 ? (uint32_t)(turn / 2 % slot_count) : 0;
+    if (now_and_then(p, 80)) input.pressed |= LOCKON_BUTTON_DODGE;
+    if (can_use(p->client, self, input.weapon) && now_and_then(p, 6)) {
+        input.pressed |= LOCKON_BUTTON_ATTACK;
+        p->tally.taps++;
+    }
+    lockon_client_set_input(p->client, &input, sizeof input);
+}
+
 void pilot_wanderer(netsim *n, player *p) {
     const lockon_actor *self = lockon_client_self(p->client);
     if (!self) return;

@@ -49,7 +49,7 @@ static uint64_t fingerprint(const lockon_event *e) {
     const uint64_t fields[] = {(uint64_t)e->tick,  e->type,          e->actor_id,
                                e->other_id,        e->projectile_id, e->lock.target_id,
                                e->lock.switch_seq, e->verdict,       e->effect,
-                               e->active};
+                               e->active,          e->mark_seq};
     uint64_t hash = 0;
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) hash = hash_mix(hash ^ fields[i]);
     return hash;
@@ -88,6 +88,7 @@ void truth_record(netsim *n) {
     if (!w) return;
     lockon_error error;
     if (!world_validate(w, &error)) netsim_fail(n, "the world is damaged: %s", error.message);
+    if (n->plan.used) coverage_note(n->plan.used, w);
     lockon_tick tick = world_next_tick(w) - 1;
     instant *now = &n->truth->instants[tick % KEPT_TICKS];
     now->tick = tick;

@@ -228,3 +228,26 @@ Test(running, ids_cross_2_to_the_31) {
 Test(running, ids_cross_2_to_the_32) {
     fight_with_ids_after(UINT32_MAX - 1);
 }
+
+static void claim_marks(lockon_client *c, uint32_t mark_seq) {
+    lockon_claim claim = client_claim(c);
+    claim.mark_seq = mark_seq;
+    client_send_input(c, &(lockon_input){.pressed = LOCKON_BUTTON_ATTACK}, &claim);
+    run(20);
+}
+
+Test(running, a_salvo_with_no_mark_seq_is_refused_but_only_a_false_one_suggests_cheating) {
+    rig_start((rig_plan){.yaml = RANGE "extends: countermeasures\n"
+                                       "classes: {ranger: {loadout: [salvoRack]}}"});
+    lockon_client *ana = join("ana");
+    join("bo");
+    RUN_UNTIL(actor_of(ana)->mark_seq == 3);
+    run(RATE);
+    claim_marks(ana, 0);
+    cr_assert(stats_of("ana").attacks == 1 && stats_of("ana").refused_claims == 0);
+    claim_marks(ana, 2);
+    cr_assert(stats_of("ana").attacks == 2 && stats_of("ana").refused_claims == 1);
+    cr_assert_eq(actor_of(ana)->mark_seq, 3, "neither was fired");
+    claim_marks(ana, 3);
+    cr_assert(actor_of(ana)->mark_seq == 6 && stats_of("ana").refused_claims == 1);
+}
