@@ -3,7 +3,7 @@
 import json
 import signal
 
-from harness import json_lines, wait_for
+from harness import json_lines, run, wait_for
 
 LONGEST_S = 90
 
@@ -32,9 +32,9 @@ def test_a_chosen_mech_swaps_weapons_when_its_rack_is_empty(lockond, spawn):
                   {"swarmRack", "leadCannon"}, "--class", "mech")
 
 
-def test_bots_fire_salvos_and_answer_them_without_a_refusal_and_no_forgery_is_accepted(lockond,
-                                                                                       spawn):
-    daemon = lockond("--set", "extends=mechs", "--set", "match.scoreLimit=none")
+def test_bots_fire_salvos_and_answer_them_and_forge_in_vain(lockond, spawn, tmp_path):
+    daemon = lockond("--set", "extends=mechs", "--set", "match.scoreLimit=none",
+                     "--record", tmp_path)
     spectator = spawn("lockon", "spectate", daemon.address, "--json", "--duration", f"{LONGEST_S}s")
     swarms = [spawn("lockon", "bots", daemon.address, "--players", 4, "--cheaters", 1, "--json",
                     "--class", name, "--name", name, "--latency", "60ms")
@@ -53,3 +53,9 @@ def test_bots_fire_salvos_and_answer_them_without_a_refusal_and_no_forgery_is_ac
         report = json.loads(swarm.stdout)
         assert "noLock" not in report["honestAttacks"]["refused"]
         assert report["forgedAttacks"]["accepted"] == 0
+
+    daemon.signal(signal.SIGTERM)
+    daemon.wait()
+    summary = run("lockon-lab", "replay", "summary", next(tmp_path.rglob("*.replay")), "--json")
+    flares = json.loads(summary.stdout)["weapons"]["flares"]
+    assert flares["accepted"] > 0 and flares["shots"] == 0

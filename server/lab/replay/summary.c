@@ -33,6 +33,7 @@ typedef struct census {
         uint32_t weapon;
     } in_hand[MAX_ACTORS];
     size_t actor_count;
+    bool has_no_reach[NO_WEAPON + 1]; // an ability, which can neither hit nor miss
     lockon_event last_hit;
 } census;
 
@@ -76,6 +77,10 @@ static void count_event(tally *t, const stream_event *event, bool is_new_hit) {
 static void count_frame(void *context, const stream_frame *frame) {
     census *c = context;
     stream_names_learn(&c->names, frame);
+    if (frame->kind == STREAM_ARENA) {
+        for (size_t i = 0; i < frame->arena.weapon_count && i < NO_WEAPON; i++)
+            c->has_no_reach[i] = frame->arena.weapons[i].range_m == 0;
+    }
     if (frame->kind == STREAM_STATE) {
         c->actor_count = frame->state.actor_count;
         for (size_t i = 0; i < c->actor_count; i++) {
@@ -96,7 +101,10 @@ static void count_frame(void *context, const stream_frame *frame) {
 
 // A volley's projectiles are a shot each.
 static int64_t shots(const census *c, const tally *t) {
-    if (t != &c->total) return t->launched ? t->launched : t->accepted;
+    if (t != &c->total) {
+        if (t->launched) return t->launched;
+        return c->has_no_reach[t - c->weapons] ? 0 : t->accepted;
+    }
     int64_t sum = 0;
     for (size_t i = 0; i < NO_WEAPON; i++) sum += shots(c, &c->weapons[i]);
     return sum;

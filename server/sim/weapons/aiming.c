@@ -57,6 +57,7 @@ static bool is_preferred(select_rule rule, vec3 eye, const actor *other, const a
 static lockon_id select_now(const world *w, const actor *a, const attack *at) {
     select_rule rule = attack_weapon(w, at)->select;
     if (rule == SELECT_LOCKED || at->salvo_size) return at->claim.lock_target_id;
+    if (actor_is_jammed(a)) return 0;
     const targeting_profile *profile = profile_for_weapon(w, a, at->weapon);
     if (rule == SELECT_LAST_HITTER) {
         const actor *hitter = actor_find(w, a->fighter.last_hitter_id);

@@ -219,3 +219,32 @@ Test(effects, an_actor_that_leaves_takes_its_effects_and_leaves_its_objects) {
     cr_assert_eq(world_object(range_world, 1)->actor_id, FOE);
     run(200);
 }
+
+Test(effects, a_weapon_that_selects_its_own_target_finds_none_while_its_owner_is_jammed) {
+    range_open("weapons: {w: {kind: projectile, select: nearest, guidance: {law: pursuit}}}");
+    duel(V(10, 0, 5));
+    set_flags(ME, LOCKON_FLAG_JAMMED);
+    assert_equal(attempt(ME, 0), LOCKON_VERDICT_OK);
+    set_flags(ME, 0);
+    assert_equal(attempt(ME, 0), LOCKON_VERDICT_OK);
+    assert_equal(nth_event(LOCKON_EVENT_LAUNCHED, 0)->other_id, 0);
+    assert_equal(nth_event(LOCKON_EVENT_LAUNCHED, 1)->other_id, FOE);
+}
+
+Test(effects, a_salvo_with_no_room_for_its_objects_spends_no_mark_round_meter_or_cloak) {
+    range_open("rules: {maxObjects: 1}\nobjects: {o: {kind: smoke, radius: 1}}\n"
+               "effects: {e: {duration: 9 s, flags: [stealthed], endsOn: [attack]}}\n"
+               "weapons: {w: {kind: projectile, multiLock: {max: 2, perTarget: 2}, magazine: 3,\n"
+               "              cooldown: 1 s, meterCost: 10, onEnd: {spawn: o}}}\n"
+               "classes: {c: {meter: {start: 50}}}");
+    duel(V(10, 0, 0));
+    order((command){COMMAND_APPLY, .apply = {ME, .effect = 1}});
+    run(5);
+    fire(ME, 0);
+    const evidence *why = run_until(LOCKON_EVENT_ATTACK);
+    assert_equal(nth_event(LOCKON_EVENT_ATTACK, 0)->verdict, LOCKON_VERDICT_POOL_FULL);
+    cr_assert_eq(why->decisive.what, MEASURE_FREE_OBJECTS);
+    combat_status left = status_of(ME);
+    cr_assert(left.meter == 50 && left.slots[0].magazine == 3 && !left.slots[0].cooldown_ticks);
+    cr_assert(actor_of(ME)->mark_seq == 2 && actor_of(ME)->effects == 1);
+}
