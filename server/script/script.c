@@ -149,7 +149,7 @@ static int follow(lua_State *L) {
     }
     if (s->handlers & EVENT_HANDLERS)
         narrate(g->narrator, g->world, game_tick(g), NARRATE_EVENTS, handle_frame, L);
-    if (s->playing && g->timers.due_ticks) timers_call(L, &g->timers);
+    if (s->playing && timers_may_be_due(&g->timers)) timers_call(L, &g->timers);
     if (s->playing && handler_is_set(s->handlers, HANDLER_TICK)) {
         interface_push_handler(L, HANDLER_TICK);
         lua_call(L, 0, 0);
@@ -157,11 +157,20 @@ static int follow(lua_State *L) {
     return 0;
 }
 
+// Events of several types change the match, and so are followed by its frame.
+static bool awaits_an_event(const script *s) {
+    if (!(s->handlers & EVENT_HANDLERS)) return false;
+    size_t count;
+    const lockon_event *events = world_events(s->game.world, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (handler_is_set(s->handlers, (int)events[i].type)) return true;
+    }
+    return count && handler_is_set(s->handlers, LOCKON_EVENT_MATCH);
+}
+
 static bool has_work(const script *s) {
-    size_t event_count;
-    world_events(s->game.world, &event_count);
-    bool ticks = s->game.timers.due_ticks || handler_is_set(s->handlers, HANDLER_TICK);
-    return s->round_began || (s->playing && ticks) || (event_count && s->handlers & EVENT_HANDLERS);
+    bool ticks = timers_may_be_due(&s->game.timers) || handler_is_set(s->handlers, HANDLER_TICK);
+    return s->round_began || (s->playing && ticks) || awaits_an_event(s);
 }
 
 void script_follow(script *s) {

@@ -18,7 +18,7 @@ void timers_add(lua_State *L, timers *t, int64_t ticks) {
         lua_newtable(L);
         lua_pushvalue(L, -1);
         lua_rawseti(L, function + 1, due);
-        t->due_ticks++;
+        t->lists[due % TIMER_SPOKES]++;
     }
     lua_pushvalue(L, function);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
@@ -49,7 +49,7 @@ void timers_call(lua_State *L, timers *t) {
     if (lua_rawgeti(L, -1, t->played_ticks) == LUA_TTABLE) {
         lua_pushnil(L);
         lua_rawseti(L, top + 1, t->played_ticks);
-        t->due_ticks--;
+        t->lists[t->played_ticks % TIMER_SPOKES]--;
         for (lua_Integer i = 1; lua_rawgeti(L, top + 2, i) == LUA_TFUNCTION; i++) lua_call(L, 0, 0);
     }
     lua_settop(L, top);

@@ -6,11 +6,18 @@
 
 #include "lockon/types.h"
 
+enum { TIMER_SPOKES = 256 };
+
 // Starts zeroed. The functions are in the registry, in a list for each tick.
 typedef struct timers {
-    lockon_tick played_ticks; // counts the tick that has just run, if that was one of play
-    size_t due_ticks;         // how many have a list
+    lockon_tick played_ticks;     // counts the tick that has just run, if that was one of play
+    uint32_t lists[TIMER_SPOKES]; // counted by their tick, modulo TIMER_SPOKES
 } timers;
+
+// False for most ticks in which none is due, which spares them the cost of entering Lua.
+static inline bool timers_may_be_due(const timers *t) {
+    return t->lists[t->played_ticks % TIMER_SPOKES];
+}
 
 // Takes the function on top of the stack. It waits at least one tick.
 void timers_add(lua_State *L, timers *t, int64_t ticks);

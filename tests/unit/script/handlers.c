@@ -27,6 +27,14 @@ Test(handlers, a_repeating_timer_keeps_its_beat_until_it_returns_false) {
     assert_log("30\n60\n90\nslow\nslow\n");
 }
 
+Test(handlers, timers_that_are_256_ticks_apart_each_come_at_their_own) {
+    stand_open("", "for _, ticks in ipairs{532, 20, 276} do\n"
+                   "  game.after(ticks / 60, function() print(game.tick) end)\n"
+                   "end");
+    play(800);
+    assert_log("20\n276\n532\n");
+}
+
 Test(handlers, timers_and_ticks_stand_still_in_a_pause) {
     stand_open("",
                "local ticks = 0\n"
