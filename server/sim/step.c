@@ -30,6 +30,8 @@ static void prefetch_slots(const world *w) {
     aggro_prefetch(w);
     history_prefetch(w);
     output_prefetch(w);
+    objects_prefetch(w);
+    zones_prefetch(w);
 }
 
 // In a build that defines LOCKON_VALIDATE, whatever steps a world checks it too.

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "base/prefetch.h"
 #include "world/actor.h"
 #include "world/output.h"
 
@@ -302,6 +303,13 @@ static void fly(const world *w, object *o) {
     }
     o->pub.position = vec3_add(o->pub.position, motion);
     if (vec3_length(o->pub.position) > FARTHEST_M) o->pub.life_ticks = 1;
+}
+
+// A pool of thousands would only push itself out of the cache.
+void objects_prefetch(const world *w) {
+    enum { MOST = 32 };
+    const objects *pool = w->objects;
+    if (pool) prefetch(pool->entries, (pool->count < MOST ? pool->count : MOST) * sizeof(object));
 }
 
 void objects_move_stage(world *w) {

@@ -50,6 +50,8 @@ void objects_copy(objects *to, const objects *from);
 uint64_t objects_hash(uint64_t hash, const objects *pool);
 const char *objects_fault(const world *w); // for world_validate
 
+void objects_prefetch(const world *w);
+
 // The most events that objects can add to one tick.
 uint32_t objects_events_a_tick(const settings *s);
 

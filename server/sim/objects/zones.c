@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/prefetch.h"
 #include "world/actor.h"
 
 // What the events so far have said of one slot.
@@ -83,6 +84,13 @@ static visit visit_in(const world *w, uint32_t slot) {
     if (!a->alive) return (visit){0};
     return (visit){actor_source(a), a->pub.position,
                    w->zones->standing[w->zones->count - 1]->pub.id};
+}
+
+void zones_prefetch(const world *w) {
+    const zones *all = w->zones;
+    if (!all || !all->used) return;
+    prefetch(all->visits, all->used * sizeof(visit));
+    prefetch(all->standing, sizeof *all->standing);
 }
 
 void zones_stage(world *w) {

@@ -10,6 +10,7 @@ typedef struct zones zones;
 bool zones_create(zones **all, uint32_t slot_capacity, const settings *s);
 void zones_destroy(zones *all);
 void zones_copy(world *to, const world *from);
+void zones_prefetch(const world *w);
 uint64_t zones_hash(uint64_t hash, const world *w);
 
 // The most that zones add to one tick. An actor whose events do not fit has them in a later tick.
