@@ -1,5 +1,6 @@
 -- Capture the flag. Bring the other team's flag to your own, while that is at its base.
 -- A carrier who dies drops it. It then goes home at its own team's touch, or after a while.
+-- luacheck: std lua54, globals game on
 local bases, returnSeconds = game.settings.bases, game.settings.returnSeconds
 local RIVAL = {red = "blue", blue = "red"}
 

@@ -1,5 +1,6 @@
 -- King of the hill. Each second, the team with the most players on the hill scores a point.
 -- The hill moves from site to site.
+-- luacheck: std lua54, globals game on
 local sites, secondsPerSite = game.settings.sites, game.settings.secondsPerSite
 
 local hillId, site, secondsLeft

@@ -1,4 +1,5 @@
 -- A co-op boss. The raid is a coroutine, which reads from top to bottom and waits where it must.
+-- luacheck: std lua54, globals game on
 local settings = game.settings
 
 local lives, sealed

@@ -84,8 +84,9 @@ def test_fillers_finish_the_raid(play):
     result, stream = play("raid", "classes.captain.health=5", "classes.keeper.health=5",
                           "classes.warlord.health=300", "scriptSettings.lives=99")
     assert (result["end"], result["winner"]) == ("script", {"team": "players"})
-    assert changes(stream, "objective") == ["Kill the guards", "Enter the lair", "Fight the warlord",
-                                            "Kill the keepers", "Finish the warlord"]
+    assert changes(stream, "objective") == [
+        "Kill the guards", "Enter the lair", "Fight the warlord", "Kill the keepers",
+        "Finish the warlord"]
     assert [e["change"] for e in stream if e.get("object") == "gate"][:3] == [
         "spawned", "ended", "spawned"]
     assert result["values"]["warlord"] == "0%"
@@ -133,7 +134,8 @@ RED_BASE, BLUE_BASE = [-24, 0.9, -26], [24, 0.9, 26]
 def test_the_hill_scores_for_a_majority_and_moves_on(tmp_path):
     stream = stage(tmp_path, "hill", 6.5,
                    [("ana", "red", [1, 1.4, 0]), ("bo", "blue", AWAY), ("cy", "blue", AWAY)],
-                   [(1.5, "bo", {"position": [-1, 1.4, 0]}), (2.5, "cy", {"position": [0, 1.4, 1]})],
+                   [(1.5, "bo", {"position": [-1, 1.4, 0]}),
+                    (2.5, "cy", {"position": [0, 1.4, 1]})],
                    ["scriptSettings.secondsPerSite=4"])
     assert changes(stream, "hill") == ["free", "red", "contested", "blue", "free"]
     assert scores(stream) == [1, 2]
@@ -146,7 +148,8 @@ def test_a_dropped_flag_goes_home_at_a_touch_or_in_time(tmp_path):
                     (0.6, "bo", {"position": [9, 0.9, 0]}), (1, "di", {"position": BLUE_BASE}),
                     (1.2, "di", {"position": AWAY}), (1.4, "di", {"health": 0})],
                    ["scriptSettings.returnSeconds=2"])
-    assert changes(stream, "blueFlag") == ["home", "ana", "dropped", "home", "di", "dropped", "home"]
+    assert changes(stream, "blueFlag") == [
+        "home", "ana", "dropped", "home", "di", "dropped", "home"]
     # The first drop's timer must not cut the second short.
     assert [e for e in stream if e.get("key") == "blueFlag"][-1]["tick"] > 3.4 * 60
 
