@@ -267,7 +267,8 @@ void objects_respawn_stage(world *w) {
 }
 
 void object_remove(world *w, lockon_id id) {
-    for (uint32_t i = 0; w->objects && i < w->objects->away_count; i++)
+    if (!w->objects) return;
+    for (uint32_t i = 0; i < w->objects->away_count; i++)
         if (w->objects->away[i].pub.id == id) w->objects->away[i].pub.life_ticks = 0;
     const object *o = object_find(w, id);
     if (!o) return;
