@@ -40,16 +40,19 @@ weapons:
     whileDodging: true
     onHit: {effect: burn, knockback: 6}
   # Cheap enough to be used often.
-  flares: {cooldown: 1 s}
+  flares: {cooldown: 3 s}
   shield: {cooldown: 3 s}
   cloak: {cooldown: 4 s}
+  smokeGrenade: {cooldown: 3 s}
   jammer: {cooldown: 0.5 s}
   salvoRack: {cooldown: 0.5 s}
   orbsBefore: {meterCost: 0}
   blinkStrike: {meterCost: 5}
 
 classes:
-  ranger: {meter: {start: 20}, loadout: [hornet, pulseRifle, salvoRack, flares, shield, jammer]}
+  ranger: # the fillers' class
+    meter: {start: 20}
+    loadout: [hornet, salvoRack, torch, flares, cloak, shield, smokeGrenade, jammer]
 
 enemies:
   grunt: {class: grunt, count: 2, respawn: 2 s}

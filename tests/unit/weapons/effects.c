@@ -221,7 +221,8 @@ Test(effects, an_actor_that_leaves_takes_its_effects_and_leaves_its_objects) {
 }
 
 Test(effects, a_weapon_that_selects_its_own_target_finds_none_while_its_owner_is_jammed) {
-    range_open("weapons: {w: {kind: projectile, select: nearest, guidance: {law: pursuit}}}");
+    range_open("weapons: {w: {kind: projectile, speed: 9, select: nearest,\n"
+               "              guidance: {law: pursuit, turnRate: 90 deg/s}}}");
     duel(V(10, 0, 5));
     set_flags(ME, LOCKON_FLAG_JAMMED);
     assert_equal(attempt(ME, 0), LOCKON_VERDICT_OK);
@@ -235,11 +236,13 @@ Test(effects, a_salvo_with_no_room_for_its_objects_spends_no_mark_round_meter_or
     range_open("rules: {maxObjects: 1}\nobjects: {o: {kind: smoke, radius: 1}}\n"
                "effects: {e: {duration: 9 s, flags: [stealthed], endsOn: [attack]}}\n"
                "weapons: {w: {kind: projectile, multiLock: {max: 2, perTarget: 2}, magazine: 3,\n"
-               "              cooldown: 1 s, meterCost: 10, onEnd: {spawn: o}}}\n"
+               "              speed: 9, cooldown: 1 s, meterCost: 10, onEnd: {spawn: o}}}\n"
                "classes: {c: {meter: {start: 50}}}");
     duel(V(10, 0, 0));
+    run(1);
     order((command){COMMAND_APPLY, .apply = {ME, .effect = 1}});
     run(5);
+    cr_assert(actor_of(ME)->mark_seq == 2 && actor_of(ME)->effects == 1);
     fire(ME, 0);
     const evidence *why = run_until(LOCKON_EVENT_ATTACK);
     assert_equal(nth_event(LOCKON_EVENT_ATTACK, 0)->verdict, LOCKON_VERDICT_POOL_FULL);
