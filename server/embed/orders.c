@@ -48,13 +48,14 @@ static bool order_effect(lockon_sim *sim, command c, const char *effect, lockon_
 
 bool lockon_sim_apply(lockon_sim *sim, lockon_id actor_id, const char *effect, lockon_id source_id,
                       lockon_error *error) {
-    return order_effect(sim, (command){COMMAND_APPLY, .apply = {actor_id, source_id}}, effect,
-                        error);
+    return order_effect(sim, (command){COMMAND_APPLY, .apply = {actor_id, .source_id = source_id}},
+                        effect, error);
 }
 
 bool lockon_sim_end_effect(lockon_sim *sim, lockon_id actor_id, const char *effect,
                            lockon_error *error) {
-    return order_effect(sim, (command){COMMAND_END_EFFECT, .apply = {actor_id}}, effect, error);
+    return order_effect(sim, (command){COMMAND_END_EFFECT, .apply.actor_id = actor_id}, effect,
+                        error);
 }
 
 static lockon_id spawn(lockon_sim *sim, command c, const lockon_vec3 *position, const char *limit,

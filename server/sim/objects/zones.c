@@ -90,7 +90,7 @@ void zones_prefetch(const world *w) {
     const zones *all = w->zones;
     if (!all || !all->used) return;
     prefetch(all->visits, all->used * sizeof(visit));
-    prefetch(all->standing, sizeof *all->standing);
+    prefetch(all->standing, sizeof(const object *));
 }
 
 void zones_stage(world *w) {
