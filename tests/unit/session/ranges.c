@@ -245,7 +245,10 @@ Test(ranges, the_longest_lists_and_names_fit_a_welcome) {
     most.profile_count = MAX_PROFILES;
     enum { LAST = LOCKON_NAME_BYTES - 1 };
     for (int i = 0; i < MAX_TEAMS; i++) most.teams[i][LAST] = 0;
-    for (int i = 0; i < MAX_WEAPONS; i++) most.weapons[i].name[LAST] = 0;
+    for (int i = 0; i < MAX_WEAPONS; i++) {
+        most.weapons[i].name[LAST] = 0;
+        most.weapons[i].while_dodging = true;
+    }
     for (targeting_profile *p = most.profiles; p < most.profiles + MAX_PROFILES; p++) {
         p->name[LAST] = 0;
         p->hard_lock = true;
