@@ -138,7 +138,7 @@ static bool bans_are_readable(const config *c, lockon_error *error) {
 // and spectators' logs then come from each thread's heap, which keeps the pages that they touched.
 static void return_large_blocks_when_freed(void) {
 #ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, 128 << 10);
+    mallopt(M_MMAP_THRESHOLD, 64 << 10);
 #endif
 }
 

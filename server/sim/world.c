@@ -99,7 +99,12 @@ static void take_navigation(world *w, const navigation *n) {
 
 // Only the rows that are in use, since searches copy small worlds by the thousand, and so that the
 // rest take up no memory.
-static void copy_effects_and_objects(settings *to, const settings *from) {
+static void copy_settings(settings *to, const settings *from) {
+    memcpy(to, from, offsetof(settings, profiles));
+    COPY_ROWS(to, from, profiles, from->profile_count);
+    COPY_ROWS(to, from, weapons, from->weapon_count);
+    COPY_ROWS(to, from, classes, from->class_count);
+    COPY_ROWS(to, from, npcs, from->npc_count);
     to->effect_count = from->effect_count;
     to->object_count = from->object_count;
     COPY_ROWS(to, from, effects, from->effect_count);
@@ -111,11 +116,9 @@ world *world_create(const world_plan *plan, lockon_error *error) {
     uint32_t slot_count = slots_needed(plan);
     if (!world_check_plan(plan, error)) return NULL;
 
-    world *w = malloc(sizeof *w);
+    world *w = calloc(1, sizeof *w);
     if (w) {
-        memset(w, 0, offsetof(world, settings));
-        memcpy(&w->settings, s, offsetof(settings, effect_count));
-        copy_effects_and_objects(&w->settings, s);
+        copy_settings(&w->settings, s);
         w->map = plan->map;
         take_navigation(w, plan->navigation);
         w->tick = plan->first_tick;
@@ -158,16 +161,6 @@ void world_destroy(world *w) {
     collision_destroy(w->collision);
     clashes_destroy(w->clashes);
     free(w);
-}
-
-// Searches copy small worlds by the thousand, so only the rows that are in use are copied.
-static void copy_settings(settings *to, const settings *from) {
-    memcpy(to, from, offsetof(settings, profiles));
-    COPY_ROWS(to, from, profiles, from->profile_count);
-    COPY_ROWS(to, from, weapons, from->weapon_count);
-    COPY_ROWS(to, from, classes, from->class_count);
-    COPY_ROWS(to, from, npcs, from->npc_count);
-    copy_effects_and_objects(to, from);
 }
 
 static void copy_slots(world *to, const world *from) {
