@@ -285,7 +285,10 @@ bool links_bake(nav_mesh *mesh, const map *m, uint32_t most_links, progress *p) 
                      .super_jump_height = w->super_jump_height,
                      .jump_squat_ticks = w->jump_squat_ticks,
                      .air_jumps = w->air_jumps},
-        .rules = {m, &l.settings, {.radius = w->radius, .height = w->height}, w->tick_rate},
+        .rules = {.map = m,
+                  .settings = &l.settings,
+                  .body = {.radius = w->radius, .height = w->height},
+                  .tick_rate = w->tick_rate},
         .search = nav_search_create(mesh->polygon_count),
         .most = most_links,
         .highest_m = float_max(w->jump_height, w->super_jump_height) +
