@@ -89,7 +89,7 @@ static void play_every_command(studio *s) {
         {COMMAND_CHOOSE, 1, .choose = {{LOCKON_DEVICE_MOUSE, .assist_reduction = 1}, 1}},
         {COMMAND_INPUT, 2,
          .input = {.input = {.camera = {0, 1, 2}, .look = 0.5f, .pressed = LOCKON_BUTTON_ATTACK},
-                   .claim = {1, 3, s->tick - 2, s->tick - 4, 0.25f},
+                   .claim = {1, 3, s->tick - 2, s->tick - 4, .view_fraction = 0.25f},
                    .window_ticks = 9}},
         {COMMAND_MATCH, .match = MATCH_PAUSE},
         {COMMAND_MATCH, .match = MATCH_RESUME},

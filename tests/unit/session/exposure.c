@@ -122,7 +122,7 @@ static void add_wall(builder *b) {
 }
 
 static map *random_map(rng *r) {
-    builder b = {.random = r, .boxes = {{{-99, -1, -99}, {99, 0, 99}}}};
+    builder b = {.random = r, .boxes = {{.min = {-99, -1, -99}, .max = {99, 0, 99}}}};
     b.parts = (map_parts){b.triangles, b.boxes, .box_count = 1};
     for (uint32_t walls = 1 + rng_below(r, 3); walls > 0; walls--) add_wall(&b);
     return map_create(&b.parts, NULL);
@@ -246,7 +246,8 @@ static vec3 lawful_camera(const map *m, const lockon_actor *a, vec3 reported) {
 static bool sees_surroundings(const map *m, vec3 camera, const lockon_actor *other) {
     for (int i = 0; i < 8 * 8; i++) {
         vec3 one = vec3_from_angles(45.0f * (float)(i % 8), 0), head = other->position;
-        head.y += other->height / 2 - 0.05f + 0.01f * ((float)(i / 8) - 3.5f);
+        int level = i / 8;
+        head.y += other->height / 2 - 0.05f + 0.01f * ((float)level - 3.5f);
         for (float out_m = 0; out_m <= 2.01f; out_m += 0.01f)
             if (!map_blocked(m, camera, vec3_add_scaled(head, one, out_m), MAP_SOLID)) return true;
     }

@@ -95,11 +95,13 @@ static ruling rule_on(review *r, const lockon_event *e) {
     out.swapped =
         tick < r->tick && r->witness->profiles[row][e->player_id] != profile_of(r, e->weapon);
     bool ended = out.swapped && owner->lock.switch_seq != then.switch_seq;
-    if (ended && !needs_lock) {
-        out.without_lock = true;
-    } else if (needs_lock && then.phase != LOCKON_PHASE_LOCKED) {
+    out.without_lock = ended && !needs_lock;
+    if (out.without_lock) return out;
+    if (needs_lock && then.phase != LOCKON_PHASE_LOCKED) {
         out.verdict = LOCKON_VERDICT_STILL_ACQUIRING;
-    } else if (!target->alive || target->cloaked_tick >= tick) {
+        return out;
+    }
+    if (!target->alive || target->cloaked_tick >= tick) {
         out.verdict = LOCKON_VERDICT_TARGET_GONE;
     } else if (ended) {
         out.verdict = LOCKON_VERDICT_UNFIT_LOCK;
