@@ -59,9 +59,12 @@ def test_a_ticket_that_has_visited_every_arena_keeps_no_booking_out(lockond, sec
 def test_a_second_match_has_new_ids_and_its_replay_verifies(lockond, spawn, tmp_path):
     server = lockond("--record", tmp_path, settings="match: {results: 0 s}")
     spawn("lockon", "bots", server.address, "--players", 4)
-    Viewer(server.http_port).until("launched")
+    viewer = Viewer(server.http_port)
+    viewer.until("launched")
     server.ctl("end")
-    Viewer(server.http_port).until("launched")
+    viewer.until("match", lambda match: match["phase"] == "ended")
+    viewer.until("match", lambda match: match["phase"] == "playing")
+    viewer.until("launched")
     server.stop()
 
     ids = []
