@@ -5,6 +5,8 @@
 #include "arena/admin.h"
 #include "base/text.h"
 
+#define REPLACED_CAUSE "the same player has connected again"
+
 static bool names_arena(const ticket_claims *claims) {
     return claims->match[0] || claims->arena_name[0] || claims->arena;
 }
@@ -183,17 +185,30 @@ static const char *unknown_claim(const settings *s, const ticket_claims *claims,
     return NULL;
 }
 
+static bool is_seated_twin(const guest *other, const guest *g) {
+    return other->seat && session_has_ticket(g->member.session) &&
+           strcmp(guest_identity(other), guest_identity(g)) == 0;
+}
+
+// The end of a handshake that its client has given up can arrive after the whole of the next.
+static bool is_superseded(const host *h, const guest *g) {
+    for (uint32_t i = 0; i < h->guests.count; i++) {
+        const guest *other = h->guests.live[i];
+        if (other->serial > g->serial && is_seated_twin(other, g)) return true;
+    }
+    return false;
+}
+
 // In the same seat, the actor plays on: reconnecting must not heal it or shake off a missile.
 static void replace_earlier_session(host *h, const guest *g, seat *wanted) {
-    if (!session_has_ticket(g->member.session)) return;
     for (uint32_t i = 0; i < h->guests.count; i++) {
         guest *earlier = h->guests.live[i];
-        if (!earlier->seat || strcmp(guest_identity(earlier), guest_identity(g)) != 0) continue;
+        if (!is_seated_twin(earlier, g)) continue;
         if (earlier->seat == wanted) {
             earlier->seat = NULL;
             earlier->arena = NULL;
         }
-        guest_dismiss(earlier, CLOSE_REPLACED, "the same player has connected again");
+        guest_dismiss(earlier, CLOSE_REPLACED, REPLACED_CAUSE);
     }
 }
 
@@ -244,6 +259,8 @@ void guest_admit(host *h, guest *g) {
     if (guest_dismiss_if_banned(g, h->context.policy.bans, h->context.hub.verifier.now_s)) return;
     if (session_identity(g->member.session)->spectator) {
         admit_spectator(h, g);
+    } else if (is_superseded(h, g)) {
+        guest_dismiss(g, CLOSE_REPLACED, REPLACED_CAUSE);
     } else {
         admit_player(h, g);
     }

@@ -10,6 +10,7 @@
 typedef struct guest_table {
     guest *all;   // by connection
     guest **live; // those in use
+    uint64_t last_serial;
     uint32_t capacity, count;
 } guest_table;
 

@@ -8,6 +8,7 @@ typedef struct guest {
     room_member member; // without a session while the connection is unused
     uint32_t ip;
     uint32_t live_index;
+    uint64_t serial; // rises with each connection
     bool admitted;
     struct arena *arena; // from its admission until it is withdrawn
     struct seat *seat;   // NULL for a spectator

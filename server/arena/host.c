@@ -150,8 +150,10 @@ void host_connected(host *h, uint32_t connection, uint32_t ip, size_t packet_lim
         h->network.close(h->network.context, connection);
         return;
     }
-    h->guests.all[connection] =
-        (guest){.member.session = s, .ip = ip, .live_index = h->guests.count};
+    h->guests.all[connection] = (guest){.member.session = s,
+                                        .ip = ip,
+                                        .live_index = h->guests.count,
+                                        .serial = ++h->guests.last_serial};
     h->guests.live[h->guests.count++] = &h->guests.all[connection];
 }
 

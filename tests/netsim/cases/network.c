@@ -80,6 +80,20 @@ Test(network, a_valid_ticket_replaces_its_lingering_session_at_once_and_keeps_th
     cr_assert_eq(host_session_counters(net->host)->closed[CLOSE_REPLACED], 1);
 }
 
+Test(network, a_handshake_that_was_given_up_does_not_replace_the_one_after_it) {
+    start(YARD);
+    player *p = enter(clean_link, NULL);
+    for (int given_up_ms = 100; given_up_ms <= 700; given_up_ms += 100) {
+        p->faults = (faults){.round_trip_us = MS(600)};
+        netsim_connect(net, p, NULL);
+        run(MS(given_up_ms));
+        p->faults = clean_link;
+        netsim_connect(net, p, NULL);
+        run(SECONDS(1));
+        cr_assert_eq(player_status(p)->state, LOCKON_CLIENT_ACTIVE, "%d ms", given_up_ms);
+    }
+}
+
 Test(network, an_overheard_ticket_without_its_key_replaces_nobody) {
     start(YARD);
     player *owner = enter(clean_link, NULL), *thief = netsim_add(net, NULL);
