@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from browser import SIZES
-from harness import Daemon, Process
+from harness import Daemon, Process, wait_for
 from staged import PLAYER, Staged, box, effect, missile, quad, thing
 from test_overlay import ALL_PANELS, GREEN, MAGENTA
 from viewers import Viewer
@@ -127,6 +127,8 @@ def test_64_players_with_hard_names_are_readable(page, show, real, size, name, a
 def test_no_scale_makes_panels_cover_each_other(page, show, real, size):
     page.resize(*size)
     show("#view=list")
+    # A list that began after the bare overlay would hide it.
+    wait_for(lambda: page.run("return document.body.dataset.view") == "list", "the list")
     page.driver.execute_async_script(BARE_OVERLAY)
     staged = Staged(real, teams=[f"team {n}" for n in range(9)], rounds=3)
     staged.match |= {"phase": "roundOver", "winnerTeam": "team 0", "end": "scoreLimit"}
@@ -140,6 +142,7 @@ def test_no_scale_makes_panels_cover_each_other(page, show, real, size):
                 staged.play(page)
             if is_pictured:
                 page.screenshot(f"scale-{name}-{size[0]}-{quarters / 4}")
+            assert page.run("return stage.offsetWidth") == size[0]
             assert (page.overlaps(PANELS), page.run(CUT_OFF)) == ([], []), (name, quarters)
             assert quarters < 4 or page.small_text() == []
         assert rems == sorted(rems) and rems[0] < rems[1] < rems[2] < rems[3]
