@@ -142,7 +142,7 @@ class Daemon(Process):
     `env` adds to the environment.
     """
 
-    def __init__(self, directory, *flags, **options):
+    def __init__(self, directory, *flags, program="lockond", **options):
         flags = [str(flag) for flag in flags]
         given = "--control" in flags
         self.control = Path(flags[flags.index("--control") + 1]) if given else directory / "ctl"
@@ -151,7 +151,7 @@ class Daemon(Process):
         inherited = {name: value for name, value in os.environ.items()
                      if not re.match("NOTIFY_SOCKET|WATCHDOG_|STATE_DIRECTORY|AGONES_", name)}
         options["env"] = {**inherited, "no_proxy": "*", **options.get("env", {})}
-        super().__init__(directory, "lockond", "--port", 0, "--http-port", 0, "--metrics-port", 0,
+        super().__init__(directory, program, "--port", 0, "--http-port", 0, "--metrics-port", 0,
                          *([] if given else ["--control", self.control]), *flags, **options)
 
     def wait_until_ready(self):
