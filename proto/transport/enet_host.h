@@ -8,4 +8,7 @@
 
 ENetHost *transport_enet_host(const transport *t);
 
+// Turns off the express path, so that a test can hold the other end's against stock ENet.
+void transport_leave_all_to_enet(transport *t);
+
 #endif

@@ -5,6 +5,18 @@
 
 #include <string.h>
 
+// ENet keeps its time in a global, so threads take turns from setting it until ENet has read it.
+#if defined(_WIN32)
+static SRWLOCK clock_lock = SRWLOCK_INIT;
+#define LOCK_CLOCK() AcquireSRWLockExclusive(&clock_lock)
+#define UNLOCK_CLOCK() ReleaseSRWLockExclusive(&clock_lock)
+#else
+#include <pthread.h>
+static pthread_mutex_t clock_lock = PTHREAD_MUTEX_INITIALIZER;
+#define LOCK_CLOCK() pthread_mutex_lock(&clock_lock)
+#define UNLOCK_CLOCK() pthread_mutex_unlock(&clock_lock)
+#endif
+
 // ENet has read one datagram, and is about to handle it. Its next read will fail.
 static int on_read(ENetHost *host, ENetEvent *event) {
     (void)event;
@@ -50,10 +62,12 @@ static void set_time(engine *e, int64_t now_us) {
 
 bool engine_receive(engine *e, int64_t now_us, ENetEvent *event) {
     ENetHost *host = e->host;
+    LOCK_CLOCK();
     set_time(e, now_us);
     host->peerCount = 0;
     host->socket = e->udp->socket;
     int result = enet_host_service(host, event, 0);
+    UNLOCK_CLOCK();
     host->peerCount = e->peer_count; // in case the read failed
     host->socket = ENET_SOCKET_NULL;
     return result > 0;
@@ -71,6 +85,7 @@ static void show_all(engine *e) {
 }
 
 void engine_send(engine *e, ENetPeer *peer, enet_uint32 local_host, int64_t now_us) {
+    LOCK_CLOCK();
     set_time(e, now_us);
     show_only(e, peer, local_host);
     e->sent = false;
@@ -84,10 +99,13 @@ void engine_send(engine *e, ENetPeer *peer, enet_uint32 local_host, int64_t now_
         enet_host_flush(e->host);
     }
     show_all(e);
+    UNLOCK_CLOCK();
 }
 
 void engine_disconnect(engine *e, ENetPeer *peer, enet_uint32 local_host, enet_uint32 word) {
     show_only(e, peer, local_host);
+    LOCK_CLOCK();
     enet_peer_disconnect_now(peer, word);
+    UNLOCK_CLOCK();
     show_all(e);
 }

@@ -1,4 +1,4 @@
-// A listener's short way round ENet's queues, for the datagram that nearly all of its traffic is:
+// A transport's short way round ENet's queues, for the datagram that nearly all of its traffic is:
 // one unreliable message. The bytes on the wire and ENet's sequence numbers are as ENet would have
 // them, but nothing is allocated, and datagrams leave many to a system call. Whatever is not that
 // simple is declined, and left to ENet.

@@ -44,8 +44,8 @@ struct transport {
     engine engine;
     admission admission;
     bool listening;
-    express *express; // of a listener
-    uint64_t round;   // from 1; each flush starts another
+    express *express;
+    uint64_t round; // from 1; each flush starts another
     transport_limits limits;
     transport_counters counters;
     int64_t now_us, sweep_due_us;
@@ -81,6 +81,7 @@ static transport *create(const ENetAddress *address, uint32_t capacity) {
     }
     t->udp = udp_adopt(t->host->socket, address && address->host == ENET_HOST_ANY, &t->counters);
     engine_start(&t->engine, t->host, &t->udp);
+    t->express = express_create(&t->udp);
     t->limits = transport_default_limits();
     t->sweep_due_us = INT64_MIN;
     t->round = 1;
@@ -105,7 +106,6 @@ transport *transport_listen(transport_address address, uint32_t capacity,
                   cause);
         return NULL;
     }
-    t->express = express_create(&t->udp);
     if (!t->express || !admission_listen(&t->admission)) {
         transport_destroy(t);
         error_set(error, "out of memory");
@@ -135,7 +135,7 @@ transport *transport_connect(transport_address server, int64_t now_us, lockon_er
     t->host->maximumPacketSize = SERVER_MESSAGE_BYTES;
     t->host->maximumWaitingData = 2 * SERVER_MESSAGE_BYTES;
     ENetAddress remote = address_to_enet(server);
-    if (!enet_host_connect(t->host, &remote, TRANSPORT_CHANNELS, 0)) {
+    if (!t->express || !enet_host_connect(t->host, &remote, TRANSPORT_CHANNELS, 0)) {
         transport_destroy(t);
         error_set(error, "out of memory");
         return NULL;
@@ -143,6 +143,22 @@ transport *transport_connect(transport_address server, int64_t now_us, lockon_er
     t->slots[0].since_us = now_us;
     transport_flush(t, now_us);
     return t;
+}
+
+bool transport_change_port(transport *t, lockon_error *error) {
+    assert(!t->listening);
+    // The old one is still open, so the system cannot give out its port again.
+    ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
+    if (socket == ENET_SOCKET_NULL || enet_socket_bind(socket, NULL) != 0) {
+        error_set(error, "cannot open a UDP socket: %s", strerror(errno));
+        enet_socket_destroy(socket);
+        return false;
+    }
+    enet_socket_set_option(socket, ENET_SOCKOPT_NONBLOCK, 1);
+    enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, ENET_HOST_RECEIVE_BUFFER_SIZE);
+    enet_socket_destroy(t->udp.socket);
+    t->udp = udp_adopt(socket, false, &t->counters);
+    return true;
 }
 
 static void disconnect(transport *t, size_t peer, transport_cause cause) {
@@ -292,8 +308,7 @@ static bool take_arrival(transport *t, transport_event *event) {
     if (admitted.leaving) close_later(t, admitted.leaving, admitted.cause);
     ENetPeer *peer = admitted.peer;
     slot *s = peer ? &t->slots[peer->incomingPeerID] : NULL;
-    if (!peer ||
-        (t->listening && s->state == SLOT_OPEN && express_take(peer, &t->arrival, event))) {
+    if (!peer || (t->express && s->state == SLOT_OPEN && express_take(peer, &t->arrival, event))) {
         udp_discard(&t->udp);
         return peer != NULL;
     }
@@ -439,6 +454,12 @@ transport_address transport_local_address(const transport *t) {
 
 ENetHost *transport_enet_host(const transport *t) {
     return t->host;
+}
+
+void transport_leave_all_to_enet(transport *t) {
+    express_flush(t->express);
+    express_destroy(t->express);
+    t->express = NULL;
 }
 
 intptr_t transport_socket(const transport *t) {

@@ -1,4 +1,5 @@
-// A listener sends and takes single unreliable messages past ENet's queues. Its clients are stock.
+// A transport sends and takes single unreliable messages past ENet's queues.
+#include "enet_host.h"
 #include "rig.h"
 
 static void open_rig(void) {
@@ -21,8 +22,7 @@ static void expect_in_order(end *at, uint32_t *next) {
     }
 }
 
-Test(express, nothing_is_lost_either_way_when_the_sequence_numbers_wrap) {
-    end *client = rig_connect();
+static void expect_no_loss_as_the_numbers_wrap(end *client) {
     uint32_t at_server = 0, at_client = 0;
     for (uint32_t number = 0; number < 66000; number++, now_us += 100) {
         send_number(&server, server.peer, number, false, 4);
@@ -35,8 +35,21 @@ Test(express, nothing_is_lost_either_way_when_the_sequence_numbers_wrap) {
     cr_assert(at_server == 66000 && at_client == 66000);
 }
 
+Test(express, nothing_is_lost_with_a_stock_client_when_the_sequence_numbers_wrap) {
+    end *client = rig_connect();
+    transport_leave_all_to_enet(client->t);
+    expect_no_loss_as_the_numbers_wrap(client);
+}
+
+Test(express, nothing_is_lost_with_a_stock_server_when_the_sequence_numbers_wrap) {
+    end *client = rig_connect();
+    transport_leave_all_to_enet(server.t);
+    expect_no_loss_as_the_numbers_wrap(client);
+}
+
 Test(express, messages_keep_their_order_among_reliable_ones_on_the_same_channel) {
     end *client = rig_connect();
+    transport_leave_all_to_enet(client->t);
     uint32_t sent = 0, received = 0;
     for (unsigned pattern = 0; pattern < 16; pattern++) {
         for (int i = 0; i < 4; i++) send_number(&server, server.peer, sent++, pattern >> i & 1, 4);

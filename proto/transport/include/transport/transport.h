@@ -1,7 +1,7 @@
 // Messages over UDP, on stock ENet, with limits on what a stranger can make a listener hold.
 //
-// A transport reads no clock: every call that needs the time takes monotonic microseconds. ENet
-// keeps its time in a global, so a process uses all of its transports from one thread at a time.
+// A transport reads no clock: every call that needs the time takes monotonic microseconds. Each
+// is used by one thread at a time, and different ones may be used at once.
 #ifndef TRANSPORT_TRANSPORT_H
 #define TRANSPORT_TRANSPORT_H
 
@@ -63,6 +63,10 @@ transport *transport_listen(transport_address address, uint32_t capacity,
 // One socket with one peer, number 0. Polling gives TRANSPORT_CONNECTED or TRANSPORT_CLOSED.
 transport *transport_connect(transport_address server, int64_t now_us, lockon_error *error);
 
+// Moves a client to a new source port and tells nobody, as a NAT does. What waited at the old port
+// is lost. Call it between drains.
+bool transport_change_port(transport *t, lockon_error *error);
+
 // Sends what is queued, tells every peer once that the connection is over, and frees all.
 void transport_destroy(transport *t);
 
@@ -107,7 +111,7 @@ void transport_vouch(transport *t, uint32_t peer);
 bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *bytes, size_t size,
                     bool reliable);
 
-// Sends what is queued. A listener may already have sent some of its unreliable messages.
+// Sends what is queued. Some unreliable messages may have gone already.
 void transport_flush(transport *t, int64_t now_us);
 
 // Ends a connection once its queued messages have arrived, or after a short wait. No further event
