@@ -75,7 +75,8 @@ static bool copy_claim(char *out, size_t capacity, const char *flag_name, const 
 static bool fill_claims(const request *r, ticket_claims *c, lockon_error *error) {
     if (!r->name || !r->name[0]) return error_fail(error, "a ticket needs --name");
     int suite = name_find(&seal_suite_names, r->suite);
-    if (suite <= SEAL_OPEN) return error_fail(error, "--suite is chacha20poly1305 or hmacSha256");
+    if (!seal_suite_is_for_tickets(suite))
+        return error_fail(error, "--suite is chacha20poly1305 or hmacSha256");
     if (r->weapons.count > MAX_LOADOUT)
         return error_fail(error, "a loadout has at most %d weapons", MAX_LOADOUT);
     *c = (ticket_claims){

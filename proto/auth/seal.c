@@ -1,5 +1,6 @@
 #include "auth/seal.h"
 
+#include <assert.h>
 #include <sodium.h>
 #include <string.h>
 
@@ -8,6 +9,16 @@
 const name_list seal_suite_names = NAME_LIST(SEAL_SUITES);
 
 enum { NONCE_BYTES = crypto_aead_chacha20poly1305_ietf_NPUBBYTES };
+
+typedef crypto_aead_aes256gcm_state aes_state;
+_Static_assert(sizeof(aes_state) <= sizeof(seal_schedule), "a schedule holds libsodium's state");
+_Static_assert(_Alignof(aes_state) <= _Alignof(seal_schedule), "and is aligned for it");
+_Static_assert(crypto_aead_aes256gcm_NPUBBYTES == NONCE_BYTES, "the suites share one nonce");
+
+bool seal_has_aes(void) {
+    signing_prepare();
+    return crypto_aead_aes256gcm_is_available();
+}
 
 void seal_random(void *out, size_t size) {
     signing_prepare();
@@ -42,6 +53,10 @@ void seal_start(seal *s, seal_suite suite, seal_side side, const uint8_t key[SEA
                 sizeof transcript);
     signing_mac(client ? s->receive_key : s->send_key, key, "lockon server ", transcript,
                 sizeof transcript);
+    if (suite != SEAL_AES) return;
+    assert(seal_has_aes());
+    crypto_aead_aes256gcm_beforenm((aes_state *)&s->send_schedule, s->send_key);
+    crypto_aead_aes256gcm_beforenm((aes_state *)&s->receive_schedule, s->receive_key);
 }
 
 static void make_nonce(uint8_t nonce[NONCE_BYTES], unsigned channel, uint32_t counter) {
@@ -69,7 +84,11 @@ size_t seal_close(seal *s, unsigned channel, uint8_t *message, size_t body_size)
 
     uint8_t nonce[NONCE_BYTES], *body = message + SEAL_HEADER_BYTES;
     make_nonce(nonce, channel, counter);
-    if (s->suite == SEAL_HMAC) {
+    if (s->suite == SEAL_AES) {
+        crypto_aead_aes256gcm_encrypt_detached_afternm(body, body + body_size, NULL, body,
+                                                       body_size, NULL, 0, NULL, nonce,
+                                                       (const aes_state *)&s->send_schedule);
+    } else if (s->suite == SEAL_HMAC) {
         hmac_tag(body + body_size, s->send_key, nonce, body, body_size);
     } else {
         crypto_aead_chacha20poly1305_ietf_encrypt_detached(
@@ -80,6 +99,11 @@ size_t seal_close(seal *s, unsigned channel, uint8_t *message, size_t body_size)
 
 static bool authenticate(const seal *s, const uint8_t nonce[NONCE_BYTES], const uint8_t *sealed,
                          size_t size, uint8_t *body) {
+    if (s->suite == SEAL_AES) {
+        return crypto_aead_aes256gcm_decrypt_detached_afternm(
+                   body, NULL, sealed, size, sealed + size, NULL, 0, nonce,
+                   (const aes_state *)&s->receive_schedule) == 0;
+    }
     if (s->suite == SEAL_CHACHA) {
         return crypto_aead_chacha20poly1305_ietf_decrypt_detached(
                    body, NULL, sealed, size, sealed + size, NULL, 0, nonce, s->receive_key) == 0;

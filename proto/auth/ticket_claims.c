@@ -84,7 +84,7 @@ static bool read_claim(ticket_claims *out, const char *key, const json_t *value,
     if (strcmp(key, "observer") == 0) return read_switch(&out->observer, key, value, error);
     if (strcmp(key, "suite") == 0) {
         int suite = name_find(&seal_suite_names, word);
-        if (suite <= SEAL_OPEN)
+        if (!seal_suite_is_for_tickets(suite))
             return error_fail(error, "`suite` is chacha20poly1305 or hmacSha256");
         out->suite = (seal_suite)suite;
         return true;

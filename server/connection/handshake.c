@@ -62,6 +62,13 @@ static bool identify(session_hub *hub, const hello_message *hello, peer *who,
     return true;
 }
 
+// The challenge is part of what the keys derive from, so nobody on the path can change the choice.
+static challenge_message agree(seal_suite ticket_suite, uint32_t wanted) {
+    if (ticket_suite == SEAL_CHACHA && wanted & FEATURE_AES && seal_has_aes())
+        return (challenge_message){.suite = SEAL_AES, .features = wanted};
+    return (challenge_message){.suite = ticket_suite, .features = wanted & ~(uint32_t)FEATURE_AES};
+}
+
 bool handshake_answer(session_hub *hub, byte_span hello, peer *who, seal *link_seal,
                       pack_writer *challenge, close_message *refusal) {
     hello_message said;
@@ -69,7 +76,7 @@ bool handshake_answer(session_hub *hub, byte_span hello, peer *who, seal *link_s
     bool welcome =
         read_hello(hub, hello, &said, refusal) && identify(hub, &said, who, key, refusal);
     if (welcome) {
-        challenge_message answer = {.suite = who->identity.suite, .features = said.features};
+        challenge_message answer = agree(who->identity.suite, said.features);
         seal_random(answer.nonce, sizeof answer.nonce);
         challenge_write(challenge, &answer);
         seal_handshake both = {.hello = hello.bytes,
@@ -77,7 +84,7 @@ bool handshake_answer(session_hub *hub, byte_span hello, peer *who, seal *link_s
                                .challenge = challenge->bytes,
                                .challenge_size = challenge->size};
         seal_start(link_seal, answer.suite, SEAL_SERVER, key, &both);
-        who->features = said.features;
+        who->features = answer.features;
     }
     seal_wipe(key, sizeof key);
     return welcome;

@@ -68,6 +68,7 @@ static bool prepare_hello(client_session *s, const lockon_client_options *option
                                .features = FEATURE_ALL,
                                .spectator = options->spectator,
                                .arena = options->arena};
+    if (seal_has_aes()) h->hello.features |= FEATURE_AES;
     seal_random(h->hello.nonce, sizeof h->hello.nonce);
     if (options->arena > MAX_ARENAS)
         return error_fail(error, "arenas are numbered from 1 to %d", MAX_ARENAS);
@@ -127,6 +128,10 @@ static void take_challenge(client_session *s, const challenge_message *challenge
     if (h->hello.ticket.size && challenge->suite == SEAL_OPEN) {
         session_note_end(s, name_of(&close_reason_names, CLOSE_BAD_TICKET),
                          "the server has no secret to check the ticket with; join without one");
+        return;
+    }
+    if (challenge->suite == SEAL_AES && !(h->hello.features & FEATURE_AES)) {
+        session_fail(s, CLOSE_MALFORMED, "the server chose a suite that was not offered");
         return;
     }
     uint8_t hello[MAX_CLIENT_MESSAGE_BYTES];

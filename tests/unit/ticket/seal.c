@@ -10,6 +10,11 @@ typedef struct sealed {
 static const char body[] = "fire at will";
 static seal client, server;
 
+// The last that this processor can run.
+static seal_suite last_suite(void) {
+    return seal_has_aes() ? SEAL_AES : SEAL_HMAC;
+}
+
 static void start(seal *s, seal_suite suite, seal_side side, const char *hello,
                   const char *challenge) {
     const uint8_t key[SEAL_KEY_BYTES] = {7};
@@ -39,7 +44,7 @@ static seal_result hear(seal *s, unsigned channel, sealed m) {
 }
 
 Test(seal, any_flipped_bit_or_cut_is_forged_and_moves_no_window) {
-    for (seal_suite suite = SEAL_CHACHA; suite <= SEAL_HMAC; suite++) {
+    for (seal_suite suite = SEAL_CHACHA; suite <= last_suite(); suite++) {
         start_both(suite);
         sealed m = say(1);
         for (size_t bit = 0; bit < 8 * m.size; bit++) {
@@ -54,7 +59,7 @@ Test(seal, any_flipped_bit_or_cut_is_forged_and_moves_no_window) {
 }
 
 Test(seal, a_message_opens_only_on_its_channel_direction_and_connection) {
-    for (seal_suite suite = SEAL_CHACHA; suite <= SEAL_HMAC; suite++) {
+    for (seal_suite suite = SEAL_CHACHA; suite <= last_suite(); suite++) {
         start_both(suite);
         sealed m = say(0);
         cr_assert_eq(hear(&server, 1, m), SEAL_FORGED);
@@ -68,7 +73,7 @@ Test(seal, a_message_opens_only_on_its_channel_direction_and_connection) {
 }
 
 Test(seal, late_messages_open_once_within_the_window) {
-    for (seal_suite suite = SEAL_OPEN; suite <= SEAL_HMAC; suite++) {
+    for (seal_suite suite = SEAL_OPEN; suite <= last_suite(); suite++) {
         start_both(suite);
         sealed m[SEAL_WINDOW + 1];
         for (size_t i = 0; i <= SEAL_WINDOW; i++) m[i] = say(1);
@@ -81,13 +86,13 @@ Test(seal, late_messages_open_once_within_the_window) {
     }
 }
 
-Test(seal, only_the_default_suite_hides_the_body) {
-    start_both(SEAL_CHACHA);
-    sealed hidden = say(0);
-    cr_assert_arr_neq(hidden.bytes + SEAL_HEADER_BYTES, body, sizeof body);
-    start_both(SEAL_HMAC);
-    sealed plain = say(0);
-    cr_assert_arr_eq(plain.bytes + SEAL_HEADER_BYTES, body, sizeof body);
+Test(seal, only_the_ciphers_hide_the_body) {
+    for (seal_suite suite = SEAL_OPEN; suite <= last_suite(); suite++) {
+        start_both(suite);
+        sealed m = say(0);
+        bool hidden = memcmp(m.bytes + SEAL_HEADER_BYTES, body, sizeof body) != 0;
+        cr_assert_eq(hidden, suite == SEAL_CHACHA || suite == SEAL_AES);
+    }
 }
 
 Test(seal, a_counter_never_wraps) {

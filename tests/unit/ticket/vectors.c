@@ -1,4 +1,5 @@
-// proto/vectors/sealing.json was computed with Python's hmac and PyNaCl, not with this code.
+// proto/vectors/sealing.json was computed with Python's hmac, PyNaCl and cryptography, not with
+// this code.
 #include <criterion/criterion.h>
 #include <jansson.h>
 #include <sodium.h>
@@ -48,14 +49,16 @@ static void check_case(const secrets *all, const json_t *vector) {
     ticket_verifier verifier = {all, "lockon", NULL, 1999999999};
     cr_assert_eq(ticket_verify(&verifier, ticket, strlen(ticket), &claims, server_key, NULL),
                  TICKET_OK);
-    cr_assert_str_eq(name_of(&seal_suite_names, claims.suite), text(vector, "suite"));
+    seal_suite suite = (seal_suite)name_find(&seal_suite_names, text(vector, "suite"));
+    cr_assert_eq(claims.suite, suite == SEAL_AES ? SEAL_CHACHA : suite);
+    if (suite == SEAL_AES && !seal_has_aes()) return;
     cr_assert(is_key(server_key, hex(vector, "sessionKey")));
 
     blob hello = hex(vector, "hello"), challenge = hex(vector, "challenge");
     seal_handshake said = {hello.bytes, challenge.bytes, hello.size, challenge.size};
     seal ends[2];
-    seal_start(&ends[SEAL_CLIENT], claims.suite, SEAL_CLIENT, client_key, &said);
-    seal_start(&ends[SEAL_SERVER], claims.suite, SEAL_SERVER, server_key, &said);
+    seal_start(&ends[SEAL_CLIENT], suite, SEAL_CLIENT, client_key, &said);
+    seal_start(&ends[SEAL_SERVER], suite, SEAL_SERVER, server_key, &said);
     cr_assert(is_key(ends[SEAL_CLIENT].send_key, hex(vector, "clientKey")));
     cr_assert(is_key(ends[SEAL_SERVER].send_key, hex(vector, "serverKey")));
     const json_t *messages = json_object_get(vector, "messages");
@@ -68,7 +71,7 @@ Test(vectors, tickets_keys_and_messages_match_the_published_bytes) {
     cr_assert(file);
     secrets all;
     cr_assert(secrets_parse(&all, text(file, "secret"), strlen(text(file, "secret")), NULL));
-    for (size_t i = 0; i < 2; i++)
+    for (size_t i = 0; i < 3; i++)
         check_case(&all, json_array_get(json_object_get(file, "cases"), i));
     json_decref(file);
 }

@@ -16,16 +16,26 @@ enum {
     SEAL_OVERHEAD_BYTES = SEAL_HEADER_BYTES + SEAL_TAG_BYTES, // at most
     SEAL_CHANNELS = 4,
     SEAL_WINDOW = 64, // how far behind the newest a message may arrive
+    SEAL_SCHEDULE_BYTES = 512,
 };
 
 // clang-format off
 #define SEAL_SUITES(X) \
     X(SEAL_OPEN, "open") \
     X(SEAL_CHACHA, "chacha20poly1305") \
-    X(SEAL_HMAC, "hmacSha256")
+    X(SEAL_HMAC, "hmacSha256") \
+    X(SEAL_AES, "aes256gcm")
 typedef enum seal_suite { SEAL_SUITES(LOCKON_ENUMERATOR) } seal_suite;
 // clang-format on
 extern const name_list seal_suite_names;
+
+// A ticket names one of these. SEAL_AES stands in for SEAL_CHACHA where both ends agree on it.
+static inline bool seal_suite_is_for_tickets(int suite) {
+    return suite == SEAL_CHACHA || suite == SEAL_HMAC;
+}
+
+// Whether this processor has the instructions for SEAL_AES, which must not be started otherwise.
+bool seal_has_aes(void);
 
 typedef enum seal_side { SEAL_CLIENT, SEAL_SERVER } seal_side;
 
@@ -40,12 +50,18 @@ typedef struct seal_window {
     uint64_t seen; // bit n: counter next - 1 - n
 } seal_window;
 
+// An AES key, expanded once for all of its messages.
+typedef struct seal_schedule {
+    _Alignas(16) uint8_t bytes[SEAL_SCHEDULE_BYTES];
+} seal_schedule;
+
 // One end of a connection. All zero is the open suite, ready for use.
 typedef struct seal {
     seal_suite suite;
     uint8_t send_key[SEAL_KEY_BYTES], receive_key[SEAL_KEY_BYTES];
     uint32_t sent[SEAL_CHANNELS];
     seal_window received[SEAL_CHANNELS];
+    seal_schedule send_schedule, receive_schedule; // of SEAL_AES
 } seal;
 
 // The two messages that travel unsealed, byte for byte as they were sent. Each holds a fresh nonce.

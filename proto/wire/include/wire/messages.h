@@ -87,6 +87,8 @@ enum {
     FEATURE_ROSTER = 1 << 0,        // match, roster, playerData and values messages
     FEATURE_GAME_MESSAGES = 1 << 1, // to receive them
     FEATURE_ZSTD = 1 << 2,          // the map comes compressed
+    FEATURE_AES = 1 << 3,           // SEAL_AES in place of SEAL_CHACHA; only if seal_has_aes
+    // All that do not depend on the processor.
     FEATURE_ALL = FEATURE_ROSTER | FEATURE_GAME_MESSAGES | FEATURE_ZSTD,
 };
 
