@@ -5,6 +5,10 @@
 
 // ---- The connection, and the newest snapshot
 
+const char *lockon_client_version(void) {
+    return LOCKON_VERSION;
+}
+
 const lockon_client_status *lockon_client_get_status(const lockon_client *client) {
     return &client->session.status;
 }

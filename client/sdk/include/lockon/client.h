@@ -15,6 +15,10 @@
 extern "C" {
 #endif
 
+// The library's release, such as "0.2.0". A binding checks it before any other call, since an older
+// library lacks functions and hands out shorter structs. Release 0.1 does not have this function.
+LOCKON_API const char *lockon_client_version(void);
+
 typedef struct lockon_client lockon_client;
 
 // All zero, but for the address, joins any arena with no ticket. A ticket's claims take precedence.
