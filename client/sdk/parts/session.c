@@ -188,9 +188,10 @@ bool session_unseal(client_session *s, unsigned channel, const uint8_t *bytes, s
     return true;
 }
 
-// Another arena's ticks and slots would mean something else.
+// Another arena's ticks and slots would mean something else, and so would all that the client has
+// kept as one player if it became another, or a spectator.
 static bool is_same_place(const welcome_message *a, const welcome_message *b) {
-    return a->arena == b->arena && a->tick_rate == b->tick_rate &&
+    return a->arena == b->arena && a->player_id == b->player_id && a->tick_rate == b->tick_rate &&
            a->snapshot_ticks == b->snapshot_ticks;
 }
 
@@ -199,6 +200,7 @@ bool session_take_welcome(client_session *s, pack_reader *r, bool *new_map) {
     bool first = s->handshake.step != WELCOMED;
     arena_summary *read = calloc(1, sizeof *read);
     if (!read || !welcome_read(r, &welcome, read) ||
+        (s->handshake.hello.spectator && welcome.player_id) ||
         !(first || is_same_place(&welcome, &s->welcome))) {
         free(read);
         return false;
