@@ -45,6 +45,10 @@ const lockon_event *lockon_client_next_event(lockon_client *client) {
     return inbox_take(&client->inboxes.events);
 }
 
+const lockon_event *lockon_client_next_cue(lockon_client *client) {
+    return inbox_take(&client->inboxes.cues);
+}
+
 const lockon_message *lockon_client_next_message(lockon_client *client) {
     return inbox_take(&client->inboxes.messages);
 }

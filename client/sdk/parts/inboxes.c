@@ -36,6 +36,7 @@ const void *inbox_take(inbox *box) {
 
 void inboxes_free(inboxes *all) {
     while (inbox_take(&all->events)) continue;
+    while (inbox_take(&all->cues)) continue;
     while (inbox_take(&all->messages)) continue;
 }
 
@@ -52,6 +53,12 @@ bool inboxes_keep_event(inboxes *all, const lockon_event *event) {
     lockon_event *kept = inbox_add(&all->events, sizeof *event);
     if (kept) *kept = *event;
     return kept != NULL;
+}
+
+void inboxes_keep_cue(inboxes *all, const lockon_event *cue) {
+    if (all->cues.count == MAX_UNREAD_CUES) free(pop(&all->cues));
+    lockon_event *kept = inbox_add(&all->cues, sizeof *cue);
+    if (kept) *kept = *cue;
 }
 
 bool inboxes_take_message(inboxes *all, pack_reader *r) {

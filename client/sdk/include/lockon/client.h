@@ -96,6 +96,9 @@ LOCKON_API lockon_vec3 lockon_client_assist_move(lockon_client *client, lockon_v
 
 // ---- The view. The player's own actor is predicted, and has the newest lock that the server sent.
 // All others are interpolated, a little in the past. A player gets only what it could see.
+//
+// An own projectile is listed as soon as it is predicted, and keeps its id to its end, in events
+// too. The client makes that id up, so it means nothing to the server or to other clients.
 
 LOCKON_API const lockon_actor *lockon_client_self(lockon_client *client); // NULL without a body
 LOCKON_API const lockon_actor *lockon_client_actor(lockon_client *client, size_t index);
@@ -207,6 +210,15 @@ LOCKON_API float lockon_client_cast(const lockon_client *client, lockon_vec3 fro
 // and the status counts them; but of the last 30 s, up to 131,072 events are kept.
 
 LOCKON_API const lockon_event *lockon_client_next_event(lockon_client *client);
+
+// The own attacks, for their sounds and flashes: each once, and as early as the client knows of it,
+// which is at the press if it is predicted. The server's own account still comes as events, so play
+// an effect for one or the other. The newest 1,024 unread cues are kept.
+//
+//   attack, with the verdict ok   An attack begins.
+//   attack, with another verdict  One that was cued is taken back, because the server refused it.
+//   launched                      A projectile sets off, with the id that it has in the list.
+LOCKON_API const lockon_event *lockon_client_next_cue(lockon_client *client);
 
 typedef struct lockon_message {
     lockon_id player_id; // the sender, as the server vouches; 0 for the arena's script
