@@ -10,6 +10,8 @@
 enum {
     CONNECTS_PER_S = 64, // from one address; a connect costs a scan of every slot
     ALL_CONNECTS_PER_S = 4096,
+    STRAYS_PER_S = 1024, // from one address; a stray costs the check of one seal
+    ALL_STRAYS_PER_S = 16384,
     ANSWERED_PATIENCE = 4, // times half_open_ms, for a connect whose last step is being lost
     SESSION_NUMBERS = 4,   // two bits of ENet's header
     STEPS_A_BYTE = 8,      // of ENet's searches, as they count against a peer's bytes
@@ -29,12 +31,14 @@ transport_limits transport_default_limits(void) {
 
 bool admission_listen(admission *a) {
     a->connects = calloc(ADDRESS_BUCKETS, sizeof *a->connects);
+    a->strays = calloc(ADDRESS_BUCKETS, sizeof *a->strays);
     a->salt = a->host->randomSeed;
-    return a->connects != NULL;
+    return a->connects && a->strays;
 }
 
 void admission_free(admission *a) {
     free(a->connects);
+    free(a->strays);
 }
 
 transport_cause admission_word_cause(uint32_t word) {
@@ -94,6 +98,12 @@ static size_t bucket_of(const admission *a, uint32_t ip) {
     return product / (UINT32_MAX / ADDRESS_BUCKETS + 1);
 }
 
+// A diverted peer counts at both of its addresses, since it may end up at either.
+static bool counts_at(admission *a, const ENetPeer *peer, enet_uint32 host) {
+    const slot *s = slot_of(a, peer);
+    return peer->address.host == host || (s->diverted && s->home.remote.host == host);
+}
+
 typedef struct census {
     bool repeated;     // this very connect already has a slot
     unsigned sessions; // a bit for each session number that is being sent to this very port
@@ -113,9 +123,9 @@ static census take_census(admission *a, const ENetAddress *from, uint32_t connec
                 c.repeated |= peer->connectID == connect_id;
                 c.sessions |= 1U << peer->outgoingSessionID % SESSION_NUMBERS;
             }
-            c.same_address++;
             c.same_address_half_open += is_half_open(peer);
         }
+        c.same_address += counts_at(a, peer, from->host);
         c.half_open += is_half_open(peer);
         c.unproven += is_unproven(a, peer);
     }
@@ -213,15 +223,52 @@ static ruling judge_connect(admission *a, const datagram *d, udp_route route, in
     return admitted;
 }
 
-// The peer that ENet would give the datagram to, or NULL.
-static ENetPeer *find_sender(const ENetHost *host, ENetAddress from, const datagram *d) {
-    if (d->peer >= host->peerCount) return NULL;
+static bool is_same_address(ENetAddress a, ENetAddress b) {
+    return a.host == b.host && a.port == b.port;
+}
+
+bool admission_has_room(admission *a, const ENetPeer *peer, ENetAddress at) {
+    uint32_t others = 0;
+    for (const ENetPeer *it = a->host->peers; it < a->host->peers + a->host->peerCount; it++) {
+        if (it == peer || it->state == ENET_PEER_STATE_DISCONNECTED) continue;
+        // The client that is there would take this connection's traffic for its own.
+        if (is_same_address(it->address, at) && it->outgoingPeerID == peer->outgoingPeerID)
+            return false;
+        others += counts_at(a, it, at.host);
+    }
+    return others < a->limits->per_address || counts_at(a, peer, at.host) ||
+           is_exempt(a->limits, address_from_enet(at));
+}
+
+// The peer that the datagram says it is from, or NULL.
+static ENetPeer *find_named(const ENetHost *host, const datagram *d) {
+    if (d->kind == DATAGRAM_GARBAGE || d->peer >= host->peerCount) return NULL;
     ENetPeer *peer = &host->peers[d->peer];
     bool known =
-        peer->state != ENET_PEER_STATE_DISCONNECTED && peer->address.host == from.host &&
-        peer->address.port == from.port &&
+        peer->state != ENET_PEER_STATE_DISCONNECTED &&
         (peer->state == ENET_PEER_STATE_CONNECTING || peer->incomingSessionID == d->session);
     return known ? peer : NULL;
+}
+
+// Strays are not charged to the peer that they name, or anyone could use up its allowance.
+static ruling judge_stray(admission *a, const slot *s, const datagram *d, ENetAddress from,
+                          int64_t now_us) {
+    bool telling = d->kind == DATAGRAM_TRAFFIC && (d->message_size || d->echo);
+    if (!telling || !a->strays || s->state != SLOT_OPEN || !s->vouched || from.port == 0)
+        return drop(a, TRANSPORT_DROP_GARBAGE);
+    bool allowed =
+        is_exempt(a->limits, address_from_enet(from)) ||
+        token_bucket_take(&a->strays[bucket_of(a, from.host)], STRAYS_PER_S, 1, 1, now_us);
+    if (!allowed || !token_bucket_take(&a->all_strays, ALL_STRAYS_PER_S, 1, 1, now_us))
+        return drop(a, TRANSPORT_DROP_RATE);
+    drop(a, TRANSPORT_DROP_STRAY);
+    return (ruling){.stray = true};
+}
+
+static void end_diversion(ENetPeer *peer, slot *s) {
+    peer->address = s->home.remote;
+    s->local_host = s->home.local_host;
+    s->diverted = false;
 }
 
 // For each command, ENet may search all the messages that wait for an earlier one or for their
@@ -241,12 +288,13 @@ ruling admission_judge(admission *a, const udp_arrival *arrival, int64_t now_us)
     if (arrival->size > UDP_MAX_BYTES) return drop(a, TRANSPORT_DROP_OVERSIZED);
     datagram d = datagram_read(arrival->bytes, arrival->size, a->host->maximumPacketSize);
     if (d.kind == DATAGRAM_CONNECT) return judge_connect(a, &d, arrival->route, now_us);
-    ENetPeer *peer =
-        d.kind == DATAGRAM_GARBAGE ? NULL : find_sender(a->host, arrival->route.remote, &d);
+    ENetPeer *peer = find_named(a->host, &d);
     if (!peer) return drop(a, TRANSPORT_DROP_GARBAGE);
+    slot *s = slot_of(a, peer);
+    if (!is_same_address(arrival->route.remote, s->diverted ? s->home.remote : peer->address))
+        return judge_stray(a, s, &d, arrival->route.remote, now_us);
     if (d.kind == DATAGRAM_OVERSIZED) return drop(a, TRANSPORT_DROP_OVERSIZED);
 
-    slot *s = slot_of(a, peer);
     if (d.kind == DATAGRAM_DISCONNECT && s->state == SLOT_OPEN) {
         // ENet would throw away the messages that came just before, and those say why.
         return (ruling){.leaving = s, .cause = admission_word_cause(d.word)};
@@ -256,6 +304,7 @@ ruling admission_judge(admission *a, const udp_arrival *arrival, int64_t now_us)
           token_bucket_take(&s->bytes, a->limits->bytes_per_s, 1, arrival->size, now_us)))
         return drop(a, TRANSPORT_DROP_RATE);
     if (s->state == SLOT_OPEN) s->since_us = now_us;
+    if (s->diverted) end_diversion(peer, s);
     s->answered = true;
     return (ruling){.peer = peer, .commands = d.commands};
 }

@@ -14,8 +14,8 @@ typedef struct admission {
     udp *udp;
     const transport_limits *limits;
     transport_counters *counters;
-    token_bucket all_connects;
-    token_bucket *connects; // one for each bucket of addresses; NULL unless it listens
+    token_bucket all_connects, all_strays;
+    token_bucket *connects, *strays; // one for each bucket of addresses; NULL unless it listens
     uint32_t salt;
 } admission;
 
@@ -29,10 +29,14 @@ typedef struct ruling {
     uint32_t commands;
     slot *leaving; // it is this open peer's disconnect, which ENet is not to see
     transport_cause cause;
+    bool stray; // it names a vouched peer, from another address than that peer's own
 } ruling;
 
 // No slot may be SLOT_ENDED, since a connect could take it before its end is reported.
 ruling admission_judge(admission *a, const udp_arrival *arrival, int64_t now_us);
+
+// Whether the peer may be sent to there, within the limits by address.
+bool admission_has_room(admission *a, const ENetPeer *peer, ENetAddress at);
 
 // Counts against the peer's rate what ENet will spend on a datagram of that many commands.
 void admission_charge_for_searches(admission *a, ENetPeer *peer, uint32_t commands, int64_t now_us);

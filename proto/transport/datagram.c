@@ -8,6 +8,8 @@
 // message is shorter than its counter, and only the last fragment is far below the least MTU.
 enum { MIN_MESSAGE_BYTES = 4, MIN_FRAGMENT_BYTES = ENET_PROTOCOL_MINIMUM_MTU / 2 };
 
+enum { PROBE_CHANNEL = 0xfe };
+
 // Sets how many bytes follow the command.
 static datagram_kind judge_command(const ENetProtocol *command, size_t message_limit,
                                    size_t *payload) {
@@ -52,6 +54,21 @@ static bool is_alone(const ENetProtocol *command, size_t command_size, size_t si
     return command_size == size && (command->header.command & ENET_PROTOCOL_COMMAND_MASK) == number;
 }
 
+static void note_command(datagram *d, const ENetProtocol *command, size_t at, size_t payload) {
+    int number = command->header.command & ENET_PROTOCOL_COMMAND_MASK;
+    d->commands++;
+    if (number == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE ||
+        number == ENET_PROTOCOL_COMMAND_SEND_RELIABLE) {
+        d->channel = command->header.channelID;
+        d->message_at = (uint16_t)at;
+        d->message_size = (uint16_t)payload;
+    } else if (number == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE &&
+               command->header.channelID == PROBE_CHANNEL) {
+        d->echo = d->echo << 16 |
+                  ENET_NET_TO_HOST_16(command->acknowledge.receivedReliableSequenceNumber);
+    }
+}
+
 datagram datagram_read(const uint8_t *bytes, size_t size, size_t message_limit) {
     const datagram garbage = {.kind = DATAGRAM_GARBAGE};
     if (size < sizeof(ENetProtocolHeader)) return garbage;
@@ -85,11 +102,28 @@ datagram datagram_read(const uint8_t *bytes, size_t size, size_t message_limit) 
     for (;;) {
         size_t payload = 0;
         d.kind = judge_command(&command, message_limit, &payload);
-        d.commands++;
+        note_command(&d, &command, at + command_size, payload);
         at += command_size + payload;
         if (at > size) return garbage;
         if (at == size || d.kind != DATAGRAM_TRAFFIC) return d;
         command_size = read_command(&command, bytes + at, size - at);
         if (command_size == 0) return garbage;
+    }
+}
+
+static uint8_t *put_word(uint8_t *out, uint64_t word) {
+    out[0] = (uint8_t)(word >> 8);
+    out[1] = (uint8_t)word;
+    return out + 2;
+}
+
+void datagram_write_probe(uint8_t out[PROBE_BYTES], unsigned header, uint64_t token,
+                          int64_t now_us) {
+    out = put_word(out, header | ENET_PROTOCOL_HEADER_FLAG_SENT_TIME);
+    out = put_word(out, (uint64_t)(now_us / 1000)); // a late answer may reach ENet, which times it
+    for (int ping = PROBE_PINGS - 1; ping >= 0; ping--) {
+        *out++ = ENET_PROTOCOL_COMMAND_PING | ENET_PROTOCOL_COMMAND_FLAG_ACKNOWLEDGE;
+        *out++ = PROBE_CHANNEL;
+        out = put_word(out, token >> 16 * ping);
     }
 }

@@ -19,8 +19,21 @@ typedef struct datagram {
     uint8_t session;   // two bits that tell one use of that number from the next
     uint32_t commands; // of traffic: its messages, acknowledgements and the like
     uint32_t word;     // connect: its id, as ENet stores it; disconnect: its data
+
+    // Of traffic: where its last whole message is, which has no size if there is none.
+    uint8_t channel;
+    uint16_t message_at, message_size;
+    uint64_t echo; // the token of the probe that it answers, or 0
 } datagram;
 
 datagram datagram_read(const uint8_t *bytes, size_t size, size_t message_limit);
+
+// A probe is four of ENet's pings, whose sequence numbers spell a token. They are on a channel that
+// no connection has, so ENet acknowledges them and keeps nothing of them.
+enum { PROBE_PINGS = 4, PROBE_BYTES = 4 + 4 * PROBE_PINGS };
+
+// `header` is the receiver's peer and session numbers, as ENet packs them.
+void datagram_write_probe(uint8_t out[PROBE_BYTES], unsigned header, uint64_t token,
+                          int64_t now_us);
 
 #endif

@@ -5,7 +5,7 @@
 #include <enet/enet.h>
 
 #include "base/token_bucket.h"
-#include "transport/transport.h"
+#include "udp.h"
 
 typedef enum slot_state {
     SLOT_FREE,    // or half-open: the caller has not heard of it
@@ -20,12 +20,14 @@ typedef struct slot {
     bool answered;          // half-open, and heard from since its connect
     bool vouched;           // open, and not to be displaced
     bool busy;              // open, and ENet may have something to send to it
+    bool diverted;          // ENet has an address that is on trial, and `home` is the peer's own
     enet_uint32 local_host; // the address that it called
     int64_t began_us;       // when it began to connect
     int64_t since_us;       // when it began to connect or to close; when open, when it last spoke
     size_t queued_bytes, queued_burst_bytes; // of ordinary messages, and of very large ones
     uint64_t round;                          // the last in which it was sent a message
     token_bucket datagrams, bytes;
+    udp_route home;
 } slot;
 
 #endif

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/prefetch.h"
+#include "detour.h"
 #include "enet_host.h"
 #include "engine.h"
 #include "express.h"
@@ -43,6 +44,7 @@ struct transport {
     udp udp;
     engine engine;
     admission admission;
+    detour detour; // of the last TRANSPORT_STRAY
     bool listening;
     express *express;
     uint64_t round; // from 1; each flush starts another
@@ -185,6 +187,22 @@ void transport_vouch(transport *t, uint32_t peer) {
     t->slots[peer].vouched = true;
 }
 
+const transport_stray *transport_read_stray(const transport *t) {
+    return &t->detour.stray;
+}
+
+void transport_probe(transport *t, uint64_t token) {
+    detour_probe(&t->detour, &t->admission, token, t->now_us);
+}
+
+bool transport_divert(transport *t) {
+    return detour_divert(&t->detour, &t->admission);
+}
+
+void transport_settle(transport *t) {
+    detour_settle(&t->detour, t->now_us);
+}
+
 // Has the next poll report an open peer as closed, after the messages that it has already sent.
 static void close_later(transport *t, slot *s, transport_cause cause) {
     if (s->state != SLOT_OPEN) return;
@@ -306,11 +324,12 @@ static bool take_arrival(transport *t, transport_event *event) {
     assert(t->ended == 0);
     ruling admitted = admission_judge(&t->admission, &t->arrival, t->now_us);
     if (admitted.leaving) close_later(t, admitted.leaving, admitted.cause);
+    if (admitted.stray) detour_take(&t->detour, &t->admission, &t->arrival, event);
     ENetPeer *peer = admitted.peer;
     slot *s = peer ? &t->slots[peer->incomingPeerID] : NULL;
     if (!peer || (t->express && s->state == SLOT_OPEN && express_take(peer, &t->arrival, event))) {
         udp_discard(&t->udp);
-        return peer != NULL;
+        return peer || admitted.stray;
     }
     if (t->listening)
         admission_charge_for_searches(&t->admission, peer, admitted.commands, t->now_us);

@@ -69,6 +69,7 @@ static void receive(ticker *t, int64_t now_us) {
                 transport_vouch(t->transport, e.peer);
             }
             break;
+        case TRANSPORT_STRAY: break;
         case TRANSPORT_CLOSED:
             host_disconnected(t->host, e.peer, reason_for(e.cause), transport_cause_text(e.cause));
             break;

@@ -76,6 +76,9 @@ typedef enum transport_event_type {
     TRANSPORT_CONNECTED,
     TRANSPORT_MESSAGE,
     TRANSPORT_CLOSED,
+    // A datagram in the name of a vouched peer, from another address than its own. ENet never sees
+    // it. The event has its last whole message, if any, and transport_read_stray has the rest.
+    TRANSPORT_STRAY,
 } transport_event_type;
 
 typedef enum transport_cause {
@@ -105,6 +108,28 @@ bool transport_poll(transport *t, int64_t now_us, transport_event *event);
 // Says that a listener's peer has earned its connection. Until then it may have to give way to a
 // newcomer, when no connection is left.
 void transport_vouch(transport *t, uint32_t peer);
+
+// The calls below act on the TRANSPORT_STRAY event that was just polled, and on the address that it
+// came from. The caller decides whether that is the peer's new one.
+typedef struct transport_stray {
+    transport_address from;
+    uint32_t local_ip;     // which of this machine's addresses it called, or 0
+    uint64_t echo;         // the token of the probe that it answers, or 0
+    int64_t home_heard_us; // when a datagram last came from the peer's own address
+} transport_stray;
+
+const transport_stray *transport_read_stray(const transport *t);
+
+// Sends a token there, which any ENet client echoes by itself, in fewer bytes than a sealed
+// message.
+void transport_probe(transport *t, uint64_t token);
+
+// Sends all of the peer's traffic there, until a datagram comes from its own address again. What
+// comes from there is still stray. False if that address has no room for the connection.
+bool transport_divert(transport *t);
+
+// Makes the address that the peer is diverted to its own.
+void transport_settle(transport *t);
 
 // Copies and queues a message. False if it was dropped: the peer is gone or past queued_bytes
 // (a poll then reports it), or an unreliable message is above transport_message_limit.
@@ -148,7 +173,8 @@ size_t transport_receive_buffer_bytes(const transport *t);
     X(TRANSPORT_DROP_BACKLOG, "backlog") \
     X(TRANSPORT_DROP_SOCKET_ERROR, "socketError") \
     X(TRANSPORT_DROP_OVERFLOW, "overflow") \
-    X(TRANSPORT_DROP_REPEATED, "repeated")
+    X(TRANSPORT_DROP_REPEATED, "repeated") \
+    X(TRANSPORT_DROP_STRAY, "stray")
 typedef enum transport_drop { TRANSPORT_DROPS(LOCKON_ENUMERATOR) TRANSPORT_DROP_COUNT } transport_drop;
 // clang-format on
 extern const name_list transport_drop_names;
