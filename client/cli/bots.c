@@ -27,12 +27,12 @@ static void interrupt(int number) {
     interrupted = 1;
 }
 
-static void show_progress(const report *r, const report_sample *s) {
+static void show_progress(const swarm_progress *s) {
     fprintf(stderr,
             "\r\x1b[K%4lld s  %.0f players  %lld dropped  snapshots %.1f%%  p99 %.0f ms  %.1f kB/s",
-            (long long)r->duration_ms / 1000, s->players, (long long)r->counts.dropped,
-            100 * report_share(r->counts.snapshots_received, r->counts.snapshots_expected),
-            s->latency_p99_ms, s->down_bytes / fmax(s->players, 1) / 1000);
+            (long long)s->seconds, s->players, (long long)s->dropped,
+            100 * report_share(s->snapshots_received, s->snapshots_expected), s->latency_p99_ms,
+            s->down_bytes / fmax(s->players, 1) / 1000);
 }
 
 static bool run_once(const bots_request *request, const plan *p, report *out, lockon_error *error) {

@@ -14,7 +14,7 @@ enum { MAX_BOTS = 20000, MAX_PREFIX_BYTES = 40, MAX_TICKETS_FILE_BYTES = 256 << 
 
 // The flags that are not simply fields of the request.
 typedef struct given {
-    const char *mix, *secret_path, *tickets_path;
+    const char *mix, *bandwidth, *secret_path, *tickets_path;
     bool players, name, audience, min_snapshots;
 } given;
 
@@ -48,6 +48,12 @@ static void parse(bots_request *r, given *g, int argc, char **argv) {
          .seconds = &p->network.jitter_s, .max = 1},
         {"loss", "SHARE", "of inputs, and of snapshots, such as 2%", .share = &p->network.loss,
          .max = 1},
+        {"bandwidth", "RATE", "the most that reaches each bot, such as 128kbit",
+         .text = &g->bandwidth},
+        {"rebind", "D", "each player's source port changes after about this long, as behind a NAT",
+         .seconds = &p->network.rebind_s, .min = 0.1, .max = DAY_S},
+        {"threads", "N", "play on this many [one for every 400 bots, up to the free cores]",
+         .integer = &p->threads, .min = 1, .max = MAX_PLAN_THREADS},
         {"name", "TEXT", "bots are TEXT-1, TEXT-2 and so on [bot]", .text = &p->name,
          .given = &g->name},
         {"first", "N", "the number of the first bot, and of its line in --tickets [1]",
@@ -146,6 +152,8 @@ bool bots_request_read(bots_request *r, int argc, char **argv, lockon_error *err
                           wait_s);
     }
     if (!plan_read_mix(p, g.mix, error)) return error_fail(error, "--mix: %s", error->message);
+    if (g.bandwidth && !plan_read_bandwidth(p, g.bandwidth, error))
+        return error_fail(error, "--bandwidth: %s", error->message);
     for (; p->server_count < r->operands.count; p->server_count++) {
         if (!transport_resolve(r->operands.items[p->server_count], TRANSPORT_DEFAULT_PORT,
                                &p->servers[p->server_count], error)) {

@@ -1,6 +1,8 @@
 #include "os/thread.h"
 
+#include <sched.h>
 #include <signal.h>
+#include <unistd.h>
 
 bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument) {
     sigset_t all, before;
@@ -10,4 +12,10 @@ bool thread_start(pthread_t *thread, const char *name, void *(*run)(void *), voi
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (started) pthread_setname_np(*thread, name);
     return started;
+}
+
+int thread_core_count(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+    return (int)sysconf(_SC_NPROCESSORS_ONLN); // more than a cpu_set_t holds
 }

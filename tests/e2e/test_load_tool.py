@@ -29,7 +29,8 @@ def play_for_ticks(server, count):
 @pytest.fixture
 def playing(lockond, spawn):
     server = lockond()
-    generator = spawn("lockon", "bots", server.address, "--players", 4, "--json")
+    generator = spawn("lockon", "bots", server.address, "--players", 4, "--threads", 2,
+                      "--json")
     server.wait_for_players(4)
     play_for_ticks(server, 20)
     return server, generator
@@ -84,11 +85,35 @@ def test_a_mix_ramps_and_churns_behind_a_bad_network(lockond, secret):
     server = lockond("--secret-file", secret, "--spectator-delay", "0s")
     report = bots(server.address, "--players", 12, "--secret-file", secret, "--ramp", "500ms",
                   "--mix", "fighter=2,dodger,idler,spectator,cheater", "--churn", "2s",
-                  "--latency", "150ms", "--jitter", "30ms", "--loss", 0.05, "--duration", "4s")
+                  "--latency", "150ms", "--jitter", "30ms", "--loss", 0.05, "--duration", "4s",
+                  "--threads", 3)
     assert (report["joined"], report["dropped"], report["switchSeqGaps"]) == (12, 0, 0)
     assert report["rejoins"] >= 6 and report["spectatorEvents"] > 0
     assert report["inputLatencyMs"]["p50"] >= 150
     assert report["snapshots"]["received"] < 0.99 * report["snapshots"]["expected"]
+
+
+def test_threads_play_every_bot_once_and_give_one_report(lockond, spawn):
+    server = lockond()
+    generator = spawn("lockon", "bots", server.address, "--players", 7, "--threads", 3, "--json")
+    server.wait_for_players(7)
+    play_for_ticks(server, 150)
+    generator.signal(signal.SIGINT)
+    generator.wait(code=None)
+    report = json.loads(generator.stdout)
+    assert (report["players"], report["joined"], report["dropped"]) == (7, 7, 0)
+    assert report["generator"]["threads"] == 3 and "parts" not in report
+    assert max(report["timeline"]["players"]) == pytest.approx(7, abs=0.7)
+    assert sum(report["timeline"]["snapshotsReceived"]) == report["snapshots"]["received"]
+    server.wait_for_players(0)
+
+
+def test_no_more_snapshots_arrive_than_a_narrow_link_carries(lockond):
+    report = bots(lockond().address, "--players", 2, "--bandwidth", "16kbit", "--duration", "2s",
+                  code=None)
+    headers_bits = 8 * 38
+    most = 16000 / headers_bits * report["traffic"]["playerMicroseconds"] / 1e6
+    assert report["joined"] == 2 and 0 < report["snapshots"]["received"] < most + 2
 
 
 def test_jitter_does_not_pass_for_loss(lockond):
@@ -122,7 +147,7 @@ def test_a_missed_threshold_sets_the_exit_code(lockond):
 def test_the_search_finds_the_last_seat(lockond):
     server = lockond("--arena-size", 5)
     report = bots(server.address, "--find-max", "--players", 8, "--duration", "1s",
-                  "--min-snapshots", 0, "--max-latency", "5s")
+                  "--min-snapshots", 0, "--max-latency", "5s", "--threads", 2)
     assert report["players"] == 5 and "full" in next(iter(report["ceilingReasons"]))
 
 
@@ -131,6 +156,8 @@ def test_the_search_finds_the_last_seat(lockond):
     (["--players", "2", "--cheaters", "3"], "--cheaters"),
     (["--mix", "sniper"], "sniper"),
     (["--duration", "10"], "duration"),
+    (["--bandwidth", "16kB"], "128kbit"),
+    (["--threads", "0"], "--threads"),
     (["--start-at", "5"], "--start-at"),
     (["--audience", "eu"], "--secret-file"),
     (["--tickets", "/dev/null"], "0 tickets"),

@@ -34,6 +34,7 @@ static const field reason_lists[] = {
 static const field histograms[] = {
     {NULL, "inputLatencyMs", offsetof(report, input_latency)},
     {"generator", "lagMs", offsetof(report, lag)},
+    {"portChanges", "outageMs", offsetof(report, outage)},
 };
 
 static const field series[] = {
@@ -320,16 +321,24 @@ static bool read_parts(const json_t *list, report *r) {
     return true;
 }
 
+// Whether it is missing, and one that the first release did not write.
+static bool is_excused(json_t *root, const field *f) {
+    static const size_t later[] = {offsetof(report, counts.too_old),
+                                   offsetof(report, counts.jammed),
+                                   offsetof(report, counts.port_changes),
+                                   offsetof(report, counts.threads), offsetof(report, outage)};
+    for (size_t i = 0; i < sizeof later / sizeof *later; i++)
+        if (f->offset == later[i]) return !get(root, f);
+    return false;
+}
+
 // Returns the first field that is missing or wrong, or NULL.
 static const field *read_fields(json_t *root, report *r) {
-    EACH(f, integers) {
-        bool later = f->offset == offsetof(report, counts.too_old) ||
-                     f->offset == offsetof(report, counts.jammed);
-        bool optional = later && !get(root, f);
-        if (!optional && !read_count(get(root, f), member(r, f))) return f;
-    }
+    r->counts.threads = 1;
+    EACH(f, integers) if (!is_excused(root, f) && !read_count(get(root, f), member(r, f))) return f;
     EACH(f, reason_lists) if (!read_reasons(get(root, f), member(r, f))) return f;
-    EACH(f, histograms) if (!read_histogram(get(root, f), member(r, f))) return f;
+    EACH(f, histograms)
+    if (!is_excused(root, f) && !read_histogram(get(root, f), member(r, f))) return f;
     EACH(f, series) if (!read_series(get(root, f), f, r)) return f;
     EACH(f, later_series) if (get(root, f) && !read_series(get(root, f), f, r)) return f;
     if (!read_spreads(get(root, &spreads), r)) return &spreads;

@@ -116,8 +116,7 @@ static int64_t seconds_between(int64_t earlier_ms, int64_t later_ms) {
     return (later_ms - earlier_ms + 500) / 1000;
 }
 
-static void add_samples(report *into, const report *part) {
-    int64_t first_second = seconds_between(into->started_at_ms, part->started_at_ms);
+static void add_samples(report *into, const report *part, int64_t first_second) {
     for (size_t i = 0; i < part->sample_count; i++) {
         report_add_interval(into, first_second + ((int64_t)i << part->sample_doublings),
                             part->sample_doublings, &part->samples[i]);
@@ -153,6 +152,26 @@ void report_set_thresholds(report *whole, const thresholds *given) {
     if (given->max_latency_p99_s > 0) t->max_latency_p99_s = given->max_latency_p99_s;
 }
 
+static void add_figures(report *into, const report *part) {
+#define ADD(field, object, key) into->counts.field += part->counts.field;
+    REPORT_COUNTS(ADD)
+    merge_reasons(&into->invalid, &part->invalid);
+    merge_reasons(&into->failed_parts, &part->failed_parts);
+    merge_reasons(&into->refusals, &part->refusals);
+    merge_reasons(&into->drops, &part->drops);
+    merge_reasons(&into->refused_attacks, &part->refused_attacks);
+    histogram_merge(&into->input_latency, &part->input_latency);
+    histogram_merge(&into->lag, &part->lag);
+    histogram_merge(&into->outage, &part->outage);
+}
+
+void report_add_thread(report *run, const report *thread) {
+    if (thread->duration_ms > run->duration_ms) run->duration_ms = thread->duration_ms;
+    add_samples(run, thread, 0);
+    add_figures(run, thread);
+    run->counts.threads++;
+}
+
 void report_merge(report *into, const report *part) {
     if (into->counts.players == 0) {
         *into = *part;
@@ -164,17 +183,9 @@ void report_merge(report *into, const report *part) {
     if (part_end_ms > into->started_at_ms + into->duration_ms) {
         into->duration_ms = part_end_ms - into->started_at_ms;
     }
-    add_samples(into, part);
+    add_samples(into, part, seconds_between(into->started_at_ms, part->started_at_ms));
     loosen(&into->limits, &part->limits);
     for (size_t i = 0; i < part->servers.count; i++)
         server_list_add(&into->servers, part->servers.names[i]);
-#define ADD(field, object, key) into->counts.field += part->counts.field;
-    REPORT_COUNTS(ADD)
-    merge_reasons(&into->invalid, &part->invalid);
-    merge_reasons(&into->failed_parts, &part->failed_parts);
-    merge_reasons(&into->refusals, &part->refusals);
-    merge_reasons(&into->drops, &part->drops);
-    merge_reasons(&into->refused_attacks, &part->refused_attacks);
-    histogram_merge(&into->input_latency, &part->input_latency);
-    histogram_merge(&into->lag, &part->lag);
+    add_figures(into, part);
 }

@@ -33,6 +33,13 @@ static void share(const writer *w, const char *label, const char *what, int64_t 
          100 * report_share(part, whole));
 }
 
+static void port_changes(const writer *w, const report *r) {
+    share(w, "Port changes", "followed", r->outage.total, r->counts.port_changes);
+    if (r->outage.total == 0) return;
+    line(w, "", "play resumed after p50 %.1f ms, max %.1f ms",
+         histogram_percentile_ms(&r->outage, 0.5), histogram_percentile_ms(&r->outage, 1));
+}
+
 static void play(const writer *w, const report *r) {
     const report_counts *c = &r->counts;
     const histogram *latency = &r->input_latency;
@@ -57,11 +64,14 @@ static void play(const writer *w, const report *r) {
              histogram_percentile_ms(latency, 0.5), histogram_percentile_ms(latency, 0.9),
              histogram_percentile_ms(latency, 0.99), histogram_percentile_ms(latency, 1));
     }
+    if (c->port_changes > 0) port_changes(w, r);
     line(w, "Each player", "%.2f kB/s down, %.2f kB/s up",
          report_per_player_second(r, c->down_bytes) / 1000,
          report_per_player_second(r, c->up_bytes) / 1000);
-    line(w, "Generator", "missed %lld of %lld frames; lag p99 %.1f ms, max %.1f ms",
-         (long long)c->frames_missed, (long long)c->frames, histogram_percentile_ms(&r->lag, 0.99),
+    line(w, "Generator",
+         "missed %lld of %lld frames on %lld thread%s; lag p99 %.1f ms, max %.1f ms",
+         (long long)c->frames_missed, (long long)c->frames, (long long)c->threads,
+         c->threads == 1 ? "" : "s", histogram_percentile_ms(&r->lag, 0.99),
          histogram_percentile_ms(&r->lag, 1));
 }
 

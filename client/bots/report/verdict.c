@@ -5,6 +5,22 @@
 
 #define WRITE(text, ...) snprintf(text, sizeof(text), __VA_ARGS__)
 
+// Past any of these, the figures say more of the generator than of the server.
+static const double most_missed = 0.03, most_median_lag_ms = 8, most_lag_ms = 500;
+
+void report_judge_generator(report *r) {
+    double missed = r->counts.frames ? report_share(r->counts.frames_missed, r->counts.frames) : 0;
+    double median_ms = histogram_percentile_ms(&r->lag, 0.5);
+    double worst_ms = histogram_percentile_ms(&r->lag, 1);
+    if (missed <= most_missed && median_ms <= most_median_lag_ms && worst_ms <= most_lag_ms) return;
+    char cause[REPORT_REASON_BYTES];
+    WRITE(cause,
+          "the generator fell behind: it missed %.1f%% of its frames, and lagged %.0f ms at the "
+          "median and %.0f ms at worst",
+          100 * missed, median_ms, worst_ms);
+    reason_add(&r->invalid, cause, 1);
+}
+
 static const char *commonest(const reason_list *list) {
     size_t best = 0;
     for (size_t i = 1; i < list->count; i++) {

@@ -18,17 +18,18 @@ typedef struct chart {
 } chart;
 
 struct atlas {
+    pthread_mutex_t lock;
     uint32_t count; // that are done; the one after them is being baked if there is a `map`
     chart charts[MAX_CHARTS];
     map *map; // a copy, since the bots may all leave the original
     pthread_t thread;
     atomic_bool baked;
-    nav_search *search;
-    uint32_t search_polygons;
 };
 
 atlas *atlas_create(void) {
-    return calloc(1, sizeof(atlas));
+    atlas *a = calloc(1, sizeof *a);
+    if (a) pthread_mutex_init(&a->lock, NULL);
+    return a;
 }
 
 static void *bake(void *context) {
@@ -52,27 +53,14 @@ static void begin_bake(atlas *a, const map *m, nav_walker walker) {
     a->count++;
 }
 
-static bool make_room_to_search(atlas *a, uint32_t polygon_count) {
-    if (a->search && polygon_count <= a->search_polygons) return true;
-    nav_search *larger = nav_search_create(polygon_count);
-    if (!larger) return false;
-    if (a->search) nav_search_destroy(a->search);
-    a->search = larger;
-    a->search_polygons = polygon_count;
-    return true;
-}
-
 static void finish_bake(atlas *a) {
     pthread_join(a->thread, NULL);
     map_destroy(a->map);
     a->map = NULL;
-    chart *c = &a->charts[a->count++];
-    if (!c->navigation || make_room_to_search(a, c->navigation->meshes->polygon_count)) return;
-    navigation_release(c->navigation);
-    c->navigation = NULL;
+    a->count++;
 }
 
-const nav_mesh *atlas_find(atlas *a, const map *m, nav_walker walker) {
+static const nav_mesh *find(atlas *a, const map *m, nav_walker walker) {
     if (a->map && atomic_load(&a->baked)) finish_bake(a);
     for (const chart *c = a->charts; c < a->charts + a->count; c++) {
         if (c->map_hash == map_hash(m) && nav_walkers_equal(c->walker, walker))
@@ -82,14 +70,36 @@ const nav_mesh *atlas_find(atlas *a, const map *m, nav_walker walker) {
     return NULL;
 }
 
-nav_search *atlas_search(const atlas *a) {
-    return a->search;
-}
-
 void atlas_destroy(atlas *a) {
     if (!a) return;
     if (a->map) finish_bake(a);
     for (uint32_t i = 0; i < a->count; i++) navigation_release(a->charts[i].navigation);
-    if (a->search) nav_search_destroy(a->search);
+    pthread_mutex_destroy(&a->lock);
     free(a);
+}
+
+static bool make_room_to_search(navigator *n, uint32_t polygon_count) {
+    if (n->search && polygon_count <= n->search_polygons) return true;
+    nav_search *larger = nav_search_create(polygon_count);
+    if (!larger) return false;
+    navigator_free(n);
+    n->search = larger;
+    n->search_polygons = polygon_count;
+    return true;
+}
+
+const nav_mesh *navigator_find(navigator *n, const map *m, nav_walker walker) {
+    if (n->mesh && n->map_hash == map_hash(m) && nav_walkers_equal(n->walker, walker))
+        return n->mesh;
+    pthread_mutex_lock(&n->atlas->lock);
+    const nav_mesh *mesh = find(n->atlas, m, walker);
+    pthread_mutex_unlock(&n->atlas->lock);
+    if (!mesh || !make_room_to_search(n, mesh->polygon_count)) return NULL;
+    n->map_hash = map_hash(m);
+    n->walker = walker;
+    return n->mesh = mesh;
+}
+
+void navigator_free(navigator *n) {
+    if (n->search) nav_search_destroy(n->search);
 }

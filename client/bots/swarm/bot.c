@@ -20,8 +20,7 @@ enum {
 };
 
 static void enter(bot *b, bot_phase phase) {
-    b->crowd->in_phase[b->phase]--;
-    b->crowd->in_phase[phase]++;
+    b->crowd->joining += (phase == BOT_JOINING) - (b->phase == BOT_JOINING);
     b->phase = phase;
 }
 
@@ -34,13 +33,13 @@ static int64_t slowest_trip_us(const bot *b) {
     return (int64_t)((n->latency_s + n->jitter_s) * 1e6);
 }
 
-void bot_init(bot *b, crowd *c, int64_t index, behaviour kind, int64_t join_at_us) {
-    b->frame_due_us = join_at_us;
+void bot_init(bot *b, crowd *c, workspace *space, int64_t index, behaviour kind) {
+    b->frame_due_us = c->started_us + (int64_t)(c->plan->ramp_s * 1e6) * index / c->plan->players;
     b->line.next_due_us = INT64_MAX;
     b->crowd = c;
+    b->space = space;
     b->index = index;
     b->behaviour = kind;
-    c->in_phase[BOT_WAITING]++;
 }
 
 static void hang_up(bot *b, int64_t now_us, bot_phase next) {
@@ -52,9 +51,10 @@ static void hang_up(bot *b, int64_t now_us, bot_phase next) {
 }
 
 static void fail(bot *b, int64_t now_us, const char *cause) {
-    report *r = b->crowd->books.report;
+    report *r = b->space->books.report;
     reason_add(b->visits > 0 ? &r->drops : &r->refusals, cause, 1);
     r->counts.dropped += b->visits > 0;
+    b->crowd->tried += b->visits == 0;
     hang_up(b, now_us, BOT_DONE);
 }
 
@@ -98,12 +98,12 @@ static bool dial(bot *b, int64_t now_us, lockon_error *error) {
                     .spectator = spectator},
         .send = line_send,
         .context = &b->line,
-        .shared = b->crowd->shared,
+        .shared = b->space->shared,
         .no_prediction = true,
         .no_interpolation = true,
         .own_input_clock = true,
     };
-    b->pilot = pilot_create(b->behaviour, b->crowd->atlas, hash_mix(seed));
+    b->pilot = pilot_create(b->behaviour, &b->space->navigator, hash_mix(seed));
     b->period_us = JOINING_PERIOD_US;
     if (!line_open(&b->line, p->servers[server_of(b)], &p->network, seed, now_us, error))
         return false;
@@ -116,7 +116,7 @@ static void try_joining(bot *b, int64_t now_us) {
     b->frame_due_us = now_us + JOINING_PERIOD_US;
     if (b->crowd->servers[server_of(b)].given_up) {
         fail_unanswered(b, now_us);
-    } else if (b->crowd->in_phase[BOT_JOINING] < MAX_JOINING * (1 + slowest_trip_us(b) / 20000)) {
+    } else if (b->crowd->joining < MAX_JOINING * (1 + slowest_trip_us(b) / 20000)) {
         enter(b, BOT_JOINING);
         if (!dial(b, now_us, &error)) fail(b, now_us, error.message);
     }
@@ -128,12 +128,20 @@ static bool is_far(const bot *b, const lockon_client_status *status) {
     return trip_ticks + WAITING_TICKS > client_summary(b->client)->max_rewind_ticks;
 }
 
+// Never, if the mean is 0.
+static int64_t after_about(double mean_s, rng *random, int64_t now_us) {
+    double wait_s = mean_s * rng_between(random, 0.5f, 1.5f);
+    return wait_s > 0 ? now_us + (int64_t)(wait_s * 1e6) : INT64_MAX;
+}
+
 static void start_playing(bot *b, const lockon_client_status *status, int64_t now_us) {
     crowd *c = b->crowd;
-    ++*(b->visits++ == 0 ? &c->books.report->counts.joined : &c->books.report->counts.rejoins);
+    c->tried += b->visits == 0;
+    ++*(b->visits++ == 0 ? &b->space->books.report->counts.joined
+                         : &b->space->books.report->counts.rejoins);
     if (status->player_id) c->servers[server_of(b)].arena = status->arena;
     memset(&b->ledger, 0, sizeof b->ledger);
-    b->ledger.books = &c->books;
+    b->ledger.books = &b->space->books;
     b->ledger.player_id = status->player_id;
     b->ledger.forges = b->behaviour == BEHAVIOUR_CHEATER;
     b->ledger.far = status->player_id && is_far(b, status);
@@ -143,8 +151,10 @@ static void start_playing(bot *b, const lockon_client_status *status, int64_t no
                                  .up_bytes = (int64_t)traffic->bytes_out};
     b->period_us = 1000000 / status->tick_rate;
     b->frame_due_us = b->joined_at_us = now_us;
-    double stay_s = c->plan->churn_s * rng_between(&b->pilot.random, 0.5f, 1.5f);
-    b->leave_at_us = stay_s > 0 ? now_us + (int64_t)(stay_s * 1e6) : INT64_MAX;
+    b->leave_at_us = after_about(c->plan->churn_s, &b->pilot.random, now_us);
+    bool rebinds = status->player_id && c->plan->network.rebind_s > 0;
+    b->rebind_at_us =
+        rebinds ? after_about(c->plan->network.rebind_s, &b->line.random, now_us) : INT64_MAX;
     enter(b, BOT_PLAYING);
 }
 
@@ -155,7 +165,7 @@ static void count_up_to(int64_t *counted, int64_t *total, int64_t value) {
 }
 
 static void count_traffic(bot *b, const lockon_client_status *status, int64_t now_us) {
-    report_counts *total = &b->crowd->books.report->counts, *own = &b->counted;
+    report_counts *total = &b->space->books.report->counts, *own = &b->counted;
     const transport_counters *traffic = transport_read_counters(b->line.transport);
     count_up_to(&own->down_bytes, &total->down_bytes, (int64_t)traffic->bytes_in);
     count_up_to(&own->up_bytes, &total->up_bytes, (int64_t)traffic->bytes_out);
@@ -179,7 +189,7 @@ static void send_input(bot *b) {
 }
 
 static void run_frames(bot *b, int64_t now_us) {
-    report *r = b->crowd->books.report;
+    report *r = b->space->books.report;
     // The server says how early the inputs come; the frame clock leans to keep that near zero.
     float slack = float_clamp((float)client_snapshot_header(b->client)->input_slack, -4, 4);
     int64_t period_us = (int64_t)((float)b->period_us * (1 + 0.008f * slack));
@@ -192,7 +202,7 @@ static void run_frames(bot *b, int64_t now_us) {
         r->counts.frames++;
         r->counts.frames_missed += lag_us > MISSED_AFTER_FRAMES * period_us;
         histogram_add(&r->lag, lag_us, 1);
-        if (lag_us > b->crowd->books.recent_lag_us) b->crowd->books.recent_lag_us = lag_us;
+        if (lag_us > b->space->books.recent_lag_us) b->space->books.recent_lag_us = lag_us;
         if (b->ledger.player_id && lag_us < MAX_CATCH_UP_FRAMES * period_us) send_input(b);
     }
     if (shed) b->frame_due_us += b->period_us / 3;
@@ -203,6 +213,7 @@ static void run_frames(bot *b, int64_t now_us) {
 static bool may_leave(const bot *b, int64_t now_us) {
     int64_t trip_us = slowest_trip_us(b);
     if (now_us < b->leave_at_us || b->heard_at_us - b->leave_at_us <= trip_us) return false;
+    if (b->ledger.awaited_input && now_us - b->leave_at_us <= trip_us + SETTLING_US) return false;
     return b->ledger.unanswered_attacks <= b->ledger.cut_off_attacks ||
            now_us - b->leave_at_us > trip_us + SETTLING_US;
 }
@@ -210,6 +221,20 @@ static bool may_leave(const bot *b, int64_t now_us) {
 static bool is_jammed(const bot *b) {
     const lockon_actor *self = lockon_client_self(b->client);
     return self && self->flags & LOCKON_FLAG_JAMMED;
+}
+
+// Not again before the server has followed, and not on its way out. False if that ended the bot.
+static bool rebind_if_due(bot *b, int64_t now_us) {
+    if (now_us < b->rebind_at_us || b->ledger.awaited_input || now_us >= b->leave_at_us)
+        return true;
+    lockon_error error;
+    if (!transport_change_port(b->line.transport, &error)) {
+        fail(b, now_us, error.message);
+        return false;
+    }
+    ledger_port_changed(&b->ledger, now_us);
+    b->rebind_at_us = after_about(b->crowd->plan->network.rebind_s, &b->line.random, now_us);
+    return true;
 }
 
 static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
@@ -224,21 +249,21 @@ static void play(bot *b, const lockon_client_status *status, int64_t now_us) {
         if (match && (match->phase == LOCKON_MATCH_PAUSED || match->phase == LOCKON_MATCH_ENDED))
             ledger_note_standstill(&b->ledger);
     }
-    if (b->crowd->ending && b->leave_at_us > now_us) b->leave_at_us = now_us;
+    if (b->space->ending && b->leave_at_us > now_us) b->leave_at_us = now_us;
     b->pilot.holds_fire = now_us >= b->leave_at_us;
+    if (!rebind_if_due(b, now_us)) return;
     run_frames(b, now_us);
 
     if (status->bytes_received != b->heard_bytes) b->heard_at_us = now_us;
     b->heard_bytes = status->bytes_received;
     if (!may_leave(b, now_us)) return;
     hang_up(b, now_us, BOT_WAITING);
-    b->frame_due_us = now_us + (b->crowd->ending ? 0 : GRACE_US); // for its seat to come free
+    b->frame_due_us = now_us + (b->space->ending ? 0 : GRACE_US); // for its seat to come free
 }
 
 static void closed(bot *b, const lockon_client_status *status, int64_t now_us) {
-    bool *answered = &b->crowd->servers[server_of(b)].answered;
     if (strcmp(status->reason, "unreachable") == 0) {
-        b->crowd->servers[server_of(b)].given_up = !*answered;
+        b->crowd->servers[server_of(b)].given_up = !b->crowd->servers[server_of(b)].answered;
         fail_unanswered(b, now_us);
     } else if (b->visits > 0 && strcmp(status->reason, "matchOver") == 0) {
         hang_up(b, now_us, BOT_DONE);
@@ -265,7 +290,8 @@ static void frame(bot *b, int64_t now_us) {
         closed(b, status, now_us);
         return;
     }
-    if (state != LOCKON_CLIENT_CONNECTING) b->crowd->servers[server_of(b)].answered = true;
+    if (b->phase == BOT_JOINING && state != LOCKON_CLIENT_CONNECTING)
+        b->crowd->servers[server_of(b)].answered = true;
     // A spectator of a delayed feed is admitted long before it sees anything.
     bool watching = b->behaviour == BEHAVIOUR_SPECTATOR && state == LOCKON_CLIENT_LOADING;
     if (b->phase == BOT_JOINING && (state == LOCKON_CLIENT_ACTIVE || watching)) {
@@ -282,7 +308,7 @@ static void frame(bot *b, int64_t now_us) {
 int64_t bot_run(bot *b, int64_t now_us) {
     // One that is coming back waits for its answer, which may be that the server has gone.
     bool returning = b->phase == BOT_JOINING && b->visits > 0;
-    if (b->crowd->ending && b->phase < BOT_PLAYING && !returning) hang_up(b, now_us, BOT_DONE);
+    if (b->space->ending && b->phase < BOT_PLAYING && !returning) hang_up(b, now_us, BOT_DONE);
     if (b->phase == BOT_WAITING && now_us >= b->frame_due_us) try_joining(b, now_us);
     if (b->client && now_us >= b->frame_due_us) frame(b, now_us);
     if (b->client) line_flush(&b->line, now_us);

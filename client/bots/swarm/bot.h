@@ -2,36 +2,22 @@
 #ifndef BOTS_BOT_H
 #define BOTS_BOT_H
 
-#include "ledger.h"
+#include "crowd.h"
 #include "line.h"
 #include "pilot.h"
 
-typedef enum bot_phase { BOT_WAITING, BOT_JOINING, BOT_PLAYING, BOT_DONE, BOT_PHASES } bot_phase;
-
-// What the bots of one run share.
-typedef struct crowd {
-    const plan *plan;
-    books books;
-    client_shared *shared;
-    atlas *atlas;
-    int64_t in_phase[BOT_PHASES];
-    bool ending;
-    struct {
-        bool answered;
-        bool given_up;  // it never answered, so no more bots try
-        uint32_t arena; // the last that a player got, for spectators to watch
-    } servers[MAX_PLAN_SERVERS];
-} crowd;
+typedef enum bot_phase { BOT_WAITING, BOT_JOINING, BOT_PLAYING, BOT_DONE } bot_phase;
 
 typedef struct bot {
     int64_t frame_due_us;
     line line;
     bot_phase phase;
     crowd *crowd;
+    workspace *space;
     int64_t index;
     behaviour behaviour;
     uint32_t visits; // how often it has joined
-    int64_t period_us, joined_at_us, leave_at_us;
+    int64_t period_us, joined_at_us, leave_at_us, rebind_at_us;
     int64_t heard_at_us; // the last frame by which something had come from the server
     uint64_t heard_bytes;
     bool had_spare;        // the server held more of its inputs than it needed
@@ -41,8 +27,8 @@ typedef struct bot {
     ledger ledger;
 } bot;
 
-// `b` is all zero.
-void bot_init(bot *b, crowd *c, int64_t index, behaviour kind, int64_t join_at_us);
+// `b` is all zero. Only the thread that has the workspace may run it.
+void bot_init(bot *b, crowd *c, workspace *space, int64_t index, behaviour kind);
 
 // Does what is due by now, and returns when more will be.
 int64_t bot_run(bot *b, int64_t now_us);

@@ -4,7 +4,7 @@ static int64_t waited_us(const ledger *l, int64_t number, int64_t now_us) {
     return (uint32_t)((uint32_t)now_us - l->scheduled_us[number % LEDGER_INPUTS]);
 }
 
-void ledger_inputs_applied(ledger *l, int64_t newest, int64_t now_us) {
+static void time_inputs(ledger *l, int64_t newest, int64_t now_us) {
     while (l->input_timed < newest && l->input_timed < l->input_sent) {
         int64_t latency_us = waited_us(l, ++l->input_timed, now_us);
         histogram_add(&l->books->report->input_latency, latency_us, 1);
@@ -12,9 +12,21 @@ void ledger_inputs_applied(ledger *l, int64_t newest, int64_t now_us) {
     }
 }
 
+void ledger_inputs_applied(ledger *l, int64_t newest, int64_t now_us) {
+    time_inputs(l, newest, now_us);
+    if (l->awaited_input == 0 || newest < l->awaited_input) return;
+    histogram_add(&l->books->report->outage, now_us - l->port_changed_us, 1);
+    l->awaited_input = 0;
+}
+
+void ledger_port_changed(ledger *l, int64_t now_us) {
+    l->books->report->counts.port_changes++;
+    l->awaited_input = l->input_sent + 1;
+    l->port_changed_us = now_us;
+}
+
 void ledger_input_sent(ledger *l, int64_t number, int64_t scheduled_us, bool attacks) {
-    ledger_inputs_applied(l, number - LEDGER_INPUTS,
-                          scheduled_us); // it has waited at least so long
+    time_inputs(l, number - LEDGER_INPUTS, scheduled_us); // it has waited at least so long
     while (l->input_sent < number) {
         l->scheduled_us[++l->input_sent % LEDGER_INPUTS] = (uint32_t)scheduled_us;
     }
@@ -91,7 +103,7 @@ void ledger_note_standstill(ledger *l) {
 void ledger_close(ledger *l, int64_t now_us, int64_t patience_us) {
     while (l->input_timed < l->input_sent &&
            waited_us(l, l->input_timed + 1, now_us) > patience_us) {
-        ledger_inputs_applied(l, l->input_timed + 1, now_us);
+        time_inputs(l, l->input_timed + 1, now_us);
     }
     if (l->forges) return;
     report *r = l->books->report;

@@ -24,6 +24,7 @@ typedef struct ledger {
     int64_t unanswered_attacks;
     int64_t cut_off_attacks; // of those, how many a pause or the end of a match can have dropped
     int64_t input_sent, input_timed;
+    int64_t awaited_input, port_changed_us; // the first from a new port, until it is applied; or 0
     struct {
         lockon_id actor_id;
         uint32_t switch_seq;
@@ -35,6 +36,9 @@ typedef struct ledger {
 void ledger_input_sent(ledger *l, int64_t number, int64_t scheduled_us, bool attacks);
 void ledger_inputs_applied(ledger *l, int64_t newest, int64_t now_us);
 void ledger_event(ledger *l, const lockon_event *event);
+
+// Play has resumed once the server is seen to have applied the next input.
+void ledger_port_changed(ledger *l, int64_t now_us);
 
 // Call it while the match takes no presses.
 void ledger_note_standstill(ledger *l);

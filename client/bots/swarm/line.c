@@ -5,7 +5,11 @@
 
 #include "sdk/link.h"
 
-enum { MAX_HELD = 1024 };
+enum {
+    MAX_HELD = 1024,
+    HEADER_BYTES = 20 + 8 + 10, // of IP, UDP and ENet, which a narrow link carries too
+    LONGEST_QUEUE_US = 1000000, // before a narrow link; a router drops what would wait longer
+};
 
 typedef struct parcel {
     struct parcel *next;
@@ -66,20 +70,44 @@ void line_close(line *l) {
     *l = (line){.next_due_us = INT64_MAX};
 }
 
+static void hand_over(line *l, lockon_client *client, int64_t due_by_us) {
+    for (parcel *p; (p = take_due(&l->down, due_by_us)); free(p)) {
+        client_received(client, p->channel, p->bytes, p->size, l->now_us);
+    }
+}
+
+// Moves `at_us` on to when the message has crossed a narrow link. False if its queue dropped it.
+// ENet would send a reliable one again, so that keeps its place.
+static bool cross(line *l, const transport_event *message, int64_t *at_us) {
+    if (l->clear_us < *at_us) l->clear_us = *at_us;
+    if (message->channel == CHANNEL_PLAY && l->clear_us - *at_us > LONGEST_QUEUE_US) return false;
+    double bits = 8.0 * (double)(message->size + HEADER_BYTES);
+    *at_us = l->clear_us += (int64_t)(1e6 * bits / l->network->down_bits_per_s);
+    return true;
+}
+
+// True if the message is lost or held back, and false if the client is to have it now.
+static bool impair(line *l, lockon_client *client, const transport_event *message,
+                   int64_t period_us) {
+    bool narrow = l->network->down_bits_per_s > 0, unreliable = message->channel == CHANNEL_PLAY;
+    if (!unreliable && !narrow) return false;
+    if (unreliable && lost(l)) return true;
+    // It has already waited in the socket, for half a period on average.
+    int64_t due_us = l->now_us - period_us / 2;
+    if (narrow && !cross(l, message, &due_us)) return true;
+    due_us += jitter_us(l);
+    if (due_us <= l->now_us && !l->down.first) return false;
+    if (l->down.count == MAX_HELD) hand_over(l, client, l->down.first->due_us);
+    return hold(&l->down, due_us, message->channel, message->bytes, message->size);
+}
+
 void line_receive(line *l, lockon_client *client, int64_t now_us, int64_t period_us) {
     l->now_us = now_us;
-    for (parcel *p; (p = take_due(&l->down, now_us)); free(p)) {
-        client_received(client, p->channel, p->bytes, p->size, now_us);
-    }
+    hand_over(l, client, now_us);
     for (transport_event event; transport_poll(l->transport, now_us, &event);) {
-        if (event.type == TRANSPORT_MESSAGE && event.channel == CHANNEL_PLAY) {
-            if (lost(l)) continue;
-            // It has already waited in the socket, for half a period on average.
-            int64_t due_us = now_us + jitter_us(l) - period_us / 2;
-            bool waits = due_us > now_us || l->down.first;
-            if (waits && hold(&l->down, due_us, event.channel, event.bytes, event.size)) continue;
-        }
-        client_take_event(client, l->transport, &event, now_us);
+        if (event.type == TRANSPORT_CLOSED) hand_over(l, client, INT64_MAX); // a goodbye says why
+        if (event.type != TRANSPORT_MESSAGE || !impair(l, client, &event, period_us))
+            client_take_event(client, l->transport, &event, now_us);
     }
 }
 

@@ -1,4 +1,4 @@
-// One bot's socket, behind the latency, jitter and loss of a plan.
+// One bot's socket, behind the latency, jitter, loss and bandwidth of a plan.
 #ifndef BOTS_LINE_H
 #define BOTS_LINE_H
 
@@ -20,6 +20,7 @@ typedef struct line {
     rng random;
     parcel_queue up, down;
     int64_t now_us;
+    int64_t clear_us;    // when a narrow link will have carried all that waits at it
     int64_t next_due_us; // when line_flush has work again; INT64_MAX for never
 } line;
 

@@ -4,8 +4,8 @@
 
 enum { THOUGHTS_A_SECOND = 10 };
 
-pilot pilot_create(behaviour kind, atlas *shared, uint64_t seed) {
-    pilot p = {.behaviour = kind, .atlas = shared, .random = {seed}};
+pilot pilot_create(behaviour kind, navigator *shared, uint64_t seed) {
+    pilot p = {.behaviour = kind, .navigator = shared, .random = {seed}};
     p.think_clock = rng_below(&p.random, 6); // so that those who join together think apart
     return p;
 }
@@ -114,8 +114,8 @@ static void think(pilot *p, lockon_client *client, int32_t interval_ticks) {
     p->lag_s =
         lockon_client_get_status(client)->round_trip_ms / 1000 + waiting_ticks / (float)tick_rate;
     p->class_index = self->class_index;
-    p->mesh = atlas_find(p->atlas, client_map(client),
-                         nav_walker_of(class->body, &class->movement, tick_rate));
+    p->mesh = navigator_find(p->navigator, client_map(client),
+                             nav_walker_of(class->body, &class->movement, tick_rate));
     const lockon_match *match = lockon_client_match(client);
     p->brain.habits.holds_fire = p->holds_fire || p->behaviour == BEHAVIOUR_DODGER ||
                                  (match && match->phase >= LOCKON_MATCH_PAUSED);
@@ -131,7 +131,7 @@ static void think(pilot *p, lockon_client *client, int32_t interval_ticks) {
                            .find_actor = find_actor,
                            .weapon = describe_weapon,
                            .clouded = lockon_client_object(client, 0) ? clouded : NULL,
-                           .search = atlas_search(p->atlas),
+                           .search = p->navigator->search,
                            .search_work = &search_work};
     sense_slots(client, &senses);
     brain_plan(&p->brain, &senses);

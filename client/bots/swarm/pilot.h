@@ -9,7 +9,7 @@
 
 typedef struct pilot {
     behaviour behaviour;
-    atlas *atlas;
+    navigator *navigator;
     rng random;
     bool holds_fire;
     lockon_tick clock, think_clock, ready_clock; // in ticks of its own play
@@ -21,7 +21,7 @@ typedef struct pilot {
     brain brain;
 } pilot;
 
-pilot pilot_create(behaviour kind, atlas *shared, uint64_t seed);
+pilot pilot_create(behaviour kind, navigator *shared, uint64_t seed);
 
 // The input for the next tick.
 lockon_input pilot_step(pilot *p, lockon_client *client);

@@ -3,9 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "auth/ticket.h"
 #include "base/error.h"
+#include "base/quantity.h"
+
+// A core plays more than twice as many, so a thread has room for bursts and for larger arenas.
+enum { BOTS_A_THREAD = 400 };
 
 const name_list behaviour_names = NAME_LIST(BEHAVIOURS);
 
@@ -37,6 +42,39 @@ bool plan_read_mix(plan *p, const char *text, lockon_error *error) {
         if (p->mix[b] > 0) return true;
     }
     return error_fail(error, "no behaviour has a weight above 0");
+}
+
+// Only spellings that cannot be taken for bytes. 0 for any other.
+static double bits_in(const char *unit) {
+    static const char *const endings[] = {"", "bit", "bit/s", "bits/s", "bps"};
+    double factor = strchr("kK", *unit) ? 1e3 : strchr("mM", *unit) ? 1e6 : 0;
+    if (!*unit || strcmp(unit + 1, "Bps") == 0) return 0;
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        if (strcasecmp(unit + 1, endings[i]) == 0) return factor;
+    return 0;
+}
+
+bool plan_read_bandwidth(plan *p, const char *text, lockon_error *error) {
+    quantity rate;
+    if (!quantity_split(text, &rate, error))
+        return error_fail(error, "'%s' %s", text, error->message);
+    if (bits_in(rate.unit) == 0)
+        return error_fail(error, "'%s' is not a rate in bits, such as 128kbit or 2Mbit", text);
+    p->network.down_bits_per_s = rate.number * bits_in(rate.unit);
+    if (p->network.down_bits_per_s >= 8e3 && p->network.down_bits_per_s <= 1e9) return true;
+    return error_fail(error, "'%s' is not from 8kbit to 1000Mbit", text);
+}
+
+int64_t plan_thread_count(const plan *p, int cores) {
+    int64_t count = p->threads;
+    if (count == 0) {
+        bool local = false; // then a core is left for the server
+        for (size_t i = 0; i < p->server_count; i++) local |= transport_is_loopback(p->servers[i]);
+        count = (p->players + BOTS_A_THREAD - 1) / BOTS_A_THREAD;
+        if (count > cores - local) count = cores - local;
+    }
+    if (count > p->players) count = p->players;
+    return count < 1 ? 1 : count < MAX_PLAN_THREADS ? count : MAX_PLAN_THREADS;
 }
 
 void plan_deal_behaviours(const plan *p, behaviour *dealt) {

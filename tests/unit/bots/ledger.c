@@ -103,3 +103,21 @@ Test(ledger, a_lock_that_jamming_took_on_the_way_is_no_refusal_of_an_honest_atta
     verdict(LOCKON_VERDICT_NO_LOCK);
     cr_assert(r.counts.honest_sent == 1 && r.counts.jammed == 1);
 }
+
+Test(ledger, an_outage_lasts_until_an_input_from_the_new_port_is_applied) {
+    ledger_input_sent(&l, 1, 0, false);
+    ledger_port_changed(&l, 10000);
+    ledger_input_sent(&l, 2, 10000, false);
+    ledger_inputs_applied(&l, 1, 20000);
+    cr_assert(r.counts.port_changes == 1 && r.outage.total == 0);
+    ledger_inputs_applied(&l, 2, 70000);
+    ledger_inputs_applied(&l, 2, 90000);
+    cr_assert(r.outage.total == 1 && r.outage.max_us == 60000);
+}
+
+Test(ledger, play_that_never_resumes_is_not_counted_as_resumed) {
+    ledger_port_changed(&l, 0);
+    for (int i = 1; i <= 2 * LEDGER_INPUTS; i++) ledger_input_sent(&l, i, i * 10000, false);
+    ledger_close(&l, 60000000, 0);
+    cr_assert_eq(r.outage.total, 0);
+}

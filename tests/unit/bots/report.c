@@ -267,3 +267,18 @@ Test(report, each_server_is_named_once_up_to_the_limit) {
     cr_assert_str_eq(a.servers.names[1], "host1");
     cr_assert_str_eq(a.servers.names[REPORT_SERVERS - 1], "others");
 }
+
+Test(report, threads_that_kept_up_do_not_hide_one_that_fell_behind) {
+    fill(&a, 100, 10, 1000);
+    fill(&b, 100, 10, 1000);
+    a.counts.frames = 10000;
+    b.counts.frames = 1000;
+    b.counts.frames_missed = 100; // under 1% of the whole
+    report_judge_generator(&a);
+    report_add_thread(&whole, &a);
+    cr_assert_eq(whole.invalid.count, 0);
+    report_judge_generator(&b);
+    report_add_thread(&whole, &b);
+    cr_assert(whole.invalid.count == 1 && whole.counts.threads == 2 && whole.part_count == 0);
+    cr_assert(whole.input_latency.total == 20 && whole.sample_count == a.sample_count);
+}

@@ -28,6 +28,8 @@
     X(down_bytes, "traffic", "downBytes") \
     X(up_bytes, "traffic", "upBytes") \
     X(player_us, "traffic", "playerMicroseconds") \
+    X(port_changes, "portChanges", "made") \
+    X(threads, "generator", "threads") \
     X(frames, "generator", "frames") \
     X(frames_missed, "generator", "framesMissed")
 // clang-format on
@@ -95,6 +97,7 @@ typedef struct report {
     reason_list ceiling;          // after a search: why a run with more players failed
     reason_list failed_parts;     // of a report that was read: why it or its parts had failed
     histogram input_latency, lag; // lag: how long after its time a bot's frame began
+    histogram outage;             // from a change of port until play resumed, if it did
     int64_t sample_doublings;     // a sample lasts 2^this seconds, so that any run fits
     report_sample samples[REPORT_SAMPLES];
     size_t sample_count;

@@ -35,6 +35,10 @@ typedef struct check {
 
 check report_check(const report *r, check_kind kind);
 
+// Makes the report invalid if its bots ran late. Give it each thread's own, so that those which
+// kept up cannot hide one that did not.
+void report_judge_generator(report *r);
+
 // Why the run failed, gravest first; empty if it passed.
 reason_list report_failures(const report *r);
 

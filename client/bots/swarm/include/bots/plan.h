@@ -19,12 +19,14 @@ extern const name_list behaviour_names;
 
 // The network that each bot pretends to be behind.
 typedef struct impairment {
-    double latency_s; // of the round trip
-    double jitter_s;  // the most that a round trip differs from that, either way
-    double loss;      // in each direction
+    double latency_s;       // of the round trip
+    double jitter_s;        // the most that a round trip differs from that, either way
+    double loss;            // in each direction
+    double down_bits_per_s; // the most that it carries to the bot; 0 for no limit
+    double rebind_s;        // how long a player keeps its source port, on average; 0 for good
 } impairment;
 
-enum { MAX_PLAN_SERVERS = 64 };
+enum { MAX_PLAN_SERVERS = 64, MAX_PLAN_THREADS = 256 };
 
 typedef struct plan {
     transport_address servers[MAX_PLAN_SERVERS]; // bots take them in turn
@@ -35,6 +37,7 @@ typedef struct plan {
     const char *class_name;
     int64_t seed;
     impairment network;
+    int64_t threads; // 0 to go by the bots and the cores
 
     double ramp_s;
     double hold_s;  // from when all have joined or failed to; 0 until interrupted
@@ -50,6 +53,12 @@ typedef struct plan {
 
 // Reads "fighter=3,idler=1". A name alone weighs 1.
 bool plan_read_mix(plan *p, const char *text, lockon_error *error);
+
+// Reads a rate such as "128kbit" or "1.5 Mbit/s".
+bool plan_read_bandwidth(plan *p, const char *text, lockon_error *error);
+
+// How many threads play the bots, on a machine that gives the process this many cores.
+int64_t plan_thread_count(const plan *p, int cores);
 
 // Fills in `players` behaviours, so that every stretch of them is close to the mix.
 void plan_deal_behaviours(const plan *p, behaviour *dealt);
