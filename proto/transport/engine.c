@@ -17,10 +17,14 @@ static pthread_mutex_t clock_lock = PTHREAD_MUTEX_INITIALIZER;
 #define UNLOCK_CLOCK() pthread_mutex_unlock(&clock_lock)
 #endif
 
-// ENet has read one datagram, and is about to handle it. Its next read will fail.
+// ENet has read something, and is about to handle the arrival in its place. Its next read will
+// fail.
 static int on_read(ENetHost *host, ENetEvent *event) {
     (void)event;
     const engine *e = host->compressor.context;
+    host->receivedAddress = e->arrival->route.remote;
+    host->receivedData = e->arrival->bytes;
+    host->receivedDataLength = e->arrival->size;
     host->peerCount = e->peer_count;
     host->socket = ENET_SOCKET_NULL;
     return 0;
@@ -60,12 +64,13 @@ static void set_time(engine *e, int64_t now_us) {
     e->host->recalculateBandwidthLimits = 0;
 }
 
-bool engine_receive(engine *e, int64_t now_us, ENetEvent *event) {
+bool engine_receive(engine *e, udp_arrival *arrival, int64_t now_us, ENetEvent *event) {
     ENetHost *host = e->host;
+    e->arrival = arrival;
+    host->socket = udp_readable_socket(e->udp);
     LOCK_CLOCK();
     set_time(e, now_us);
     host->peerCount = 0;
-    host->socket = e->udp->socket;
     int result = enet_host_service(host, event, 0);
     UNLOCK_CLOCK();
     host->peerCount = e->peer_count; // in case the read failed

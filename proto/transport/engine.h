@@ -14,15 +14,16 @@ typedef struct engine {
     udp *udp;
     size_t peer_count;      // of the host, which is shown fewer during a call
     enet_uint32 local_host; // to send from, during a call
+    udp_arrival *arrival;   // likewise
     bool sent;              // during a call
 } engine;
 
 // The host's socket now belongs to `u`, and the engine must stay where it is.
 void engine_start(engine *e, ENetHost *host, udp *u);
 
-// Has ENet read the datagram that was just peeked at. True if that gave an event; the host's queue
+// Has ENet handle the datagram that was just received. True if that gave an event; the host's queue
 // may have more.
-bool engine_receive(engine *e, int64_t now_us, ENetEvent *event);
+bool engine_receive(engine *e, udp_arrival *arrival, int64_t now_us, ENetEvent *event);
 
 // Sends all that ENet has for the peer, resends included. A timeout goes to the host's queue.
 void engine_send(engine *e, ENetPeer *peer, enet_uint32 local_host, int64_t now_us);

@@ -32,6 +32,9 @@ enum {
     BURST_LIMITS = 4,
 
     MIN_DRAIN_DATAGRAMS = 2048,
+    // Datagrams a read. A client rarely finds more than one.
+    LISTENER_BATCH = 32,
+    CLIENT_BATCH = 4,
 
     SWEEP_US = 100000,
     CLOSING_US = 2000000,
@@ -52,11 +55,10 @@ struct transport {
     transport_counters counters;
     int64_t now_us, sweep_due_us;
 
-    bool drained;        // the socket is empty, or this drain has read all that it may
-    uint32_t read;       // datagrams, in this drain
-    uint32_t ended;      // how many slots are SLOT_ENDED
-    ENetPacket *lent;    // behind the last event's bytes
-    udp_arrival arrival; // the datagram in hand
+    bool drained;     // the socket is empty, or this drain has read all that it may
+    uint32_t read;    // datagrams, in this drain
+    uint32_t ended;   // how many slots are SLOT_ENDED
+    ENetPacket *lent; // behind the last event's bytes
     slot slots[];
 };
 
@@ -75,13 +77,14 @@ static transport *create(const ENetAddress *address, uint32_t capacity) {
     transport *t = calloc(1, sizeof *t + capacity * sizeof(slot));
     if (!t) return NULL;
     t->host = enet_host_create(address, capacity, TRANSPORT_CHANNELS, 0, 0);
-    if (!t->host) {
+    if (!t->host || !udp_open(&t->udp, t->host->socket, address && address->host == ENET_HOST_ANY,
+                              address ? LISTENER_BATCH : CLIENT_BATCH, &t->counters)) {
         int cause = errno;
+        enet_host_destroy(t->host);
         free(t);
         errno = cause;
         return NULL;
     }
-    t->udp = udp_adopt(t->host->socket, address && address->host == ENET_HOST_ANY, &t->counters);
     engine_start(&t->engine, t->host, &t->udp);
     t->express = express_create(&t->udp);
     t->limits = transport_default_limits();
@@ -158,8 +161,7 @@ bool transport_change_port(transport *t, lockon_error *error) {
     }
     enet_socket_set_option(socket, ENET_SOCKOPT_NONBLOCK, 1);
     enet_socket_set_option(socket, ENET_SOCKOPT_RCVBUF, ENET_HOST_RECEIVE_BUFFER_SIZE);
-    enet_socket_destroy(t->udp.socket);
-    t->udp = udp_adopt(socket, false, &t->counters);
+    udp_replace_socket(&t->udp, socket);
     return true;
 }
 
@@ -172,7 +174,7 @@ void transport_destroy(transport *t) {
     enet_packet_destroy(t->lent);
     transport_flush(t, t->now_us);
     for (size_t i = 0; i < t->host->peerCount; i++) disconnect(t, i, TRANSPORT_PEER_LEFT);
-    enet_socket_destroy(t->udp.socket);
+    udp_close(&t->udp);
     enet_host_destroy(t->host);
     express_destroy(t->express);
     admission_free(&t->admission);
@@ -298,11 +300,23 @@ static void close_ended(transport *t, transport_event *event) {
     set_state(t, s, SLOT_FREE);
 }
 
-static void prefetch_channels(const transport *t) {
-    for (size_t i = 0; i < t->host->peerCount; i++) {
-        const ENetPeer *peer = &t->host->peers[i];
-        if (t->slots[i].state == SLOT_OPEN)
-            prefetch(peer->channels, peer->channelCount * sizeof *peer->channels);
+// The peer that a datagram names, which is yet to be checked, or UINT32_MAX.
+static uint32_t named_peer(const transport *t, const udp_arrival *arrival) {
+    if (arrival->size < 2) return UINT32_MAX;
+    uint32_t peer = (arrival->bytes[0] << 8 | arrival->bytes[1]) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    return peer < t->host->peerCount ? peer : UINT32_MAX;
+}
+
+// Of the batch that was just read.
+static void prefetch_senders(const transport *t) {
+    for (uint32_t i = 0; i < t->udp.count; i++) {
+        uint32_t named = named_peer(t, &t->udp.arrivals[i]);
+        if (named == UINT32_MAX) continue;
+        const ENetPeer *peer = &t->host->peers[named];
+        prefetch(&t->slots[named], sizeof(slot));
+        prefetch(&peer->dispatchedCommands, sizeof peer->dispatchedCommands);
+        prefetch(&peer->mtu, sizeof peer->mtu);
+        prefetch(peer->channels, peer->channelCount * sizeof *peer->channels);
     }
 }
 
@@ -319,23 +333,21 @@ static void send_queued(transport *t) {
     }
 }
 
-// Takes the datagram in hand out of the socket. True if that gave an event.
-static bool take_arrival(transport *t, transport_event *event) {
+// True if it gave an event.
+static bool take_arrival(transport *t, udp_arrival *arrival, transport_event *event) {
     assert(t->ended == 0);
-    ruling admitted = admission_judge(&t->admission, &t->arrival, t->now_us);
+    ruling admitted = admission_judge(&t->admission, arrival, t->now_us);
     if (admitted.leaving) close_later(t, admitted.leaving, admitted.cause);
-    if (admitted.stray) detour_take(&t->detour, &t->admission, &t->arrival, event);
+    if (admitted.stray) detour_take(&t->detour, &t->admission, arrival, event);
     ENetPeer *peer = admitted.peer;
     slot *s = peer ? &t->slots[peer->incomingPeerID] : NULL;
-    if (!peer || (t->express && s->state == SLOT_OPEN && express_take(peer, &t->arrival, event))) {
-        udp_discard(&t->udp);
+    if (!peer || (t->express && s->state == SLOT_OPEN && express_take(peer, arrival, event)))
         return peer || admitted.stray;
-    }
     if (t->listening)
         admission_charge_for_searches(&t->admission, peer, admitted.commands, t->now_us);
     s->busy = true;
     ENetEvent from;
-    if (engine_receive(&t->engine, t->now_us, &from)) return translate(t, &from, event);
+    if (engine_receive(&t->engine, arrival, t->now_us, &from)) return translate(t, &from, event);
     *event = (transport_event){
         .type = TRANSPORT_CLOSED, .peer = peer->incomingPeerID, .cause = TRANSPORT_FULL};
     return admitted.displaced;
@@ -343,13 +355,12 @@ static bool take_arrival(transport *t, transport_event *event) {
 
 // Reads one datagram, or else ends the drain. True if that gave an event.
 static bool read_next(transport *t, transport_event *event) {
-    if (t->read == 0) {
-        if (t->now_us >= t->sweep_due_us) sweep(t);
-        if (t->listening) prefetch_channels(t);
-    }
+    if (t->read == 0 && t->now_us >= t->sweep_due_us) sweep(t);
     if (t->ended) return false;
-    if (t->read++ < MIN_DRAIN_DATAGRAMS + 2 * t->host->peerCount && udp_peek(&t->udp, &t->arrival))
-        return take_arrival(t, event);
+    udp_arrival *arrival =
+        udp_receive(&t->udp, t->read++ < MIN_DRAIN_DATAGRAMS + 2 * t->host->peerCount);
+    if (arrival == t->udp.arrivals && t->listening) prefetch_senders(t);
+    if (arrival) return take_arrival(t, arrival, event);
     send_queued(t);
     t->drained = true;
     return false;

@@ -1,10 +1,11 @@
 #if defined(__linux__)
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for sendmmsg and IP_PKTINFO
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for recvmmsg, sendmmsg and IP_PKTINFO
 #endif
 #include "udp.h"
 
 #include <assert.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static ENetAddress address_of(const struct sockaddr_in *name) {
@@ -12,6 +13,9 @@ static ENetAddress address_of(const struct sockaddr_in *name) {
 }
 
 #if defined(__linux__)
+
+#include <pthread.h>
+#include <unistd.h>
 
 // What the system says beside a datagram, or is told beside one.
 typedef struct notes {
@@ -42,24 +46,65 @@ static void read_notes(udp *u, struct msghdr *message, udp_route *route) {
     }
 }
 
-static bool peek(udp *u, udp_arrival *out) {
-    struct sockaddr_in name;
-    notes said;
-    struct msghdr message = {.msg_name = &name,
-                             .msg_namelen = sizeof name,
-                             .msg_iov = &(struct iovec){out->bytes, sizeof out->bytes},
-                             .msg_iovlen = 1,
-                             .msg_control = &said,
-                             .msg_controllen = sizeof said};
-    ssize_t size = recvmsg(u->socket, &message, MSG_PEEK | MSG_TRUNC);
-    if (size < 0) {
-        if (errno != EAGAIN) u->counters->dropped[TRANSPORT_DROP_SOCKET_ERROR]++;
-        return false;
+// Returns how many arrivals it filled.
+static uint32_t read_some(udp *u) {
+    struct sockaddr_in names[UDP_MAX_BATCH];
+    notes said[UDP_MAX_BATCH];
+    struct iovec parts[UDP_MAX_BATCH];
+    struct mmsghdr messages[UDP_MAX_BATCH];
+    for (uint32_t i = 0; i < u->capacity; i++) {
+        parts[i] = (struct iovec){u->arrivals[i].bytes, sizeof u->arrivals[i].bytes};
+        messages[i].msg_hdr = (struct msghdr){.msg_name = &names[i],
+                                              .msg_namelen = sizeof names[i],
+                                              .msg_iov = &parts[i],
+                                              .msg_iovlen = 1,
+                                              .msg_control = &said[i],
+                                              .msg_controllen = sizeof said[i]};
     }
-    out->size = (size_t)size;
-    out->route = (udp_route){.remote = address_of(&name)};
-    read_notes(u, &message, &out->route);
-    return true;
+    int count = recvmmsg(u->socket, messages, u->capacity, MSG_TRUNC, NULL);
+    if (count < 0) {
+        if (errno != EAGAIN) u->counters->dropped[TRANSPORT_DROP_SOCKET_ERROR]++;
+        return 0;
+    }
+    for (int i = 0; i < count; i++) {
+        u->arrivals[i].size = messages[i].msg_len;
+        u->arrivals[i].route = (udp_route){.remote = address_of(&names[i])};
+        read_notes(u, &messages[i].msg_hdr, &u->arrivals[i].route);
+    }
+    u->emptied = (uint32_t)count < u->capacity;
+    return (uint32_t)count;
+}
+
+// An arrival has left its socket, so ENet reads a byte from this pair instead. Every read follows a
+// write, so all of a process's transports can share it, from any thread.
+static struct {
+    pthread_mutex_t lock;
+    uint32_t users;
+    int ends[2];
+} bell = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static bool start_reading(void) {
+    pthread_mutex_lock(&bell.lock);
+    bool open = bell.users > 0 ||
+                socketpair(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, bell.ends) == 0;
+    bell.users += open;
+    pthread_mutex_unlock(&bell.lock);
+    return open;
+}
+
+static void stop_reading(void) {
+    pthread_mutex_lock(&bell.lock);
+    if (--bell.users == 0) {
+        close(bell.ends[0]);
+        close(bell.ends[1]);
+    }
+    pthread_mutex_unlock(&bell.lock);
+}
+
+ENetSocket udp_readable_socket(udp *u) {
+    if (send(bell.ends[0], "", 1, MSG_NOSIGNAL) != 1)
+        u->counters->dropped[TRANSPORT_DROP_SOCKET_ERROR]++;
+    return bell.ends[1];
 }
 
 static void name_source(struct msghdr *message, notes *told, enet_uint32 local_host) {
@@ -99,7 +144,17 @@ static void ask_for_notes(ENetSocket socket, bool on_every_address) {
     (void)socket, (void)on_every_address;
 }
 
-static bool peek(udp *u, udp_arrival *out) {
+static bool start_reading(void) {
+    return true;
+}
+
+static void stop_reading(void) {}
+
+// One at a time, and it stays in the socket until the next, in case ENet is to read it.
+static uint32_t read_some(udp *u) {
+    char first;
+    if (u->peeked) recv(u->socket, &first, sizeof first, 0);
+    udp_arrival *out = u->arrivals;
     struct sockaddr_in name = {0};
     socklen_t name_size = sizeof name;
     long size = recvfrom(u->socket, (char *)out->bytes, sizeof out->bytes, MSG_PEEK,
@@ -109,10 +164,17 @@ static bool peek(udp *u, udp_arrival *out) {
     if (size < 0 && WSAGetLastError() == WSAEMSGSIZE) size = sizeof out->bytes;
     if (size < 0 && WSAGetLastError() == WSAECONNRESET) size = 0;
 #endif
-    if (size < 0) return false;
+    u->peeked = size >= 0;
+    if (size < 0) return 0;
     out->size = (size_t)size;
     out->route = (udp_route){.remote = address_of(&name)};
-    return true;
+    return 1;
+}
+
+ENetSocket udp_readable_socket(udp *u) {
+    assert(u->peeked);
+    u->peeked = false;
+    return u->socket;
 }
 
 static int send_some(udp *u, const udp_departure *first, size_t count) {
@@ -122,21 +184,46 @@ static int send_some(udp *u, const udp_departure *first, size_t count) {
 
 #endif
 
-udp udp_adopt(ENetSocket socket, bool on_every_address, transport_counters *counters) {
+bool udp_open(udp *u, ENetSocket socket, bool on_every_address, uint32_t batch,
+              transport_counters *counters) {
+    assert(batch > 0 && batch <= UDP_MAX_BATCH);
+    *u = (udp){.socket = socket, .counters = counters, .capacity = batch};
+    u->arrivals = malloc(batch * sizeof *u->arrivals);
+    if (!u->arrivals || !start_reading()) {
+        free(u->arrivals);
+        return false;
+    }
     ask_for_notes(socket, on_every_address);
-    return (udp){.socket = socket, .counters = counters};
-}
-
-bool udp_peek(udp *u, udp_arrival *out) {
-    if (!peek(u, out)) return false;
-    u->counters->datagrams_in++;
-    u->counters->bytes_in += out->size;
     return true;
 }
 
-void udp_discard(udp *u) {
-    char first;
-    recv(u->socket, &first, sizeof first, 0);
+void udp_close(udp *u) {
+    stop_reading();
+    enet_socket_destroy(u->socket);
+    free(u->arrivals);
+}
+
+void udp_replace_socket(udp *u, ENetSocket socket) {
+    enet_socket_destroy(u->socket);
+    *u = (udp){.socket = socket,
+               .counters = u->counters,
+               .capacity = u->capacity,
+               .arrivals = u->arrivals};
+    ask_for_notes(socket, false);
+}
+
+udp_arrival *udp_receive(udp *u, bool may_read) {
+    if (u->next == u->count) {
+        bool reads = may_read && !u->emptied;
+        u->emptied = false;
+        u->next = 0;
+        u->count = reads ? read_some(u) : 0;
+        if (u->count == 0) return NULL;
+    }
+    udp_arrival *arrival = &u->arrivals[u->next++];
+    u->counters->datagrams_in++;
+    u->counters->bytes_in += arrival->size;
+    return arrival;
 }
 
 static void count_sent(udp *u, const udp_departure *d) {

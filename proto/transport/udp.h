@@ -1,5 +1,5 @@
 // The socket's reads and writes. Unlike ENet's own, they tell an empty datagram from an empty
-// socket, and answer from the address that was called.
+// socket, answer from the address that was called, and move many datagrams a system call.
 #ifndef UDP_H
 #define UDP_H
 
@@ -28,17 +28,31 @@ typedef struct udp_departure {
 
 typedef struct udp {
     ENetSocket socket;
-    transport_counters *counters; // of all traffic, and of what the system failed to carry
-    uint32_t overflows;           // the system's own count, when it last told
+    transport_counters *counters;   // of all traffic, and of what the system failed to carry
+    uint32_t overflows;             // the system's own count, when it last told
+    uint32_t capacity, count, next; // of `arrivals`
+    bool emptied;                   // the read that gave them left the socket empty
+    bool peeked; // the last of them is still in the socket, which is never so on Linux
+    udp_arrival *arrivals;
 } udp;
 
-// Takes over a non-blocking socket. `on_every_address` is for one that listens on 0.0.0.0.
-udp udp_adopt(ENetSocket socket, bool on_every_address, transport_counters *counters);
+// Takes over a non-blocking socket, to read at most `batch` datagrams at a time, which is at most
+// UDP_MAX_BATCH. `on_every_address` is for one that listens on 0.0.0.0. False with errno set, and
+// then the socket is still the caller's.
+bool udp_open(udp *u, ENetSocket socket, bool on_every_address, uint32_t batch,
+              transport_counters *counters);
+void udp_close(udp *u);
 
-// Copies and counts the next datagram, or returns false. It stays in the socket, and the caller
-// must remove it before the next peek: with udp_discard, or by letting ENet read it.
-bool udp_peek(udp *u, udp_arrival *out);
-void udp_discard(udp *u);
+// Closes a client's socket, with all that waited in it, and goes on with another.
+void udp_replace_socket(udp *u, ENetSocket socket);
+
+// The next datagram, counted, and valid until the next call. NULL ends a drain: the socket was
+// found empty or, without `may_read`, those that were read already have run out.
+udp_arrival *udp_receive(udp *u, bool may_read);
+
+// ENet handles a datagram only after a read of its own has succeeded. This gives a socket on which
+// one will, once for each arrival. What that read gives need not be the arrival.
+ENetSocket udp_readable_socket(udp *u);
 
 // At most UDP_MAX_BATCH. One that fails is counted as lost, and the others still go.
 void udp_send(udp *u, const udp_departure *datagrams, size_t count);
