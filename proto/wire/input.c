@@ -9,6 +9,8 @@ enum {
     METRE_STEPS = 100,
     FRACTION_STEPS = 256,
     MAX_CAMERA_STEPS = 100 * METRE_STEPS,
+    MESSAGE_FIELDS = 5,
+    CLAIM_VALUES = 6,
 };
 
 static const struct {
@@ -103,13 +105,13 @@ static void write_one(pack_writer *w, const wire_input *input) {
     pack_ints(w, values, count);
     if (!has_claim(input)) return;
     const lockon_claim *c = &input->claim;
-    const int64_t claim[] = {c->lock_target_id,
-                             c->switch_seq,
-                             c->lock_tick,
-                             c->view_tick,
-                             (int64_t)(c->view_fraction * FRACTION_STEPS),
-                             c->mark_seq};
-    count = sizeof claim / sizeof *claim - (c->mark_seq == 0);
+    const int64_t claim[CLAIM_VALUES] = {c->lock_target_id,
+                                         c->switch_seq,
+                                         c->lock_tick,
+                                         c->view_tick,
+                                         (int64_t)(c->view_fraction * FRACTION_STEPS),
+                                         c->mark_seq};
+    count = CLAIM_VALUES - (c->mark_seq == 0);
     pack_array(w, count);
     pack_ints(w, claim, count);
 }
@@ -132,7 +134,7 @@ static void read_one(pack_reader *inputs, wire_input *input) {
 void input_write(pack_writer *w, const input_message *message) {
     const int64_t header[] = {message->ack.seen_tick, message->ack.kept, message->ack.events,
                               message->newest};
-    message_begin(w, MESSAGE_INPUT, 5);
+    message_begin(w, MESSAGE_INPUT, MESSAGE_FIELDS);
     pack_ints(w, header, sizeof header / sizeof *header);
     pack_array(w, message->count);
     for (uint32_t i = 0; i < message->count; i++) write_one(w, &message->inputs[i]);
@@ -149,4 +151,76 @@ bool input_read(pack_reader *r, input_message *message) {
     message->count = read_ok(r) ? (uint32_t)count : 0;
     for (uint32_t i = 0; i < message->count; i++) read_one(&inputs, &message->inputs[i]);
     return read_ok(r);
+}
+
+// ---- Without a tree
+//
+// Inputs are nearly all that a server reads, and unpacking one cost more than opening its seal.
+
+enum { FIXARRAY = 0x90, UINT_8 = 0xcc, INT_8 = 0xd0, INT_64 = 0xd3, FIRST_NEGATIVE = 0xe0 };
+
+typedef struct cursor {
+    const uint8_t *at, *end;
+    bool declined;
+} cursor;
+
+static int64_t decline(cursor *c) {
+    c->at = c->end;
+    c->declined = true;
+    return 0;
+}
+
+// A uint64 above INT64_MAX reads as INT64_MAX, which is in no range.
+static int64_t take_wide_int(cursor *c, uint8_t type) {
+    size_t size = (size_t)1 << (type & 3);
+    if (type < UINT_8 || type > INT_64 || (size_t)(c->end - c->at) < size) return decline(c);
+    uint64_t bits = type >= INT_8 && *c->at >= 0x80 ? UINT64_MAX : 0;
+    for (size_t i = 0; i < size; i++) bits = bits << 8 | *c->at++;
+    return type < INT_8 && bits > INT64_MAX ? INT64_MAX : (int64_t)bits;
+}
+
+static inline int64_t take_int(cursor *c, int64_t min, int64_t max) {
+    if (c->at == c->end) return decline(c);
+    uint8_t type = *c->at++;
+    int64_t value = type < 0x80 || type >= FIRST_NEGATIVE ? (int8_t)type : take_wide_int(c, type);
+    return value >= min && value <= max ? value : decline(c);
+}
+
+// Returns its length.
+static uint32_t take_array(cursor *c, uint32_t min, uint32_t max) {
+    if (c->at == c->end || *c->at < FIXARRAY + min || *c->at > FIXARRAY + max)
+        return (uint32_t)decline(c);
+    return *c->at++ - FIXARRAY;
+}
+
+static void take_claim(cursor *c, lockon_claim *claim) {
+    bool has_marks = take_array(c, CLAIM_VALUES - 1, CLAIM_VALUES) == CLAIM_VALUES;
+    claim->lock_target_id = (uint32_t)take_int(c, 0, UINT32_MAX);
+    claim->switch_seq = (uint32_t)take_int(c, 0, UINT32_MAX);
+    claim->lock_tick = take_int(c, 0, PACK_MAX_INTEGER);
+    claim->view_tick = take_int(c, 0, PACK_MAX_INTEGER);
+    claim->view_fraction = (float)take_int(c, 0, FRACTION_STEPS - 1) / FRACTION_STEPS;
+    if (has_marks) claim->mark_seq = (uint32_t)take_int(c, 0, UINT32_MAX);
+}
+
+static void take_one(cursor *c, wire_input *input) {
+    uint32_t count = take_array(c, 0, INPUT_FIELDS + 1);
+    *input = (wire_input){0};
+    for (uint32_t i = 0; i < INPUT_FIELDS && i < count; i++)
+        input->fields[i] = (int32_t)take_int(c, ranges[i].min, ranges[i].max);
+    if (has_claim(input) != (count > INPUT_FIELDS)) decline(c);
+    if (has_claim(input)) take_claim(c, &input->claim);
+}
+
+bool input_read_directly(byte_span bytes, input_message *message) {
+    cursor c = {bytes.bytes, bytes.bytes + bytes.size, false};
+    take_array(&c, 1 + MESSAGE_FIELDS, 1 + MESSAGE_FIELDS);
+    take_int(&c, MESSAGE_INPUT, MESSAGE_INPUT);
+    message->ack.seen_tick = take_int(&c, 0, PACK_MAX_INTEGER);
+    message->ack.kept = (uint32_t)take_int(&c, 0, UINT32_MAX);
+    message->ack.events = take_int(&c, 0, PACK_MAX_INTEGER);
+    message->newest = take_int(&c, 0, PACK_MAX_INTEGER);
+    message->count = take_array(&c, 0, MAX_MESSAGE_INPUTS);
+    for (uint32_t i = 0; i < message->count; i++) take_one(&c, &message->inputs[i]);
+    return !c.declined && c.at == c.end && message->count <= message->newest;
 }

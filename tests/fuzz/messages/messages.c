@@ -33,6 +33,7 @@ static void take(unpacker *u, snapshot_decoder *d, const uint8_t *bytes, size_t 
     static uint8_t once[2 * MAX_WELCOME_BYTES], twice[2 * MAX_WELCOME_BYTES];
     pack_reader r;
     snapshot_header header;
+    if (!input_readers_agree(u, bytes, size)) abort();
     message_type type = message_open(u, bytes, size, &r);
     if (type == MESSAGE_MAP_CHUNK) open_as_map(&r);
     if (type == MESSAGE_SNAPSHOT && snapshot_decode(d, &r, &header) == SNAPSHOT_APPLIED)

@@ -1,5 +1,7 @@
 #include "rewrite.h"
 
+#include <string.h>
+
 #include "wire/input.h"
 #include "wire/welcome.h"
 
@@ -96,4 +98,23 @@ bool rewrite_message(unpacker *u, const uint8_t *bytes, size_t size, pack_writer
     case MESSAGE_UNKNOWN: return false;
     }
     return read_ok(&r);
+}
+
+static bool is_same_input(const wire_input *a, const wire_input *b) {
+    const lockon_claim *x = &a->claim, *y = &b->claim;
+    return memcmp(a->fields, b->fields, sizeof a->fields) == 0 &&
+           x->lock_target_id == y->lock_target_id && x->switch_seq == y->switch_seq &&
+           x->lock_tick == y->lock_tick && x->view_tick == y->view_tick &&
+           x->view_fraction == y->view_fraction && x->mark_seq == y->mark_seq;
+}
+
+bool input_readers_agree(unpacker *u, const uint8_t *bytes, size_t size) {
+    input_message a, b;
+    pack_reader r;
+    if (!input_read_directly((byte_span){bytes, size}, &a)) return true;
+    bool same = message_open(u, bytes, size, &r) == MESSAGE_INPUT && input_read(&r, &b) &&
+                a.ack.seen_tick == b.ack.seen_tick && a.ack.kept == b.ack.kept &&
+                a.ack.events == b.ack.events && a.newest == b.newest && a.count == b.count;
+    for (uint32_t i = 0; same && i < a.count; i++) same = is_same_input(&a.inputs[i], &b.inputs[i]);
+    return same;
 }

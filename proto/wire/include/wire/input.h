@@ -54,4 +54,9 @@ typedef struct input_message {
 void input_write(pack_writer *w, const input_message *message);
 bool input_read(pack_reader *r, input_message *message);
 
+// Reads a whole message, type and all, straight from its bytes, if it is an input of nothing but
+// integers and short arrays, as input_write and most encoders make it. The result is then what
+// message_open and input_read would give. False says nothing of the message: leave it to those.
+bool input_read_directly(byte_span bytes, input_message *message);
+
 #endif
