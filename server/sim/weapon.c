@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "math/trig.h"
-#include "sim/muzzle.h"
+#include "math/vec3.h"
 
 static const name_list law_names = NAME_LIST(GUIDANCE_LAWS);
 static const name_list tracking_names = NAME_LIST(TRACKING_RULES);
@@ -50,20 +49,4 @@ weapon_summary weapon_summarise(const weapon_settings *weapon, uint32_t tick_rat
     text_copy(summary.tracking, sizeof summary.tracking,
               name_of(&tracking_names, weapon->guidance.tracking));
     return summary;
-}
-
-vec3 weapon_muzzle(const weapon_settings *weapon, const map *m, vec3 eye, vec3 direction) {
-    vec3 offset = weapon->muzzle_m;
-    if (vec3_length_squared(offset) == 0) return eye;
-    vec3 right = vec3_right_of(direction), muzzle = vec3_add_scaled(eye, direction, offset.x);
-    muzzle = vec3_add_scaled(muzzle, vec3_cross(right, direction), offset.y);
-    muzzle = vec3_add_scaled(muzzle, right, offset.z);
-    return map_blocked(m, eye, muzzle, MAP_SOLID) ? eye : muzzle;
-}
-
-turn_cap turn_cap_from_rate(float rate_deg_s, float tick_s) {
-    float angle_deg = rate_deg_s * tick_s;
-    if (angle_deg >= 180) return (turn_cap){.chord_squared = 5}; // the longest chord squared is 4
-    float chord = 2 * trig_sin(angle_deg / 2);
-    return (turn_cap){chord * chord, trig_sin(angle_deg)};
 }

@@ -1,6 +1,6 @@
 #include "exposure.h"
 
-#include "sim/muzzle.h"
+#include "combat/launch.h"
 
 static capsule body_of(const lockon_actor *a) {
     return (capsule){a->position, a->radius, a->height};

@@ -4,7 +4,6 @@
 #include "projectiles/clash.h"
 #include "projectiles/collision.h"
 #include "projectiles/decoys.h"
-#include "projectiles/guidance.h"
 #include "projectiles/homing.h"
 #include "projectiles/pool.h"
 #include "projectiles/splash.h"
@@ -16,14 +15,6 @@
 
 // Even with no range, no flight is longer. A snapshot has no positions much beyond it.
 #define LONGEST_FLIGHT_M 4e6f
-
-static void fall(const world *w, const weapon_settings *weapon, flight_block *block, uint32_t lane,
-                 float speed_m_s) {
-    vec3 velocity = vec3_scale(flight_heading(block, lane), speed_m_s);
-    velocity.y -= weapon->gravity_m_s2 * w->tick_s;
-    flight_set_heading(block, lane, vec3_unit_or(velocity, (vec3){0, -1, 0}));
-    block->speed_m_s[lane] = float_max(vec3_length(velocity), 1e-6f);
-}
 
 static void steer_run(world *w, uint32_t first, uint32_t count) {
     projectiles *pool = w->projectiles;
@@ -38,7 +29,8 @@ static void steer_run(world *w, uint32_t first, uint32_t count) {
         float thrown_m_s = block->speed_m_s[i % LANES];
         homing_order(w, at, &p->seeker, block, &orders[i / LANES], i % LANES);
         const weapon_settings *weapon = attack_weapon(w, at);
-        if (weapon_kind_traits(weapon->kind)->falls) fall(w, weapon, block, i % LANES, thrown_m_s);
+        if (weapon_kind_traits(weapon->kind)->falls)
+            flight_fall(weapon, block, i % LANES, thrown_m_s, w->tick_s);
     }
     guidance_steer(flights, orders, blocks, w->tick_s);
 }

@@ -1,8 +1,7 @@
-// When a flight steers, at what, and how fast it goes. guidance.h does the turning.
+// Whom a flight follows in the world, and for how long. combat/seeker.h does the following.
 #ifndef SIM_HOMING_H
 #define SIM_HOMING_H
 
-#include "projectiles/guidance.h"
 #include "world/ledger.h"
 
 // A seeker for a target, which may be 0.

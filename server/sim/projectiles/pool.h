@@ -2,7 +2,7 @@
 #ifndef SIM_POOL_H
 #define SIM_POOL_H
 
-#include "projectiles/guidance.h"
+#include "combat/guidance.h"
 #include "world/ledger.h"
 
 enum { REMEMBERED_PASSES = 4 };

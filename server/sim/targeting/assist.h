@@ -7,9 +7,8 @@
 // Turns each driven actor to its aim, or towards the target of its hard lock.
 void facing_stage(world *w);
 
-// Where an attack goes that would go along `direction` unassisted: a hard lock turns it to the
-// target within the yaw limit, and a soft lock biases it. A posed actor gets no assist.
-// `target_point` is the lock's socket, where the attack is to find it.
+// aim_assist, by the actor's profile and preferences. A posed actor gets no assist. `target_point`
+// is the lock's socket, where the attack is to find it.
 vec3 assist_attack_direction(const world *w, const actor *a, vec3 direction, vec3 target_point);
 
 #endif

@@ -1,7 +1,5 @@
 #include "weapons/aiming.h"
 
-#include "math/trig.h"
-#include "projectiles/guidance.h"
 #include "projectiles/homing.h"
 #include "targeting/acquire.h"
 #include "targeting/assist.h"
@@ -9,22 +7,8 @@
 #include "world/history.h"
 #include "world/sockets.h"
 
-static bool is_vertical(vec3 direction) {
-    return vec3_length_squared(vec3_horizontal(direction)) <= 1e-6f;
-}
-
 vec3 swing_facing(const actor *a) {
-    return is_vertical(a->pub.aim) ? a->pub.aim : a->pub.facing;
-}
-
-bool arc_contains(vec3 facing, float arc_deg, vec3 direction) {
-    // Facing straight up or down there is no view from above, and the arc is a cone.
-    if (!is_vertical(facing)) {
-        facing = vec3_horizontal(facing);
-        direction = vec3_horizontal(direction);
-    }
-    if (vec3_length_squared(direction) < 1e-12f) return true;
-    return vec3_angle(facing, direction) <= arc_deg / 2 + 1e-3f;
+    return aim_is_vertical(a->pub.aim) ? a->pub.aim : a->pub.facing;
 }
 
 bool attack_seen_position(const world *w, const attack *at, const actor *other, vec3 *position) {
@@ -47,13 +31,6 @@ vec3 attack_direction(const world *w, const actor *a, const attack *at, vec3 dir
     return assist_attack_direction(w, a, direction, socket_position(w, target, at->socket, centre));
 }
 
-static bool is_preferred(select_rule rule, vec3 eye, const actor *other, const actor *best) {
-    if (!best) return true;
-    if (rule == SELECT_HIGHEST_HEALTH && other->pub.health != best->pub.health)
-        return other->pub.health > best->pub.health;
-    return vec3_distance(eye, other->pub.position) < vec3_distance(eye, best->pub.position);
-}
-
 static lockon_id select_now(const world *w, const actor *a, const attack *at) {
     select_rule rule = attack_weapon(w, at)->select;
     if (rule == SELECT_LOCKED || at->salvo_size) return at->claim.lock_target_id;
@@ -66,7 +43,8 @@ static lockon_id select_now(const world *w, const actor *a, const attack *at) {
     const actor *best = NULL;
     for (uint32_t slot = 0; slot < w->slot_count; slot++) {
         const actor *other = &w->actors[slot];
-        if (other->alive && other != a && is_preferred(rule, actor_eye(a), other, best) &&
+        if (other->alive && other != a &&
+            aim_prefers(rule, actor_eye(a), &other->pub, best ? &best->pub : NULL) &&
             acquire_admits(w, a, profile, other))
             best = other;
     }
@@ -85,22 +63,10 @@ seeker attack_select_target(const world *w, const actor *a, attack *at) {
     return seeker_start(w, target_id, socket);
 }
 
-// Where a shot that leaves now meets the target, from `offset` away after this tick's movement.
-static vec3 lead(const world *w, const weapon_settings *weapon, vec3 offset, vec3 velocity) {
-    // The shot has yet to fly this tick. Speeding up is as good as leaving late at full speed.
-    float late_s = (1 - weapon->speed_up_from_m_s / weapon->speed_m_s) *
-                   (float)weapon->speed_up_ticks * w->tick_s / 2;
-    vec3 start = vec3_add_scaled(offset, velocity, late_s - w->tick_s);
-    float time_s = guidance_intercept_s(start, velocity, weapon->speed_m_s);
-    return time_s > 0 ? vec3_add_scaled(start, velocity, time_s) : offset;
-}
-
-vec3 launch_direction(const world *w, const attack *at, const seeker *s, vec3 from, vec3 aim) {
-    const weapon_settings *weapon = attack_weapon(w, at);
+quarry attack_quarry(const world *w, const attack *at, const seeker *s) {
     const actor *target = actor_find(w, s->target_id);
-    if (weapon->launch == LAUNCH_AIM || actor_is_gone(target)) return aim;
-    if (at->snapshot_taken) return vec3_unit_or(vec3_sub(at->frozen_point, from), aim);
-    vec3 offset = vec3_sub(socket_position(w, target, s->socket, target->pub.position), from);
-    if (weapon->launch == LAUNCH_LEAD) offset = lead(w, weapon, offset, target->pub.velocity);
-    return vec3_unit_or(offset, aim);
+    if (actor_is_gone(target)) return (quarry){0};
+    if (at->snapshot_taken) return (quarry){&target->pub, at->frozen_point, true};
+    return (quarry){&target->pub, socket_position(w, target, s->socket, target->pub.position),
+                    false};
 }

@@ -4,9 +4,6 @@
 
 #include "world/ledger.h"
 
-// Whether `direction` is within a full angle of `arc_deg` about `facing`, seen from above.
-bool arc_contains(vec3 facing, float arc_deg, vec3 direction);
-
 // The actor's facing, which is level; or its aim, if that is straight up or down.
 vec3 swing_facing(const actor *a);
 
@@ -25,7 +22,7 @@ seeker attack_select_target(const world *w, const actor *a, attack *at);
 uint32_t attack_socket(const world *w, const actor *a, const attack *at, const actor *other,
                        vec3 centre);
 
-// The unit vector along which the weapon's `launch` rule sends that seeker off from `from`.
-vec3 launch_direction(const world *w, const attack *at, const seeker *s, vec3 from, vec3 aim);
+// What a seeker of the attack goes for as it sets off.
+quarry attack_quarry(const world *w, const attack *at, const seeker *s);
 
 #endif

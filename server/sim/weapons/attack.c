@@ -87,10 +87,8 @@ static void act(world *w, actor *a, const weapon_settings *weapon) {
     assert(a->fighter.phase == ATTACK_ACTIVE); // only the damage stage can interrupt it
     if (result == OUTCOME_GOES_ON) return;
 
-    int32_t ticks = weapon->recovery_ticks;
-    if (result == OUTCOME_WHIFFED) ticks += weapon->whiff_recovery_ticks;
+    int32_t ticks = attack_recover(weapon, result, &a->movement);
     a->fighter.free_clock = w->clock + ticks;
-    movement_commit(&a->movement, ticks - 1);
     enter_phase(w, a, ticks ? ATTACK_RECOVERY : ATTACK_NONE);
 }
 
@@ -120,15 +118,6 @@ static void advance(world *w, actor *a) {
     }
 }
 
-// From acceptance to the end of the recovery, if a lunge or charge goes all the way and misses.
-static int32_t longest_ticks(const weapon_settings *weapon, int32_t shots) {
-    int32_t ticks = weapon->startup_ticks + weapon->recovery_ticks;
-    if (weapon_kind_traits(weapon->kind)->rushes)
-        return ticks + weapon->lifetime_ticks - 1 + weapon->whiff_recovery_ticks;
-    if (!shots || !weapon->recovery_ticks) return ticks;
-    return ticks + (shots - 1) * weapon->stagger_ticks;
-}
-
 static void begin(world *w, actor *a, uint32_t slot, const judged_claim *claim,
                   const salvo *fired) {
     const weapon_settings *weapon = &w->settings.weapons[a->pub.weapon];
@@ -149,8 +138,8 @@ static void begin(world *w, actor *a, uint32_t slot, const judged_claim *claim,
     f->counter_from_clock = w->clock + weapon->counter_hit_from_ticks;
     f->counter_until_clock = f->counter_from_clock + weapon->counter_hit_ticks;
     f->counter_scale = weapon->counter_hit_scale;
-    f->free_clock = w->clock + longest_ticks(weapon, shots);
-    movement_commit(&a->movement, longest_ticks(weapon, shots));
+    f->free_clock = w->clock + attack_longest_ticks(weapon, shots);
+    movement_commit(&a->movement, attack_longest_ticks(weapon, shots));
     enter_phase(w, a, ATTACK_STARTUP);
     advance(w, a);
 }

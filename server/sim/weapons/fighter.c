@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
+#include "combat/aim.h"
 #include "projectiles/homing.h"
-#include "weapons/aiming.h"
 
 void fighter_spawn(world *w, actor *a) {
     a->fighter = (fighter){.meter = actor_class(w, a)->defence.start_meter};
@@ -39,32 +39,17 @@ uint64_t fighter_hash(uint64_t hash, const world *w, const actor *a) {
     return hash;
 }
 
-static int32_t rounds_left(int32_t full, int32_t spent) {
-    if (full == AMMO_UNLIMITED) return AMMO_UNLIMITED;
-    return full > spent ? full - spent : 0;
-}
-
-static int32_t ticks_until(const world *w, lockon_tick clock) {
-    return clock > w->clock ? (int32_t)(clock - w->clock) : 0;
-}
-
 slot_status ammo_status(const world *w, const actor *a, uint32_t weapon) {
-    const weapon_settings *tuning = &w->settings.weapons[weapon];
-    const weapon_state *state = &a->fighter.weapons[loadout_slot(a, weapon)];
-    bool never_refilled = tuning->magazine != AMMO_UNLIMITED && tuning->reload_ticks == NEVER_TICKS;
-    return (slot_status){
-        .weapon = weapon,
-        .cooldown_ticks = ticks_until(w, state->ready_clock),
-        .reload_ticks = ticks_until(w, state->loaded_clock),
-        .magazine = rounds_left(tuning->magazine, state->magazine_spent),
-        .reserve = never_refilled ? 0 : rounds_left(tuning->reserve, state->reserve_spent),
-    };
+    slot_status status = weapon_status(&w->settings.weapons[weapon],
+                                       &a->fighter.weapons[loadout_slot(a, weapon)], w->clock);
+    status.weapon = weapon;
+    return status;
 }
 
 bool ammo_suffices(const world *w, const actor *a, uint32_t slot, measurement *why) {
     slot_status status = ammo_status(w, a, a->loadout[slot]);
     float cost = w->settings.weapons[status.weapon].meter_cost;
-    if (status.reload_ticks > 0 || status.magazine == 0)
+    if (!weapon_is_loaded(&status))
         *why = (measurement){MEASURE_AMMO, 0, 1};
     else if (a->fighter.meter < cost)
         *why = (measurement){MEASURE_METER, a->fighter.meter, cost};
@@ -74,18 +59,7 @@ bool ammo_suffices(const world *w, const actor *a, uint32_t slot, measurement *w
 }
 
 void ammo_reload(const world *w, actor *a, uint32_t slot) {
-    const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
-    weapon_state *state = &a->fighter.weapons[slot];
-    if (weapon->reload_ticks == NEVER_TICKS || w->clock < state->loaded_clock) return;
-    int32_t rounds = state->magazine_spent;
-    if (weapon->reserve != AMMO_UNLIMITED) {
-        int32_t reserve = rounds_left(weapon->reserve, state->reserve_spent);
-        if (rounds > reserve) rounds = reserve;
-        state->reserve_spent += rounds;
-    }
-    if (!rounds) return;
-    state->magazine_spent -= rounds;
-    state->loaded_clock = w->clock + weapon->reload_ticks;
+    weapon_reload(&w->settings.weapons[a->loadout[slot]], &a->fighter.weapons[slot], w->clock);
 }
 
 void ammo_set(const world *w, actor *a, int32_t rounds) {
@@ -137,12 +111,9 @@ void ammo_add(const world *w, actor *a, int32_t rounds) {
 
 void ammo_spend(const world *w, actor *a, uint32_t slot) {
     const weapon_settings *weapon = &w->settings.weapons[a->loadout[slot]];
-    weapon_state *state = &a->fighter.weapons[slot];
     assert(slot < a->loadout_count && a->fighter.meter >= weapon->meter_cost);
-    state->ready_clock = w->clock + weapon->cooldown_ticks;
     a->fighter.meter -= weapon->meter_cost;
-    if (weapon->magazine == AMMO_UNLIMITED) return;
-    if (++state->magazine_spent >= weapon->magazine) ammo_reload(w, a, slot);
+    weapon_spend(weapon, &a->fighter.weapons[slot], w->clock);
 }
 
 void guard_drop(const world *w, actor *a) {

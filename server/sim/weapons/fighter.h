@@ -1,18 +1,10 @@
 // What an actor has to fight with: magazines, reserves, cooldowns, its meter and its guard.
 //
-// Rounds move when a reload starts, and the weapon is then out of use until it ends, in hand or
-// not. A dodge is no part of the guard but of movement, since a client predicts it.
+// A dodge is no part of the guard but of movement, since a client predicts it.
 #ifndef SIM_FIGHTER_H
 #define SIM_FIGHTER_H
 
 #include "world/actor.h"
-
-// What a tick of an attack's action came to.
-typedef enum outcome {
-    OUTCOME_GOES_ON,
-    OUTCOME_DONE,
-    OUTCOME_WHIFFED, // it is over and met nobody, which lengthens the recovery
-} outcome;
 
 // For a new life, once its class and loadout are set.
 void fighter_spawn(world *w, actor *a);

@@ -1,7 +1,6 @@
 #include "weapons/rush.h"
 
 #include "objects/barriers.h"
-#include "projectiles/guidance.h"
 #include "projectiles/homing.h"
 #include "weapons/aiming.h"
 #include "weapons/strike.h"
@@ -9,12 +8,12 @@
 
 static void set_off(world *w, actor *a) {
     attack *at = actor_attack(w, a);
-    bool slides = weapon_kind_traits(attack_weapon(w, at)->kind)->slides;
+    const weapon_settings *weapon = attack_weapon(w, at);
     seeker s = attack_select_target(w, a, at);
-    vec3 aim = attack_direction(w, a, at, slides ? a->pub.facing : a->pub.aim, false);
-    vec3 heading = launch_direction(w, at, &s, a->pub.position, aim);
-    if (slides) heading = vec3_unit_or(vec3_horizontal(heading), a->pub.facing);
-    a->fighter.rush = (rush){.seeker = s, .heading = heading};
+    vec3 aim = attack_direction(w, a, at, rush_unassisted(weapon, &a->pub), false);
+    a->fighter.rush =
+        (rush){.seeker = s,
+               .heading = rush_heading(weapon, &a->pub, aim, attack_quarry(w, at, &s), w->tick_s)};
     a->fighter.carried = true;
 }
 
@@ -31,45 +30,43 @@ static float steer(const world *w, actor *a) {
     return flight.speed_m_s[0] * w->tick_s;
 }
 
-// The first body that the attacker's own would meet on `motion`, which is then cut short.
-static const actor *first_body(const world *w, const actor *a, const weapon_settings *weapon,
-                               vec3 *motion) {
-    const actor *first = NULL;
+// What the callbacks of one step work on.
+typedef struct rusher {
+    world *w;
+    actor *a;
+    const weapon_settings *weapon;
+    const actor *met;
+} rusher;
+
+static bool meet_body(void *context, vec3 *motion) {
+    rusher *r = context;
+    const world *w = r->w;
     float earliest = 2;
-    capsule own = actor_body(a);
-    own.radius += weapon->radius_m;
-    own.height += 2 * weapon->radius_m;
-    for (uint32_t slot = 0; slot < w->slot_count; slot++) {
-        const actor *other = &w->actors[slot];
-        if (!weapon_affects(w, actor_source(a), weapon, other)) continue;
-        capsule body = {other->previous_position, other->pub.radius, other->pub.height};
-        vec3 relative = vec3_sub(*motion, vec3_sub(other->pub.position, body.centre));
-        float fraction;
-        if (!sweep_capsule_capsule(own, relative, body, &fraction) || fraction >= earliest)
-            continue;
-        vec3 contact = vec3_add_scaled(own.centre, *motion, fraction);
-        if (map_blocked(w->map, contact, other->pub.position, MAP_SOLID) ||
-            map_blocked(w->map, own.centre, contact, MAP_SOLID))
-            continue;
-        first = other;
-        earliest = fraction;
+    for (const actor *other = w->actors; other < w->actors + w->slot_count; other++) {
+        if (weapon_affects(w, actor_source(r->a), r->weapon, other) &&
+            rush_meets(r->weapon, w->map, &r->a->pub, *motion, &other->pub,
+                       other->previous_position, &earliest))
+            r->met = other;
     }
-    if (first) *motion = vec3_scale(*motion, earliest);
-    return first;
+    if (r->met) *motion = vec3_scale(*motion, earliest);
+    return r->met;
 }
 
-static bool target_is_in_reach(const world *w, const actor *a) {
-    const actor *target = actor_find(w, a->fighter.rush.seeker.target_id);
-    return target && strike_reaches(w, a, a->fighter.rush.heading, target);
+static bool target_is_in_reach(void *context) {
+    const rusher *r = context;
+    const rush *under_way = &r->a->fighter.rush;
+    const actor *target = actor_find(r->w, under_way->seeker.target_id);
+    return target && strike_reaches(r->w, r->a, under_way->heading, target);
 }
 
-// So that clients, and missiles that lead it, see the body move. A posed body stays the host's.
+static bool carry(void *context, vec3 motion) {
+    rusher *r = context;
+    return actor_carry(r->w, r->a, motion);
+}
+
+// A posed body stays the host's.
 static void show_motion(actor *a, vec3 velocity) {
-    if (a->posed) return;
-    bool grounded = a->movement.flags & MOVEMENT_GROUNDED;
-    movement_launch(&a->movement, grounded ? vec3_horizontal(velocity) : velocity);
-    a->pub.velocity = a->movement.velocity;
-    a->pub.facing = vec3_unit_or(vec3_horizontal(a->fighter.rush.heading), a->pub.facing);
+    if (!a->posed) rush_show_motion(&a->fighter.rush, velocity, &a->pub, &a->movement);
 }
 
 static outcome conclude(world *w, actor *a, const weapon_settings *weapon, const actor *met) {
@@ -92,25 +89,14 @@ static void ram_barrier(world *w, const actor *a, const weapon_settings *weapon,
 
 outcome rush_advance(world *w, actor *a) {
     const weapon_settings *weapon = attack_weapon(w, actor_attack(w, a));
-    rush *r = &a->fighter.rush;
-    bool swings = weapon_kind_traits(weapon->kind)->swings;
     if (!a->fighter.carried) set_off(w, a);
-    float step_m = float_min(steer(w, a), weapon->max_range_m - r->travelled_m);
-    if (swings && target_is_in_reach(w, a)) return conclude(w, a, weapon, NULL);
-
-    vec3 motion = vec3_scale(r->heading, step_m);
-    const actor *met = first_body(w, a, weapon, &motion);
+    rusher r = {w, a, weapon, NULL};
+    rush_scene scene = {&r, &a->pub, target_is_in_reach, meet_body, carry};
     vec3 before = a->pub.position;
-    // Grazing a wall or the floor does not end it; losing most of a step does.
-    bool stopped = !actor_carry(w, a, motion) && vec3_dot(vec3_sub(a->pub.position, before),
-                                                          motion) < vec3_dot(motion, motion) / 2;
-    if (stopped && !swings)
-        ram_barrier(w, a, weapon, vec3_sub(vec3_add(before, motion), a->pub.position));
-    r->travelled_m += step_m;
-    bool spent = r->seeker.age_ticks >= weapon->lifetime_ticks ||
-                 r->travelled_m >= weapon->max_range_m - 1e-4f;
-    if (met || stopped || spent || (swings && target_is_in_reach(w, a)))
-        return conclude(w, a, weapon, stopped ? NULL : met);
+    rush_stride stride = rush_step(&a->fighter.rush, weapon, steer(w, a), &scene);
+    if (stride.stopped && !weapon_kind_traits(weapon->kind)->swings)
+        ram_barrier(w, a, weapon, vec3_sub(vec3_add(before, stride.motion), a->pub.position));
+    if (stride.ended) return conclude(w, a, weapon, stride.stopped ? NULL : r.met);
     show_motion(a, vec3_scale(vec3_sub(a->pub.position, before), 1 / w->tick_s));
     return OUTCOME_GOES_ON;
 }

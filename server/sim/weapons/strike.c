@@ -1,15 +1,11 @@
 #include "weapons/strike.h"
 
-#include "math/trig.h"
+#include "combat/launch.h"
 #include "objects/barriers.h"
 #include "projectiles/homing.h"
-#include "sim/muzzle.h"
 #include "weapons/aiming.h"
 #include "world/hits.h"
 #include "world/sockets.h"
-
-#define TELEPORT_GAP_M 0.1f
-#define TELEPORT_RISE_M 0.5f // tried where the ground beside the target is higher
 
 // The claimed target, unless the weapon needs the lock throughout and the startup outlasted it.
 static lockon_id directed_target(const world *w, const attack *at) {
@@ -30,9 +26,8 @@ static float aim_hit(const world *w, const weapon_settings *weapon, const actor 
     h->to = socket_position(w, victim, h->socket, centre);
     float line_m = vec3_distance(h->from, h->to);
     if (weapon_kind_traits(weapon->kind)->casts_ray) return line_m;
-    capsule body = {centre, victim->pub.radius, victim->pub.height};
-    // A weak point may stand out from the body.
-    float gap_m = float_clamp(capsule_distance(body, h->from), 0, line_m);
+    float gap_m =
+        blow_gap_m((capsule){centre, victim->pub.radius, victim->pub.height}, h->from, h->to);
     h->depth_m = line_m - gap_m;
     return gap_m;
 }
@@ -194,34 +189,25 @@ outcome strike_melee(world *w, actor *a) {
     return strike_swing(w, a, facing, true);
 }
 
-// A spot must be in a clear line from the target, or it could be beyond a thin outer wall.
-static bool is_free(const world *w, const actor *a, const actor *target, vec3 spot) {
-    capsule body = {spot, a->pub.radius, a->pub.height};
-    if (map_overlaps(w->map, body, MAP_SOLID | MAP_HAZARD)) return false;
-    if (map_blocked(w->map, target->pub.position, spot, MAP_SOLID)) return false;
-    bool target_stands = !target->posed && target->movement.flags & MOVEMENT_GROUNDED;
-    if (target_stands && actor_would_fall(w, a, spot)) return false;
-    for (uint32_t slot = 0; slot < w->slot_count; slot++) {
-        const actor *other = &w->actors[slot];
-        if (other->alive && other != a && capsules_overlap(body, actor_body(other))) return false;
-    }
-    return true;
+// Whose body does not count.
+typedef struct teleporter {
+    const world *w;
+    const actor *a;
+} teleporter;
+
+static bool is_taken(void *context, capsule body) {
+    const teleporter *t = context;
+    for (const actor *other = t->w->actors; other < t->w->actors + t->w->slot_count; other++)
+        if (other->alive && other != t->a && capsules_overlap(body, actor_body(other))) return true;
+    return false;
 }
 
-// Tries the near side first, then round both ways to the far side.
 static bool find_spot(const world *w, const actor *a, const actor *target, vec3 *spot) {
-    static const float turns_deg[] = {0, 45, -45, 90, -90, 135, -135, 180};
-    float near_deg = vec3_yaw(vec3_sub(a->pub.position, target->pub.position));
-    float distance_m = a->pub.radius + target->pub.radius + TELEPORT_GAP_M;
-    for (int raised = 0; raised < 2; raised++) {
-        for (size_t i = 0; i < sizeof turns_deg / sizeof *turns_deg; i++) {
-            vec3 side = vec3_from_angles(near_deg + turns_deg[i], 0);
-            *spot = vec3_add_scaled(target->pub.position, side, distance_m);
-            spot->y += (a->pub.height - target->pub.height) / 2 + (float)raised * TELEPORT_RISE_M;
-            if (is_free(w, a, target, *spot)) return true;
-        }
-    }
-    return false;
+    teleport_scene scene = {&(teleporter){w, a}, w->map, is_taken,
+                            .target_stands =
+                                !target->posed && target->movement.flags & MOVEMENT_GROUNDED};
+    return teleport_find_spot(attack_weapon(w, actor_attack(w, a)), &a->pub, &target->pub, &scene,
+                              spot);
 }
 
 outcome strike_by_teleport(world *w, actor *a) {
@@ -230,9 +216,6 @@ outcome strike_by_teleport(world *w, actor *a) {
     if (!target_id) return OUTCOME_WHIFFED;
     const actor *target = actor_find(w, target_id);
     vec3 spot;
-    if (!actor_is_gone(target) &&
-        vec3_distance(actor_eye(a), target->pub.position) <= attack_weapon(w, at)->max_range_m &&
-        find_spot(w, a, target, &spot))
-        actor_teleport(w, a, spot);
+    if (!actor_is_gone(target) && find_spot(w, a, target, &spot)) actor_teleport(w, a, spot);
     return strike_claimed(w, a, actor_eye(a), false);
 }

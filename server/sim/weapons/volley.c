@@ -2,52 +2,10 @@
 
 #include <assert.h>
 
-#include "math/trig.h"
+#include "combat/launch.h"
 #include "projectiles/homing.h"
 #include "projectiles/pool.h"
-#include "sim/muzzle.h"
 #include "weapons/aiming.h"
-
-// How far below an airborne target a grenade looks for the ground.
-#define GROUND_SEARCH_M 100.0f
-
-// A volley fans out evenly, from left to right. Once the two ends of the fan would be nearer to
-// each other than neighbours are, it is an even ring.
-static vec3 fan_out(const weapon_settings *weapon, int32_t ordinal, int32_t count, vec3 direction) {
-    if (count < 2 || weapon->spread_deg == 0) return direction;
-    float ring_deg = 360 - 360 / (float)count;
-    float angle_deg =
-        float_min(weapon->spread_deg, ring_deg) * ((float)ordinal / (float)(count - 1) - 0.5f);
-    return vec3_add_scaled(vec3_scale(direction, trig_cos(angle_deg)), vec3_right_of(direction),
-                           trig_sin(angle_deg));
-}
-
-// Finds the ground under the target. Where there is none, its feet stand in.
-static bool find_ground(const world *w, const actor *target, vec3 *point) {
-    map_hit ground;
-    *point = target->pub.position;
-    bool found =
-        map_sweep_sphere(w->map, *point, (vec3){0, -GROUND_SEARCH_M, 0}, 0, MAP_SOLID, &ground);
-    point->y -= found ? ground.fraction * GROUND_SEARCH_M : target->pub.height / 2;
-    return found;
-}
-
-// The velocity that brings a grenade to the target's feet in a whole number of ticks. Its life is
-// cut to that, so that it goes off there even in mid-air.
-static vec3 lob(const world *w, const weapon_settings *weapon, vec3 from, const actor *target,
-                int32_t *life_ticks) {
-    vec3 point;
-    bool on_ground = find_ground(w, target, &point);
-    point.y += weapon->radius_m;
-    vec3 offset = vec3_sub(point, from);
-    float steps = vec3_length(offset) / (weapon->speed_m_s * w->tick_s);
-    int32_t ticks = (int32_t)float_clamp(steps + 0.5f, 1, 1e6f);
-    float time_s = (float)ticks * w->tick_s;
-    // Gravity acts before each step, so the fall is g T (T + one tick) / 2.
-    offset.y += weapon->gravity_m_s2 * time_s * (time_s + w->tick_s) / 2;
-    if (ticks + on_ground < *life_ticks) *life_ticks = ticks + on_ground;
-    return vec3_scale(offset, 1 / time_s);
-}
 
 // Launches the projectile or grenade that has that place in the volley.
 static void launch_projectile(world *w, const actor *a, uint32_t attack_number, int32_t ordinal) {
@@ -55,22 +13,15 @@ static void launch_projectile(world *w, const actor *a, uint32_t attack_number, 
     const weapon_settings *weapon = attack_weapon(w, at);
     seeker s = attack_select_target(w, a, at);
     if (at->snapshot_target_id) homing_take_snapshot(w, at);
-    const actor *target = actor_find(w, s.target_id);
     vec3 aim = attack_direction(w, a, at, a->pub.aim, false);
-    vec3 from = weapon_muzzle(weapon, w->map, actor_eye(a), aim);
-
-    int32_t life_ticks = weapon->lifetime_ticks;
-    vec3 velocity = weapon_kind_traits(weapon->kind)->falls && !actor_is_gone(target)
-                        ? lob(w, weapon, from, target, &life_ticks)
-                        : vec3_scale(launch_direction(w, at, &s, from, aim), weapon->speed_m_s);
     int32_t count = at->salvo_size ? at->salvo_size : weapon->count;
-    vec3 direction = fan_out(weapon, ordinal, count, vec3_unit_or(velocity, aim));
+    launch shot = launch_shot(weapon, w->map, actor_eye(a), aim, attack_quarry(w, at, &s), ordinal,
+                              count, w->tick_s);
     // A shot that the player alone has aimed goes for no socket, and earns what it strikes.
     if (weapon->guidance.law == LAW_NONE && weapon->launch == LAUNCH_AIM &&
         vec3_distance(aim, a->pub.aim) == 0)
         s.socket = 0;
-    projectile_add(w, attack_number, s, from, vec3_scale(direction, vec3_length(velocity)),
-                   life_ticks);
+    projectile_add(w, attack_number, s, shot.position, shot.velocity, shot.life_ticks);
 }
 
 // The volley takes over one of the entry's holders.
@@ -134,10 +85,9 @@ static void launch_due(world *w, actor *a, uint32_t number) {
     attack *at = ledger_entry(w, number);
     const weapon_settings *weapon = attack_weapon(w, at);
     if (at->snapshot_target_id) homing_take_snapshot(w, at);
-    lockon_tick first_clock = at->began_clock + weapon->startup_ticks;
     for (; at->unlaunched; at->unlaunched--) {
         int32_t ordinal = at->salvo_size ? at->salvo_place : weapon->count - at->unlaunched;
-        if (w->clock < first_clock + (lockon_tick)ordinal * weapon->stagger_ticks) return;
+        if (w->clock < at->began_clock + attack_shot_due_ticks(weapon, ordinal)) return;
         if (at->salvo_size && actor_is_gone(actor_find(w, at->claim.lock_target_id))) {
             give_up_shots(w, at);
             return;

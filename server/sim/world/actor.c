@@ -28,11 +28,7 @@ static void follow_movement(actor *a) {
 }
 
 static void set_aim(actor *a, vec3 aim) {
-    // Dividing by the largest part first keeps any finite length from overflowing or vanishing.
-    float largest = float_max(fabsf(aim.x), float_max(fabsf(aim.y), fabsf(aim.z)));
-    if (largest == 0) return;
-    a->pub.aim =
-        vec3_unit_or((vec3){aim.x / largest, aim.y / largest, aim.z / largest}, a->pub.aim);
+    if (!aim_take(&a->pub, aim)) return;
     if (a->posed) a->pub.facing = vec3_unit_or(vec3_horizontal(a->pub.aim), a->pub.facing);
 }
 
@@ -70,11 +66,6 @@ void actor_stun(actor *a, int32_t ticks) {
     movement_stun(&a->movement, ticks);
     if (ticks > a->hitstun_taken_ticks) a->hitstun_taken_ticks = ticks;
     actor_refresh_flags(a);
-}
-
-bool actor_would_fall(const world *w, const actor *a, vec3 centre) {
-    vec3 below = {centre.x, centre.y - a->pub.height / 2 - SAFE_DROP_M, centre.z};
-    return !map_blocked(w->map, centre, below, MAP_SOLID);
 }
 
 bool actor_id_is_clear(const world *w, lockon_id id) {
@@ -189,16 +180,9 @@ void movement_stage(world *w) {
 
 static lockon_action action_of(const world *w, const actor *a) {
     if (a->fighter.blocking) return LOCKON_ACTION_BLOCK;
-    if (movement_is_stunned(&a->movement)) return LOCKON_ACTION_STUNNED;
-    if (movement_is_dodging(&a->movement)) return LOCKON_ACTION_DODGE;
-    switch (a->fighter.phase) {
-    case ATTACK_STARTUP: return LOCKON_ACTION_STARTUP;
-    case ATTACK_ACTIVE: return LOCKON_ACTION_ACTIVE;
-    case ATTACK_RECOVERY: return LOCKON_ACTION_RECOVERY;
-    default:
-        if (a->fighter.volleys) return LOCKON_ACTION_ACTIVE;
-        return w->clock < a->fighter.parry_until_clock ? LOCKON_ACTION_PARRY : LOCKON_ACTION_IDLE;
-    }
+    lockon_action action = attack_action(&a->movement, a->fighter.phase, a->fighter.volleys);
+    bool parries = action == LOCKON_ACTION_IDLE && w->clock < a->fighter.parry_until_clock;
+    return parries ? LOCKON_ACTION_PARRY : action;
 }
 
 // One action can follow straight on another of its kind.

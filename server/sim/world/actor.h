@@ -5,6 +5,9 @@
 #ifndef SIM_ACTOR_H
 #define SIM_ACTOR_H
 
+#include "combat/ammo.h"
+#include "combat/dash.h"
+#include "combat/timing.h"
 #include "world/state.h"
 
 enum { LOCK_RIVALS = 4 };
@@ -39,40 +42,6 @@ typedef struct marker {
     uint8_t held, weapon;
     bool active;
 } marker;
-
-typedef enum attack_phase {
-    ATTACK_NONE,
-    ATTACK_STARTUP,
-    ATTACK_ACTIVE, // launching a volley, or travelling in a lunge or charge
-    ATTACK_RECOVERY,
-} attack_phase;
-
-// One weapon of a loadout. All zero is ready and full.
-typedef struct weapon_state {
-    lockon_tick ready_clock, loaded_clock;
-    int32_t magazine_spent, reserve_spent;
-} weapon_state;
-
-// What guides a projectile, or a body in a lunge or charge.
-typedef struct seeker {
-    lockon_id target_id; // 0 once it is lost
-    lockon_id decoy_id;  // the object that has drawn it off its target, for good
-    int32_t age_ticks;
-    int32_t steered_ticks; // since it first steered, that tick included
-    uint8_t phase;         // a lockon_flight_phase
-    uint8_t socket;
-    bool closing;    // it has been heading for the frozen point
-    bool coasting;   // it is passing through its target
-    bool reflected;  // so neither its sender's lock nor its snapshot binds it
-    uint8_t lost_by; // the measure that says how, for evidence alone
-} seeker;
-
-// A lunge or charge under way.
-typedef struct rush {
-    seeker seeker;
-    vec3 heading;
-    float travelled_m;
-} rush;
 
 // An enemy who hit or attacked, and when. Its ids outlive it.
 typedef struct assailant {
@@ -164,7 +133,7 @@ static inline uint32_t loadout_slot(const actor *a, uint32_t weapon) {
 }
 
 static inline vec3 actor_eye(const actor *a) {
-    return (vec3){a->pub.position.x, a->pub.position.y + a->pub.eye, a->pub.position.z};
+    return aim_eye(&a->pub);
 }
 
 static inline capsule actor_body(const actor *a) {
@@ -189,11 +158,6 @@ static inline bool actor_is_invulnerable(const actor *a) {
     return a->pub.flags & LOCKON_FLAG_INVULNERABLE;
 }
 
-// A mode's target mask is the teams that it hands out. This serves an owner who has since left.
-static inline bool sides_hostile(uint32_t team, uint32_t other_team) {
-    return team != other_team || team == LOCKON_NO_TEAM;
-}
-
 static inline bool actors_hostile(const actor *a, const actor *b) {
     return a != b && sides_hostile(a->pub.team, b->pub.team);
 }
@@ -212,12 +176,6 @@ void actor_stun(actor *a, int32_t ticks);
 
 // Health may be left at 0 or less, for the caller to kill it.
 void actor_set(world *w, actor *a, const set_command *set);
-
-// A drop that is no longer than this counts as footing.
-#define SAFE_DROP_M 3.0f
-
-// Whether the body, if it were centred there, would have a long way to fall.
-bool actor_would_fall(const world *w, const actor *a, vec3 centre);
 
 // Whether actor_find could tell a new life with this id from all those in the world.
 bool actor_id_is_clear(const world *w, lockon_id id);

@@ -56,8 +56,8 @@ bool hits_have_room_for_crowd(const world *w);
 static inline bool weapon_affects(const world *w, source by, const weapon_settings *weapon,
                                   const actor *a) {
     if (!a->alive || a->pub.player_id == by.player_id) return false;
-    bool hostile = sides_hostile(by.team, a->pub.team);
-    return weapon->damage < 0 ? !hostile : hostile || w->settings.rules.combat.friendly_fire;
+    return weapon_affects_side(weapon, by.team, a->pub.team,
+                               w->settings.rules.combat.friendly_fire);
 }
 
 static inline bool weapon_is_evaded(const weapon_settings *weapon, const actor *a) {

@@ -38,14 +38,10 @@ uint32_t ledger_open(world *w, const actor *a, const judged_claim *claim) {
         number = ++l->used;
     assert(number <= l->capacity);
 
-    const guidance_settings *guidance = &w->settings.weapons[a->pub.weapon].guidance;
-    float matched_deg_s =
-        float_max(guidance->turn_rate_deg_s, guidance->velocity_match.turn_rate_deg_s);
     l->entries[number] = (attack){
         .holders = 1,
         .weapon = (uint16_t)a->pub.weapon,
-        .cap = turn_cap_from_rate(guidance->turn_rate_deg_s, w->tick_s),
-        .matched_cap = turn_cap_from_rate(matched_deg_s, w->tick_s),
+        .caps = turn_caps_of(&w->settings.weapons[a->pub.weapon].guidance, w->tick_s),
         .began_clock = w->clock,
         .by = actor_source(a),
         .socket = claim->socket,
@@ -114,8 +110,8 @@ bool ledger_retire(world *w, const settings *next) {
 
 uint64_t attack_hash(uint64_t hash, const attack *at) {
     hash = hash_u64(hash, at->weapon);
-    hash = hash_float(hash, at->cap.chord_squared);
-    hash = hash_float(hash, at->matched_cap.chord_squared);
+    hash = hash_float(hash, at->caps.usual.chord_squared);
+    hash = hash_float(hash, at->caps.matched.chord_squared);
     hash = hash_u64(hash_u64(hash, at->began_clock), at->unlaunched);
     hash = hash_u64(hash_u64(hash, at->snapshot_target_id), at->snapshot_socket);
     if (at->unspawned) hash = hash_u64(hash, at->unspawned);

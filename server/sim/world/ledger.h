@@ -31,7 +31,7 @@ typedef struct attack {
     uint32_t holders; // its attacker, volley, projectiles, hits and effects; 0 for a free entry
     uint16_t weapon;
     uint16_t retired; // 0, or one more than the index of the settings that a reload replaced
-    turn_cap cap, matched_cap;
+    turn_caps caps;
     lockon_tick began_clock;
     lockon_id snapshot_target_id; // under `tracking: snapshot`, of the whole volley
     uint8_t snapshot_socket;

@@ -11,9 +11,8 @@ bool socket_is_intact(const world *w, const actor *a, uint32_t socket) {
 }
 
 vec3 socket_position(const world *w, const actor *a, uint32_t socket, vec3 centre) {
-    if (socket == SOCKET_EYE) return (vec3){centre.x, centre.y + a->pub.eye, centre.z};
-    const weak_point *point = weak_point_of(w, a, socket);
-    return point ? weak_point_position(point, centre, a->pub.facing) : centre;
+    const class_settings *class = actor_class(w, a);
+    return socket_point(&a->pub, class->weak_points, class->weak_point_count, socket, centre);
 }
 
 uint32_t socket_along(const world *w, const actor *a, vec3 centre, vec3 from, vec3 direction,

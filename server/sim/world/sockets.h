@@ -4,9 +4,6 @@
 
 #include "world/actor.h"
 
-// An attack goes for this socket when nothing else of its target shows. No lock holds it.
-enum { SOCKET_EYE = UINT8_MAX };
-
 // Whether it is a weak point, and unbroken.
 bool socket_is_intact(const world *w, const actor *a, uint32_t socket);
 

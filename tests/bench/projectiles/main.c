@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "combat/seeker.h"
 #include "content/content.h"
 #include "map/map.h"
 #include "math/random.h"
 #include "math/trig.h"
 #include "os/clock.h"
-#include "projectiles/guidance.h"
 #include "sim/settings.h"
 #include "sim/world.h"
 

@@ -1,7 +1,7 @@
 // Each law's aim vector, straight from the steering loop, against its closed form.
+#include "combat/seeker.h"
 #include "math/random.h"
 #include "math/trig.h"
-#include "projectiles/guidance.h"
 #include "range.h"
 
 #define TICK_S (1.0f / 60)

@@ -1,7 +1,7 @@
 // Every lane of a block computes each law that the block holds and selects its own, so the loops
 // over lanes have no branch and the compiler vectorises them. Each lane does the same IEEE
 // operations in the same order at any width.
-#include "projectiles/guidance.h"
+#include "combat/guidance.h"
 
 #include <assert.h>
 

@@ -1,6 +1,6 @@
 // The guidance laws and the turn cap, as one loop over many flights at once.
-#ifndef SIM_GUIDANCE_H
-#define SIM_GUIDANCE_H
+#ifndef COMMON_COMBAT_GUIDANCE_H
+#define COMMON_COMBAT_GUIDANCE_H
 
 #include "math/vec3.h"
 
