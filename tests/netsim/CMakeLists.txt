@@ -6,5 +6,6 @@ target_link_libraries(netsim_rig PUBLIC lockon_arena lockon_content lockon_sdk)
 add_executable(netsim main.c)
 target_link_libraries(netsim PRIVATE netsim_rig lockon_os)
 add_test(NAME netsim_seeds COMMAND netsim --seeds 40)
+add_test(NAME netsim_cheats COMMAND netsim --seeds 24 --cheats)
 
 add_subdirectory(cases)

@@ -2,6 +2,9 @@
 // converge.
 #include <stdio.h>
 
+#include "arenas.h"
+#include "audit.h"
+#include "cheat.h"
 #include "math/hash.h"
 #include "netsim.h"
 #include "os/flags.h"
@@ -10,27 +13,6 @@ enum { FAULTY_SPELLS = 8 };
 
 // One seed in this many plays the arena of mechs, and a run of so many must have used all of it.
 enum { MECH_PERIOD = 3, COVERING_SEEDS = 40 };
-
-static const char mechs[] =
-    YARD "extends: countermeasures\n"
-         "match: {mode: freeForAll, spawnProtection: 0 s}\n"
-         "targeting:\n"
-         "  default: &steady {breakOn: {dodge: false}, lockTime: 100 ms, smokeGrace: 0 s}\n"
-         "  salvo: *steady\n"
-         "effects:\n"
-         "  burn: {duration: 2 s, damage: {amount: 2, interval: 0.5 s}, damageTakenScale: 1.2}\n"
-         "  cloaked: {duration: 1 s}\n"
-         "  jammed: {duration: 0.5 s}\n"
-         "objects: {smokeCloud: {radius: 3, lifetime: 1 s}}\n"
-         "weapons:\n"
-         "  salvoRack: {cooldown: 0.5 s, whileDodging: true, multiLock: {interval: 50 ms}}\n"
-         "  torch: {extends: pulseRifle, whileDodging: true, onHit: {effect: burn, knockback: 6}}\n"
-         "  flares: {cooldown: 0.5 s}\n"
-         "  jammer: {cooldown: 0.5 s}\n"
-         "classes:\n"
-         "  ranger:\n"
-         "    body: {radius: 0.8, solid: true}\n"
-         "    loadout: [salvoRack, flares, torch, jammer, shield, smokeGrenade, cloak]\n";
 
 static const char *const arenas[] = {
     YARD,
@@ -44,8 +26,26 @@ static const char *const arenas[] = {
 };
 enum { ARENA_COUNT = sizeof arenas / sizeof *arenas };
 
+static const netsim_plan scripted = {
+    .settings = YARD OBJECTIVE RAIDER "scriptSettings: {raider: true}\n",
+    .script = objective_script,
+};
+
+#define ONLY_A_PRISONER "classes: {" PRISONER "}\n"
+static const netsim_plan plans_with_cheats[] = {
+    {.settings = YARD_WITH_A_CELL ONLY_A_PRISONER
+     "match: {mode: freeForAll, respawn: 1 s, spawnProtection: 0.5 s}\n"},
+    {.settings = YARD_WITH_A_CELL ONLY_A_PRISONER
+     "tickRate: 128\nmatch: {mode: freeForAll, spawnProtection: 0 s}\n"
+     "targeting: {default: {lockTime: 200 ms, soft: always, viewpoint: camera}}\n"},
+    {.settings = YARD_WITH_A_CELL MECHS "  " PRISONER "\n"},
+    {.settings = YARD_WITH_A_CELL ONLY_A_PRISONER OBJECTIVE, .script = objective_script},
+};
+enum { CHEATING_PLAN_COUNT = sizeof plans_with_cheats / sizeof *plans_with_cheats };
+
 typedef struct totals {
     uint64_t rows, attacks, hits, lock_changes, reconnects, digest;
+    uint64_t cheats_accepted, cheats_refused; // their attacks
     coverage used;
 } totals;
 
@@ -87,29 +87,75 @@ static void check_attacks(netsim *n, const player *p) {
             netsim_fail(n, "an honest claim was judged %s", lockon_verdict_name(lies[i]));
 }
 
-static bool play(uint64_t seed, totals *sum) {
+static netsim_plan draw_plan(uint64_t seed, bool with_cheats, rng *r, totals *sum) {
+    if (with_cheats) {
+        netsim_plan plan = plans_with_cheats[rng_below(r, CHEATING_PLAN_COUNT)];
+        plan.audited_by = plan.settings;
+        return plan;
+    }
+    if (seed % MECH_PERIOD == 0) return (netsim_plan){.settings = YARD MECHS, .used = &sum->used};
+    uint32_t drawn = rng_below(r, ARENA_COUNT + 2);
+    return drawn < ARENA_COUNT ? (netsim_plan){.settings = arenas[drawn]} : scripted;
+}
+
+// A few at a time, or one would hide the next.
+static uint32_t draw_tricks(rng *r) {
+    uint64_t bits = rng_next(r);
+    return bits & bits >> 32 & TRICKS_ALL;
+}
+
+// A cheat that has been thrown out, or has confused its own client, comes straight back.
+static void vary_cheats(netsim *n, rng *r) {
+    for (player *p = n->players; p < n->players + n->player_count; p++) {
+        if (!p->cheat) continue;
+        cheat_begin(p, draw_tricks(r));
+        if (player_status(p)->state == LOCKON_CLIENT_CLOSED) netsim_connect(n, p, NULL);
+    }
+}
+
+// Returns a bit for each player that was one.
+static uint32_t reform_cheats(netsim *n, totals *sum) {
+    uint32_t reformed = 0;
+    for (player *p = n->players; p < n->players + n->player_count; p++) {
+        if (!p->cheat) continue;
+        sum->cheats_accepted += player_judged(p, LOCKON_VERDICT_OK);
+        sum->cheats_refused += player_all_judged(p) - player_judged(p, LOCKON_VERDICT_OK);
+        cheat_end(p);
+        netsim_connect(n, p, NULL);
+        reformed |= 1u << (p - n->players);
+    }
+    return reformed;
+}
+
+static bool play(uint64_t seed, bool with_cheats, totals *sum) {
     rng r = {seed};
-    netsim_plan plan = {.seed = seed, .settings = arenas[rng_below(&r, ARENA_COUNT)]};
-    bool with_mechs = seed % MECH_PERIOD == 0;
-    if (with_mechs) plan = (netsim_plan){.seed = seed, .settings = mechs, .used = &sum->used};
+    netsim_plan plan = draw_plan(seed, with_cheats, &r, sum);
+    plan.seed = seed;
+    bool with_mechs = plan.used || with_cheats;
     plan.packet_limit_bytes = rng_below(&r, 3) ? 0 : 548;
     plan.start_us = MS(INT64_C(1) << (30 + rng_below(&r, 3))) - SECONDS(4);
     plan.first_tick = rng_below(&r, 2) ? 0 : (INT64_C(1) << 32) - 200;
 
     netsim *n = netsim_create(&plan);
     for (uint32_t count = 2 + rng_below(&r, 5); count > 0; count--) {
-        player *p = netsim_join(n, draw_faults(&r), with_mechs ? pilot_mech : pilot_fighter);
+        player *p = netsim_add(n, NULL);
+        p->faults = draw_faults(&r);
+        p->pilot = with_mechs ? pilot_mech : pilot_fighter;
+        if (with_cheats && count % 2) cheat_begin(p, draw_tricks(&r));
+        netsim_connect(n, p, NULL);
         p->frame_us = MS(5 + rng_below(&r, 25));
         p->frame_spread_us = MS(rng_below(&r, 15));
     }
     for (int spell = 0; spell < FAULTY_SPELLS; spell++) {
         netsim_run(n, SECONDS(1));
         disturb(n, &r, sum);
+        vary_cheats(n, &r);
     }
+    uint32_t reformed = reform_cheats(n, sum);
     netsim_heal(n);
 
     for (const player *p = n->players; p < n->players + n->player_count; p++) {
-        check_attacks(n, p);
+        if (!(reformed >> (p - n->players) & 1)) check_attacks(n, p);
         sum->rows += p->tally.checked_rows;
         sum->attacks += player_all_judged(p);
         sum->hits += p->tally.hits;
@@ -117,8 +163,8 @@ static bool play(uint64_t seed, totals *sum) {
     }
     bool passed = !n->failure.message[0];
     if (!passed)
-        printf("failed %s\n  to repeat: netsim --seed %llu\n", n->failure.message,
-               (unsigned long long)seed);
+        printf("failed %s\n  to repeat: netsim --seed %llu%s\n", n->failure.message,
+               (unsigned long long)seed, with_cheats ? " --cheats" : "");
     sum->digest = hash_mix(sum->digest ^ n->digest);
     netsim_destroy(n);
     return passed;
@@ -126,9 +172,12 @@ static bool play(uint64_t seed, totals *sum) {
 
 int main(int argc, char **argv) {
     int64_t first = 1, count = 1;
+    bool with_cheats = false;
     const flag flags[] = {
         {"seed", "N", "the first seed [1]", .integer = &first, .min = 0, .max = 1e15},
         {"seeds", "N", "how many to play [1]", .integer = &count, .min = 1, .max = 1e9},
+        {"cheats", NULL, "half of the players cheat, and a model checks that they gain nothing",
+         .on = &with_cheats},
         {0},
     };
     flags_parse(&(usage){.name = "netsim",
@@ -138,7 +187,8 @@ int main(int argc, char **argv) {
 
     totals sum = {0};
     int64_t failed = 0;
-    for (int64_t seed = first; seed < first + count; seed++) failed += !play((uint64_t)seed, &sum);
+    for (int64_t seed = first; seed < first + count; seed++)
+        failed += !play((uint64_t)seed, with_cheats, &sum);
 
     printf("%lld of %lld seeds passed: %llu rows checked, %llu attacks, %llu hits, %llu lock "
            "changes, %llu reconnects; digest %016llx\n",
@@ -147,6 +197,12 @@ int main(int argc, char **argv) {
            (unsigned long long)sum.lock_changes, (unsigned long long)sum.reconnects,
            (unsigned long long)sum.digest);
     bool exercised = count < 10 || (sum.rows && sum.hits && sum.lock_changes);
-    exercised &= count < COVERING_SEEDS || coverage_is_whole(&sum.used);
+    if (with_cheats) {
+        printf("of the cheats' attacks, %llu were refused and %llu kept to the rules\n",
+               (unsigned long long)sum.cheats_refused, (unsigned long long)sum.cheats_accepted);
+        exercised &= count < 10 || (sum.cheats_refused && sum.cheats_accepted);
+    } else {
+        exercised &= count < COVERING_SEEDS || coverage_is_whole(&sum.used);
+    }
     return failed || !exercised ? EXIT_FAILED : EXIT_OK;
 }

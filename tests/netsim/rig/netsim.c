@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "arena/admin.h"
+#include "audit.h"
+#include "cheat.h"
 #include "content/content.h"
 #include "content/server.h"
 #include "math/hash.h"
@@ -44,6 +46,13 @@ static setup *read_settings(netsim *n, const char *yaml) {
     n->tick_rate = s->tick_rate;
     setup *made = setup_create(s, m, &error);
     require(made, &error);
+    if (n->plan.script) {
+        script_settings keys;
+        require(content_script(d, &keys, &error), &error);
+        keys.time_s = 60; // the clock that it is held to is the real one
+        made->script = script_program_parse(&keys, n->plan.script, strlen(n->plan.script), &error);
+        require(made->script, &error);
+    }
     document_destroy(d);
     free(server);
     free(s);
@@ -73,13 +82,17 @@ static void host_closes(void *context, uint32_t number) {
     n->connections[number].open = false;
 }
 
-static void client_sends(void *context, unsigned channel, const uint8_t *bytes, size_t size) {
-    player *p = context;
+void player_send(player *p, unsigned channel, const uint8_t *bytes, size_t size) {
     netsim *n = p->net;
     if (!p->connection) return;
     if (channel != CHANNEL_CONTROL && size > n->plan.packet_limit_bytes)
         netsim_fail(n, "a client sent %zu bytes in one datagram", size);
     lane_send(&p->connection->up, &p->faults, &n->rng, channel, bytes, size, n->now_us);
+}
+
+static void client_sends(void *context, unsigned channel, const uint8_t *bytes, size_t size) {
+    player *p = context;
+    (p->cheat ? cheat_send : player_send)(p, channel, bytes, size);
 }
 
 static void set_wall_time(netsim *n) {
@@ -97,6 +110,11 @@ netsim *netsim_create(const netsim_plan *plan) {
     n->secrets = (secrets){.items = {secret_generate()}, .count = 1};
     n->shared = client_shared_create();
     n->truth = truth_create();
+    if (plan->audited_by) {
+        setup *rules = read_settings(n, plan->audited_by);
+        n->audit = audit_create(&rules->settings);
+        setup_release(rules);
+    }
     setup *first = read_settings(n, plan->settings);
     arena_plan arena = {.size = NETSIM_PLAYERS, .rotation = {{first}, 1}};
     n->host = host_create(
@@ -125,7 +143,10 @@ static void vanish(player *p) {
 }
 
 void netsim_destroy(netsim *n) {
-    for (size_t i = 0; i < n->player_count; i++) vanish(&n->players[i]);
+    for (size_t i = 0; i < n->player_count; i++) {
+        vanish(&n->players[i]);
+        cheat_end(&n->players[i]);
+    }
     host_destroy(n->host);
     for (connection *c = n->connections; c < n->connections + NETSIM_CONNECTIONS; c++) {
         lane_clear(&c->up);
@@ -133,6 +154,7 @@ void netsim_destroy(netsim *n) {
     }
     client_shared_destroy(n->shared);
     truth_destroy(n->truth);
+    audit_destroy(n->audit);
     free(n);
 }
 
@@ -242,15 +264,18 @@ static void run_frame(netsim *n, player *p) {
     parcel *got;
     while (!p->deaf && (got = lane_receive(&p->connection->down, &p->faults, n->now_us))) {
         lockon_tick before = client_snapshot_header(p->client)->tick;
+        if (p->cheat) cheat_overhear(p, got->bytes, got->size);
         client_received(p->client, got->channel, got->bytes, got->size, n->now_us);
         if (client_snapshot_header(p->client)->tick != before) truth_check_rows(n, p);
         free(got);
     }
     lockon_client_state state = lockon_client_update(p->client, n->now_us);
     validate_client(n, p);
-    if (!p->keeps_events) read_events(n, p);
+    if (n->audit) audit_view(n, p);
+    if (!p->keeps_events && !p->cheat) read_events(n, p);
     check_claim(n, p);
     if (p->pilot && state == LOCKON_CLIENT_ACTIVE) p->pilot(n, p);
+    if (p->cheat && state == LOCKON_CLIENT_ACTIVE) cheat_act(n, p);
 }
 
 static void run_server(netsim *n) {
@@ -272,6 +297,7 @@ static void run_server(netsim *n) {
     n->ticks++;
     host_tick(n->host, n->now_us);
     truth_record(n);
+    if (n->audit) audit_tick(n);
 }
 
 void netsim_stall_server(netsim *n, int64_t duration_us) {

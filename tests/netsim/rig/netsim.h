@@ -46,6 +46,7 @@ struct player {
     bool deaf;                         // it goes on sending, and reads nothing
     bool keeps_events;                 // for the test to read; they go unchecked
     pilot pilot;                       // NULL stands still
+    struct cheat *cheat;               // NULL for an honest player
     rng rng;
     tally tally;
 
@@ -60,6 +61,8 @@ struct player {
 typedef struct netsim_plan {
     uint64_t seed;
     const char *settings;      // YAML, as lockond reads it; NULL for the built-in arena
+    const char *script;        // Lua, or NULL
+    const char *audited_by;    // the settings that audit.h holds the match to, or NULL
     bool open;                 // no secret, so no tickets
     size_t packet_limit_bytes; // 0 for ENet's usual
     int64_t start_us;
@@ -75,6 +78,7 @@ struct netsim {
     secrets secrets;
     client_shared *shared;
     struct truth *truth;
+    struct audit *audit;
     rng rng;
     int64_t now_us;
     int64_t tick_origin_us, ticks;
@@ -121,6 +125,9 @@ void netsim_run(netsim *n, int64_t duration_us);
 void netsim_stall_server(netsim *n, int64_t duration_us);
 
 void netsim_fail(netsim *n, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Puts a message on the player's connection, as its client does.
+void player_send(player *p, unsigned channel, const uint8_t *bytes, size_t size);
 
 const lockon_client_status *player_status(const player *p);
 
