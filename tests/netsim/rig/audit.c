@@ -44,7 +44,7 @@ struct audit {
     lockon_tick now;
     life lives[LIVES];
     lockon_id shot_owners[SHOTS];
-    lockon_tick deaths[PLAYERS];
+    lockon_tick deaths[PLAYERS], last_alive[PLAYERS];
     bool restarted; // in this tick, which gives everyone a new life at once
 };
 
@@ -52,7 +52,7 @@ audit *audit_create(const settings *rules) {
     audit *a = calloc(1, sizeof *a);
     if (!a) abort();
     a->rules = *rules;
-    for (size_t i = 0; i < PLAYERS; i++) a->deaths[i] = long_ago;
+    for (size_t i = 0; i < PLAYERS; i++) a->deaths[i] = a->last_alive[i] = long_ago;
     return a;
 }
 
@@ -258,6 +258,9 @@ static void judge_event(netsim *n, const lockon_event *e) {
     if (e->type == LOCKON_EVENT_LAUNCHED || e->type == LOCKON_EVENT_REFLECTED)
         a->shot_owners[e->projectile_id % SHOTS] = e->actor_id;
     if (e->type == LOCKON_EVENT_DIED) a->deaths[e->player_id % PLAYERS] = a->now;
+    // Leaving is as costly as a death. It comes before a tick's action, where a kill comes after.
+    if (e->type == LOCKON_EVENT_LEFT && a->last_alive[e->player_id % PLAYERS] == a->now - 1)
+        a->deaths[e->player_id % PLAYERS] = a->now - 1;
     if (e->type == LOCKON_EVENT_OBJECT && e->change == LOCKON_OBJECT_TAKEN)
         note_gift(n, l, &a->rules.objects[e->object - 1]);
     if (e->type != LOCKON_EVENT_DAMAGE) return;
@@ -357,6 +360,7 @@ void audit_tick(netsim *n) {
                 "has health that nothing gave it");
         judge_dodge(n, l, actor, world_movement(w, actor->id)->dodge_ticks);
         if (l->born < a->now) judge_movement(n, l, actor);
+        if (actor->action != LOCKON_ACTION_DEAD) a->last_alive[actor->player_id % PLAYERS] = a->now;
         l->last = *actor;
     }
 }
