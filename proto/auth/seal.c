@@ -144,3 +144,14 @@ seal_result seal_open(seal *s, unsigned channel, const uint8_t *message, size_t 
     *body_size = size - overhead;
     return SEAL_OK;
 }
+
+bool seal_is_newest(const seal *s, unsigned channel, const uint8_t *message, size_t size,
+                    uint8_t *scratch) {
+    if (s->suite == SEAL_OPEN || channel >= SEAL_CHANNELS || size < SEAL_OVERHEAD_BYTES)
+        return false;
+    uint32_t counter = get_u32(message);
+    if (counter < s->received[channel].next) return false;
+    uint8_t nonce[NONCE_BYTES];
+    make_nonce(nonce, channel, counter);
+    return authenticate(s, nonce, message + SEAL_HEADER_BYTES, size - SEAL_OVERHEAD_BYTES, scratch);
+}

@@ -7,9 +7,11 @@
 #include "base/prefetch.h"
 #include "base/text.h"
 #include "base/token_bucket.h"
+#include "connection/congestion.h"
 #include "handshake.h"
 
 const name_list session_drop_names = NAME_LIST(SESSION_DROPS);
+const name_list move_result_names = NAME_LIST(MOVE_RESULTS);
 
 enum { CLOSE_MESSAGE_BYTES = MAX_CAUSE_BYTES + 64, PONG_BYTES = 16 };
 
@@ -21,6 +23,7 @@ struct session {
     session_state state;
     size_t packet_limit_bytes;
     int64_t heard_us; // the last sealed message, or else the start
+    uint64_t sent_bytes;
     seal seal;
     token_bucket messages[CHANNEL_COUNT], bytes[CHANNEL_COUNT], game_messages;
     peer peer;
@@ -90,6 +93,10 @@ size_t session_snapshot_bytes(const session *s) {
     return (setting < limit ? setting : limit) - SEAL_OVERHEAD_BYTES;
 }
 
+uint64_t session_sent_bytes(const session *s) {
+    return s->sent_bytes;
+}
+
 pack_writer session_compose(session *s, size_t capacity) {
     session_hub *hub = s->hub;
     if (!ARRAY_RESERVE(hub->outbox, hub->outbox_capacity, capacity + SEAL_OVERHEAD_BYTES))
@@ -97,7 +104,8 @@ pack_writer session_compose(session *s, size_t capacity) {
     return pack_into(hub->outbox + SEAL_HEADER_BYTES, capacity);
 }
 
-static void transmit(const session *s, unsigned channel, const uint8_t *bytes, size_t size) {
+static void transmit(session *s, unsigned channel, const uint8_t *bytes, size_t size) {
+    s->sent_bytes += size + DATAGRAM_OVERHEAD_BYTES;
     s->hub->network.send(s->hub->network.context, s->connection, (uint8_t)channel, bytes, size);
 }
 
@@ -164,6 +172,11 @@ static bool within_rate(session *s, unsigned channel, size_t size, int64_t now_u
     const network_settings *limits = &s->hub->settings;
     return token_bucket_take(&s->messages[channel], limits->messages_per_s, 1, 1, now_us) &&
            token_bucket_take(&s->bytes[channel], limits->bytes_per_s, 1, size, now_us);
+}
+
+bool session_is_newest(session *s, unsigned channel, const uint8_t *bytes, size_t size) {
+    return s->state == PROVEN && channel < CHANNEL_COUNT && size <= MAX_CLIENT_MESSAGE_BYTES &&
+           seal_is_newest(&s->seal, channel, bytes, size, s->hub->inbox);
 }
 
 bool session_allow_game_message(session *s, size_t size, int64_t now_us) {

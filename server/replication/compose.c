@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "rationing.h"
 #include "sim/armoury.h"
 
 enum {
@@ -197,9 +198,11 @@ __attribute__((always_inline)) static inline void offer_entities(composer *c, sh
     c->tables[table->table] = o;
 }
 
-static uint8_t waiting_priority(const sighting *seen, vec3 offset, uint32_t far_weight) {
+static uint8_t waiting_priority(const composer *c, shown_kind kind, const sighting *seen,
+                                vec3 offset, uint32_t far_weight) {
     float squared_m2 = vec3_length_squared(offset);
     uint32_t weight = far_weight << ((squared_m2 < FAR_M * FAR_M) + (squared_m2 < NEAR_M * NEAR_M));
+    if (is_rationed(c->recipient)) return ration_priority(c->recipient, kind, seen, weight);
     // Among those that have reached the top, the longest wait wins, so that none waits for ever.
     uint32_t age = bits_newest(seen->sent), top = PRIORITY_WAITING - SNAPSHOT_HISTORY;
     return (uint8_t)(weight * age < top ? weight * age : top + age);
@@ -216,15 +219,16 @@ static inline uint8_t priority_of(const composer *c, shown_kind kind, uint32_t s
     const player_view *v = &c->recipient->view;
     const sighting *seen = &v->seen[kind][slot];
     if (kind == SHOWN_ACTORS)
-        return waiting_priority(seen,
+        return waiting_priority(c, kind, seen,
                                 vec3_sub(shown_actors(c->shown)[slot].actor->position, centre), 8);
     if (kind == SHOWN_OBJECTS)
         return waiting_priority(
-            seen, vec3_sub(shown_objects(c->shown)[slot].object->position, centre), 4);
+            c, kind, seen, vec3_sub(shown_objects(c->shown)[slot].object->position, centre), 4);
     const shown_projectile *p = &shown_projectiles(c->shown)[slot];
     vec3 offset = vec3_sub(p->position, centre);
-    return is_incoming(v->actor_slot, p) ? incoming_priority(p, offset)
-                                         : waiting_priority(seen, offset, 1);
+    if (is_incoming(v->actor_slot, p)) return incoming_priority(p, offset);
+    bool rationed_own = is_rationed(c->recipient) && p->owner_slot == v->actor_slot;
+    return waiting_priority(c, kind, seen, offset, rationed_own ? 8 : 1);
 }
 
 static void rank(const composer *c) {
@@ -332,12 +336,15 @@ void compose_snapshot(recipient *r, shown_world *shown, const world *w, candidat
         TABLE_HEADER_BYTES + lists.size + (header.has_objects ? PACK_OPEN_ARRAY_BYTES : 0);
     pack_writer out = session_compose(s, session_snapshot_bytes(s));
     snapshot_write_header(&out, &header);
-    size_t left_bytes = out.overflowed ? 0 : out.capacity - out.size - fixed_bytes;
+    size_t budget_bytes = ration_bytes(r, out.size + fixed_bytes + c.always_bytes);
+    size_t left_bytes = out.overflowed ? 0 : budget_bytes - out.size - fixed_bytes;
 
     // Events may have half of what the player's own state and its target leave, and all that the
     // other records do not need.
     size_t spare_bytes = left_bytes > c.always_bytes ? (left_bytes - c.always_bytes) / 2 : 0;
     if (left_bytes > due_bytes + spare_bytes) spare_bytes = left_bytes - due_bytes;
+    if (is_rationed(r) && spare_bytes < LEAST_RATION_BYTES) // or the longest would never go
+        spare_bytes = 2 * spare_bytes < LEAST_RATION_BYTES ? 2 * spare_bytes : LEAST_RATION_BYTES;
     uint8_t event_bytes[MAX_SNAPSHOT_BYTES];
     pack_writer events =
         pack_into(event_bytes, spare_bytes > MIN_EVENT_BYTES ? spare_bytes : MIN_EVENT_BYTES);

@@ -17,6 +17,9 @@ recipient *recipient_create(session *s, session_hub *hub, const snapshot_clock *
     r->clock = clock;
     r->view = (player_view){.player_id = player_id, .actor_slot = NO_SLOT};
     r->delivery = (delivery){.first_sent = -1, .last_sent = -1, .last_seen = -1};
+    r->delivery.charged_bytes = session_sent_bytes(s);
+    r->delivery.allowance_bytes = session_snapshot_bytes(s);
+    congestion_init(&r->congestion, (float)clock->snapshot_ticks / (float)clock->tick_rate);
     input_queue_init(&r->inputs, &hub->counters, clock->tick_rate);
     return r;
 }
@@ -28,7 +31,9 @@ void recipient_destroy(recipient *r) {
 }
 
 void recipient_prefetch(const recipient *r) {
-    prefetch(r, offsetof(recipient, own.loadout));
+    prefetch(r, offsetof(recipient, congestion.sizes));
+    prefetch(&r->congestion.sizes[(uint64_t)r->congestion.last_sent % CONGESTION_HISTORY], 1);
+    prefetch(&r->own, offsetof(own_history, loadout));
     prefetch(&r->inputs, offsetof(input_queue, waiting[2]));
 }
 
@@ -53,6 +58,7 @@ static void start_resending(recipient *r) {
 static void measure_loss(recipient *r, int64_t seen, uint32_t kept) {
     int64_t fresh = r->delivery.last_seen < 0 ? 1 : seen - r->delivery.last_seen;
     for (int64_t age = 0; age < fresh && age < SNAPSHOT_HISTORY; age++) {
+        if (congestion_skipped(&r->congestion, seen - age)) continue;
         bool lost = !(kept >> age & 1);
         r->delivery.loss += ((float)lost - r->delivery.loss) / LOSS_MEMORY;
         if (lost) start_resending(r);
@@ -65,7 +71,7 @@ static bool acknowledge_snapshots(recipient *r, const acknowledgement *ack, int6
     if (ack->seen_tick == 0) return true;
     int64_t seen = ack->seen_tick / clock->snapshot_ticks;
     if (seen * clock->snapshot_ticks != ack->seen_tick || seen < r->delivery.first_sent ||
-        seen > r->delivery.last_sent)
+        seen > r->congestion.last_sent || congestion_skipped(&r->congestion, seen))
         return false;
     // Bits for snapshots that were never sent are harmless: a baseline must also be in `sent`.
     r->delivery.kept |= bits_aged(ack->kept, r->delivery.last_sent - seen);
@@ -73,7 +79,9 @@ static bool acknowledge_snapshots(recipient *r, const acknowledgement *ack, int6
     if (ack->kept) measure_loss(r, seen, ack->kept);
     r->delivery.last_seen = seen;
     int64_t older_us = (clock->number - seen) * clock->snapshot_ticks * 1000000 / clock->tick_rate;
-    rewind_measure(&r->rewind, now_us - clock->sent_us + older_us, now_us);
+    int64_t round_trip_us = now_us - clock->sent_us + older_us;
+    rewind_measure(&r->rewind, round_trip_us, now_us);
+    congestion_acknowledge(&r->congestion, seen, ack->kept, round_trip_us, now_us);
     return true;
 }
 
@@ -95,6 +103,25 @@ bool recipient_check_resending(recipient *r) {
         event_queue_rewind(&r->events);
     }
     return clock->number < r->delivery.resend_until;
+}
+
+bool recipient_plan_snapshot(recipient *r) {
+    size_t allowed = congestion_allow(&r->congestion, r->clock->number);
+    r->hub->counters.snapshots_skipped += !allowed;
+    if (!allowed) return false;
+    r->hub->counters.snapshots_narrowed += congestion_is_narrow(&r->congestion);
+    assert(allowed > DATAGRAM_OVERHEAD_BYTES + SEAL_OVERHEAD_BYTES);
+    allowed -= DATAGRAM_OVERHEAD_BYTES + SEAL_OVERHEAD_BYTES;
+    size_t most = session_snapshot_bytes(r->session);
+    r->delivery.allowance_bytes = allowed < most ? allowed : most;
+    return true;
+}
+
+void recipient_end_snapshot(recipient *r) {
+    if (session_is_closed(r->session) || r->delivery.last_sent != r->clock->number) return;
+    uint64_t sent_bytes = session_sent_bytes(r->session);
+    congestion_note_sent(&r->congestion, r->clock->number, sent_bytes - r->delivery.charged_bytes);
+    r->delivery.charged_bytes = sent_bytes;
 }
 
 uint32_t recipient_begin_snapshot(recipient *r) {

@@ -2,6 +2,7 @@
 #ifndef REPLICATION_RECIPIENT_H
 #define REPLICATION_RECIPIENT_H
 
+#include "connection/congestion.h"
 #include "connection/input_queue.h"
 #include "connection/rewind.h"
 #include "event_queue.h"
@@ -13,7 +14,11 @@ typedef struct delivery {
     int64_t last_seen;
     uint32_t kept; // by the client, counted back from last_sent
     float loss;
-    int64_t resend_until; // until then, every snapshot repeats the unacknowledged events
+    int64_t resend_until;   // until then, every snapshot repeats the unacknowledged events
+    uint64_t charged_bytes; // session_sent_bytes, after the last
+    // What the link has room for in the latest, before sealing: session_snapshot_bytes unless the
+    // link is narrow. What must not wait may overdraw it.
+    size_t allowance_bytes;
 } delivery;
 
 // A loadout's rows are so short that they always go in full, and so need no history.
@@ -42,6 +47,7 @@ typedef struct recipient {
     delivery delivery;
     rewind_window rewind;
     event_queue events;
+    congestion congestion;
     own_history own;
     input_queue inputs;
 } recipient;
@@ -64,6 +70,11 @@ void recipient_receive(recipient *r, const input_message *message, int64_t now_u
 // Call it once a tick. With `holds_fire`, an attack is dropped. False before the first input.
 bool recipient_take_input(recipient *r, lockon_tick tick, int32_t max_rewind_ticks, bool holds_fire,
                           command *out);
+
+// Sets the allowance for the latest snapshot. False if its link has no room for that one. Otherwise
+// call recipient_end_snapshot once it has been composed.
+bool recipient_plan_snapshot(recipient *r);
+void recipient_end_snapshot(recipient *r);
 
 // Notes that it is sent the latest snapshot. Returns how many that is after its last, up to
 // SNAPSHOT_HISTORY.

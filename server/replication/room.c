@@ -197,11 +197,14 @@ bool room_take_input(room_member *m, lockon_tick tick, command *out) {
 
 session_link room_read_link(const room_member *m) {
     const recipient *it = m->recipient;
-    if (!it) return (session_link){0};
+    if (!it) return (session_link){.last_sent = -1, .last_seen = -1};
     return (session_link){
         .round_trip_us = rewind_round_trip_us(&it->rewind),
         .jitter_us = rewind_jitter_us(&it->rewind),
         .loss = it->delivery.loss,
+        .limit_bytes_per_s = congestion_limit(&it->congestion),
+        .last_sent = it->delivery.last_sent,
+        .last_seen = it->delivery.last_seen,
         .window_ticks = it->window_ticks,
         .active_tick = it->inputs.active_tick,
     };
@@ -239,7 +242,9 @@ void room_publish(room *r, const world *w, int64_t now_us) {
         if (i + 1 < seated->count) recipient_prefetch_snapshot(seated->items[i + 1], &r->shown);
         visibility_cull(&r->culler, &to->view);
         event_batch_route(&r->events, &r->shown, to, backlog_is_swamped(&r->reserve, to));
+        if (!recipient_plan_snapshot(to)) continue;
         compose_snapshot(to, &r->shown, w, &r->candidates);
+        recipient_end_snapshot(to);
     }
     event_batch_clear(&r->events);
     backlog_enforce(&r->reserve, *seated, w);

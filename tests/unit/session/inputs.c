@@ -190,7 +190,12 @@ Test(inputs, the_rewind_window_follows_the_measured_round_trip_up_to_the_rules_l
 Test(inputs, holding_acknowledgements_back_for_a_moment_buys_at_most_100_ms) {
     client *c = client_with_lag(0);
     for (int i = 0; i < 60; i++, rig_run(c->rig, 1)) c->lag_ticks = i / 2;
-    cr_assert_leq(granted_ticks(c), 16);
+    // That is also how a queue fills, so the verdict may wait for a later snapshot.
+    lockon_tick tick = world_next_tick(c->rig->world) - 1;
+    c->claim = (lockon_claim){.lock_tick = tick, .view_tick = tick};
+    c->input.weapon = 1;
+    tap(c, LOCKON_BUTTON_ATTACK, 1);
+    cr_assert(c->taken.input.window_ticks > 0 && c->taken.input.window_ticks <= 16);
 }
 
 Test(inputs, a_claim_on_the_future_does_not_block_the_honest_ones_after_it) {

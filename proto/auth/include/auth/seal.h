@@ -89,4 +89,9 @@ size_t seal_close(seal *s, unsigned channel, uint8_t *message, size_t body_size)
 seal_result seal_open(seal *s, unsigned channel, const uint8_t *message, size_t size, uint8_t *body,
                       size_t *body_size);
 
+// Whether a message is genuine and later than any that has been opened on its channel. It can still
+// be opened afterwards. The open suite proves nothing, so there none is. `scratch` is as `body`.
+bool seal_is_newest(const seal *s, unsigned channel, const uint8_t *message, size_t size,
+                    uint8_t *scratch);
+
 #endif

@@ -29,13 +29,26 @@ typedef enum session_drop { SESSION_DROPS(LOCKON_ENUMERATOR) SESSION_DROP_COUNT 
 // clang-format on
 extern const name_list session_drop_names;
 
+// clang-format off
+// What can come of a new address at which a client has proved its key.
+#define MOVE_RESULTS(X) \
+    X(MOVE_FOLLOWED, "followed") \
+    X(MOVE_BANNED, "banned") \
+    X(MOVE_CROWDED, "crowded") \
+    X(MOVE_TOO_OFTEN, "tooOften")
+typedef enum move_result { MOVE_RESULTS(LOCKON_ENUMERATOR) MOVE_RESULT_COUNT } move_result;
+// clang-format on
+extern const name_list move_result_names;
+
 // Of all the sessions of a hub, since its creation.
 typedef struct session_counters {
     uint64_t dropped[SESSION_DROP_COUNT];
     uint64_t closed[CLOSE_REASON_COUNT]; // refusals included
     uint64_t tickets[NAME_LIST_COUNT(TICKET_RESULTS)];
+    uint64_t moves[MOVE_RESULT_COUNT];
     uint64_t snapshots, snapshot_bytes;
-    uint64_t inputs_applied, inputs_missing; // ticks with a fresh input, and without
+    uint64_t snapshots_narrowed, snapshots_skipped; // for a narrow link: sent, and not
+    uint64_t inputs_applied, inputs_missing;        // ticks with a fresh input, and without
     uint64_t events_sent, events_resent;
     uint64_t sight_rays;
 } session_counters;
@@ -99,6 +112,10 @@ typedef struct session_request {
 void session_receive(session *s, unsigned channel, const uint8_t *bytes, size_t size,
                      int64_t now_us, session_request *out);
 
+// Whether the bytes are a message that only the holder of the ticket's key can have made, and its
+// latest so far. It changes nothing.
+bool session_is_newest(session *s, unsigned channel, const uint8_t *bytes, size_t size);
+
 // Whether a game message of that size is within the client's allowance, which it then uses.
 bool session_allow_game_message(session *s, size_t size, int64_t now_us);
 
@@ -115,6 +132,9 @@ uint32_t session_features(const session *s);
 
 // The most that a snapshot may have, before sealing.
 size_t session_snapshot_bytes(const session *s);
+
+// All that it has sent, as if each message were a datagram, headers included.
+uint64_t session_sent_bytes(const session *s);
 
 // A writer for a message of at most that size, in the hub's outbox, with room for its seal. Without
 // memory it has overflowed already.

@@ -78,12 +78,14 @@ bool room_take_input(room_member *m, lockon_tick tick, command *out);
 typedef struct session_link {
     int32_t round_trip_us; // the recent least, from snapshot to acknowledgement; 0 until measured
     int32_t jitter_us;
-    float loss;              // the share of recent snapshots that it did not receive
-    int32_t window_ticks;    // granted to its latest attack
-    lockon_tick active_tick; // when its input last moved, turned or pressed anything
+    float loss;                   // the share of recent snapshots that it did not receive
+    uint32_t limit_bytes_per_s;   // that it is held to, headers included; 0 unless it is narrow
+    int64_t last_sent, last_seen; // snapshots by number: the last to go, and to be acknowledged
+    int32_t window_ticks;         // granted to its latest attack
+    lockon_tick active_tick;      // when its input last moved, turned or pressed anything
 } session_link;
 
-// All zero unless it is seated.
+// Unless it is seated, it is zero but for the snapshots, which are -1 until there is one.
 session_link room_read_link(const room_member *m);
 
 // Only for speed: call it just before its players' inputs are taken.
