@@ -1,13 +1,15 @@
 """What the first release's own programs store, today's open whole."""
 
 import json
+import os
+import sys
 
 import pytest
 import yaml
 
 from harness import json_lines, run, wait_for
 from mocks import Backend
-from released import LAB, LOCKON, LOCKOND, SOURCE, YARD, lost
+from released import EXAMPLES, LAB, LOCKON, LOCKOND, SOURCE, YARD, lost
 
 
 @pytest.fixture
@@ -48,7 +50,7 @@ def test_a_replay_a_result_and_a_load_report_of_one_match(lockond, spawn, old_se
     assert then["joined"] == 4 and lost(then, now) == set()
 
 
-def test_bans_and_secrets_keep_out_and_let_in_the_same_players(lockond, old_secret, tmp_path):
+def test_bans_and_secrets_admit_the_same_players(lockond, spawn, old_secret, tmp_path):
     flags = "--secret-file", old_secret, "--state-dir", tmp_path / "state"
     old = lockond(*flags, program=LOCKOND)
     old.ctl("ban", "--exact", "bot-1", "--reason", "forged claims, «twice»")
@@ -58,9 +60,10 @@ def test_bans_and_secrets_keep_out_and_let_in_the_same_players(lockond, old_secr
 
     new = lockond(*flags)
     assert len(listed["bans"]) == 2 and json.loads(new.ctl("bans", "--json").stdout) == listed
-    report = json.loads(run(LOCKON, "bots", new.address, "--players", 2, "--duration", "1s",
-                            "--secret-file", old_secret, "--json", code=None).stdout)
-    assert report["joined"] == 1 and new.metric("lockon_sessions_closed_total", reason="banned")
+    for name, outcome in ("bot-1", "banned"), ("ana", '"name": "ana"'):
+        issued = run(LOCKON, "ticket", "--secret-file", old_secret, "--name", name).stdout
+        spawn(sys.executable, "-u", EXAMPLES / "python" / "hunter.py", new.address,
+              env={**os.environ, "LOCKON_TICKET": issued}).wait_for_text(outcome)
 
 
 PRESETS = sorted(path.stem for path in (SOURCE / "server/content/presets").glob("*.yaml"))

@@ -1,4 +1,4 @@
-"""Each name that the first release showed is still there, and still means the same kind of thing."""
+"""Each name that the first release showed is still there, with the same type."""
 
 import json
 import re
@@ -25,7 +25,7 @@ def test_every_function_is_still_exported(library):
 def declarations(headers):
     tree = run("clang", "-fsyntax-only", "-Xclang", "-ast-dump=json", "-xc", "-",
                *(f"-I{path}" for path in headers), input=INCLUDE_ALL).stdout
-    return [node for node in json.loads(tree)["inner"] if node.get("name", "").startswith("lockon_")]
+    return [n for n in json.loads(tree)["inner"] if n.get("name", "").startswith("lockon_")]
 
 
 def numbers(expressions, headers, directory):
