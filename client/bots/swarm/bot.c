@@ -13,6 +13,7 @@ enum {
     MAX_JOINING = 32,        // at once, so that a burst of bots is no flood of half-open connects
     MAX_CATCH_UP_FRAMES = 3, // older frames are skipped
     MISSED_AFTER_FRAMES = 2,
+    BEATS_A_FRAME = 8,
     GRACE_US = 250000,     // for a reply that is merely on its way, beyond the plan's latency
     SETTLING_US = 2000000, // for a leaver's last verdict, likewise
     WAITING_TICKS = 4,     // beyond the link, for a frame at either end and an input to spare
@@ -150,7 +151,7 @@ static void start_playing(bot *b, const lockon_client_status *status, int64_t no
     b->counted = (report_counts){.down_bytes = (int64_t)traffic->bytes_in,
                                  .up_bytes = (int64_t)traffic->bytes_out};
     b->period_us = 1000000 / status->tick_rate;
-    b->frame_due_us = b->joined_at_us = now_us;
+    b->frame_due_us = b->clock_us = b->joined_at_us = now_us;
     b->leave_at_us = after_about(c->plan->churn_s, &b->pilot.random, now_us);
     bool rebinds = status->player_id && c->plan->network.rebind_s > 0;
     b->rebind_at_us =
@@ -188,6 +189,14 @@ static void send_input(bot *b) {
     if (number > 0) ledger_input_sent(&b->ledger, number, b->frame_due_us, attacks);
 }
 
+// Frames fall on beats that all bots share. A thread then wakes a few times in a tick, and runs many
+// bots while the code is in its cache, without making any of them late.
+static void put_frame_off(bot *b, int64_t by_us) {
+    b->clock_us += by_us;
+    int64_t beat = (b->clock_us * BEATS_A_FRAME + b->period_us - 1) / b->period_us;
+    b->frame_due_us = beat * b->period_us / BEATS_A_FRAME;
+}
+
 static void run_frames(bot *b, int64_t now_us) {
     report *r = b->space->books.report;
     // The server says how early the inputs come; the frame clock leans to keep that near zero.
@@ -197,7 +206,7 @@ static void run_frames(bot *b, int64_t now_us) {
     // whole tick, and its answer race the next frame.
     bool shed = b->had_spare && slack <= 0;
     b->had_spare = slack > 0;
-    for (; b->frame_due_us <= now_us; b->frame_due_us += period_us) {
+    for (; b->frame_due_us <= now_us; put_frame_off(b, period_us)) {
         int64_t lag_us = now_us - b->frame_due_us;
         r->counts.frames++;
         r->counts.frames_missed += lag_us > MISSED_AFTER_FRAMES * period_us;
@@ -205,7 +214,7 @@ static void run_frames(bot *b, int64_t now_us) {
         if (lag_us > b->space->books.recent_lag_us) b->space->books.recent_lag_us = lag_us;
         if (b->ledger.player_id && lag_us < MAX_CATCH_UP_FRAMES * period_us) send_input(b);
     }
-    if (shed) b->frame_due_us += b->period_us / 3;
+    if (shed) put_frame_off(b, b->period_us / 3);
 }
 
 // A bot leaves only a server that has shown itself alive since it was time to go. One that has died

@@ -10,6 +10,7 @@ typedef enum bot_phase { BOT_WAITING, BOT_JOINING, BOT_PLAYING, BOT_DONE } bot_p
 
 typedef struct bot {
     int64_t frame_due_us;
+    int64_t clock_us; // while it plays, the frame is due on the first beat from here on
     line line;
     bot_phase phase;
     crowd *crowd;
