@@ -1,0 +1,1 @@
+lockon_bench(sockets SOURCES sockets.c)
