@@ -227,6 +227,8 @@ static session_request_type pass_on(session *s, session_request_type type, bool 
 
 static session_request_type dispatch(session *s, unsigned channel, size_t size, int64_t now_us,
                                      session_request *out) {
+    if (input_read_directly((byte_span){s->hub->inbox, size}, &out->input))
+        return within_rate(s, channel, size, now_us) ? SESSION_INPUT : drop(s, DROP_RATE);
     pack_reader r;
     message_type type = message_open(s->hub->unpacker, s->hub->inbox, size, &r);
     // A download runs as fast as the link allows, and has a limit of its own.
