@@ -153,12 +153,13 @@ const char *lockon_client_weapon_name(const lockon_client *client, uint32_t weap
 const lockon_weapon *lockon_client_weapon(lockon_client *client, uint32_t weapon) {
     if (!client->session.summary || weapon >= client->session.summary->weapon_count) return NULL;
     const weapon_summary *w = &client->session.summary->weapons[weapon];
+    const weapon_traits *traits = weapon_kind_traits(w->kind);
     client->answers.weapon = (lockon_weapon){
         .damage = w->damage,
         .range_m = w->range_m,
         .speed_m_s = w->speed_m_s,
         .radius_m = w->radius_m,
-        .gravity_m_s2 = weapon_kind_traits(w->kind)->falls ? w->gravity_m_s2 : 0,
+        .gravity_m_s2 = traits->falls ? w->gravity_m_s2 : 0,
         .startup_ticks = w->startup_ticks,
         .recovery_ticks = w->recovery_ticks,
         .cooldown_ticks = w->cooldown_ticks,
@@ -170,6 +171,7 @@ const lockon_weapon *lockon_client_weapon(lockon_client *client, uint32_t weapon
         .use_object = w->use_object,
         .max_marks = w->max_marks,
         .while_dodging = w->while_dodging,
+        .melee = traits->swings || traits->rushes || traits->teleports,
     };
     return &client->answers.weapon;
 }

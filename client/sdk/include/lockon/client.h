@@ -158,6 +158,7 @@ typedef struct lockon_weapon {
     int32_t max_marks; // above 0, it fires at its marks, and is refused with none complete
     bool while_dodging;
     uint32_t use_effect, use_object; // what it gives its owner and makes there, or 0
+    bool melee;                      // it strikes in person: a swing, lunge, charge or teleport
 } lockon_weapon;
 
 // NULL past the last. It lasts until the next call.
