@@ -10,7 +10,7 @@ file(REMOVE_RECURSE "${visible}")
 file(GLOB installed CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/client/sdk/include/lockon/*.h"
   "${PROJECT_SOURCE_DIR}/common/base/include/lockon/*.h")
-set(helpers buffer.h embedded.h error.h text.h)
+set(helpers buffer.h embedded.h error.h quantity.h text.h)
 list(TRANSFORM helpers PREPEND common/base/include/base/)
 foreach(path ${installed} ${helpers} common/math/include/math common/os/include/os)
   string(REGEX REPLACE "^.*/include/" "${visible}/" link "${path}")
@@ -20,7 +20,7 @@ foreach(path ${installed} ${helpers} common/math/include/math common/os/include/
 endforeach()
 
 # What needs no window, as a library for the tests.
-lockon_module(play IN game POSIX PUBLIC PkgConfig::play)
+lockon_module(play IN game POSIX PUBLIC PkgConfig::play PkgConfig::yaml)
 target_include_directories(lockon_play PUBLIC . "${visible}")
 target_link_libraries(lockon_play INTERFACE
   $<LINK_ONLY:lockon_sdk> $<LINK_ONLY:lockon_math> $<LINK_ONLY:lockon_os>)

@@ -1,6 +1,8 @@
 // lockon-play: a thin 3D client on the public client library.
 #include <stdio.h>
 
+#include "base/error.h"
+#include "game/settings_file.h"
 #include "game/sound.h"
 #include "options.h"
 #include "os/clock.h"
@@ -10,6 +12,7 @@
 typedef struct app {
     options options;
     scene scene;
+    settings kept; // as of the start or the last save, to tell what the player has changed
     controls controls;
     window *window;
     sound sound;
@@ -53,6 +56,25 @@ static void take_event_out_of_play(app *a, const SDL_Event *e) {
         program_fail(program_name, EXIT_FAILED, "%s", error.message);
 }
 
+static void tell_trouble(app *a, const lockon_error *cause) {
+    lockon_error *trouble = &a->scene.menu.trouble;
+    error_set(trouble, "Settings are not being kept: %s", cause->message);
+    program_fail(program_name, EXIT_OK, "%s", trouble->message);
+}
+
+// It waits for the disk, so it is not for the middle of a fight.
+static void keep_settings(app *a) {
+    const char *path = a->options.settings_path;
+    if (!*path || !settings_differ(&a->kept, &a->scene.settings)) return;
+    lockon_error error;
+    if (settings_save(path, &a->kept, &a->scene.settings, &error)) {
+        a->kept = a->scene.settings;
+        a->scene.menu.trouble = (lockon_error){0};
+    } else {
+        tell_trouble(a, &error);
+    }
+}
+
 static void take_event_in_play(app *a, const SDL_Event *e) {
     scene *s = &a->scene;
     const bool hovers = s->menu.open && e->type == SDL_MOUSEMOTION &&
@@ -63,10 +85,12 @@ static void take_event_in_play(app *a, const SDL_Event *e) {
         if (row == MENU_ROW_COUNT) return;
         s->menu.row = row;
     }
-    if (menu_take(&s->menu, &s->settings, s->game.client, e))
+    if (menu_take(&s->menu, &s->settings, s->game.client, e)) {
         a->controls = (controls){0};
-    else
+        if (!s->menu.open) keep_settings(a);
+    } else {
         controls_take(&a->controls, &s->settings, e);
+    }
     a->quit |= s->menu.quit;
 }
 
@@ -82,21 +106,24 @@ static void take_event(app *a, const SDL_Event *e) {
         take_event_out_of_play(a, e);
 }
 
-static void check_class(scene *s) {
-    char *name = s->settings.class_name;
-    if (!*name || lockon_client_choose(s->game.client, NULL, 0, name)) return;
+// The file keeps the class, for the servers that have it.
+static void check_class(app *a) {
+    char *name = a->scene.settings.class_name;
+    if (!*name || lockon_client_choose(a->scene.game.client, NULL, 0, name)) return;
     program_fail(program_name, EXIT_OK, "this arena has no class \"%s\" to play", name);
-    *name = '\0';
+    *name = *a->kept.class_name = '\0';
 }
 
 static void report_state(app *a) {
     const lockon_client_status *status = a->scene.game.status;
     if (status->state == a->reported) return;
     a->reported = status->state;
-    if (status->state == LOCKON_CLIENT_ACTIVE) {
+    if (status->state == LOCKON_CLIENT_ACTIVE && !status->player_id) {
+        fprintf(stderr, "%s: watching arena %u\n", program_name, status->arena);
+    } else if (status->state == LOCKON_CLIENT_ACTIVE) {
         fprintf(stderr, "%s: playing in arena %u as player %u\n", program_name, status->arena,
                 status->player_id);
-        check_class(&a->scene);
+        check_class(a);
     }
     if (status->state == LOCKON_CLIENT_CLOSED)
         program_fail(program_name, EXIT_FAILED, "%s (%s)", status->cause, status->reason);
@@ -105,8 +132,8 @@ static void report_state(app *a) {
 static void run_frame(app *a, int64_t now_us, float elapsed_s) {
     scene *s = &a->scene;
     for (SDL_Event event; SDL_PollEvent(&event);) take_event(a, &event);
-    const intent in =
-        controls_read(&a->controls, &s->settings, game_is_hard_locked(&s->game), elapsed_s);
+    const bool switches = game_is_hard_locked(&s->game) && !game_is_watching(&s->game);
+    const intent in = controls_read(&a->controls, &s->settings, switches, elapsed_s);
     game_step(&s->game, &in, &s->settings, now_us, elapsed_s);
     a->controls.ability_count = loadout_ability_count(&s->game.loadout);
     feedback_step(&s->feedback, &s->game, elapsed_s);
@@ -127,6 +154,7 @@ static int play(app *a) {
         clock_sleep_until(now_us + window_frame_us(a->window));
     }
     sound_close(&a->sound);
+    keep_settings(a);
     const tally *t = &a->scene.feedback.tally;
     printf("locks: %u, hits: %u, kills: %u\n", t->locks, t->hits, t->kills);
 
@@ -142,7 +170,8 @@ int main(int argc, char **argv) {
     static app a;
     a.options = options_parse(argc, argv);
     a.scene.address = a.options.client.address;
-    a.scene.settings = a.options.settings;
+    a.kept = a.scene.settings = a.options.settings;
+    if (*a.options.settings_error.message) tell_trouble(&a, &a.options.settings_error);
     lockon_error error;
     if (!join(&a, &error)) return program_fail(program_name, EXIT_USAGE, "%s", error.message);
     a.window = window_open(a.options.width_px, a.options.height_px, &error);

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "game/settings_file.h"
 #include "os/file.h"
 #include "os/flags.h"
 
@@ -28,42 +29,68 @@ static void parse_size(options *o, const char *text) {
     o->height_px = (int)height;
 }
 
-static void choose_for_both_devices(settings *s, const char *lock, double assist, bool large) {
-    int style = 0;
-    while (lock && style < LOCK_STYLE_COUNT && strcasecmp(lock, lock_style_names[style]) != 0)
-        style++;
-    if (style == LOCK_STYLE_COUNT)
-        exit(program_fail(program_name, EXIT_USAGE, "--lock is toggle, hold or off, not \"%s\"",
-                          lock));
+// The flags that stand in for settings, for this run only. A share is negative if not given.
+typedef struct overrides {
+    const char *lock, *class_name;
+    double assist, dead_zone;
+    bool large_reticle, training_view, network_view, muted;
+} overrides;
+
+static lock_style parse_lock(const char *text) {
+    for (lock_style style = 0; (int)style < LOCK_STYLE_COUNT; style++)
+        if (strcasecmp(text, lock_style_names[style]) == 0) return style;
+    exit(program_fail(program_name, EXIT_USAGE, "--lock is toggle, hold or off, not \"%s\"", text));
+}
+
+static void override(settings *s, const overrides *given) {
     for (device_settings *d = s->devices; d < s->devices + PLAY_DEVICES; d++) {
-        if (lock) d->hard_lock = (lock_style)style;
-        if (assist >= 0) d->assist = (float)assist;
-        d->large_reticle |= large;
+        if (given->lock) d->hard_lock = parse_lock(given->lock);
+        if (given->assist >= 0) d->assist = (float)given->assist;
+        d->large_reticle |= given->large_reticle;
     }
+    if (given->dead_zone >= 0) s->move_dead_zone = s->look_dead_zone = (float)given->dead_zone;
+    s->training_view |= given->training_view;
+    s->network_view |= given->network_view;
+    s->muted |= given->muted;
+    if (given->class_name && !text_copy(s->class_name, sizeof s->class_name, given->class_name))
+        exit(program_fail(program_name, EXIT_USAGE, "--class takes at most %d bytes",
+                          LOCKON_NAME_BYTES - 1));
+}
+
+// As the XDG Base Directory Specification has it, a relative path in the variable does not count.
+static void load_settings(options *o) {
+    const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    const bool own = config && *config == '/';
+    if (!own && !(home && *home)) return;
+    snprintf(o->settings_path, sizeof o->settings_path, "%s%s/lockon/play.yaml",
+             own ? config : home, own ? "" : "/.config");
+    settings_load(o->settings_path, &o->settings, &o->settings_error);
 }
 
 options options_parse(int argc, char **argv) {
     options o = {.settings = settings_default(),
                  .client.name = "player",
                  .client.ticket = getenv("LOCKON_TICKET")};
-    const char *arena = NULL, *class_name = "", *lock = NULL, *size = "1280x720";
-    double assist = -1;
-    bool large_reticle = false;
+    const char *arena = NULL, *size = "1280x720";
+    overrides given = {.assist = -1, .dead_zone = -1};
     const flag flags[] = {
         {"name", "TEXT", "Your name, where there are no tickets [player]", .text = &o.client.name},
         {"ticket", "TEXT", "Other users of the machine can read this [$LOCKON_TICKET]",
          .text = &o.client.ticket},
         {"ticket-file", "FILE", "Holds the ticket instead", .text = &o.ticket_file},
         {"arena", "ARENA", "A number or a name [the first with a free seat]", .text = &arena},
-        {"class", "NAME", "The class to play [the server's choice]", .text = &class_name},
+        {"spectate", NULL, "Watch instead of playing", .on = &o.client.spectator},
+        {"class", "NAME", "The class to play [the server's choice]", .text = &given.class_name},
         {"lock", "HOW", "Hard lock: toggle, hold or off [mouse hold, gamepad toggle]",
-         .text = &lock},
-        {"assist", "SHARE", "Of the server's assist [mouse 0.5, gamepad 1]", .share = &assist,
+         .text = &given.lock},
+        {"assist", "SHARE", "Of the server's assist [mouse 0.5, gamepad 1]", .share = &given.assist,
          .max = 1},
-        {"large-reticle", NULL, "With the mouse too", .on = &large_reticle},
-        {"training", NULL, "Start in the training view", .on = &o.settings.training_view},
-        {"network", NULL, "Start in the network view", .on = &o.settings.network_view},
-        {"mute", NULL, "Start with no sound", .on = &o.settings.muted},
+        {"dead-zone", "SHARE", "Of both sticks [35%]", .share = &given.dead_zone,
+         .max = MAX_DEAD_ZONE},
+        {"large-reticle", NULL, "With the mouse too", .on = &given.large_reticle},
+        {"training", NULL, "Start in the training view", .on = &given.training_view},
+        {"network", NULL, "Start in the network view", .on = &given.network_view},
+        {"mute", NULL, "Start with no sound", .on = &given.muted},
         {"window", "SIZE", "WIDTHxHEIGHT, or full [1280x720]", .text = &size},
         {"duration", "D", "Quit after this long", .seconds = &o.duration_s, .min = 0.001,
          .max = 1e7},
@@ -72,7 +99,9 @@ options options_parse(int argc, char **argv) {
     const usage u = {.name = program_name,
                      .operands = "HOST:PORT",
                      .summary = "Plays on a Lockon server, with mouse and keyboard or a gamepad.",
-                     .details = "Esc or Start shows the controls and the settings.",
+                     .details =
+                         "Esc or Start shows the controls and the settings, which are kept in\n"
+                         "~/.config/lockon/play.yaml. A flag holds for one run.",
                      .flags = flags,
                      .min_operands = 1,
                      .max_operands = 1};
@@ -81,11 +110,9 @@ options options_parse(int argc, char **argv) {
         o.client.arena = (uint32_t)strtoul(arena, NULL, 10);
     else
         o.client.arena_name = arena;
-    if (!text_copy(o.settings.class_name, sizeof o.settings.class_name, class_name))
-        exit(program_fail(program_name, EXIT_USAGE, "--class takes at most %d bytes",
-                          LOCKON_NAME_BYTES - 1));
     parse_size(&o, size);
-    choose_for_both_devices(&o.settings, lock, assist, large_reticle);
+    load_settings(&o);
+    override(&o.settings, &given);
     return o;
 }
 

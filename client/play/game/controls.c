@@ -6,12 +6,11 @@
 #define MOUSE_FULL_LOOK_DEG_S 400.f
 #define MOUSE_FLICK_DEG 14.f // of a sum that halves every FLICK_S / 2
 #define MOUSE_FLICK_REST_S 0.3f
-#define STICK_DEAD_ZONE 0.2f
-#define STICK_EDGE 0.85f
+#define STICK_EDGE 0.88f
 #define STICK_YAW_DEG_S 220.f
 #define STICK_PITCH_DEG_S 130.f
-#define FLICK_S 0.12f // a stick that takes longer to reach its edge steers the camera instead
-#define TRIGGER_PULL 0.3f
+#define FLICK_S 0.12f      // a stick that takes longer to reach its edge steers the camera instead
+#define TRIGGER_PULL 0.05f // past the dead zone, so that trembling at its edge presses nothing
 #define PRECISION_LOOK_FACTOR 0.45f
 
 static const uint32_t key_bindings[SDL_NUM_SCANCODES] = {
@@ -116,11 +115,32 @@ static void take_pad_button(controls *c, settings *s, const SDL_ControllerButton
     set_buttons(c, s, LOCKON_DEVICE_GAMEPAD, BOUND(pad_bindings, button->button), button->state);
 }
 
+// x is right and y is up, from 0 at the edge of the dead zone to a length of 1.
+static vec3 stick(const controls *c, SDL_GameControllerAxis x_axis, float dead_zone) {
+    vec3 raw = {c->axes[x_axis], -c->axes[x_axis + 1], 0};
+    float push = float_clamp((vec3_length(raw) - dead_zone) / (1 - dead_zone), 0, 1);
+    return vec3_scale(vec3_unit_or(raw, (vec3){0}), push);
+}
+
+static vec3 move_stick(const controls *c, const settings *s) {
+    return stick(c, SDL_CONTROLLER_AXIS_LEFTX, s->move_dead_zone);
+}
+
+static vec3 look_stick(const controls *c, const settings *s) {
+    return stick(c, SDL_CONTROLLER_AXIS_RIGHTX, s->look_dead_zone);
+}
+
 static void take_axis(controls *c, settings *s, const SDL_ControllerAxisEvent *axis) {
     if (axis->axis >= SDL_CONTROLLER_AXIS_MAX) return;
-    float value = c->axes[axis->axis] = (float)axis->value / SDL_JOYSTICK_AXIS_MAX;
-    set_buttons(c, s, LOCKON_DEVICE_GAMEPAD, trigger_bindings[axis->axis],
-                fabsf(value) > TRIGGER_PULL);
+    const float value = c->axes[axis->axis] = (float)axis->value / SDL_JOYSTICK_AXIS_MAX;
+    const uint32_t button = trigger_bindings[axis->axis];
+    if (button) {
+        const float pull = c->held[LOCKON_DEVICE_GAMEPAD] & button ? 0 : TRIGGER_PULL;
+        set_buttons(c, s, LOCKON_DEVICE_GAMEPAD, button, value > s->trigger_dead_zone + pull);
+    } else if (fabsf(value) > STICK_REST &&
+               vec3_length(move_stick(c, s)) + vec3_length(look_stick(c, s)) > 0) {
+        s->device = LOCKON_DEVICE_GAMEPAD;
+    }
 }
 
 void controls_take(controls *c, settings *s, const SDL_Event *event) {
@@ -148,21 +168,14 @@ void controls_take(controls *c, settings *s, const SDL_Event *event) {
     }
 }
 
-// x is right and y is up, from 0 at the edge of the dead zone to a length of 1.
-static vec3 stick(const controls *c, SDL_GameControllerAxis x_axis) {
-    vec3 raw = {c->axes[x_axis], -c->axes[x_axis + 1], 0};
-    float push = float_clamp((vec3_length(raw) - STICK_DEAD_ZONE) / (1 - STICK_DEAD_ZONE), 0, 1);
-    return vec3_scale(vec3_unit_or(raw, (vec3){0}), push);
-}
-
 static float opposed(uint32_t held, uint32_t more, uint32_t less) {
     return (float)((held & more) != 0) - (float)((held & less) != 0);
 }
 
-static vec3 movement(const controls *c, uint32_t held) {
+static vec3 movement(const controls *c, const settings *s, uint32_t held) {
     vec3 keys = {opposed(held, CONTROL_RIGHT, CONTROL_LEFT),
                  opposed(held, CONTROL_FORWARD, CONTROL_BACK), 0};
-    return vec3_unit_or(keys, stick(c, SDL_CONTROLLER_AXIS_LEFTX));
+    return vec3_unit_or(keys, move_stick(c, s));
 }
 
 static vec3 as_chosen(vec3 turn_deg, const device_settings *d) {
@@ -180,11 +193,14 @@ static float mouse_flick(controls *c, float turn_deg, float elapsed_s) {
     return rested ? c->mouse_swipe_deg : 0;
 }
 
-static float stick_flick(controls *c, float x, float elapsed_s) {
-    if (x == 0) {
+// It goes by the raw axis, so that a flick works from any rest whatever the dead zone is.
+static float stick_flick(controls *c, const settings *s, float elapsed_s) {
+    const float x = c->axes[SDL_CONTROLLER_AXIS_RIGHTX];
+    const int side = fabsf(x) <= float_max(s->look_dead_zone, STICK_REST) ? 0 : x > 0 ? 1 : -1;
+    if (side != c->stick_side) {
+        c->stick_side = side;
         c->stick_out_s = 0;
         c->stick_flicked = false;
-        return 0;
     }
     bool flicks = !c->stick_flicked && fabsf(x) > STICK_EDGE && c->stick_out_s < FLICK_S;
     c->stick_flicked |= flicks;
@@ -197,12 +213,12 @@ intent controls_read(controls *c, const settings *s, bool hard_locked, float ela
                  .pressed = c->pressed,
                  .weapon_key = c->weapon_key,
                  .ability = c->ability};
-    const vec3 move = movement(c, in.held), look = stick(c, SDL_CONTROLLER_AXIS_RIGHTX);
+    const vec3 move = movement(c, s, in.held), look = look_stick(c, s);
     in.right = move.x;
     in.ahead = move.y;
 
     const vec3 by_mouse = vec3_scale((vec3){c->mouse_x, -c->mouse_y, 0}, MOUSE_DEG_PER_COUNT);
-    float flick = mouse_flick(c, by_mouse.x, elapsed_s) + stick_flick(c, look.x, elapsed_s);
+    float flick = mouse_flick(c, by_mouse.x, elapsed_s) + stick_flick(c, s, elapsed_s);
     // Squared, so that a small push aims finely.
     vec3 by_stick = vec3_scale((vec3){look.x * STICK_YAW_DEG_S, look.y * STICK_PITCH_DEG_S, 0},
                                vec3_length(look) * elapsed_s);

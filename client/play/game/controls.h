@@ -40,6 +40,7 @@ typedef struct controls {
     float mouse_x, mouse_y; // moved in this frame
     int wheel;
     float mouse_swipe_deg, mouse_rest_s, stick_out_s; // what tells a flick from a push
+    int stick_side; // -1 or 1 while the right stick is pushed sideways
     bool stick_flicked;
 } controls;
 

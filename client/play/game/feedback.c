@@ -226,8 +226,8 @@ static void take_death(feedback *f, const game *g, const lockon_event *event, bo
     const bool own_kill = !own && event->other_id && event->other_id == f->actor_id;
     memmove(f->kills + 1, f->kills, (KILL_LINES - 1) * sizeof *f->kills);
     f->kills[0] = (notice){.colour = own ? RED : own_kill ? GOLD : GREY, .left_s = KILL_LINE_S};
-    snprintf(f->kills[0].text, sizeof f->kills[0].text, "%s  [%s]  %s",
-             name_of_actor(g, event->other_id), weapon ? weapon : "hazard", victim);
+    words_of_death(name_of_actor(g, event->other_id), weapon, victim, f->kills[0].text,
+                   sizeof f->kills[0].text);
     const lockon_actor *body = lockon_client_find_actor(g->client, event->actor_id);
     if (body)
         add_visual(f, (visual){.kind = VISUAL_BURST,
@@ -241,7 +241,7 @@ static void take_death(feedback *f, const game *g, const lockon_event *event, bo
 }
 
 static void take_event(feedback *f, const game *g, const lockon_event *event) {
-    const bool own = event->player_id == g->status->player_id;
+    const bool own = !game_is_watching(g) && event->player_id == g->status->player_id;
     switch (event->type) {
     case LOCKON_EVENT_LOCK:
         if (own) take_own_lock(f, event->lock);
@@ -305,7 +305,7 @@ static void age(feedback *f, float elapsed_s) {
 
 void feedback_step(feedback *f, const game *g, float elapsed_s) {
     age(f, elapsed_s);
-    if (g->self) f->actor_id = g->self->id;
+    if (g->self && !game_is_watching(g)) f->actor_id = g->self->id;
     const bool locked_on = g->self && g->self->locked_by > 0;
     f->cues = locked_on && !f->locked_on ? 1 << CUE_WARNING : 0;
     f->locked_on = locked_on;

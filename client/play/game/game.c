@@ -1,6 +1,7 @@
 #include "game.h"
 
 #include "base/error.h"
+#include "follow.h"
 #include "lob.h"
 #include "math/shapes.h"
 #include "math/trig.h"
@@ -8,6 +9,7 @@
 #define AIM_RANGE_M 150.f
 #define USUAL_HEIGHT_M 1.8f
 #define ZOOM_HALF_LIFE_S 0.04f
+#define FOLLOW_AFTER_S 2.f
 
 bool game_connect(game *g, const lockon_client_options *options, int64_t now_us,
                   lockon_error *error) {
@@ -27,12 +29,16 @@ void game_leave(game *g) {
     *g = (game){0};
 }
 
+bool game_is_watching(const game *g) {
+    return g->status->arena && !g->status->player_id;
+}
+
 bool game_is_hard_locked(const game *g) {
     return g->self && g->self->lock.mode == LOCKON_MODE_HARD;
 }
 
 bool game_is_friend(const game *g, lockon_id player_id, uint32_t team) {
-    return player_id == g->status->player_id || (team != LOCKON_NO_TEAM && team == g->team);
+    return (player_id && player_id == g->player_id) || (team != LOCKON_NO_TEAM && team == g->team);
 }
 
 const char *game_player_name(const game *g, lockon_id player_id) {
@@ -188,10 +194,15 @@ static void fit_camera(game *g) {
     g->camera_ceiling_m = ceiling_m;
 }
 
+// Alive or dead, since the camera orbits the dead too.
+static const lockon_actor *own_body(const game *g) {
+    return game_is_watching(g) ? follow_body(g->client, g->player_id)
+                               : lockon_client_self(g->client);
+}
+
 static void move_camera(game *g, const intent *in, float elapsed_s) {
     const lockon_camera_input input = {.elapsed_s = elapsed_s,
-                                       .self =
-                                           lockon_client_self(g->client), // it orbits the dead too
+                                       .self = own_body(g),
                                        .target = g->target,
                                        .turn_right_deg = in->turn_right_deg,
                                        .turn_up_deg = in->turn_up_deg,
@@ -203,9 +214,11 @@ static void move_camera(game *g, const intent *in, float elapsed_s) {
     g->zoom = zoom + (g->zoom - zoom) * trig_decay(elapsed_s / ZOOM_HALF_LIFE_S);
 }
 
-static void update(game *g, int64_t now_us) {
+static void update(game *g, const intent *in, int64_t now_us) {
     lockon_client_update(g->client, now_us);
-    const lockon_actor *own = lockon_client_self(g->client);
+    g->player_id =
+        game_is_watching(g) ? follow_choose(g->client, g->player_id, in) : g->status->player_id;
+    const lockon_actor *own = own_body(g);
     g->self = own && own->action != LOCKON_ACTION_DEAD ? own : NULL;
     g->target = g->self ? lockon_client_find_actor(g->client, g->self->lock.target_id) : NULL;
     if (own) g->team = own->team;
@@ -213,11 +226,24 @@ static void update(game *g, int64_t now_us) {
     survey_loadout(g);
 }
 
+static void watch(game *g, intent in, int64_t now_us, float elapsed_s) {
+    update(g, &in, now_us);
+    g->hands_off_s = in.look > 0 ? 0 : g->hands_off_s + elapsed_s;
+    if (g->self && !game_is_hard_locked(g) && g->hands_off_s > FOLLOW_AFTER_S)
+        in.turn_right_deg += follow_turn_deg(g->view.forward, g->self->aim, elapsed_s);
+    move_camera(g, &in, elapsed_s);
+    if (!g->player_id) g->view = follow_overview();
+}
+
 void game_step(game *g, const intent *in, const settings *s, int64_t now_us, float elapsed_s) {
     g->held = in->held;
+    if (game_is_watching(g)) {
+        watch(g, *in, now_us, elapsed_s);
+        return;
+    }
     loadout_choose(&g->loadout, in, elapsed_s);
     send_input(g, in);
     send_preferences(g, s);
-    update(g, now_us);
+    update(g, in, now_us);
     move_camera(g, in, elapsed_s);
 }

@@ -19,12 +19,14 @@ typedef struct game {
     float camera_ceiling_m;
     const lockon_client_status *status;
     lockon_camera_view view;
+    lockon_id player_id; // whose view it is: the own player, or the one that a spectator follows
     const lockon_actor *self, *target; // NULL when dead, and with no lock; until the next step
     uint32_t team;                     // kept while there is no body
     loadout loadout;
     uint32_t held;
     vec3 aim;
-    float zoom; // 0 to 1, for precision and free aim
+    float zoom;        // 0 to 1, for precision and free aim
+    float hands_off_s; // since a spectator last turned the camera
     lockon_preferences preferences;
 } game;
 
@@ -35,6 +37,7 @@ void game_leave(game *g);
 // Sends the intent, as aimed in the view that was last drawn, and then moves the view on.
 void game_step(game *g, const intent *in, const settings *s, int64_t now_us, float elapsed_s);
 
+bool game_is_watching(const game *g);
 bool game_is_hard_locked(const game *g);
 bool game_is_friend(const game *g, lockon_id player_id, uint32_t team);
 const char *game_player_name(const game *g, lockon_id player_id);

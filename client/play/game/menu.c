@@ -45,6 +45,11 @@ static float stepped(float value, int step, float least, float unit, int count) 
     return least + unit * (float)wrapped((int)lroundf((value - least) / unit) + step, count);
 }
 
+static void step_dead_zone(float *share, int step) {
+    const float unit = 0.05f;
+    *share = stepped(*share, step, 0, unit, 1 + (int)lround(MAX_DEAD_ZONE / unit));
+}
+
 static void step_class(settings *s, lockon_client *client, int step) {
     int count = 0, current = step > 0 ? -1 : 0;
     for (const char *name; (name = lockon_client_class_name(client, count)); count++)
@@ -65,8 +70,13 @@ static void change(menu_row row, settings *s, lockon_client *client, int step) {
     case MENU_HARD_LOCK: d->hard_lock = wrapped((int)d->hard_lock + step, LOCK_STYLE_COUNT); break;
     case MENU_ASSIST: d->assist = stepped(d->assist, step, 0, 0.25f, 5); break;
     case MENU_LARGE_RETICLE: d->large_reticle ^= true; break;
-    case MENU_LOOK_SPEED: d->look_speed = stepped(d->look_speed, step, 0.25f, 0.25f, 12); break;
+    case MENU_LOOK_SPEED:
+        d->look_speed = stepped(d->look_speed, step, MIN_LOOK_SPEED, 0.25f, 12);
+        break;
     case MENU_INVERT_LOOK: d->invert_look ^= true; break;
+    case MENU_MOVE_DEAD_ZONE: step_dead_zone(&s->move_dead_zone, step); break;
+    case MENU_LOOK_DEAD_ZONE: step_dead_zone(&s->look_dead_zone, step); break;
+    case MENU_TRIGGER_DEAD_ZONE: step_dead_zone(&s->trigger_dead_zone, step); break;
     case MENU_CLASS: step_class(s, client, step); break;
     case MENU_TRAINING_VIEW: s->training_view ^= true; break;
     case MENU_NETWORK_VIEW: s->network_view ^= true; break;
@@ -95,7 +105,7 @@ bool menu_take(menu *m, settings *s, lockon_client *client, const SDL_Event *eve
     if (c == TRAINING || c == NETWORK)
         change(c == TRAINING ? MENU_TRAINING_VIEW : MENU_NETWORK_VIEW, s, client, 1);
     else if (c == TOGGLE)
-        *m = (menu){.open = !m->open};
+        *m = (menu){.open = !m->open, .trouble = m->trouble};
     else if (m->open)
         obey(m, s, client, c);
     return was_open || m->open;
@@ -111,15 +121,20 @@ static const char *on_or_off(bool on) {
     return on ? "on" : "off";
 }
 
+static const char *percent(float share, char out[LOCKON_NAME_BYTES]) {
+    snprintf(out, LOCKON_NAME_BYTES, "%.0f%%", 100 * share);
+    return out;
+}
+
 const char *menu_value(const settings *s, menu_row row, char out[LOCKON_NAME_BYTES]) {
     const device_settings *d = settings_in_use(s);
     const char *text = "";
     switch (row) {
-    case MENU_ASSIST:
-    case MENU_LOOK_SPEED:
-        snprintf(out, LOCKON_NAME_BYTES, "%.0f%%",
-                 100 * (row == MENU_ASSIST ? d->assist : d->look_speed));
-        return out;
+    case MENU_ASSIST: return percent(d->assist, out);
+    case MENU_LOOK_SPEED: return percent(d->look_speed, out);
+    case MENU_MOVE_DEAD_ZONE: return percent(s->move_dead_zone, out);
+    case MENU_LOOK_DEAD_ZONE: return percent(s->look_dead_zone, out);
+    case MENU_TRIGGER_DEAD_ZONE: return percent(s->trigger_dead_zone, out);
     case MENU_HARD_LOCK: text = lock_style_names[d->hard_lock]; break;
     case MENU_LARGE_RETICLE: text = on_or_off(d->large_reticle); break;
     case MENU_INVERT_LOOK: text = on_or_off(d->invert_look); break;

@@ -15,6 +15,9 @@
     X(MENU_LARGE_RETICLE, "Large reticle") \
     X(MENU_LOOK_SPEED, "Look speed") \
     X(MENU_INVERT_LOOK, "Invert look") \
+    X(MENU_MOVE_DEAD_ZONE, "Left stick dead zone") \
+    X(MENU_LOOK_DEAD_ZONE, "Right stick dead zone") \
+    X(MENU_TRIGGER_DEAD_ZONE, "Trigger dead zone") \
     X(MENU_CLASS, "Class, next life") \
     X(MENU_TRAINING_VIEW, "Training view (F2)") \
     X(MENU_NETWORK_VIEW, "Network view (F3)") \
@@ -30,7 +33,8 @@ typedef struct menu {
     bool open, quit;
     menu_row row;
     bool pointer_seen;
-    SDL_Point pointer; // where it first was
+    SDL_Point pointer;    // where it first was
+    lockon_error trouble; // why the settings are not being kept, or empty
 } menu;
 
 // True if the event was the menu's, and so is not the game's. A click acts on `m->row`, which the

@@ -12,6 +12,9 @@ settings settings_default(void) {
                                            .assist = 1,
                                            .look_speed = 1,
                                            .large_reticle = true},
+        .move_dead_zone = STICK_REST,
+        .look_dead_zone = STICK_REST,
+        .trigger_dead_zone = TRIGGER_REST,
     };
 }
 

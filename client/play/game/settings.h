@@ -21,10 +21,19 @@ typedef struct device_settings {
 
 enum { PLAY_DEVICES = LOCKON_DEVICE_MOUSE + 1 };
 
+// SDL lets a stick rest up to 8,000 of 32,767 from its centre along each axis, which is 0.35 of a
+// full push along both. A trigger has one axis.
+#define STICK_REST 0.35f
+#define TRIGGER_REST 0.25f
+#define MAX_DEAD_ZONE 0.6
+#define MIN_LOOK_SPEED 0.25f
+#define MAX_LOOK_SPEED 3.f
+
 typedef struct settings {
     lockon_device device; // the one that was last used
     device_settings devices[PLAY_DEVICES];
-    char class_name[LOCKON_NAME_BYTES]; // empty for the server's choice
+    float move_dead_zone, look_dead_zone, trigger_dead_zone; // shares of a full push
+    char class_name[LOCKON_NAME_BYTES];                      // empty for the server's choice
     bool training_view, network_view, muted;
 } settings;
 

@@ -26,3 +26,14 @@ const char *words_of_value(const lockon_value *value, char out[WORDS_BYTES]) {
         snprintf(out, WORDS_BYTES, "%.3g", value->number);
     return out;
 }
+
+const char *words_of_death(const char *killer, const char *weapon, const char *victim, char *out,
+                           size_t capacity) {
+    if (weapon)
+        snprintf(out, capacity, "%s  [%s]  %s", killer, weapon, victim);
+    else if (*killer)
+        snprintf(out, capacity, "%s  eliminated  %s", killer, victim);
+    else
+        snprintf(out, capacity, "%s  died", victim);
+    return out;
+}

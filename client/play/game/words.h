@@ -12,4 +12,9 @@ const char *words_of_name(const char *name, char out[WORDS_BYTES]);
 // A number has at most two decimals, and a boolean is "yes" or "no". Returns `out`.
 const char *words_of_value(const lockon_value *value, char out[WORDS_BYTES]);
 
+// A line of the kill feed. `killer` may be empty and `weapon` NULL. A hazard, a fall, a script and
+// leaving under fire all kill with no weapon, and the event does not tell them apart.
+const char *words_of_death(const char *killer, const char *weapon, const char *victim, char *out,
+                           size_t capacity);
+
 #endif

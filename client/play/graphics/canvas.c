@@ -10,6 +10,15 @@
 
 enum { LINE_BYTES = 512, ELLIPSIS = 0x2026 };
 
+// In points, and never so thin that smoothing makes it pale.
+static float border_width(const canvas *c) {
+    return float_max(1.5f, 1.5f / c->pixels_per_point);
+}
+
+static colour border_colour(colour tint) {
+    return colour_faded(BLACK, 1.5f * tint.a);
+}
+
 spot spot_towards(spot from, float angle_deg, float distance) {
     return (spot){from.x + distance * trig_cos(angle_deg), from.y + distance * trig_sin(angle_deg)};
 }
@@ -26,6 +35,7 @@ void canvas_fill(canvas *c, box b, colour tint) {
 
 void canvas_panel(canvas *c, box b, colour tint) {
     enum { CORNER_POINTS = 5, POINTS = 4 * CORNER_POINTS };
+    if (c->bordering) return;
     const float radius = float_min(7, float_min(b.width, b.height) / 2);
     vertex outline[POINTS];
     for (int i = 0; i < POINTS; i++) {
@@ -56,6 +66,10 @@ static vertex stroke_edge(const canvas *c, spot middle, float across_deg, float 
 
 static void stroke(canvas *c, spot a, float across_a_deg, spot b, float across_b_deg, float width,
                    colour tint) {
+    if (c->bordering) {
+        width += 2 * border_width(c);
+        tint = border_colour(tint);
+    }
     mesh_quad(&c->mesh, stroke_edge(c, a, across_a_deg, -1, width, tint),
               stroke_edge(c, a, across_a_deg, 1, width, tint),
               stroke_edge(c, b, across_b_deg, 1, width, tint),
@@ -64,11 +78,20 @@ static void stroke(canvas *c, spot a, float across_a_deg, spot b, float across_b
 
 void canvas_line(canvas *c, spot from, spot to, float width, colour tint) {
     const float across_deg = trig_atan2(to.y - from.y, to.x - from.x) + 90;
+    if (c->bordering) {
+        from = spot_towards(from, across_deg + 90, border_width(c));
+        to = spot_towards(to, across_deg - 90, border_width(c));
+    }
     stroke(c, from, across_deg, to, across_deg, width, tint);
 }
 
 void canvas_arc(canvas *c, spot centre, float radius, float from_deg, float span_deg, float width,
                 colour tint) {
+    if (c->bordering && span_deg > 0 && span_deg < 360) {
+        const float border_deg = trig_atan2(border_width(c), radius);
+        from_deg -= border_deg;
+        span_deg += 2 * border_deg;
+    }
     const int steps = 1 + (int)(fabsf(span_deg) / 7);
     for (int i = 0; i < steps; i++) {
         const float a = from_deg + span_deg * (float)i / (float)steps;
@@ -167,6 +190,12 @@ void canvas_text(canvas *c, spot at, text_style style, const char *format, ...) 
     lay_out(c, &l, style, text);
     const spot pen_px = {at.x * c->pixels_per_point - l.width_px * (float)style.alignment / 2,
                          (at.y + 0.36f * style.size) * c->pixels_per_point};
+    if (c->bordering) {
+        for (int i = 0; i < 8; i++)
+            draw_glyphs(c, &l, spot_towards(pen_px, 45 * (float)i, 1.2f),
+                        border_colour(style.colour));
+        return;
+    }
     draw_glyphs(c, &l, (spot){pen_px.x + 1, pen_px.y + 1},
                 colour_faded(BLACK, 0.7f * style.colour.a));
     draw_glyphs(c, &l, pen_px, style.colour);

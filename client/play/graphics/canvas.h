@@ -11,6 +11,9 @@ typedef struct canvas {
     mesh mesh;
     font *font;
     float pixels_per_point;
+    // While it is set, strokes and text come out as a dark border for themselves, and panels not at
+    // all. What is drawn so and then again as usual shows on any colour.
+    bool bordering;
 } canvas;
 
 typedef struct box {

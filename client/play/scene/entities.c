@@ -5,12 +5,12 @@
 #include "effects.h"
 #include "game/lob.h"
 #include "math/trig.h"
+#include "weapons.h"
 
 // ---- Actors
 
 #define SHADOW_REACH_M 20.f
 #define NAME_RANGE_M 22.f
-#define RECOIL_HALF_LIFE_S 0.06f
 
 // The player fades as a wall pushes the camera in, and as it comes between camera and target.
 static float own_opacity(const game *g) {
@@ -43,25 +43,6 @@ static vec3 on_body(const lockon_actor *a, vec3 ahead, float radii_ahead, float 
                            vec3_right_of(ahead), radii_right * a->radius);
 }
 
-// Over an attack's startup a charge builds at the muzzle, which tells others when to dodge. The
-// weapon then kicks back, and returns.
-static void draw_weapon(const frame *f, const lockon_actor *a, vec3 grip, float opacity) {
-    const lockon_weapon *weapon = lockon_client_weapon(f->game->client, a->weapon);
-    const float time_s = lockon_client_action_time_s(f->game->client, a), r = a->radius;
-    if (a->action == LOCKON_ACTION_ACTIVE || a->action == LOCKON_ACTION_RECOVERY)
-        grip = vec3_add_scaled(grip, a->aim, -0.6f * r * trig_decay(time_s / RECOIL_HALF_LIFE_S));
-    mesh_block(f->figures, grip, a->aim, (vec3){1.1f * r, 0.17f * r, 0.15f * r},
-               colour_faded(GREY, opacity));
-    if (a->action != LOCKON_ACTION_STARTUP || !weapon || weapon->startup_ticks <= 0) return;
-    const float share = float_clamp(
-        time_s * (float)f->game->status->tick_rate / (float)weapon->startup_ticks, 0, 1);
-    const vec3 muzzle = vec3_add_scaled(grip, a->aim, 1.3f * r);
-    const float radius = r * (2.2f - 1.8f * share);
-    frame_glow(f, muzzle, r * (0.3f + 0.7f * share), WHITE);
-    mesh_ring(f->haze, f->lens.eye, (knot){muzzle, 0.08f * r, colour_faded(WHITE, 0.3f + share)},
-              vec3_scale(f->lens.right, radius), vec3_scale(f->lens.up, radius));
-}
-
 static void draw_jets(const frame *f, const lockon_actor *a, vec3 ahead) {
     const vec3 back = vec3_scale(vec3_unit_or(a->velocity, ahead), -1);
     const float length_m = a->radius * (4 + 0.6f * trig_sin(2500 * f->time_s));
@@ -85,7 +66,7 @@ static void draw_body(const frame *f, const lockon_actor *a) {
                (vec3){0.45f * r, 0.22f * r, 0.66f * r}, dark); // visor
     mesh_block(f->figures, on_body(a, ahead, -0.95f, 0.3f * shoulder_m, 0), ahead,
                (vec3){0.3f * r, 0.7f * r, 0.55f * r}, colour_mixed(c, dark, 0.6f)); // pack
-    draw_weapon(f, a, on_body(a, ahead, 0.7f, 0.3f * shoulder_m, 1.15f), c.a);
+    weapon_draw(f, a, on_body(a, ahead, 0.7f, 0.3f * shoulder_m, 1.15f), c.a);
     if (a->flags & LOCKON_FLAG_BOOSTING) draw_jets(f, a, ahead);
     effects_draw_on(f, a);
 
@@ -210,18 +191,25 @@ static void draw_strike(const frame *f, const visual *e, float progress) {
                  vec3_yaw(vec3_sub(e->to, e->from)) + 40 * (progress - 0.5f), 80);
 }
 
-static void draw_visual(const frame *f, const visual *e, float progress) {
+static void draw_number(const frame *f, const visual *e, float progress) {
     spot at;
+    if (!lens_project(&f->lens, e->from, &at)) return;
+    for (int pass = 0; pass < 2; pass++) {
+        f->canvas->bordering = pass == 0;
+        canvas_text(f->canvas, (spot){at.x + reticle_radius(f) + 16, at.y - 36 * progress},
+                    LEFT(TEXT_LARGE, colour_faded(e->colour, 3 - 3 * progress)), "%.0f%s",
+                    fabsf(e->amount), e->note);
+    }
+}
+
+static void draw_visual(const frame *f, const visual *e, float progress) {
     if (e->kind == VISUAL_STRIKE) draw_strike(f, e, progress);
     if (e->kind == VISUAL_BURST) {
         frame_glow(f, e->from, e->amount * (0.5f + progress),
                    colour_faded(e->colour, 1 - progress));
         frame_glow(f, e->from, e->amount * 0.5f, colour_faded(WHITE, 1 - 2 * progress));
     }
-    if (e->kind == VISUAL_NUMBER && lens_project(&f->lens, e->from, &at))
-        canvas_text(f->canvas, (spot){at.x + reticle_radius(f) + 16, at.y - 36 * progress},
-                    LEFT(TEXT_LARGE, colour_faded(e->colour, 3 - 3 * progress)), "%.0f%s",
-                    fabsf(e->amount), e->note);
+    if (e->kind == VISUAL_NUMBER) draw_number(f, e, progress);
 }
 
 static void draw_lob(const frame *f, const lockon_weapon *grenade) {

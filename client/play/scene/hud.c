@@ -1,5 +1,6 @@
 #include "hud.h"
 
+#include "bosses.h"
 #include "effects.h"
 #include "objectives.h"
 
@@ -35,7 +36,7 @@ static void draw_vitals(const frame *f) {
     if (hud->full_meter > 0 && spends_meter(f->game))
         canvas_bar(f->canvas, (box){b.x + 14, b.y + 53, 108, 5}, hud->meter / hud->full_meter,
                    GOLD);
-    if (hud->energy < 1)
+    if (hud->energy < 1 && !game_is_watching(f->game))
         canvas_bar(f->canvas, (box){b.x + 128, b.y + 53, 108, 5}, hud->energy, FRIEND);
     effects_draw_own(f, b);
 }
@@ -102,7 +103,7 @@ static void find_sides(const game *g, side *own, side *rival) {
         if (!*s->name || team->score > s->score) *s = (side){team->name, team->score};
     }
     for (size_t i = 0; !g->team && (player = lockon_client_player(g->client, i)); i++) {
-        side *s = player->id == g->status->player_id ? own : rival;
+        side *s = player->id == g->player_id ? own : rival;
         if (!*s->name || player->score > s->score) *s = (side){player->name, player->score};
     }
 }
@@ -114,9 +115,11 @@ static void draw_match(const frame *f, const lockon_match *match) {
     canvas_panel(f->canvas, (box){x - 170, MARGIN, 340, 44}, PANEL);
     canvas_text(f->canvas, (spot){x - 48, y}, RIGHT(TEXT_LARGE, FRIEND), "%d", own.score);
     canvas_text(f->canvas, (spot){x + 48, y}, LEFT(TEXT_LARGE, FOE), "%d", rival.score);
-    canvas_text(f->canvas, (spot){x - 156, y}, LEFT(TEXT_SMALL, GREY), "you");
+    const bool watching = game_is_watching(f->game);
+    canvas_text(f->canvas, (spot){x - 156, y}, STYLE(TEXT_SMALL, GREY, ALIGN_LEFT, 70), "%s",
+                watching ? own.name : "you");
     canvas_text(f->canvas, (spot){x + 156, y}, STYLE(TEXT_SMALL, GREY, ALIGN_RIGHT, 70), "%s",
-                f->game->team ? "them" : rival.name);
+                f->game->team && !watching ? "them" : rival.name);
     const int64_t rate = f->game->status->tick_rate, left_s = (match->ticks_left + rate - 1) / rate;
     if (match->ticks_left >= 0)
         canvas_text(f->canvas, (spot){x, y}, CENTRED(TEXT_BODY, WHITE), "%d:%02d",
@@ -139,6 +142,20 @@ static const char *banner_text(const game *g, const lockon_match *match) {
     case LOCKON_MATCH_ENDED: return drawn ? "Draw" : won ? "Victory" : "Defeat";
     default: return g->self ? "" : me && me->actor_id ? "Eliminated" : "Waiting to spawn";
     }
+}
+
+// A spectator has no side, so it is told who won.
+static void draw_banner(const frame *f, const lockon_match *match) {
+    const game *g = f->game;
+    const lockon_team *team = lockon_client_team(g->client, (size_t)match->winner_team - 1);
+    const char *winner = team ? team->name : game_player_name(g, match->winner_player_id);
+    const bool over = match->phase == LOCKON_MATCH_ROUND_OVER || match->phase == LOCKON_MATCH_ENDED;
+    const spot at = {f->lens.width / 2, 150};
+    if (game_is_watching(g) && over && *winner)
+        canvas_text(f->canvas, at, CENTRED(TEXT_LARGE, WHITE), "%s won the %s", winner,
+                    match->phase == LOCKON_MATCH_ENDED ? "match" : "round");
+    else if (!game_is_watching(g) || match->phase != LOCKON_MATCH_PLAYING)
+        canvas_text(f->canvas, at, CENTRED(TEXT_LARGE, WHITE), "%s", banner_text(g, match));
 }
 
 static void draw_notices(const frame *f) {
@@ -168,6 +185,28 @@ static void draw_hints(const frame *f) {
     }
 }
 
+static void draw_watching(const frame *f) {
+    static const char *const rows[][1 + PLAY_DEVICES] = {
+        {"Next player", "RT or D-pad right", "Left button or wheel"},
+        {"Previous", "RB or D-pad left", "Right button"},
+        {"Scores", "Back", "Tab"},
+        {"Menu", "Start", "Esc"}};
+    const game *g = f->game;
+    canvas_panel(f->canvas, (box){MARGIN, MARGIN, 258, 129}, PANEL);
+    canvas_text(f->canvas, (spot){MARGIN + 12, MARGIN + 20},
+                STYLE(TEXT_BODY, WHITE, ALIGN_LEFT, 234), "%s%s",
+                g->player_id                    ? "Watching "
+                : g->status->snapshots_received ? "Nobody to watch yet"
+                                                : "Waiting for the stream",
+                game_player_name(g, g->player_id));
+    for (size_t i = 0; i < SDL_arraysize(rows); i++) {
+        const float y = MARGIN + 50 + 19 * (float)i;
+        canvas_text(f->canvas, (spot){MARGIN + 12, y}, LEFT(TEXT_SMALL, GREY), "%s", rows[i][0]);
+        canvas_text(f->canvas, (spot){MARGIN + 110, y}, LEFT(TEXT_SMALL, WHITE), "%s",
+                    rows[i][1 + f->settings->device]);
+    }
+}
+
 void hud_draw(const frame *f) {
     const lockon_match *match = lockon_client_match(f->game->client);
     const float hurt = f->feedback->hurt_left_s / FLASH_S;
@@ -180,10 +219,13 @@ void hud_draw(const frame *f) {
     }
     draw_match(f, match);
     draw_notices(f);
-    if (!f->settings->training_view) draw_hints(f);
-    objectives_draw(f, (spot){MARGIN, f->settings->training_view ? 308 : MARGIN + 137}, 258);
-    canvas_text(f->canvas, (spot){f->lens.width / 2, 150}, CENTRED(TEXT_LARGE, WHITE), "%s",
-                banner_text(f->game, match));
+    const bool watching = game_is_watching(f->game);
+    const bool training = f->settings->training_view && !watching;
+    if (watching) draw_watching(f);
+    if (!watching && !training) draw_hints(f);
+    objectives_draw(f, (spot){MARGIN, training ? 308 : MARGIN + 137}, 258);
+    bosses_draw(f);
+    draw_banner(f, match);
     if (f->game->held & CONTROL_SCORES || match->phase == LOCKON_MATCH_ENDED) scores_draw(f);
 }
 
@@ -208,7 +250,7 @@ static size_t best_players(const game *g, const lockon_player *rows[MAX_ROWS + 1
         rows[at] = player;
         if (count < MAX_ROWS)
             count++;
-        else if (rows[MAX_ROWS]->id == g->status->player_id)
+        else if (rows[MAX_ROWS]->id == g->player_id)
             rows[MAX_ROWS - 1] = rows[MAX_ROWS];
     }
     return count;
@@ -228,7 +270,7 @@ void scores_draw(const frame *f) {
         const float y = b.y + 46 + ROW_HEIGHT * (float)row;
         const int64_t numbers[] = {p->score, p->kills, p->deaths};
         const colour c = game_is_friend(f->game, p->id, p->team) ? FRIEND : FOE;
-        if (p->id == f->game->status->player_id)
+        if (p->id == f->game->player_id)
             canvas_panel(f->canvas, (box){b.x + 8, y - ROW_HEIGHT / 2, b.width - 16, ROW_HEIGHT},
                          colour_faded(FRIEND, 0.2f));
         canvas_text(f->canvas, (spot){b.x + 20, y},

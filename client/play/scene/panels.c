@@ -130,7 +130,7 @@ static void draw_panel(const frame *f, const lockon_hud *hud) {
 
 void training_view_draw(const frame *f) {
     const game *g = f->game;
-    if (!g->self) return;
+    if (!g->self || game_is_watching(g)) return;
     const lockon_hud *hud = lockon_client_hud(g->client);
     const vec3 eye = actor_above(g->self, g->self->eye);
     draw_cone(f, hud, eye);

@@ -21,7 +21,7 @@ static void draw_spokes(const frame *f, spot centre, float first_deg, float from
 
 static void draw_crosshair(const frame *f) {
     const float size = reticle_radius(f) / 24, gap = (6 - 3 * f->game->zoom) * size;
-    draw_spokes(f, screen_centre(f), 0, gap, gap + 6 * size, colour_faded(WHITE, 0.85f));
+    draw_spokes(f, screen_centre(f), 0, gap, gap + 6 * size, WHITE);
 }
 
 static void draw_lock(const frame *f, spot at) {
@@ -33,7 +33,6 @@ static void draw_lock(const frame *f, spot at) {
     const colour c = !hard ? colour_faded(WHITE, 0.7f) : locked ? GOLD : WHITE;
     for (int i = 0; i < 4; i++) {
         const float from_deg = 90 * (float)i + 18 - 90 * (1 - progress);
-        canvas_arc(f->canvas, at, radius, from_deg, 54, width + 2, colour_faded(BLACK, 0.4f));
         canvas_arc(f->canvas, at, radius, from_deg, 54, width, c);
     }
     if (!locked) canvas_arc(f->canvas, at, 0.7f * rest, -90, 360 * progress, width, GOLD);
@@ -61,11 +60,6 @@ static void draw_off_screen_arrow(const frame *f, vec3 position, colour c) {
 
 // ---- Marks
 
-static void draw_diamond(const frame *f, spot at, float radius, float width, colour c) {
-    canvas_diamond(f->canvas, at, radius, width + 2, colour_faded(BLACK, 0.4f));
-    canvas_diamond(f->canvas, at, radius, width, c);
-}
-
 static const lockon_mark *own_mark(const frame *f, size_t index) {
     return lockon_client_mark(f->game->client, f->game->self->id, index);
 }
@@ -82,10 +76,10 @@ static void draw_marks_on(const frame *f, const lockon_actor *target) {
         if (mark->phase == LOCKON_PHASE_LOCKED)
             complete++;
         else
-            draw_diamond(f, at, rest + 26 * (1 - mark->progress), 1.5f, WHITE);
+            canvas_diamond(f->canvas, at, rest + 26 * (1 - mark->progress), 1.5f, WHITE);
     }
     if (complete == 0) return;
-    draw_diamond(f, at, rest, 3, GREEN);
+    canvas_diamond(f->canvas, at, rest, 3, GREEN);
     canvas_text(f->canvas, (spot){at.x - 0.6f * rest - 4, at.y - 0.6f * rest - 6},
                 RIGHT(TEXT_BODY, GREEN), "%u", complete);
 }
@@ -110,8 +104,7 @@ static void draw_rack(const frame *f, uint32_t most) {
 
 static void draw_marks(const frame *f) {
     const lockon_weapon *weapon = game_weapon(f->game);
-    if (!weapon || weapon->max_marks <= 0) return;
-    draw_rack(f, (uint32_t)weapon->max_marks);
+    if (weapon && weapon->max_marks > 0) draw_rack(f, (uint32_t)weapon->max_marks);
     const lockon_actor *a;
     for (size_t i = 0; own_mark(f, 0) && (a = lockon_client_actor(f->game->client, i)); i++)
         draw_marks_on(f, a);
@@ -135,8 +128,6 @@ static void point_to_missile(const frame *f, const lockon_missile *m, bool soone
     const float angle_deg = m->bearing_deg - 90, urgency = float_max(1 - m->impact_s / URGENT_S, 0);
     const float span_deg = 14 + 14 * urgency, width = 5 + 4 * urgency;
     const spot centre = screen_centre(f);
-    canvas_arc(f->canvas, centre, WARNING_RADIUS, angle_deg - span_deg / 2, span_deg, width + 2,
-               colour_faded(BLACK, 0.5f));
     canvas_arc(f->canvas, centre, WARNING_RADIUS, angle_deg - span_deg / 2, span_deg, width, RED);
     if (!soonest) return;
     canvas_arc(f->canvas, centre, WARNING_RADIUS, 0, 360, 1.5f, colour_faded(RED, 0.3f));
@@ -189,11 +180,10 @@ static void draw_jamming(const frame *f) {
                 "JAMMED");
 }
 
-void reticle_draw(const frame *f) {
+static void draw_all(const frame *f) {
     const game *g = f->game;
-    if (!g->self) return;
     spot at = screen_centre(f);
-    if (!game_is_hard_locked(g)) draw_crosshair(f);
+    if (!game_is_hard_locked(g) && !game_is_watching(g)) draw_crosshair(f);
     if (g->target && lens_project(&f->lens, g->target->position, &at))
         draw_lock(f, at);
     else if (g->target)
@@ -203,4 +193,12 @@ void reticle_draw(const frame *f) {
     if (g->self->flags & LOCKON_FLAG_JAMMED) draw_jamming(f);
     draw_marks(f);
     draw_warnings(f);
+}
+
+void reticle_draw(const frame *f) {
+    if (!f->game->self) return;
+    f->canvas->bordering = true;
+    draw_all(f);
+    f->canvas->bordering = false;
+    draw_all(f);
 }

@@ -1,8 +1,8 @@
 #include "screens.h"
 
 #define MENU_WIDTH 400.f
-#define MENU_HEIGHT 452.f
-#define MENU_ROW_HEIGHT 35.f
+#define MENU_ROW_HEIGHT 32.f
+#define MENU_HEIGHT (66 + MENU_ROW_HEIGHT * MENU_ROW_COUNT)
 
 static void dim(const frame *f) {
     canvas_fill(f->canvas, (box){0, 0, f->lens.width, f->lens.height}, colour_faded(SKY, 0.75f));
@@ -48,6 +48,8 @@ void screen_draw_menu(const frame *f, const menu *m) {
         s.rest.y += 2.5f;
         if (*h->how[device]) sheet_row(&s, h->action, "%s", h->how[device]);
     }
+    canvas_paragraph(f->canvas, (spot){b.x, b.y + b.height + 22},
+                     STYLE(TEXT_SMALL, GOLD, ALIGN_LEFT, b.width + 340), m->trouble.message);
 }
 
 void screen_draw_connection(const frame *f, const char *address) {

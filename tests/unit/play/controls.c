@@ -109,6 +109,56 @@ Test(controls, a_flick_of_the_stick_switches_once_and_leaves_the_camera) {
     cr_assert_eq(frame(true).pressed, LOCKON_BUTTON_CYCLE_RIGHT);
 }
 
+// At rest for a second, and then at the edge. Returns what that pressed.
+static uint32_t flick_from(float rest_x, float rest_y, float edge) {
+    tilt(SDL_CONTROLLER_AXIS_RIGHTX, rest_x);
+    tilt(SDL_CONTROLLER_AXIS_RIGHTY, rest_y);
+    for (int i = 0; i < 60; i++) cr_assert_eq(frame(true).pressed, 0);
+    tilt(SDL_CONTROLLER_AXIS_RIGHTX, edge);
+    return frame(true).pressed;
+}
+
+Test(controls, a_stick_flicks_from_any_rest_whatever_its_dead_zone) {
+    const float rests[] = {7500 / 32767.f, -8000 / 32767.f, 0}, zones[] = {STICK_REST, 0, 0.6f};
+    for (int i = 0; i < 27; i++) {
+        s.look_dead_zone = zones[i / 9];
+        cr_assert_eq(flick_from(rests[i % 3], rests[i / 3 % 3], 1), LOCKON_BUTTON_CYCLE_RIGHT);
+        cr_assert_eq(flick_from(rests[i % 3], rests[i / 3 % 3], -1), LOCKON_BUTTON_CYCLE_LEFT);
+    }
+    tilt(SDL_CONTROLLER_AXIS_RIGHTX, 1); // across the middle within a frame
+    cr_assert_eq(frame(true).pressed, LOCKON_BUTTON_CYCLE_RIGHT);
+}
+
+Test(controls, a_gamepad_that_rests_as_far_out_as_sdl_allows_does_nothing) {
+    for (int axis = 0; axis < SDL_CONTROLLER_AXIS_MAX; axis++) tilt(axis, 8000 / 32767.f);
+    const intent in = frame(false);
+    cr_assert(in.ahead == 0 && in.right == 0 && in.look == 0 && !in.held && !in.pressed);
+    cr_assert(in.turn_right_deg == 0 && in.turn_up_deg == 0 && s.device == LOCKON_DEVICE_MOUSE);
+}
+
+Test(controls, each_dead_zone_has_its_setting) {
+    s.move_dead_zone = 0.1f;
+    s.look_dead_zone = s.trigger_dead_zone = 0.55f;
+    tilt(SDL_CONTROLLER_AXIS_RIGHTX, 0.5f);
+    tilt(SDL_CONTROLLER_AXIS_TRIGGERLEFT, 0.5f);
+    cr_assert_eq(s.device, LOCKON_DEVICE_MOUSE);
+    tilt(SDL_CONTROLLER_AXIS_LEFTX, 0.19f);
+    const intent in = frame(false);
+    cr_assert(fabsf(in.right - 0.1f) < 1e-3f && in.look == 0 && in.held == 0);
+    cr_assert_eq(flick_from(0.5f, 0, -1), LOCKON_BUTTON_CYCLE_LEFT);
+}
+
+Test(controls, a_trigger_that_trembles_where_it_bites_presses_once) {
+    int presses = 0;
+    for (int i = 0; i < 10; i++) {
+        tilt(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, i % 2 ? 0.29f : 0.31f);
+        presses += frame(false).pressed == LOCKON_BUTTON_ATTACK;
+    }
+    cr_assert_eq(presses, 1);
+    tilt(SDL_CONTROLLER_AXIS_TRIGGERRIGHT, 8000 / 32767.f);
+    cr_assert_eq(frame(false).held, 0);
+}
+
 Test(controls, a_slow_push_steers_the_camera_and_switches_nothing) {
     float turned_deg = 0;
     for (int i = 1; i <= 30; i++) {

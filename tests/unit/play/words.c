@@ -27,3 +27,10 @@ Test(words, text_is_kept_and_a_boolean_is_a_word) {
     cr_assert_str_eq(words_of_value(&text, out), "%s%n McCoy");
     cr_assert_str_eq(words_of_value(&(lockon_value){.kind = LOCKON_VALUE_BOOLEAN}, out), "no");
 }
+
+Test(words, a_death_with_no_weapon_is_given_no_cause) {
+    char line[WORDS_BYTES];
+    cr_assert_str_eq(words_of_death("ana", "hornet", "bo", line, sizeof line), "ana  [hornet]  bo");
+    cr_assert_str_eq(words_of_death("ana", NULL, "bo", line, sizeof line), "ana  eliminated  bo");
+    cr_assert_str_eq(words_of_death("", NULL, "bo", line, sizeof line), "bo  died");
+}
