@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "cache.h"
 #include "floor.h"
 #include "links.h"
 #include "spawns.h"
@@ -36,10 +35,11 @@ static bool bake_mesh(navigation *n, uint32_t index, const map *m, progress *p) 
 
 _Static_assert(MAX_NAVIGATION_BYTES / BYTES_A_POLYGON <= MAX_NAV_POLYGONS, "a mesh must decode");
 
-static navigation *bake_afresh(const map *m, const nav_walker *walkers, uint32_t count,
-                               const bake_options *options, lockon_error *error) {
+navigation *bake_afresh(const map *m, const nav_walker *walkers, uint32_t count,
+                        const bake_options *options, lockon_error *error) {
+    static const bake_options plain = {0};
     navigation *n = navigation_create(map_hash(m), count);
-    progress p = {.options = options, .told_us = clock_monotonic_us()};
+    progress p = {.options = options ? options : &plain, .told_us = clock_monotonic_us()};
     bool baked = n != NULL;
     for (uint32_t i = 0; baked && i < count; i++) {
         n->meshes[i].walker = walkers[i];
@@ -52,18 +52,6 @@ static navigation *bake_afresh(const map *m, const nav_walker *walkers, uint32_t
     navigation_release(n);
     error_set(error, "out of memory for the map's walkable surface");
     return NULL;
-}
-
-navigation *bake_navigation(const map *m, const nav_walker *walkers, uint32_t count,
-                            const bake_options *options, lockon_error *error) {
-    static const bake_options plain = {0};
-    if (!options) options = &plain;
-    const char *directory = count ? options->cache_directory : NULL;
-    navigation *n = directory ? cache_load(directory, map_hash(m), walkers, count) : NULL;
-    if (n) return n;
-    n = bake_afresh(m, walkers, count, options, error);
-    if (n && directory) cache_store(directory, n, walkers);
-    return n;
 }
 
 void bake_print_progress(void *context, float share) {

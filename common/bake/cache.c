@@ -1,5 +1,5 @@
-#include "cache.h"
-
+// Baked navigation on disk, a file for each map and list of walkers. The cache cannot fail: a file
+// that is missing, damaged or not what was asked for is as good as none.
 #include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "bake/bake.h"
 #include "math/hash.h"
 #include "os/file.h"
 
@@ -27,8 +28,8 @@ static void path_for(char path[PATH_MAX], const char *directory, uint64_t map_ha
     snprintf(path, PATH_MAX, "%s/%016" PRIx64 "-%016" PRIx64 SUFFIX, directory, map_hash, recipe);
 }
 
-navigation *cache_load(const char *directory, uint64_t map_hash, const nav_walker *walkers,
-                       uint32_t count) {
+static navigation *cache_load(const char *directory, uint64_t map_hash, const nav_walker *walkers,
+                              uint32_t count) {
     char path[PATH_MAX];
     path_for(path, directory, map_hash, walkers, count);
     struct stat status;
@@ -66,7 +67,8 @@ static bool delete_oldest(DIR *listing) {
            unlinkat(dirfd(listing), oldest, 0) == 0;
 }
 
-void cache_store(const char *directory, const navigation *n, const nav_walker *walkers) {
+// Makes room by deleting the files that have gone unused for longest.
+static void cache_store(const char *directory, const navigation *n, const nav_walker *walkers) {
     DIR *listing = directory_create(directory, NULL) ? opendir(directory) : NULL;
     if (!listing) return;
     while (delete_oldest(listing)) continue;
@@ -78,4 +80,14 @@ void cache_store(const char *directory, const navigation *n, const nav_walker *w
     uint8_t *bytes = navigation_encode(n, &size);
     if (bytes) file_replace(path, bytes, size, 0640, NULL);
     free(bytes);
+}
+
+navigation *bake_navigation(const map *m, const nav_walker *walkers, uint32_t count,
+                            const bake_options *options, lockon_error *error) {
+    const char *directory = count && options ? options->cache_directory : NULL;
+    navigation *n = directory ? cache_load(directory, map_hash(m), walkers, count) : NULL;
+    if (n) return n;
+    n = bake_afresh(m, walkers, count, options, error);
+    if (n && directory) cache_store(directory, n, walkers);
+    return n;
 }

@@ -1,6 +1,4 @@
-# What `cmake --install` lays down besides the programs. Each component is one package.
-
-include(CMakePackageConfigHelpers)
+# What `cmake --install` lays down besides the libraries. Each component is one package.
 
 # ---- The server's service files
 
@@ -49,29 +47,3 @@ lockon_install_program(lockon server)
 lockon_install_manual("${PROJECT_SOURCE_DIR}/deploy/lockon-host" server)
 lockon_install_program(lockon-lab lab)
 lockon_install_program(lockon-play play)
-
-# ---- The two libraries
-
-function(lockon_install_library target name description)
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME lockon-${name}
-                        VERSION ${PROJECT_VERSION} SOVERSION 0)
-  install(TARGETS ${target} EXPORT lockon LIBRARY COMPONENT libraries NAMELINK_COMPONENT dev
-          INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-  # Relative to the file itself, so that an installed tree can move.
-  file(RELATIVE_PATH includedir "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-  configure_file(deploy/cmake/lockon.pc.in lockon-${name}.pc @ONLY)
-  install(FILES "${PROJECT_BINARY_DIR}/lockon-${name}.pc"
-          DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT dev)
-endfunction()
-
-lockon_install_library(lockon-client client "Connects a game to a Lockon server")
-lockon_install_library(lockon-sim sim "Lockon's targeting and weapon rules")
-install(DIRECTORY common/base/include/lockon client/sdk/include/lockon server/embed/include/lockon
-        TYPE INCLUDE COMPONENT dev)
-
-set(package_directory "${CMAKE_INSTALL_LIBDIR}/cmake/lockon")
-install(EXPORT lockon NAMESPACE lockon:: FILE lockon-config.cmake
-        DESTINATION "${package_directory}" COMPONENT dev)
-write_basic_package_version_file(lockon-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES "${PROJECT_BINARY_DIR}/lockon-config-version.cmake"
-        DESTINATION "${package_directory}" COMPONENT dev)

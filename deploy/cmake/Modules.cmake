@@ -20,6 +20,45 @@ function(lockon_module name)
   endif()
 endfunction()
 
+# lockon_library(<name> SOURCES ... LINK ...)
+#
+# Makes the shared library lockon-<name>, which games know as lockon::<name>. Of all that it links,
+# only what is marked LOCKON_API is exported, and a game sees no header but the public ones.
+function(lockon_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  set(target lockon-${name})
+  add_library(${target} SHARED ${arg_SOURCES})
+  add_library(lockon::${name} ALIAS ${target})
+  target_link_libraries(${target} PRIVATE ${arg_LINK})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+
+  set(public "${CMAKE_CURRENT_BINARY_DIR}/public")
+  file(MAKE_DIRECTORY "${public}/lockon")
+  file(GLOB headers CONFIGURE_DEPENDS
+       include/lockon/*.h "${PROJECT_SOURCE_DIR}/common/base/include/lockon/*.h")
+  foreach(header ${headers})
+    cmake_path(GET header FILENAME file)
+    file(CREATE_LINK "${header}" "${public}/lockon/${file}" SYMBOLIC COPY_ON_ERROR)
+  endforeach()
+  target_include_directories(${target} PRIVATE include INTERFACE "$<BUILD_INTERFACE:${public}>")
+
+  if(WIN32)
+    set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+    target_link_options(${target} PRIVATE -static
+                        "LINKER:--output-def,${PROJECT_BINARY_DIR}/${target}.def")
+  else()
+    set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+  endif()
+  if(LOCKON_BUNDLE)
+    target_link_options(${target} PRIVATE -static-libgcc -static-libstdc++ LINKER:--gc-sections)
+  endif()
+  if(LOCKON_BUNDLE AND NOT WIN32)
+    # A game may bring its own copy of a bundled library, and neither must see the other's.
+    target_link_options(${target} PRIVATE LINKER:--no-undefined
+                        "LINKER:--version-script=${PROJECT_SOURCE_DIR}/deploy/cmake/exports.map")
+  endif()
+endfunction()
+
 # lockon_program(<name> SOURCES ... LINK ...) makes bin/<name>.
 function(lockon_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")

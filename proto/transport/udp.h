@@ -4,6 +4,9 @@
 #define UDP_H
 
 #include <enet/enet.h>
+#if defined(_WIN32)
+#include <ws2tcpip.h> // for socklen_t
+#endif
 
 #include "transport/transport.h"
 

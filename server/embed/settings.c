@@ -95,7 +95,7 @@ navigation *embed_bake(lockon_settings *from, const settings *s, const map *m,
     const uint32_t count = walkers_needed(s, m, walkers);
     if (!from->baked || !navigation_is_for(from->baked, map_hash(m), walkers, count)) {
         navigation_release(from->baked);
-        from->baked = bake_navigation(m, walkers, count, NULL, error);
+        from->baked = bake_afresh(m, walkers, count, NULL, error);
     }
     return navigation_retain(from->baked);
 }

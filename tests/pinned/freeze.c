@@ -9,18 +9,23 @@
 #include "bake/bake.h"
 #include "base/error.h"
 #include "content/content.h"
-#include "os/file.h"
 #include "sim/walkers.h"
+
+static bool write_file(const char *path, const void *bytes, size_t size, lockon_error *error) {
+    FILE *file = fopen(path, "wb");
+    bool written = file && fwrite(bytes, 1, size, file) == size;
+    if (file && fclose(file) != 0) written = false;
+    return written || error_fail(error, "cannot write %s", path);
+}
 
 static bool freeze_navigation(const settings *s, const map *m, const char *path,
                               lockon_error *error) {
     nav_walker walkers[MAX_CLASSES];
-    navigation *n = bake_navigation(m, walkers, walkers_needed(s, m, walkers), NULL, error);
+    navigation *n = bake_afresh(m, walkers, walkers_needed(s, m, walkers), NULL, error);
     if (!n) return false;
     size_t size;
     uint8_t *bytes = navigation_encode(n, &size);
-    bool ok =
-        bytes ? file_replace(path, bytes, size, 0644, error) : error_fail(error, "out of memory");
+    bool ok = bytes ? write_file(path, bytes, size, error) : error_fail(error, "out of memory");
     free(bytes);
     navigation_release(n);
     return ok;
@@ -36,7 +41,7 @@ int main(int argc, char **argv) {
     map *m = NULL;
     document *d = document_create(DOCUMENT_EMPTY, &error);
     bool ok = d && document_add_file(d, argv[1], &error) && content_arena(d, &s, &m, &error) &&
-              file_replace(argv[2], &s, sizeof s, 0644, &error) &&
+              write_file(argv[2], &s, sizeof s, &error) &&
               (argc == 3 || freeze_navigation(&s, m, argv[3], &error));
     map_destroy(m);
     document_destroy(d);

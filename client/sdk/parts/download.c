@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "shared.h"
 #include "wire/map_package.h"
 
@@ -36,7 +37,7 @@ static bool cache_path(const download *d, char path[PATH_BYTES]) {
 // again; so neither reading nor writing needs any care.
 static map *read_cache(const download *d) {
     char path[PATH_BYTES];
-    FILE *file = cache_path(d, path) ? fopen(path, "rb") : NULL;
+    FILE *file = cache_path(d, path) ? path_open(path, "rb") : NULL;
     if (!file) return NULL;
     const map_offer *offer = &d->session->welcome.map;
     size_t size = fread(d->bytes, 1, offer->package_bytes, file);
@@ -46,10 +47,10 @@ static map *read_cache(const download *d) {
 
 static void write_cache(const download *d) {
     char path[PATH_BYTES];
-    FILE *file = cache_path(d, path) ? fopen(path, "wb") : NULL;
+    FILE *file = cache_path(d, path) ? path_open(path, "wb") : NULL;
     if (!file) return;
     size_t size = fwrite(d->bytes, 1, d->session->welcome.map.package_bytes, file);
-    if (fclose(file) != 0 || size != d->session->welcome.map.package_bytes) remove(path);
+    if (fclose(file) != 0 || size != d->session->welcome.map.package_bytes) path_remove(path);
 }
 
 static void finish(download *d, const map *m) {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/quantity.h"
 #include "base/text.h"
 #include "keys/rows.h"
@@ -27,7 +28,7 @@ typedef struct layering {
 static bool add_layer(layering *l, const node *layer);
 
 char *document_read_file(const char *path, size_t limit_bytes, size_t *size, lockon_error *error) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = path_open(path, "rb");
     // Pages that the file does not reach are never touched, and so cost nothing.
     char *bytes = file ? malloc(limit_bytes + 1) : NULL;
     if (bytes) *size = fread(bytes, 1, limit_bytes + 1, file);
@@ -63,8 +64,7 @@ static bool add_file(layering *l, const char *path, const node *at) {
     if (!bytes && at)
         return node_fail(l->error, at, "extends", "cannot read %s: %s", path, cause.message);
     if (!bytes) return error_fail(l->error, "cannot read %s: %s", path, cause.message);
-    const char *slash = strrchr(path, '/');
-    size_t directory_length = slash ? (size_t)(slash - path) + 1 : 0;
+    size_t directory_length = path_directory_length(path);
     bool ok =
         add_bytes(l, make_source(l->document, path, path, directory_length, l->error), bytes, size);
     free(bytes);

@@ -1,11 +1,39 @@
 #include "content/encoding.h"
 
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/text.h"
+
+#if defined(_WIN32)
+
+#include <windows.h>
+
+static char *convert_utf16(const char *bytes, size_t *size, lockon_error *error) {
+    int count = (int)(*size / 2) - 1, room = 3 * count, made = 0;
+    wchar_t *units = malloc(*size);
+    char *text = calloc((size_t)room + 1, 1);
+    if (units && text && count > 0) {
+        const uint8_t *unit = (const uint8_t *)bytes + 2;
+        int high = bytes[0] == '\xff'; // which byte of a unit is the high one, by the mark
+        for (int i = 0; i < count; i++, unit += 2) units[i] = unit[high] << 8 | unit[!high];
+        made = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, count, text, room, NULL,
+                                   NULL);
+    }
+    free(units);
+    if (text && *size % 2 == 0 && (made > 0 || count == 0)) {
+        *size = (size_t)made;
+        return text;
+    }
+    error_set(error, "its UTF-16 cannot be read; save it as UTF-8");
+    free(text);
+    return NULL;
+}
+
+#else
+
+#include <iconv.h>
 
 static char *convert_utf16(const char *bytes, size_t *size, lockon_error *error) {
     size_t room = *size / 2 * 3;
@@ -22,6 +50,8 @@ static char *convert_utf16(const char *bytes, size_t *size, lockon_error *error)
     free(text);
     return NULL;
 }
+
+#endif
 
 char *encoding_to_utf8(const char *bytes, size_t *size, lockon_error *error) {
     if (*size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)))

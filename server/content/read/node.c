@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "math/hash.h"
 
@@ -176,7 +177,7 @@ bool node_file_path(const node *n, const char *path, char *out, size_t capacity,
                     lockon_error *error) {
     const char *directory = n->source->directory;
     if (!directory) return node_fail(error, n, path, "only a settings file can name another file");
-    if (!*n->text || *n->text == '/') directory = "";
+    if (!*n->text || path_is_absolute(n->text)) directory = "";
     if ((size_t)snprintf(out, capacity, "%s%s", directory, n->text) < capacity) return true;
     return node_fail(error, n, path, "the path is longer than %zu bytes", capacity - 1);
 }

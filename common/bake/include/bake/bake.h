@@ -21,6 +21,10 @@ typedef struct bake_options {
 navigation *bake_navigation(const map *m, const nav_walker *walkers, uint32_t count,
                             const bake_options *options, lockon_error *error);
 
+// The same, but it never uses the cache, and so needs no file system.
+navigation *bake_afresh(const map *m, const nav_walker *walkers, uint32_t count,
+                        const bake_options *options, lockon_error *error);
+
 // A `progress` for commands: a line on standard error, after the program's name in `context`.
 void bake_print_progress(void *context, float share);
 

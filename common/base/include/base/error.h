@@ -4,7 +4,9 @@
 
 #include "lockon/types.h"
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) // where plain printf means Microsoft's, of C89
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#elif defined(__GNUC__)
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
 #define PRINTF_LIKE(format_at, first_at)

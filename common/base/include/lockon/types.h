@@ -12,7 +12,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(LOCKON_BUILDING_DLL)
+#define LOCKON_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define LOCKON_API __attribute__((visibility("default")))
 #else
 #define LOCKON_API
