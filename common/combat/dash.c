@@ -1,11 +1,51 @@
 #include "combat/dash.h"
 
+#include <string.h>
+
 #include "combat/launch.h"
 #include "math/trig.h"
 
 #define TELEPORT_GAP_M 0.1f
 #define TELEPORT_RISE_M 0.5f // tried where the ground beside the target is higher
 #define SAFE_DROP_M 3.0f     // a drop that is no longer than this counts as footing
+
+static uint32_t bits_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static float float_of(uint32_t bits) {
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+void rush_describe(const rush *r, attack_status *status) {
+    status->target_id = r->seeker.target_id;
+    status->socket = r->seeker.socket;
+    status->steered_ticks = r->seeker.steered_ticks;
+    status->heading_x = bits_of(r->heading.x);
+    status->heading_y = bits_of(r->heading.y);
+    status->heading_z = bits_of(r->heading.z);
+    status->travelled_m = bits_of(r->travelled_m);
+}
+
+bool rush_resume(rush *r, const weapon_settings *weapon, const attack_status *status) {
+    vec3 heading = {float_of(status->heading_x), float_of(status->heading_y),
+                    float_of(status->heading_z)};
+    float travelled_m = float_of(status->travelled_m);
+    int64_t age_ticks = (int64_t)status->age_ticks - weapon->startup_ticks + 1;
+    bool sound = fabsf(vec3_length(heading) - 1) < 0.01f && travelled_m >= 0 &&
+                 travelled_m <= weapon->max_range_m && age_ticks > 0 &&
+                 age_ticks <= weapon->lifetime_ticks && status->steered_ticks >= 0 &&
+                 status->steered_ticks <= age_ticks;
+    if (!sound) return false;
+    seeker s = {status->target_id, .age_ticks = (int32_t)age_ticks,
+                .steered_ticks = status->steered_ticks, .socket = (uint8_t)status->socket};
+    *r = (rush){s, heading, travelled_m};
+    return true;
+}
 
 vec3 rush_heading(const weapon_settings *weapon, const lockon_actor *a, vec3 aim, quarry target,
                   float tick_s) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "attack_row.h"
 #include "schema/tables.h"
 
 #define DESCRIBED arena_summary
@@ -148,8 +149,8 @@ static void read_effects_and_objects(pack_reader *r, arena_summary *summary) {
 }
 
 void arena_summary_write(pack_writer *w, const arena_summary *summary) {
-    bool names_any = summary->effect_count || summary->object_count;
-    pack_array(w, names_any ? 7 : 5);
+    bool goes_on = summary->effect_count || summary->object_count || summary->describes_attacks;
+    pack_array(w, goes_on ? 7 + summary->describes_attacks : 5);
     schema_pack_array(w, &rules_schema, summary);
     pack_array(w, summary->team_count);
     for (uint32_t i = 0; i < summary->team_count; i++) pack_text(w, summary->teams[i]);
@@ -161,7 +162,19 @@ void arena_summary_write(pack_writer *w, const arena_summary *summary) {
     pack_array(w, summary->profile_count);
     for (uint32_t i = 0; i < summary->profile_count; i++)
         schema_pack_array(w, &profile_schema, &summary->profiles[i]);
-    if (names_any) write_effects_and_objects(w, summary);
+    if (goes_on) write_effects_and_objects(w, summary);
+    if (!summary->describes_attacks) return;
+    pack_array(w, summary->weapon_count);
+    for (uint32_t i = 0; i < summary->weapon_count; i++) attack_row_write(w, &summary->attacks[i]);
+}
+
+static void read_attacks(pack_reader *r, arena_summary *summary) {
+    uint32_t count;
+    pack_reader list = read_list(r, MAX_WEAPONS, &count);
+    summary->describes_attacks = count && count == summary->weapon_count;
+    for (uint32_t i = 0; i < summary->weapon_count; i++)
+        attack_row_read(summary->describes_attacks ? &list : NULL, &summary->weapons[i],
+                        &summary->attacks[i]);
 }
 
 static void read_summary(pack_reader *message, arena_summary *summary) {
@@ -181,6 +194,7 @@ static void read_summary(pack_reader *message, arena_summary *summary) {
     for (uint32_t i = 0; i < summary->profile_count; i++)
         read_profile(&list, &summary->profiles[i]);
     read_effects_and_objects(&r, summary);
+    read_attacks(&r, summary);
 }
 
 void welcome_write(pack_writer *w, const welcome_message *welcome, byte_span packed_summary) {

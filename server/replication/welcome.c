@@ -48,6 +48,8 @@ static void summarise(const settings *s, const network_settings *network, arena_
         out->weapons[i] = weapon_summarise(&s->weapons[i], s->tick_rate);
         out->weapons[i].countermeasures = settings_countermeasures(s, &s->weapons[i]);
     }
+    out->describes_attacks = true;
+    memcpy(out->attacks, s->weapons, s->weapon_count * sizeof *s->weapons);
     out->profile_count = s->profile_count;
     memcpy(out->profiles, s->profiles, s->profile_count * sizeof *s->profiles);
     out->effect_count = s->effect_count;

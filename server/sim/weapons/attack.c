@@ -238,3 +238,22 @@ bool world_combat_status(const world *w, lockon_id actor_id, combat_status *stat
         status->slots[slot] = ammo_status(w, a, a->loadout[slot]);
     return true;
 }
+
+attack_status world_attack_status(const world *w, lockon_id actor_id) {
+    const actor *a = actor_find(w, actor_id);
+    attack_status status = {0};
+    if (!a || !fighter_is_attacking(&a->fighter)) return status;
+    const fighter *f = &a->fighter;
+    for (uint32_t number = f->volleys; number; number = ledger_entry(w, number)->next_volley)
+        status.unlaunched += ledger_entry(w, number)->unlaunched;
+    if (f->phase == ATTACK_NONE) return status;
+    const attack *at = actor_attack(w, a);
+    status.phase = f->phase;
+    status.weapon = at->weapon;
+    if (f->phase == ATTACK_RECOVERY) return status;
+    status.age_ticks = (int32_t)(w->clock - 1 - at->began_clock);
+    status.target_id = at->claim.lock_target_id;
+    status.socket = at->socket;
+    if (f->carried) rush_describe(&f->rush, &status);
+    return status;
+}

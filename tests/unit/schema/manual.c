@@ -79,8 +79,10 @@ Test(manual, the_stream_page_lists_every_frame_as_it_is_packed) {
         expect_keys(row_of(name_of(&event_type_names, type)), frame_schema(STREAM_EVENT, type));
 }
 
-#define PLACED_KEY_AT(place) [place].key =
-#define MESSAGE_KEY(member, key, kind, who, wire, stream) MESSAGE_FOR_##who(PLACED_KEY_##wire key, )
+#define PLACED_KEY_AT(place) [place].key = KEPT_KEY
+#define PLACED_KEY_ELSEWHERE(key)
+#define KEPT_KEY(key) key,
+#define MESSAGE_KEY(member, key, kind, who, wire, stream) MESSAGE_FOR_##who(PLACED_KEY_##wire(key))
 #define EVENT_KEY(member, name, kind, who, part) [part].key = (name),
 #define EXPECT_MESSAGE(label, ...) \
     expect_keys(row_of(label), &(schema){.members = (schema_member[]){__VA_ARGS__}, \

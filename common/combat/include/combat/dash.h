@@ -13,6 +13,11 @@ typedef struct rush {
     float travelled_m;
 } rush;
 
+// To and from what its owner's client is told. The second is safe on any status, and false unless
+// that is of a rush on its way.
+void rush_describe(const rush *r, attack_status *status);
+bool rush_resume(rush *r, const weapon_settings *weapon, const attack_status *status);
+
 // The direction that a lock assists.
 static inline vec3 rush_unassisted(const weapon_settings *weapon, const lockon_actor *a) {
     return weapon_kind_traits(weapon->kind)->slides ? a->facing : a->aim;

@@ -102,4 +102,17 @@ typedef struct combat_status {
     slot_status slots[MAX_LOADOUT];
 } combat_status;
 
+// What a player's client needs to carry its own attack on. All zero outside of one.
+typedef struct attack_status {
+    uint32_t phase;    // an attack_phase
+    int32_t age_ticks; // since the tick that accepted it
+    uint32_t weapon;
+    lockon_id target_id;
+    uint32_t socket;
+    int32_t unlaunched; // shots, of this attack and of earlier volleys
+    // A lunge or charge on its way. Floats come as their bits, so that none is lost.
+    int32_t steered_ticks;
+    uint32_t heading_x, heading_y, heading_z, travelled_m;
+} attack_status;
+
 #endif

@@ -123,10 +123,19 @@ typedef struct own_state {
     lockon_id actor_id;      // 0 before the first spawn
     movement_state movement; // exact, for prediction
     combat_status combat;
+    attack_status attack;
+    // The actor at rest that a lunge, charge or teleport would go for, and what its row rounds
+    // away.
+    lockon_id anchor_id;
+    uint32_t anchor_offset;
     cone cone;              // of acquisition, as precision aim leaves it
     uint32_t incoming;      // harmful projectiles that are aimed at it, seen or not
     ACTOR_TABLE(OWN_MEMBER) // those of the actor, such as `locked_by` and `profile`
 } own_state;
+
+// An anchor's offset, from its position on the grid of movement; and that position, from its row's.
+uint32_t anchor_offset_of(vec3 exact);
+vec3 anchor_position(vec3 rounded, uint32_t offset);
 
 // Copy the actor's OWNER members to its player's own state, and back.
 void own_take_from_actor(own_state *to, const lockon_actor *from);

@@ -131,6 +131,19 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
       SCALED(OWN_CONE_HORIZONTAL, 21, 100), NEVER) \
     X(cone.vertical_deg, "coneVertical", FLOAT, OWNER, SCALED(OWN_CONE_VERTICAL, 22, 100), NEVER) \
     X(incoming, "incoming", U32, OWNER, WHOLE(OWN_INCOMING, 24), NEVER) \
+    X(attack.phase, "attackPhase", U32, OWNER, WHOLE(OWN_ATTACK_PHASE, 25), NEVER) \
+    X(attack.age_ticks, "attackAge", DURATION, OWNER, WHOLE(OWN_ATTACK_AGE, 26), NEVER) \
+    X(attack.weapon, "attackWeapon", WEAPON, OWNER, WHOLE(OWN_ATTACK_WEAPON, 27), NEVER) \
+    X(attack.target_id, "attackTargetId", U32, OWNER, WHOLE(OWN_ATTACK_TARGET, 28), NEVER) \
+    X(attack.socket, "attackSocket", U32, OWNER, WHOLE(OWN_ATTACK_SOCKET, 29), NEVER) \
+    X(attack.unlaunched, "unlaunched", COUNT, OWNER, WHOLE(OWN_UNLAUNCHED, 30), NEVER) \
+    X(attack.steered_ticks, "rushSteered", DURATION, OWNER, WHOLE(OWN_RUSH_STEERED, 31), NEVER) \
+    X(attack.heading_x, "rushHeadingX", U32, OWNER, WHOLE(OWN_RUSH_HEADING_X, 32), NEVER) \
+    X(attack.heading_y, "rushHeadingY", U32, OWNER, WHOLE(OWN_RUSH_HEADING_Y, 33), NEVER) \
+    X(attack.heading_z, "rushHeadingZ", U32, OWNER, WHOLE(OWN_RUSH_HEADING_Z, 34), NEVER) \
+    X(attack.travelled_m, "rushTravelled", U32, OWNER, WHOLE(OWN_RUSH_TRAVELLED, 35), NEVER) \
+    X(anchor_id, "anchorId", U32, OWNER, WHOLE(OWN_ANCHOR_ID, 36), NEVER) \
+    X(anchor_offset, "anchorOffset", U32, OWNER, WHOLE(OWN_ANCHOR_OFFSET, 37), NEVER) \
     X(combat.slot_count, "slotCount", U32, OWNER, ELSEWHERE, NEVER) \
     X(combat.slots, "slots", ARRAY, OWNER, ELSEWHERE, NEVER)
 
@@ -205,10 +218,10 @@ typedef enum known_to { WHO_ALL, WHO_VEILED, WHO_ALLIES, WHO_OWNER, WHO_NOBODY }
     X(use_object, "useObject", OBJECT, ALL, AT(20), ELSEWHERE) \
     X(countermeasures, "countermeasures", U32, ALL, AT(21), ELSEWHERE) \
     X(hitstun_ticks, "hitstun", DURATION, NOBODY, NEVER, AT(9)) \
-    X(law, "law", TEXT, NOBODY, NEVER, AT(11)) \
-    X(tracking, "tracking", TEXT, NOBODY, NEVER, AT(12)) \
-    X(turn_rate_deg_s, "turnRate", LIMIT, NOBODY, NEVER, AT(13)) \
-    X(straight_ticks, "straightFor", DURATION, NOBODY, NEVER, AT(14))
+    X(law, "law", TEXT, ALL, ELSEWHERE, AT(11)) \
+    X(tracking, "tracking", TEXT, ALL, ELSEWHERE, AT(12)) \
+    X(turn_rate_deg_s, "turnRate", LIMIT, ALL, ELSEWHERE, AT(13)) \
+    X(straight_ticks, "straightFor", DURATION, ALL, ELSEWHERE, AT(14))
 
 // lockon_event. Each type has its own order, so a row ends in a name for the lists below. The first
 // three rows are in no list: two head the event, and event_complete works out the third.

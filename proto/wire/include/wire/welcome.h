@@ -3,8 +3,8 @@
 #ifndef PROTO_WELCOME_H
 #define PROTO_WELCOME_H
 
+#include "combat/weapon.h"
 #include "movement/movement.h"
-#include "rules/combat.h"
 #include "rules/effect.h"
 #include "rules/profile.h"
 #include "wire/messages.h"
@@ -39,6 +39,10 @@ typedef struct arena_summary {
     uint32_t effect_count, object_count;
     lockon_effect effects[MAX_EFFECTS];                  // effect n is at n - 1
     char objects[MAX_OBJECT_DESIGNS][LOCKON_NAME_BYTES]; // likewise
+    // Each weapon as far as predicting its attacks needs: nothing of what its hits do. From a
+    // server that does not describe attacks, it has only what `weapons` says.
+    bool describes_attacks;
+    weapon_settings attacks[MAX_WEAPONS];
 } arena_summary;
 
 // What names a map and tells how to fetch it. See wire/map_package.h.
