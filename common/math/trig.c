@@ -14,25 +14,30 @@ static float cos_near_zero(float x) {
 }
 
 static int32_t nearest_integer(float value) {
-    return (int32_t)(value + (value < 0 ? -0.5f : 0.5f));
+    return (int32_t)(value + copysignf(0.5f, value));
 }
 
-// The sine of the angle plus some right angles. In degrees the reduction is exact.
-static float sin_turned(float angle_deg, uint32_t right_angles) {
+typedef struct sin_cos {
+    float sin, cos;
+} sin_cos;
+
+// In degrees the reduction is exact. A look-up stands where a branch would be
+// guessed wrongly half of the time.
+static inline sin_cos sin_and_cos(float angle_deg) {
     if (!(fabsf(angle_deg) < LARGEST_ANGLE_DEG)) angle_deg = 0;
     int32_t quarter = nearest_integer(angle_deg / 90);
     float rest = (angle_deg - (float)quarter * 90) * RADIANS_PER_DEGREE;
-    uint32_t quadrant = (uint32_t)quarter + right_angles;
-    float value = quadrant & 1 ? cos_near_zero(rest) : sin_near_zero(rest);
-    return quadrant & 2 ? 0 - value : value;
+    float sine = sin_near_zero(rest), cosine = cos_near_zero(rest);
+    const float by_quadrant[] = {sine, cosine, 0 - sine, 0 - cosine};
+    return (sin_cos){by_quadrant[(uint32_t)quarter % 4], by_quadrant[((uint32_t)quarter + 1) % 4]};
 }
 
 float trig_sin(float angle_deg) {
-    return sin_turned(angle_deg, 0);
+    return sin_and_cos(angle_deg).sin;
 }
 
 float trig_cos(float angle_deg) {
-    return sin_turned(angle_deg, 1);
+    return sin_and_cos(angle_deg).cos;
 }
 
 float trig_tan(float angle_deg) {
@@ -82,8 +87,8 @@ float trig_decay(float halvings) {
 }
 
 vec3 vec3_from_angles(float yaw_deg, float pitch_deg) {
-    float level = trig_cos(pitch_deg);
-    return (vec3){level * trig_cos(yaw_deg), trig_sin(pitch_deg), level * trig_sin(yaw_deg)};
+    sin_cos yaw = sin_and_cos(yaw_deg), pitch = sin_and_cos(pitch_deg);
+    return (vec3){pitch.cos * yaw.cos, pitch.sin, pitch.cos * yaw.sin};
 }
 
 float vec3_yaw(vec3 v) {

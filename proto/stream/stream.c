@@ -49,16 +49,22 @@ void stream_pack(byte_buffer *out, const stream_frame *frame) {
     buffer_pack(out, write_frame, frame);
 }
 
-bool stream_split(stream_bytes *frames, stream_bytes *frame, uint32_t *kind) {
+bool stream_peek_kind(stream_bytes frames, uint32_t *kind) {
     enum { FIXARRAY = 0x90, ARRAY_16 = 0xdc, MAX_FIXINT = 0x7f };
-    size_t size = pack_measure(frames->data, frames->size);
-    if (size < 3 || size > MAX_FRAME_BYTES) return false;
-    const uint8_t *data = frames->data;
-    size_t header = (data[0] & 0xf0) == FIXARRAY ? 1 : data[0] == ARRAY_16 ? 3 : size;
-    if (header >= size || data[header] > MAX_FIXINT) return false;
+    if (frames.size == 0) return false;
+    const uint8_t *data = frames.data;
+    size_t header = (data[0] & 0xf0) == FIXARRAY ? 1 : data[0] == ARRAY_16 ? 3 : frames.size;
+    if (header >= frames.size || data[header] > MAX_FIXINT) return false;
     *kind = data[header];
-    *frame = (stream_bytes){data, size};
-    *frames = (stream_bytes){data + size, frames->size - size};
+    return true;
+}
+
+bool stream_split(stream_bytes *frames, stream_bytes *frame, uint32_t *kind) {
+    stream_bytes first = {frames->data, pack_measure(frames->data, frames->size)};
+    if (first.size < 3 || first.size > MAX_FRAME_BYTES || !stream_peek_kind(first, kind))
+        return false;
+    *frame = first;
+    *frames = (stream_bytes){first.data + first.size, frames->size - first.size};
     return true;
 }
 

@@ -45,7 +45,7 @@ struct feed {
     bool has_gap;            // the queue has refused ticks since the last that it took
     size_t pause_bytes;      // that the present pause has put in the queue
     bool pause_left_out;     // it had more to tell than that
-    byte_buffer shown_state; // the delayed view's latest
+    byte_buffer shown_state; // the delayed view's latest, and the frames of its tick after it
     lockon_tick shown_tick;  // likewise
     still still;             // while that view stands
     feed_counts counts;
@@ -133,9 +133,10 @@ void feed_unsubscribe(feed *f, feed_viewer *viewer) {
 
 // Keeps what a newcomer will need. Returns the frames from the state on, if there is one.
 static stream_bytes remember(audience *a, stream_bytes frames) {
-    stream_bytes frame, rest = frames;
-    for (uint32_t kind; stream_split(&rest, &frame, &kind); frames = rest) {
+    stream_bytes frame;
+    for (uint32_t kind; stream_peek_kind(frames, &kind);) {
         if (kind == STREAM_STATE) return frames;
+        if (!stream_split(&frames, &frame, &kind)) break;
         if (kind > STREAM_STATE) continue;
         a->latest[kind].size = 0;
         buffer_append(&a->latest[kind], frame.data, frame.size);
@@ -207,8 +208,10 @@ static stream_bytes bytes_of(const byte_buffer *b) {
 static void stand_still(feed *f) {
     audience *a = &f->audiences[FEED_DELAYED];
     if (f->still.state.size == 0) {
-        if (!still_take(&f->still, bytes_of(&a->latest[STREAM_MATCH]), bytes_of(&f->shown_state),
-                        f->shown_tick))
+        stream_bytes from_state = bytes_of(&f->shown_state), state;
+        uint32_t kind;
+        if (!stream_split(&from_state, &state, &kind) ||
+            !still_take(&f->still, bytes_of(&a->latest[STREAM_MATCH]), state, f->shown_tick))
             return;
         show(a, bytes_of(&f->still.paused_match));
     }
@@ -224,11 +227,10 @@ static void play_on(feed *f) {
     for (delay_entry e; delay_pop(&f->queue, f->clock.shown, &e);) {
         f->shown_tick = e.tick;
         a->position = e.play_tick + 1;
-        stream_bytes from_state = show(a, e.frames), state;
-        uint32_t kind;
-        if (!stream_split(&from_state, &state, &kind)) continue;
+        stream_bytes from_state = show(a, e.frames);
+        if (from_state.size == 0) continue;
         f->shown_state.size = 0;
-        buffer_append(&f->shown_state, state.data, state.size);
+        buffer_append(&f->shown_state, from_state.data, from_state.size);
     }
 }
 

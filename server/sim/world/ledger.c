@@ -6,9 +6,11 @@
 #include "world/output.h"
 
 ledger *ledger_create(uint32_t capacity) {
-    ledger *l = calloc(1, sizeof *l + (capacity + (size_t)1) * sizeof(attack));
+    // Entries are set as they open, so those that no match needs take up no memory.
+    ledger *l = malloc(sizeof *l + (capacity + (size_t)1) * sizeof(attack));
     if (!l) return NULL;
-    l->capacity = capacity;
+    *l = (ledger){.capacity = capacity};
+    l->entries[0] = (attack){0};
     l->retired = malloc(MAX_RETIRED_WEAPONS * sizeof *l->retired);
     if (l->retired) return l;
     free(l);

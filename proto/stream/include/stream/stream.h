@@ -60,4 +60,7 @@ bool stream_unpack_only(stream_bytes frames, uint32_t kinds, stream_visitor visi
 // ones. False at the end, or at a malformed frame.
 bool stream_split(stream_bytes *frames, stream_bytes *frame, uint32_t *kind);
 
+// The kind of the first frame, without the walk through it that finds its end or a fault in it.
+bool stream_peek_kind(stream_bytes frames, uint32_t *kind);
+
 #endif
