@@ -7,6 +7,7 @@
 typedef struct guest {
     room_member member; // without a session while the connection is unused
     uint32_t ip;
+    struct roaming *roaming; // NULL until it has proved its key from another address
     uint32_t live_index;
     uint64_t serial; // rises with each connection
     bool admitted;

@@ -59,6 +59,7 @@ void host_destroy(host *h) {
         if (g->arena) feed_unsubscribe(g->arena->feed, &g->subscription);
         room_leave(&g->member);
         session_destroy(g->member.session);
+        free(g->roaming);
     }
     for (uint32_t i = 0; i < h->arena_count; i++) {
         referee_end(&h->arenas[i].referee);
@@ -123,6 +124,7 @@ static void forget_guest(host *h, guest *g) {
     guest_withdraw(g);
     room_leave(&g->member);
     session_destroy(g->member.session);
+    free(g->roaming);
     guest *moved = h->guests.live[--h->guests.count];
     moved->live_index = g->live_index;
     h->guests.live[g->live_index] = moved;

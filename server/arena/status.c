@@ -10,6 +10,7 @@ host_census host_take_census(const host *h) {
         census.seats += seats_limit(&a->seating);
         census.used_seats += a->seating.used;
         if (a->seating.used > 0) census.players += seats_count(&a->seating, SEAT_TAKEN);
+        census.narrow_links += room_narrow_links(a->room);
         census.matches += a->match.id[0] != '\0';
         census.bookings += a->match.booked;
         if (a->match.world) census.projectiles += (uint32_t)world_projectile_count(a->match.world);

@@ -8,6 +8,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include "arena/strays.h"
 #include "os/clock.h"
 #include "support/log.h"
 
@@ -56,6 +57,30 @@ static close_reason reason_for(transport_cause cause) {
     return cause == TRANSPORT_BACKLOG ? CLOSE_BACKLOG : CLOSE_TIMED_OUT;
 }
 
+static void probe(void *context, uint64_t token) {
+    transport_probe(context, token);
+}
+
+static bool divert(void *context) {
+    return transport_divert(context);
+}
+
+static void settle(void *context) {
+    transport_settle(context);
+}
+
+static void take_stray(ticker *t, const transport_event *e, int64_t now_us) {
+    const transport_stray *read = transport_read_stray(t->transport);
+    stray s = {.from = {read->from.ip, read->local_ip, read->from.port},
+               .echo = read->echo,
+               .home_heard_us = read->home_heard_us,
+               .channel = e->channel,
+               .bytes = e->bytes,
+               .size = e->size};
+    host_take_stray(t->host, e->peer, &s, &(stray_handler){t->transport, probe, divert, settle},
+                    now_us);
+}
+
 static void receive(ticker *t, int64_t now_us) {
     for (transport_event e; transport_poll(t->transport, now_us, &e);) {
         switch (e.type) {
@@ -69,7 +94,7 @@ static void receive(ticker *t, int64_t now_us) {
                 transport_vouch(t->transport, e.peer);
             }
             break;
-        case TRANSPORT_STRAY: break;
+        case TRANSPORT_STRAY: take_stray(t, &e, now_us); break;
         case TRANSPORT_CLOSED:
             host_disconnected(t->host, e.peer, reason_for(e.cause), transport_cause_text(e.cause));
             break;

@@ -19,6 +19,7 @@ struct room {
     int32_t max_rewind_ticks;
     LIST_HEAD(, room_member) members;
     recipient_list seated;
+    uint32_t narrow_links; // at the latest snapshot
     event_reserve reserve;
     shown_world shown;
     culler culler;
@@ -210,6 +211,10 @@ session_link room_read_link(const room_member *m) {
     };
 }
 
+uint32_t room_narrow_links(const room *r) {
+    return r->narrow_links < r->seated.count ? r->narrow_links : r->seated.count;
+}
+
 // ---- To clients
 
 static void prepare_views(room *r, const world *w) {
@@ -237,11 +242,13 @@ void room_publish(room *r, const world *w, int64_t now_us) {
     prepare_views(r, w);
     roster_publish(&r->roster, *seated, w);
     event_batch_resolve(&r->events, &r->shown);
+    r->narrow_links = 0;
     for (uint32_t i = 0; i < seated->count; i++) {
         recipient *to = seated->items[i];
         if (i + 1 < seated->count) recipient_prefetch_snapshot(seated->items[i + 1], &r->shown);
         visibility_cull(&r->culler, &to->view);
         event_batch_route(&r->events, &r->shown, to, backlog_is_swamped(&r->reserve, to));
+        r->narrow_links += congestion_is_narrow(&to->congestion);
         if (!recipient_plan_snapshot(to)) continue;
         compose_snapshot(to, &r->shown, w, &r->candidates);
         recipient_end_snapshot(to);

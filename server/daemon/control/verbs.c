@@ -21,6 +21,9 @@ static json_t *seat_json(const seat_status *seat, const settings *rules) {
                                      "pingMs", seat->link.round_trip_us / 1000.0,            //
                                      "jitterMs", seat->link.jitter_us / 1000.0,              //
                                      "loss", (double)seat->link.loss));
+    if (seat->link.limit_bytes_per_s)
+        json_object_set_new(player, "limitBytesPerSecond",
+                            json_integer(seat->link.limit_bytes_per_s));
     return player;
 }
 

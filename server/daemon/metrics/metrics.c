@@ -70,6 +70,8 @@ static void print_ticks(FILE *out, const tick_thread_figures *f) {
 
 static void print_census(FILE *out, const host_census *c) {
     single(out, "lockon_players", c->players, "Players who are connected and seated.");
+    single(out, "lockon_narrow_links", c->narrow_links,
+           "Players who are sent less, to fit their links.");
     single(out, "lockon_spectators", c->spectators, "Spectators on the game port.");
     single(out, "lockon_connections", c->connections, "Connections to the game port.");
     single(out, "lockon_max_connections", MAX_CONNECTIONS,
@@ -125,6 +127,11 @@ static void print_traffic(FILE *out, const transport_counters *t, const session_
              PAIR(s->inputs_applied, s->inputs_missing), 0,
              "Ticks of a player with a fresh input, and without.");
     single(out, "lockon_snapshots_total", s->snapshots, "Snapshots sent.");
+    LABELLED(out, "lockon_narrow_snapshots_total", "state", WORDS("sent", "skipped"),
+             PAIR(s->snapshots_narrowed, s->snapshots_skipped), 0,
+             "Snapshots that were due on a narrow link.");
+    LABELLED(out, "lockon_address_changes_total", "result", &move_result_names, s->moves, 0,
+             "New addresses at which a client proved its key.");
     single(out, "lockon_events_sent_total", s->events_sent, "Events sent to players.");
     single(out, "lockon_events_resent_total", s->events_resent, "Events sent to players again.");
 }

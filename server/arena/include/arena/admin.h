@@ -35,6 +35,7 @@ extern const name_list admin_fault_names;
 
 typedef struct host_census {
     uint32_t connections, players, spectators;
+    uint32_t narrow_links;      // of players
     uint32_t seats, used_seats; // used: by a player, or kept for one
     uint32_t arenas, matches, bookings;
     uint32_t projectiles;

@@ -88,6 +88,9 @@ typedef struct session_link {
 // Unless it is seated, it is zero but for the snapshots, which are -1 until there is one.
 session_link room_read_link(const room_member *m);
 
+// How many of its players are being sent less than everything, to fit their links.
+uint32_t room_narrow_links(const room *r);
+
 // Only for speed: call it just before its players' inputs are taken.
 void room_prefetch(const room *r);
 
