@@ -88,14 +88,19 @@ static void count_snapshot(lockon_client *c, const snapshot_header *header, int6
     lockon_client_status *status = &c->session.status;
     const snapshot_header *last = &c->snapshot.header;
     uint64_t ticks = (uint64_t)(header->tick - last->tick);
+    uint64_t elapsed = status->snapshots_received ? ticks / c->session.welcome.snapshot_ticks : 1;
     status->snapshots_expected +=
-        status->snapshots_received ? ticks / c->session.welcome.snapshot_ticks : 1;
+        cadence_take(&c->view.cadence, elapsed, c->session.seal.received[CHANNEL_PLAY].next);
     status->snapshots_received++;
     status->tick = header->tick;
 
     const sent_input *echoed = inputs_find(&c->inputs, header->input_received);
     if (echoed && header->input_received > last->input_received)
         session_note_round_trip(&c->session, now_us - echoed->sent_us);
+}
+
+uint64_t client_skipped_snapshots(const lockon_client *c) {
+    return c->view.cadence.skipped;
 }
 
 static bool take_snapshot(lockon_client *c, pack_reader *r, int64_t now_us) {

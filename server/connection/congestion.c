@@ -11,6 +11,7 @@ enum {
     MAX_DELAY_US = 10000000,
     LEAST_QUEUE_US = 30000, // both ends read once a tick, which alone moves a sample this much
     QUIET_NOISE_US = 6000,
+    NOISE_SAMPLES = 48,
     OUTAGE_SNAPSHOTS = 16, // so many lost in a row say nothing of the link's width
     KEPT_BITS = 32,
 
@@ -25,16 +26,21 @@ enum {
 // The longest wait for a worthwhile snapshot, and for any. A client draws at most 100 ms late.
 static const float PATIENT_S = 0.049f, LONGEST_GAP_S = 0.099f;
 static const float DEEP_CUT = 0.5f, LIGHT_CUT = 0.75f, PROBE_FROM = 0.85f; // of the capacity
-static const float VERDICT_S = 0.5f;   // how long a cut has to show progress
-static const float CAUTIOUS_S = 2;     // how long the limit stays near the last known capacity
-static const float FORGET_S = 3;       // after which a limit that holds nothing back is dropped
-static const float HEAVY_LOSS = 0.45f; // which counts even without a queue
+static const float VERDICT_S = 0.5f; // how long a cut has to show progress
+static const float CAUTIOUS_S = 2;   // how long the limit stays near the last known capacity
+static const float FORGET_S = 3;     // after which a limit that holds nothing back is dropped
+// Loss that counts even without a queue: on a link with no jitter, and on any.
+static const float HEAVY_LOSS = 0.5f, CRUSHING_LOSS = 0.72f;
+
+// Until it shows otherwise, a link loses nothing by chance.
+static const delivery_sum presumed_calm = {.snapshots = 20};
 
 void congestion_init(congestion *c, float interval_s) {
     assert(interval_s > 0);
     *c = (congestion){.interval_s = interval_s,
                       .last_sent = -1,
                       .last_seen = -1,
+                      .calm = presumed_calm,
                       .delay = {.least_us = MAX_DELAY_US, .base_us = {MAX_DELAY_US, MAX_DELAY_US}}};
 }
 
@@ -87,8 +93,13 @@ static float loss_of(delivery_sum sum) {
 
 // Whether it lost clearly more than this link does by chance.
 static bool is_lossy(const congestion *c, delivery_sum sum) {
-    float expected = c->usual_loss * sum.snapshots, spread = sqrtf(expected * (1 - c->usual_loss));
+    float usual = loss_of(c->calm), expected = usual * sum.snapshots;
+    float spread = sqrtf(expected * (1 - usual) * (1 + sum.snapshots / c->calm.snapshots));
     return sum.lost - expected > 2 + float_max(0.12f * sum.snapshots, 2.5f * spread);
+}
+
+static void note_calm(congestion *c) {
+    add_sum(&c->calm, 0.99f, c->period);
 }
 
 // A client that keeps no baselines, or only its newest, does not say what it missed.
@@ -125,7 +136,8 @@ static void note_delay(congestion *c, int64_t round_trip_us) {
     int32_t fall_us = d->last_us > sample_us ? d->last_us - sample_us : 0;
     // The end of one stall must not pass for lasting jitter.
     if (fall_us > 4 * d->noise_us + LEAST_QUEUE_US) fall_us = 4 * d->noise_us + LEAST_QUEUE_US;
-    if (c->phase != LINK_DRAINING) d->noise_us += (fall_us - d->noise_us) / 32;
+    d->samples += d->samples < NOISE_SAMPLES;
+    if (c->phase != LINK_DRAINING) d->noise_us += (fall_us - d->noise_us) / d->samples;
     d->last_us = sample_us;
     if (sample_us < d->least_us) d->least_us = sample_us;
 }
@@ -148,8 +160,10 @@ static void sum_up_period(congestion *c) {
 
 // ---- Judging
 
+// What is lost by chance may have taken up the link all the same.
 static void measure_capacity(congestion *c) {
-    c->capacity = float_max(c->lately.bytes / c->lately.seconds, LEAST_LIMIT);
+    float carried_share = 1 - float_min(loss_of(c->calm), HEAVY_LOSS) / 2;
+    c->capacity = float_max(c->lately.bytes / c->lately.seconds / carried_share, LEAST_LIMIT);
     c->limit = float_max(c->capacity * (c->cut.deep ? DEEP_CUT : LIGHT_CUT), LEAST_LIMIT);
 }
 
@@ -164,6 +178,7 @@ static void cut(congestion *c, bool deep) {
         .earlier_limit = again ? c->cut.earlier_limit : (float)congestion_limit(c),
         .count = again ? c->cut.count + 1 : 1,
         .deep = deep,
+        .loss = is_lossy(c, c->last_second) ? loss_of(c->last_second) : 0,
     };
     c->phase = LINK_DRAINING;
     measure_capacity(c);
@@ -181,23 +196,24 @@ static void probe_from(congestion *c, float limit) {
 // that is policed has no queue and only loses, but so does one whose jitter reorders.
 static void judge_wide(congestion *c) {
     const delay_gauge *d = &c->delay;
-    bool filling = d->raised_periods >= 3 && d->least_us - d->first_raised_us > margin_us(c);
+    int32_t margins = d->raised_periods >= 3 ? 1 : 3;
+    bool filling = d->raised_periods && d->least_us - d->first_raised_us > margins * margin_us(c);
     bool lossy = is_lossy(c, c->last_second);
     bool overflowing = lossy && d->raised_periods >= 5;
-    bool policed = lossy && c->last_second.snapshots >= 40 && d->noise_us < QUIET_NOISE_US &&
-                   loss_of(c->last_second) > HEAVY_LOSS;
-    if (filling || overflowing || policed) {
-        cut(c, true);
-    } else if (!d->raised_periods) {
-        c->usual_loss += (loss_of(c->last_second) - c->usual_loss) / 64;
-        if (c->usual_loss < 1e-6f) c->usual_loss = 0;
+    bool quiet = d->samples == NOISE_SAMPLES && d->noise_us < QUIET_NOISE_US;
+    bool heavy = loss_of(c->last_second) > HEAVY_LOSS;
+    bool crushing = loss_of(c->last_second) > CRUSHING_LOSS && c->last_second.snapshots >= 40;
+    if (filling || overflowing || (lossy && heavy && (quiet || crushing))) {
+        cut(c, d->raised_periods > 0);
+    } else if (!d->raised_periods && !heavy) {
+        note_calm(c);
     }
 }
 
 // Sending less has not helped, so this is how the link is now.
 static void take_cut_back(congestion *c) {
     c->delay.base_us[0] = c->delay.base_us[1] = c->delay.least_us;
-    c->usual_loss = float_max(c->usual_loss, loss_of(c->cut.since));
+    if (is_lossy(c, c->last_second)) c->calm = c->last_second;
     probe_from(c, c->cut.earlier_limit);
 }
 
@@ -205,23 +221,29 @@ static void judge_draining(congestion *c) {
     congestion_cut *trial = &c->cut;
     const delay_gauge *d = &c->delay;
     if (c->last_seen < trial->from_number || !trial->last_delay_us) {
-        measure_capacity(c); // what was sent before the cut is still arriving
+        // What was sent before the cut is still arriving, as fast as the link can bring it.
+        if (c->last_sent - c->last_seen < CONGESTION_HISTORY) measure_capacity(c);
         trial->last_delay_us = c->last_seen < trial->from_number ? 0 : d->last_us + 1;
         return;
     }
     add_sum(&trial->since, 1, c->period);
-    bool was_lossy = is_lossy(c, c->last_second), ripe = trial->since.seconds >= VERDICT_S;
-    bool lossy = trial->since.lost > 1 && loss_of(trial->since) > c->usual_loss + 0.15f;
-    if (!d->raised_periods && !lossy && (ripe || !was_lossy)) {
+    bool ripe = trial->since.seconds >= VERDICT_S;
+    float halfway = (loss_of(c->calm) + trial->loss) / 2;
+    bool lossy = trial->loss > 0 && loss_of(trial->since) > halfway;
+    if (!d->raised_periods && !lossy && (ripe || trial->loss == 0)) {
+        // What it lost while it was sent everything may not have been by chance.
+        if (trial->earlier_limit == 0) c->calm = presumed_calm;
+        add_sum(&c->calm, 1, trial->since);
         probe_from(c, float_max(c->capacity * PROBE_FROM, LEAST_LIMIT));
         return;
     }
     if (!ripe) return;
     int32_t rise_us = d->least_us - trial->last_delay_us;
-    if (rise_us < -margin_us(c)) {
+    if (d->raised_periods && rise_us < -margin_us(c)) {
         trial->last_delay_us = d->least_us + 1;
         trial->since = (delivery_sum){0};
-    } else if (!trial->deep || rise_us > margin_us(c) || (lossy && trial->count < 2)) {
+    } else if (d->raised_periods && (!trial->deep || rise_us > margin_us(c) ||
+                                     (is_lossy(c, trial->since) && trial->count < 2))) {
         cut(c, true);
     } else {
         take_cut_back(c);
@@ -242,7 +264,7 @@ static void judge_probing(congestion *c) {
     if (c->unpinched_s >= FORGET_S) c->phase = LINK_WIDE;
     if (!c->pinched) return;
     c->probed_s += seconds;
-    if (c->probed_s < CAUTIOUS_S / 2) c->usual_loss += (loss_of(c->period) - c->usual_loss) / 16;
+    if (c->probed_s < CAUTIOUS_S / 2) note_calm(c);
     float growth_per_s = float_clamp(c->probed_s - CAUTIOUS_S, 0.1f, 1.5f);
     c->limit *= 1 + growth_per_s * seconds;
 }

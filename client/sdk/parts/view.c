@@ -73,7 +73,8 @@ void view_advance(view *v, int64_t elapsed_us) {
     timeline_pace pace = {
         .now = (double)v->session->now_us * 1e-6 * rate,
         .elapsed = (double)elapsed_us * 1e-6 * rate,
-        .interval = spectator ? v->state_ticks : v->session->welcome.snapshot_ticks,
+        .interval = spectator ? v->state_ticks
+                              : v->session->welcome.snapshot_ticks * (1.0 + v->cadence.gap),
         // A spectator makes no claims, so nothing bounds its delay.
         .max_delay =
             spectator ? rate + 2.0 * v->state_ticks : v->session->summary->max_interpolation_ticks,

@@ -2,6 +2,7 @@
 #ifndef SDK_VIEW_H
 #define SDK_VIEW_H
 
+#include "cadence.h"
 #include "prediction.h"
 #include "timeline.h"
 
@@ -12,6 +13,7 @@ typedef struct view {
     bool no_interpolation;
 
     timeline timeline;
+    cadence cadence;      // of a player's snapshots
     uint32_t state_ticks; // from one of a spectator's states to the next
 
     bool current; // whether the lists are up to date

@@ -57,6 +57,9 @@ const map *client_map(const lockon_client *c); // or while it is being fetched
 // The own movement after the newest input, unsmoothed; without prediction, as the server sent it.
 const movement_state *client_predicted(const lockon_client *c);
 
+// Those that the server left out to fit a narrow link, and so are not in `snapshots_expected`.
+uint64_t client_skipped_snapshots(const lockon_client *c);
+
 // Messages that were forged, replayed or unexpected, and so ignored.
 uint64_t client_ignored_messages(const lockon_client *c);
 

@@ -28,6 +28,7 @@ typedef struct delivery_sum {
 typedef struct delay_gauge {
     int32_t last_us, least_us; // the latest sample, and the least of this period
     int32_t noise_us;          // by how much a sample falls, on average; a filling queue adds none
+    int32_t samples;           // that the noise is a mean of
     int32_t base_us[2];        // the least of this few seconds, and of those before
     int32_t base_periods;
     int32_t raised_periods, first_raised_us; // how long it has stood above the base, and from where
@@ -39,6 +40,7 @@ typedef struct congestion_cut {
     float earlier_limit;   // to go back to; 0 for none
     int32_t count;         // of cuts in a row
     bool deep;             // enough to empty any queue that is the server's own
+    float loss;            // that led to it, or 0 if only the delay did
     int32_t last_delay_us; // when its progress was last judged
     delivery_sum since;    // then
 } congestion_cut;
@@ -51,7 +53,7 @@ typedef struct congestion {
     delay_gauge delay;
 
     delivery_sum lately, last_second; // fading sums, for the rate and for the loss
-    float usual_loss;                 // that sending less does not cure
+    delivery_sum calm;                // likewise, of when it was sent no more than it carries
     float capacity, limit;            // in bytes a second
     congestion_cut cut;
     float probed_s, unpinched_s;
