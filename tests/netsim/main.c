@@ -44,13 +44,19 @@ static const netsim_plan plans_with_cheats[] = {
 enum { CHEATING_PLAN_COUNT = sizeof plans_with_cheats / sizeof *plans_with_cheats };
 
 typedef struct totals {
-    uint64_t rows, attacks, hits, lock_changes, reconnects, digest;
+    uint64_t rows, attacks, hits, lock_changes, reconnects, moves, narrowed, digest;
     uint64_t cheats_accepted, cheats_refused; // their attacks
     coverage used;
 } totals;
 
+// From 40 to 200 kbit/s, or no bottleneck.
+static uint32_t draw_width(rng *r) {
+    return rng_below(r, 3) ? 0 : 5000 + rng_below(r, 20000);
+}
+
 static faults draw_faults(rng *r) {
-    return (faults){
+    static const int64_t queues_us[] = {MS(10), MS(60), MS(300), SECONDS(1)};
+    faults f = {
         .round_trip_us = MS(rng_below(r, 250)),
         .jitter_us = MS(rng_below(r, 60)),
         .loss = rng_below(r, 4) ? rng_between(r, 0, 0.3f) : 0.3f,
@@ -58,20 +64,35 @@ static faults draw_faults(rng *r) {
         .tampering = rng_between(r, 0, 0.02f),
         .sequenced = rng_below(r, 2),
     };
+    f.down_bytes_per_s = draw_width(r);
+    f.queue_us = queues_us[rng_below(r, sizeof queues_us / sizeof *queues_us)];
+    return f;
+}
+
+// A client that has yet to acknowledge a snapshot cannot show that it is not its copier.
+static void change_address(player *p, rng *r) {
+    if (player_status(p)->state != LOCKON_CLIENT_ACTIVE) return;
+    player_move(p, rng_below(r, 2));
+    if (p->cheat || player_status(p)->snapshots_received < 60 || rng_below(r, 2)) return;
+    p->copier = (copier){{.ip = 0xc0000201, .port = 9}, MS(rng_below(r, 200)), .answers = true};
 }
 
 static void disturb(netsim *n, rng *r, totals *sum) {
     player *p = &n->players[rng_below(r, (uint32_t)n->player_count)];
     int64_t duration_us = MS(100 + rng_below(r, 1400));
-    switch (rng_below(r, 8)) {
+    switch (rng_below(r, 10)) {
     case 0: p->next_frame_us = n->now_us + duration_us; break;
     case 1: netsim_stall_server(n, duration_us / 2); break;
     case 2:
+        p->copier = (copier){0};
         netsim_connect(n, p, NULL);
         sum->reconnects++;
         break;
     case 3: p->faults.dark_until_us = n->now_us + duration_us; break;
     case 4: p->faults = draw_faults(r); break;
+    case 5: p->faults.down_bytes_per_s = draw_width(r); break;
+    case 6:
+    case 7: change_address(p, r); break;
     default: break;
     }
 }
@@ -161,6 +182,8 @@ static bool play(uint64_t seed, bool with_cheats, totals *sum) {
         sum->hits += p->tally.hits;
         sum->lock_changes += p->tally.lock_changes;
     }
+    sum->moves += host_session_counters(n->host)->moves[MOVE_FOLLOWED];
+    sum->narrowed += host_session_counters(n->host)->snapshots_narrowed;
     bool passed = !n->failure.message[0];
     if (!passed)
         printf("failed %s\n  to repeat: netsim --seed %llu%s\n", n->failure.message,
@@ -191,12 +214,14 @@ int main(int argc, char **argv) {
         failed += !play((uint64_t)seed, with_cheats, &sum);
 
     printf("%lld of %lld seeds passed: %llu rows checked, %llu attacks, %llu hits, %llu lock "
-           "changes, %llu reconnects; digest %016llx\n",
+           "changes, %llu reconnects, %llu moves, %llu narrow snapshots; digest %016llx\n",
            (long long)(count - failed), (long long)count, (unsigned long long)sum.rows,
            (unsigned long long)sum.attacks, (unsigned long long)sum.hits,
            (unsigned long long)sum.lock_changes, (unsigned long long)sum.reconnects,
+           (unsigned long long)sum.moves, (unsigned long long)sum.narrowed,
            (unsigned long long)sum.digest);
-    bool exercised = count < 10 || (sum.rows && sum.hits && sum.lock_changes);
+    bool exercised =
+        count < 10 || (sum.rows && sum.hits && sum.lock_changes && sum.moves && sum.narrowed);
     if (with_cheats) {
         printf("of the cheats' attacks, %llu were refused and %llu kept to the rules\n",
                (unsigned long long)sum.cheats_refused, (unsigned long long)sum.cheats_accepted);

@@ -73,8 +73,7 @@ static void host_sends(void *context, uint32_t number, uint8_t channel, const ui
     if (channel != CHANNEL_CONTROL && size > n->plan.packet_limit_bytes)
         netsim_fail(n, "the server sent %zu bytes in one datagram", size);
     n->digest = hash_mix(n->digest ^ size ^ (uint64_t)n->now_us << 16);
-    if (c->player)
-        lane_send(&c->down, &c->player->faults, &n->rng, channel, bytes, size, n->now_us);
+    addresses_send_down(n, c, channel, bytes, size);
 }
 
 static void host_closes(void *context, uint32_t number) {
@@ -87,7 +86,7 @@ void player_send(player *p, unsigned channel, const uint8_t *bytes, size_t size)
     if (!p->connection) return;
     if (channel != CHANNEL_CONTROL && size > n->plan.packet_limit_bytes)
         netsim_fail(n, "a client sent %zu bytes in one datagram", size);
-    lane_send(&p->connection->up, &p->faults, &n->rng, channel, bytes, size, n->now_us);
+    addresses_send_up(p, channel, bytes, size);
 }
 
 static void client_sends(void *context, unsigned channel, const uint8_t *bytes, size_t size) {
@@ -151,6 +150,7 @@ void netsim_destroy(netsim *n) {
     for (connection *c = n->connections; c < n->connections + NETSIM_CONNECTIONS; c++) {
         lane_clear(&c->up);
         lane_clear(&c->down);
+        lane_clear(&c->where.copies);
     }
     client_shared_destroy(n->shared);
     truth_destroy(n->truth);
@@ -172,6 +172,7 @@ player *netsim_add(netsim *n, const ticket_claims *claims) {
     ticket_claims valid = netsim_claims(n);
     player *p = &n->players[n->player_count++];
     *p = (player){.net = n, .frame_us = 1000000 / 60, .rng = {rng_next(&n->rng)}};
+    p->address = (route){.ip = 0x7f000001, .port = (uint16_t)(1000 * n->player_count)};
     if (!n->plan.open)
         require(ticket_issue(&n->secrets, claims ? claims : &valid, p->pass, &error), &error);
     return p;
@@ -185,6 +186,7 @@ void netsim_connect(netsim *n, player *p, const client_plan *plan) {
     require(number < NETSIM_CONNECTIONS, &error);
     p->connection = &n->connections[number];
     *p->connection = (connection){.player = p, .used = true, .open = true};
+    p->connection->where.home = p->connection->where.target = p->address;
     p->actor_id = 0;
     p->next_event = -1;
     p->last_claim = (lockon_claim){0};
@@ -196,7 +198,7 @@ void netsim_connect(netsim *n, player *p, const client_plan *plan) {
     own.context = p;
     p->client = client_create(&own, n->now_us, &error);
     require(p->client, &error);
-    host_connected(n->host, number, 0x7f000001, n->plan.packet_limit_bytes, n->now_us);
+    host_connected(n->host, number, p->address.ip, n->plan.packet_limit_bytes, n->now_us);
     client_connected(p->client, n->plan.packet_limit_bytes, n->now_us);
 }
 
@@ -262,7 +264,7 @@ static void validate_client(netsim *n, player *p) {
 static void run_frame(netsim *n, player *p) {
     p->next_frame_us += p->frame_us + rng_below(&p->rng, (uint32_t)p->frame_spread_us + 1);
     parcel *got;
-    while (!p->deaf && (got = lane_receive(&p->connection->down, &p->faults, n->now_us))) {
+    while (!p->deaf && (got = addresses_receive(p))) {
         lockon_tick before = client_snapshot_header(p->client)->tick;
         if (p->cheat) cheat_overhear(p, got->bytes, got->size);
         client_received(p->client, got->channel, got->bytes, got->size, n->now_us);
@@ -279,20 +281,10 @@ static void run_frame(netsim *n, player *p) {
 }
 
 static void run_server(netsim *n) {
-    static const faults perfect;
     if (n->now_us < n->tick_origin_us) return;
     set_wall_time(n);
-    for (uint32_t number = 0; number < NETSIM_CONNECTIONS && n->connections[number].used;
-         number++) {
-        connection *c = &n->connections[number];
-        parcel *got;
-        while ((got = lane_receive(&c->up, c->player ? &c->player->faults : &perfect, n->now_us))) {
-            if (c->open)
-                host_received(n->host, number, (uint8_t)got->channel, got->bytes, got->size,
-                              n->now_us);
-            free(got);
-        }
-    }
+    for (connection *c = n->connections; c < n->connections + NETSIM_CONNECTIONS && c->used; c++)
+        addresses_serve(n, c);
     if (n->now_us < n->tick_origin_us + SECONDS(n->ticks) / n->tick_rate) return;
     n->ticks++;
     host_tick(n->host, n->now_us);
@@ -316,6 +308,7 @@ void netsim_run(netsim *n, int64_t duration_us) {
 void netsim_heal(netsim *n) {
     for (player *p = n->players; p < n->players + n->player_count; p++) {
         p->faults = (faults){0};
+        p->copier = (copier){0};
         p->pilot = pilot_at_rest;
     }
     // Long enough for the last missile to land, and for whoever it kills to be back and standing.

@@ -6,10 +6,10 @@
 #ifndef NETSIM_H
 #define NETSIM_H
 
+#include "addresses.h"
 #include "arena/host.h"
 #include "base/error.h"
 #include "coverage.h"
-#include "lane.h"
 #include "sdk/core.h"
 
 enum { NETSIM_PLAYERS = 16, NETSIM_CONNECTIONS = 64, NETSIM_WALL_START_S = 1800000000 };
@@ -33,6 +33,7 @@ typedef struct connection {
     player *player;  // NULL once its client has gone
     bool used, open; // open: as the host sees it
     lane up, down;
+    whereabouts where;
 } connection;
 
 struct player {
@@ -41,6 +42,9 @@ struct player {
     connection *connection;
     char pass[TICKET_PASS_BYTES];
     faults faults;
+    route address; // where it is
+    route spoofed; // what it gives as its address instead, unless this is all zero
+    copier copier;
     int64_t frame_us, frame_spread_us; // a frame takes frame_us and up to that much more
     int64_t next_frame_us;             // set it ahead for a stall
     bool deaf;                         // it goes on sending, and reads nothing
