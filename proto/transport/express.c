@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prefetch.h"
+
 // This file reads and writes the sequence numbers inside ENet's peers and channels, which ENet does
 // not promise to keep. Before you widen the range, compare its protocol.c and peer.c with what is
 // done here, and run the transport's tests against it.
@@ -14,6 +16,7 @@ enum {
     HEADER_BYTES = offsetof(ENetProtocolHeader, sentTime), // which only reliable traffic has
     PREFIX_BYTES = HEADER_BYTES + sizeof(ENetProtocolSendUnreliable),
     OUTBOX_BYTES = 16 << 10,
+    SHORT_BYTES = 96, // a datagram with an input or two
 };
 
 struct express {
@@ -105,4 +108,10 @@ void express_flush(express *e) {
     udp_send(e->udp, e->datagrams, e->waiting);
     e->waiting = 0;
     e->outbox_size = 0;
+}
+
+void express_prefetch(const express *e) {
+    prefetch(e, offsetof(express, datagrams[1]));
+    prefetch(e->parts, sizeof *e->parts);
+    prefetch(e->outbox, SHORT_BYTES);
 }

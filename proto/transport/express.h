@@ -20,4 +20,6 @@ bool express_send(express *e, ENetPeer *peer, enet_uint32 local_host, unsigned c
                   const void *bytes, size_t size);
 void express_flush(express *e);
 
+void express_prefetch(const express *e); // what one short message will use
+
 #endif

@@ -15,6 +15,8 @@
 #include "engine.h"
 #include "express.h"
 
+_Static_assert((int)TRANSPORT_DATAGRAM_BYTES == UDP_MAX_BYTES, "a carrier has room for any");
+
 const name_list transport_drop_names = NAME_LIST(TRANSPORT_DROPS);
 
 enum {
@@ -34,7 +36,8 @@ enum {
     MIN_DRAIN_DATAGRAMS = 2048,
     // Datagrams a read. A client rarely finds more than one.
     LISTENER_BATCH = 32,
-    CLIENT_BATCH = 4,
+    CLIENT_BATCH = TRANSPORT_MOST_DELIVERED,
+    USUAL_ARRIVAL_BYTES = 192,
 
     SWEEP_US = 100000,
     CLOSING_US = 2000000,
@@ -480,6 +483,37 @@ transport_address transport_local_address(const transport *t) {
     ENetAddress address = {0};
     enet_socket_get_address(t->udp.socket, &address);
     return address_from_enet(address);
+}
+
+void transport_set_outlet(transport *t, transport_outlet *outlet, void *context) {
+    assert(!t->listening);
+    t->udp.outlet = outlet;
+    t->udp.outlet_context = context;
+}
+
+void transport_deliver(transport *t, const uint8_t *bytes, size_t size) {
+    assert(!t->listening);
+    udp_add_arrival(&t->udp, t->host->peers->address, bytes, size);
+}
+
+void transport_note_empty(transport *t) {
+    t->udp.emptied = true;
+}
+
+void transport_prefetch(const transport *t, int depth) {
+    if (depth == 0) {
+        prefetch(t, offsetof(transport, limits));
+        prefetch(&t->counters, offsetof(transport, slots[1]) - offsetof(transport, counters));
+    } else if (depth == 1) {
+        prefetch(t->host, offsetof(ENetHost, commands));
+        prefetch(&t->host->maximumPacketSize, sizeof t->host->maximumPacketSize);
+        prefetch(t->udp.arrivals, USUAL_ARRIVAL_BYTES);
+        if (t->express) express_prefetch(t->express);
+    } else {
+        const ENetPeer *peer = t->host->peers;
+        prefetch(peer, offsetof(ENetPeer, incomingUnsequencedGroup));
+        prefetch(peer->channels, peer->channelCount * sizeof *peer->channels);
+    }
 }
 
 ENetHost *transport_enet_host(const transport *t) {

@@ -212,6 +212,14 @@ void udp_replace_socket(udp *u, ENetSocket socket) {
     ask_for_notes(socket, false);
 }
 
+void udp_add_arrival(udp *u, ENetAddress from, const uint8_t *bytes, size_t size) {
+    assert(u->next == 0 && u->count < u->capacity && !u->emptied);
+    udp_arrival *arrival = &u->arrivals[u->count++];
+    arrival->route = (udp_route){.remote = from};
+    arrival->size = size;
+    memcpy(arrival->bytes, bytes, size < sizeof arrival->bytes ? size : sizeof arrival->bytes);
+}
+
 udp_arrival *udp_receive(udp *u, bool may_read) {
     if (u->next == u->count) {
         bool reads = may_read && !u->emptied;
@@ -231,10 +239,22 @@ static void count_sent(udp *u, const udp_departure *d) {
     for (size_t i = 0; i < d->part_count; i++) u->counters->bytes_out += d->parts[i].dataLength;
 }
 
+static int send_to_outlet(udp *u, const udp_departure *d) {
+    size_t size = 0;
+    for (size_t i = 0; i < d->part_count; i++) size += d->parts[i].dataLength;
+    uint8_t *room = u->outlet(u->outlet_context, size);
+    for (const ENetBuffer *part = d->parts; part < d->parts + d->part_count; part++) {
+        memcpy(room, part->data, part->dataLength);
+        room += part->dataLength;
+    }
+    return 1;
+}
+
 void udp_send(udp *u, const udp_departure *datagrams, size_t count) {
     assert(count <= UDP_MAX_BATCH);
     for (size_t next = 0; next < count;) {
-        int sent = send_some(u, datagrams + next, count - next);
+        int sent = u->outlet ? send_to_outlet(u, &datagrams[next])
+                             : send_some(u, datagrams + next, count - next);
         if (sent < 1) {
             u->counters->dropped[TRANSPORT_DROP_SOCKET_ERROR]++;
             next++;

@@ -8,7 +8,7 @@
 #include <ws2tcpip.h> // for socklen_t
 #endif
 
-#include "transport/transport.h"
+#include "transport/carrier.h"
 
 enum { UDP_MAX_BYTES = ENET_PROTOCOL_MAXIMUM_MTU, UDP_MAX_BATCH = 64 };
 
@@ -37,6 +37,8 @@ typedef struct udp {
     bool emptied;                   // the read that gave them left the socket empty
     bool peeked; // the last of them is still in the socket, which is never so on Linux
     udp_arrival *arrivals;
+    transport_outlet *outlet; // takes what is sent, if there is one
+    void *outlet_context;
 } udp;
 
 // Takes over a non-blocking socket, to read at most `batch` datagrams at a time, which is at most
@@ -48,6 +50,9 @@ void udp_close(udp *u);
 
 // Closes a client's socket, with all that waited in it, and goes on with another.
 void udp_replace_socket(udp *u, ENetSocket socket);
+
+// Between two drains: adds a datagram that someone else has read from the socket.
+void udp_add_arrival(udp *u, ENetAddress from, const uint8_t *bytes, size_t size);
 
 // The next datagram, counted, and valid until the next call. NULL ends a drain: the socket was
 // found empty or, without `may_read`, those that were read already have run out.

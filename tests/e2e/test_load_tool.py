@@ -1,8 +1,11 @@
 """lockon bots as a load tester whose figures can be trusted."""
 
+import ctypes
+import errno
 import json
 import os
 import signal
+import struct
 import subprocess
 import time
 
@@ -11,8 +14,21 @@ import pytest
 from harness import command, run, wait_for
 
 
-def bots(*arguments, code=0):
-    return json.loads(run("lockon", "bots", *arguments, "--json", code=code).stdout)
+def bots(*arguments, code=0, **options):
+    return json.loads(run("lockon", "bots", *arguments, "--json", code=code, **options).stdout)
+
+
+def forbid_io_uring():
+    """In this process, as a container runtime does."""
+    load_number, jump_if_equal, give, io_uring_setup = 0x20, 0x15, 0x06, 425
+    fail_with, allow = 0x50000, 0x7fff0000
+    steps = [(load_number, 0, 0, 0), (jump_if_equal, 0, 1, io_uring_setup),
+             (give, 0, 0, fail_with | errno.EPERM), (give, 0, 0, allow)]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
+    prctl, set_no_new_privs, set_seccomp, with_filter = ctypes.CDLL(None).prctl, 38, 22, 2
+    assert prctl(set_no_new_privs, *map(ctypes.c_ulong, (1, 0, 0, 0))) == 0
+    assert prctl(set_seccomp, ctypes.c_ulong(with_filter),
+                 struct.pack("HP", len(steps), ctypes.addressof(code))) == 0
 
 
 def freeze(process, seconds):
@@ -114,6 +130,16 @@ def test_no_more_snapshots_arrive_than_a_narrow_link_carries(lockond):
     headers_bits = 8 * 38
     most = 16000 / headers_bits * report["traffic"]["playerMicroseconds"] / 1e6
     assert report["joined"] == 2 and 0 < report["snapshots"]["received"] < most + 2
+
+
+@pytest.mark.parametrize("confine", [None, forbid_io_uring])
+def test_bots_play_on_from_new_ports_with_or_without_io_uring(lockond, secret, confine):
+    server = lockond("--secret-file", secret)
+    report = bots(server.address, "--players", 3, "--secret-file", secret, "--rebind", "400ms",
+                  "--duration", "1500ms", code=None, preexec_fn=confine)
+    assert (report["joined"], report["dropped"]) == (3, 0)
+    changes = report["portChanges"]
+    assert sum(count for _, count in changes["outageMs"]["histogramUs"]) == changes["made"] >= 3
 
 
 def test_jitter_does_not_pass_for_loss(lockond):

@@ -5,8 +5,10 @@
 
 #include "auth/ticket.h"
 #include "base/error.h"
+#include "base/prefetch.h"
 #include "base/text.h"
 #include "os/clock.h"
+#include "sdk/prefetch.h"
 
 enum {
     JOINING_PERIOD_US = 10000,
@@ -34,12 +36,13 @@ static int64_t slowest_trip_us(const bot *b) {
     return (int64_t)((n->latency_s + n->jitter_s) * 1e6);
 }
 
-void bot_init(bot *b, crowd *c, workspace *space, int64_t index, behaviour kind) {
+void bot_init(bot *b, crowd *c, workspace *space, unsigned place, int64_t index, behaviour kind) {
     b->frame_due_us = c->started_us + (int64_t)(c->plan->ramp_s * 1e6) * index / c->plan->players;
     b->line.next_due_us = INT64_MAX;
     b->crowd = c;
     b->space = space;
     b->index = index;
+    b->place = place;
     b->behaviour = kind;
 }
 
@@ -108,6 +111,7 @@ static bool dial(bot *b, int64_t now_us, lockon_error *error) {
     b->period_us = JOINING_PERIOD_US;
     if (!line_open(&b->line, p->servers[server_of(b)], &p->network, seed, now_us, error))
         return false;
+    ring_attach(&b->line.socket, b->space->ring, b->place, b->line.transport);
     b->client = client_create(&wanted, now_us, error);
     return b->client;
 }
@@ -177,8 +181,9 @@ static void count_traffic(bot *b, const lockon_client_status *status, int64_t no
     int64_t due_us = own->player_us - slowest_trip_us(b) - GRACE_US;
     count_up_to(&own->snapshots_expected, &total->snapshots_expected,
                 (int64_t)status->snapshots_expected);
+    int64_t due = due_us * status->tick_rate / 1000000 / client_welcome(b->client)->snapshot_ticks;
     count_up_to(&own->snapshots_expected, &total->snapshots_expected,
-                due_us * status->tick_rate / 1000000 / client_welcome(b->client)->snapshot_ticks);
+                due - (int64_t)client_skipped_snapshots(b->client));
 }
 
 static void send_input(bot *b) {
@@ -189,8 +194,8 @@ static void send_input(bot *b) {
     if (number > 0) ledger_input_sent(&b->ledger, number, b->frame_due_us, attacks);
 }
 
-// Frames fall on beats that all bots share. A thread then wakes a few times in a tick, and runs many
-// bots while the code is in its cache, without making any of them late.
+// Frames fall on beats that all bots share. A thread then wakes a few times in a tick, and runs
+// many bots while the code is in its cache, without making any of them late.
 static void put_frame_off(bot *b, int64_t by_us) {
     b->clock_us += by_us;
     int64_t beat = (b->clock_us * BEATS_A_FRAME + b->period_us - 1) / b->period_us;
@@ -237,7 +242,7 @@ static bool rebind_if_due(bot *b, int64_t now_us) {
     if (now_us < b->rebind_at_us || b->ledger.awaited_input || now_us >= b->leave_at_us)
         return true;
     lockon_error error;
-    if (!transport_change_port(b->line.transport, &error)) {
+    if (!line_change_port(&b->line, &error)) {
         fail(b, now_us, error.message);
         return false;
     }
@@ -312,6 +317,18 @@ static void frame(bot *b, int64_t now_us) {
     } else {
         b->frame_due_us = now_us + b->period_us;
     }
+}
+
+void bot_prefetch(const bot *b, int depth) {
+    if (!b->client) return;
+    if (depth == 0) prefetch(b, offsetof(bot, ledger.locks));
+    if (depth == 1) ledger_prefetch(&b->ledger);
+    transport_prefetch(b->line.transport, depth);
+    client_prefetch(b->client, depth);
+}
+
+void bot_queue_read(bot *b, int64_t now_us) {
+    if (now_us >= b->frame_due_us) ring_queue_read(&b->line.socket);
 }
 
 int64_t bot_run(bot *b, int64_t now_us) {

@@ -15,7 +15,8 @@ typedef struct bot {
     bot_phase phase;
     crowd *crowd;
     workspace *space;
-    int64_t index;
+    int64_t index;  // in the plan
+    unsigned place; // on its thread's ring
     behaviour behaviour;
     uint32_t visits; // how often it has joined
     int64_t period_us, joined_at_us, leave_at_us, rebind_at_us;
@@ -29,9 +30,17 @@ typedef struct bot {
 } bot;
 
 // `b` is all zero. Only the thread that has the workspace may run it.
-void bot_init(bot *b, crowd *c, workspace *space, int64_t index, behaviour kind);
+void bot_init(bot *b, crowd *c, workspace *space, unsigned place, int64_t index, behaviour kind);
 
-// Does what is due by now, and returns when more will be.
+// Asks for the memory that its turn will use. Call it with each depth in order, a while apart,
+// since each reads what the one before asked for.
+enum { BOT_PREFETCH_DEPTHS = 3 };
+void bot_prefetch(const bot *b, int depth);
+
+// If a frame is due, has the ring read its socket. Then run the ring, and then the bot.
+void bot_queue_read(bot *b, int64_t now_us);
+
+// Does what is due by now, and returns when more will be. What it sends may wait on the ring.
 int64_t bot_run(bot *b, int64_t now_us);
 
 #endif

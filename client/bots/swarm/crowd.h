@@ -7,6 +7,7 @@
 #include "atlas.h"
 #include "bots/plan.h"
 #include "ledger.h"
+#include "ring.h"
 #include "sdk/core.h"
 
 // Every thread of a run reads and writes it. Bots that are playing only read.
@@ -29,6 +30,7 @@ typedef struct workspace {
     books books;
     client_shared *shared;
     navigator navigator;
+    ring *ring;  // or NULL
     bool ending; // as the crowd said before this pass over the bots
 } workspace;
 

@@ -1,5 +1,7 @@
 #include "ledger.h"
 
+#include "base/prefetch.h"
+
 static int64_t waited_us(const ledger *l, int64_t number, int64_t now_us) {
     return (uint32_t)((uint32_t)now_us - l->scheduled_us[number % LEDGER_INPUTS]);
 }
@@ -17,6 +19,11 @@ void ledger_inputs_applied(ledger *l, int64_t newest, int64_t now_us) {
     if (l->awaited_input == 0 || newest < l->awaited_input) return;
     histogram_add(&l->books->report->outage, now_us - l->port_changed_us, 1);
     l->awaited_input = 0;
+}
+
+void ledger_prefetch(const ledger *l) {
+    prefetch(&l->scheduled_us[(l->input_timed + 1) % LEDGER_INPUTS], 1);
+    prefetch(&l->scheduled_us[(l->input_sent + 1) % LEDGER_INPUTS], 1);
 }
 
 void ledger_port_changed(ledger *l, int64_t now_us) {

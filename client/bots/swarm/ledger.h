@@ -40,6 +40,8 @@ void ledger_event(ledger *l, const lockon_event *event);
 // Play has resumed once the server is seen to have applied the next input.
 void ledger_port_changed(ledger *l, int64_t now_us);
 
+void ledger_prefetch(const ledger *l); // the times of the inputs that are next in and out
+
 // Call it while the match takes no presses.
 void ledger_note_standstill(ledger *l);
 

@@ -61,7 +61,16 @@ bool line_open(line *l, transport_address server, const impairment *network, uin
     return l->transport;
 }
 
+bool line_change_port(line *l, lockon_error *error) {
+    ring_socket before = l->socket;
+    ring_detach(&l->socket);
+    bool changed = transport_change_port(l->transport, error);
+    ring_attach(&l->socket, before.ring, before.place, l->transport);
+    return changed;
+}
+
 void line_close(line *l) {
+    ring_detach(&l->socket);
     for (parcel *p; (p = take_due(&l->up, INT64_MAX)); free(p)) {
         if (p->channel == CHANNEL_CONTROL) transmit(l, p->channel, p->bytes, p->size);
     }
@@ -104,6 +113,7 @@ static bool impair(line *l, lockon_client *client, const transport_event *messag
 void line_receive(line *l, lockon_client *client, int64_t now_us, int64_t period_us) {
     l->now_us = now_us;
     hand_over(l, client, now_us);
+    ring_deliver(&l->socket);
     for (transport_event event; transport_poll(l->transport, now_us, &event);) {
         if (event.type == TRANSPORT_CLOSED) hand_over(l, client, INT64_MAX); // a goodbye says why
         if (event.type != TRANSPORT_MESSAGE || !impair(l, client, &event, period_us))

@@ -23,8 +23,8 @@ static bool allow_sockets(int64_t count, int64_t threads, lockon_error *error) {
     if (getrlimit(RLIMIT_NOFILE, &files) != 0) return true;
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
-    // A bot that changes its port has two for a moment.
-    if (files.rlim_max >= (rlim_t)(count + threads) + SPARE_DESCRIPTORS) return true;
+    // A thread has a ring, and a bot that changes its port has two sockets for a moment.
+    if (files.rlim_max >= (rlim_t)(count + 2 * threads) + SPARE_DESCRIPTORS) return true;
     return error_fail(error, "%lld bots need a socket each, but `ulimit -Hn` is %lld",
                       (long long)count, (long long)files.rlim_max);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "bot.h"
 #include "os/clock.h"
 #include "os/thread.h"
@@ -86,16 +87,33 @@ static void close_second(worker *w) {
     publish(w, &sample);
 }
 
+// While one bot runs, the memory of the next few is on its way.
+static void run_batch(worker *w, const size_t *due, int count, int64_t now_us) {
+    for (int i = 0; i < count; i++) prefetch(&w->bots[due[i]], offsetof(bot, pilot));
+    for (int i = 0; i < count; i++) bot_queue_read(&w->bots[due[i]], now_us);
+    ring_run(w->space.ring);
+    for (int turn = -BOT_PREFETCH_DEPTHS; turn < count; turn++) {
+        for (int depth = 0; depth < BOT_PREFETCH_DEPTHS; depth++) {
+            int ahead = turn + BOT_PREFETCH_DEPTHS - depth;
+            if (ahead >= 0 && ahead < count) bot_prefetch(&w->bots[due[ahead]], depth);
+        }
+        if (turn >= 0) w->due_us[due[turn]] = bot_run(&w->bots[due[turn]], clock_monotonic_us());
+    }
+    ring_run(w->space.ring);
+}
+
 // Runs each bot that is due, and returns when the next is: INT64_MAX once all have left.
 static int64_t pass(worker *w, int64_t now_us) {
-    int64_t next_us = INT64_MAX;
-    for (size_t i = 0; i < w->count; i++) {
-        if (w->due_us[i] <= now_us) {
-            w->due_us[i] = bot_run(&w->bots[i], now_us);
-            now_us = clock_monotonic_us();
-        }
-        if (w->due_us[i] < next_us) next_us = w->due_us[i];
+    size_t due[RING_MOST_READERS];
+    for (size_t i = 0; i < w->count; now_us = clock_monotonic_us()) {
+        int count = 0;
+        for (; i < w->count && count < RING_MOST_READERS; i++)
+            if (w->due_us[i] <= now_us) due[count++] = i;
+        run_batch(w, due, count, now_us);
     }
+    int64_t next_us = INT64_MAX;
+    for (size_t i = 0; i < w->count; i++)
+        if (w->due_us[i] < next_us) next_us = w->due_us[i];
     return next_us;
 }
 
@@ -122,6 +140,7 @@ static void *run(void *context) {
 
 static void destroy(worker *w) {
     client_shared_destroy(w->space.shared);
+    ring_destroy(w->space.ring);
     navigator_free(&w->space.navigator);
     pthread_mutex_destroy(&w->lock);
     free(w->bots);
@@ -139,12 +158,13 @@ worker *worker_start(crowd *c, const behaviour *dealt, int64_t first, int64_t st
     w->bots = calloc(w->count, sizeof *w->bots);
     w->due_us = calloc(w->count, sizeof *w->due_us);
     w->space.shared = client_shared_create();
+    w->space.ring = ring_create(w->count);
     w->space.books.report = &w->report;
     w->space.navigator.atlas = c->atlas;
     w->report.counts.players = (int64_t)w->count;
     if (w->bots && w->due_us && w->space.shared) {
         for (int64_t i = first; i < p->players; i += stride)
-            bot_init(&w->bots[i / stride], c, &w->space, i, dealt[i]);
+            bot_init(&w->bots[i / stride], c, &w->space, (unsigned)(i / stride), i, dealt[i]);
         if (thread_start(&w->thread, "bots", run, w)) return w;
     }
     destroy(w);
