@@ -66,6 +66,9 @@ static void note_command(datagram *d, const ENetProtocol *command, size_t at, si
                command->header.channelID == PROBE_CHANNEL) {
         d->echo = d->echo << 16 |
                   ENET_NET_TO_HOST_16(command->acknowledge.receivedReliableSequenceNumber);
+    } else if (number == ENET_PROTOCOL_COMMAND_ACKNOWLEDGE) {
+        d->acknowledgements++;
+        d->sent_ms = ENET_NET_TO_HOST_16(command->acknowledge.receivedSentTime);
     }
 }
 

@@ -23,7 +23,8 @@ typedef struct datagram {
     // Of traffic: where its last whole message is, which has no size if there is none.
     uint8_t channel;
     uint16_t message_at, message_size;
-    uint64_t echo; // the token of the probe that it answers, or 0
+    uint16_t acknowledgements, sent_ms; // how many, and the time that the last one returns
+    uint64_t echo;                      // the token of the probe that it answers, or 0
 } datagram;
 
 datagram datagram_read(const uint8_t *bytes, size_t size, size_t message_limit);

@@ -6,6 +6,7 @@
 
 #include "base/token_bucket.h"
 #include "udp.h"
+#include "window.h"
 
 typedef enum slot_state {
     SLOT_FREE,    // or half-open: the caller has not heard of it
@@ -27,6 +28,7 @@ typedef struct slot {
     size_t queued_bytes, queued_burst_bytes; // of ordinary messages, and of very large ones
     uint64_t round;                          // the last in which it was sent a message
     token_bucket datagrams, bytes;
+    window window;
     udp_route home;
 } slot;
 
