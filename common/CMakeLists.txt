@@ -16,7 +16,7 @@ endif()
 lockon_module(navigation IN navigation PUBLIC lockon_movement)
 lockon_module(brain IN brain PUBLIC lockon_navigation lockon_rules)
 if(WIN32) # where there are no programs
-  lockon_module(os IN os POSIX SOURCES os/clock.c PUBLIC lockon_base Threads::Threads)
+  lockon_module(os IN os SOURCES os/clock.c PUBLIC lockon_base)
 else()
   lockon_module(os IN os POSIX PUBLIC lockon_base Threads::Threads)
 endif()

@@ -1,5 +1,19 @@
 #include "os/clock.h"
 
+#if defined(_WIN32) // where only the libraries are built, and they need no other clock
+
+#include <windows.h>
+
+int64_t clock_monotonic_us(void) {
+    LARGE_INTEGER count, rate;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&rate);
+    return count.QuadPart / rate.QuadPart * 1000000 +
+           count.QuadPart % rate.QuadPart * 1000000 / rate.QuadPart;
+}
+
+#else
+
 #include <time.h>
 
 static int64_t read_us(clockid_t clock) {
@@ -24,3 +38,5 @@ void clock_sleep_until(int64_t monotonic_us) {
     struct timespec at = {monotonic_us / 1000000, monotonic_us % 1000000 * 1000};
     clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &at, NULL);
 }
+
+#endif

@@ -37,8 +37,10 @@ bool transport_resolve(const char *text, uint16_t default_port, transport_addres
     if (!split(text, ':', host, sizeof host, UINT16_MAX, &port))
         return error_fail(error, "'%s' is not HOST:PORT with a port up to 65535", text);
     ENetAddress address = {.port = (uint16_t)port};
-    if (enet_initialize() != 0 || enet_address_set_host(&address, host) != 0)
-        return error_fail(error, "cannot find an IPv4 address for '%s'", host);
+    if (enet_initialize() != 0) return error_fail(error, "the system's sockets did not start");
+    bool found = enet_address_set_host(&address, host) == 0;
+    enet_deinitialize();
+    if (!found) return error_fail(error, "cannot find an IPv4 address for '%s'", host);
     *out = address_from_enet(address);
     return true;
 }

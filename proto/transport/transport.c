@@ -1,7 +1,6 @@
 #include <assert.h>
 #include <enet/enet.h>
 #include <enet/time.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,16 +75,20 @@ const char *transport_cause_text(transport_cause cause) {
     return "unknown";
 }
 
-static transport *create(const ENetAddress *address, uint32_t capacity) {
+static transport *create(const ENetAddress *address, uint32_t capacity, lockon_error *cause) {
+    if (enet_initialize() != 0) { // Windows counts these, so each has its enet_deinitialize
+        error_set(cause, "the system's sockets did not start");
+        return NULL;
+    }
     transport *t = calloc(1, sizeof *t + capacity * sizeof(slot));
-    if (!t) return NULL;
-    t->host = enet_host_create(address, capacity, TRANSPORT_CHANNELS, 0, 0);
-    if (!t->host || !udp_open(&t->udp, t->host->socket, address && address->host == ENET_HOST_ANY,
-                              address ? LISTENER_BATCH : CLIENT_BATCH, &t->counters)) {
-        int cause = errno;
-        enet_host_destroy(t->host);
+    if (t) t->host = enet_host_create(address, capacity, TRANSPORT_CHANNELS, 0, 0);
+    if (!t || !t->host ||
+        !udp_open(&t->udp, t->host->socket, address && address->host == ENET_HOST_ANY,
+                  address ? LISTENER_BATCH : CLIENT_BATCH, &t->counters)) {
+        udp_explain_failure(cause);
+        if (t) enet_host_destroy(t->host);
         free(t);
-        errno = cause;
+        enet_deinitialize();
         return NULL;
     }
     engine_start(&t->engine, t->host, &t->udp);
@@ -106,12 +109,12 @@ transport *transport_listen(transport_address address, uint32_t capacity,
                             const transport_limits *limits, lockon_error *error) {
     if (capacity > ENET_PROTOCOL_MAXIMUM_PEER_ID) capacity = ENET_PROTOCOL_MAXIMUM_PEER_ID;
     ENetAddress local = address_to_enet(address);
-    transport *t = enet_initialize() == 0 ? create(&local, capacity) : NULL;
+    lockon_error cause;
+    transport *t = create(&local, capacity, &cause);
     if (!t) {
-        const char *cause = strerror(errno);
         char text[TRANSPORT_ADDRESS_BYTES];
         error_set(error, "cannot listen on UDP %s: %s", transport_address_text(address, text),
-                  cause);
+                  cause.message);
         return NULL;
     }
     if (!t->express || !admission_listen(&t->admission)) {
@@ -135,9 +138,10 @@ transport *transport_connect(transport_address server, int64_t now_us, lockon_er
     }
     // A listener on every address answers from loopback.
     if (server.ip == 0) server.ip = 0x7f000001;
-    transport *t = enet_initialize() == 0 ? create(NULL, 1) : NULL;
+    lockon_error cause;
+    transport *t = create(NULL, 1, &cause);
     if (!t) {
-        error_set(error, "cannot open a UDP socket: %s", strerror(errno));
+        error_set(error, "cannot open a UDP socket: %s", cause.message);
         return NULL;
     }
     t->host->maximumPacketSize = SERVER_MESSAGE_BYTES;
@@ -158,7 +162,9 @@ bool transport_change_port(transport *t, lockon_error *error) {
     // The old one is still open, so the system cannot give out its port again.
     ENetSocket socket = enet_socket_create(ENET_SOCKET_TYPE_DATAGRAM);
     if (socket == ENET_SOCKET_NULL || enet_socket_bind(socket, NULL) != 0) {
-        error_set(error, "cannot open a UDP socket: %s", strerror(errno));
+        lockon_error cause;
+        udp_explain_failure(&cause);
+        error_set(error, "cannot open a UDP socket: %s", cause.message);
         enet_socket_destroy(socket);
         return false;
     }
@@ -182,6 +188,7 @@ void transport_destroy(transport *t) {
     express_destroy(t->express);
     admission_free(&t->admission);
     free(t);
+    enet_deinitialize();
 }
 
 void transport_set_limits(transport *t, const transport_limits *limits) {

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
+
 static ENetAddress address_of(const struct sockaddr_in *name) {
     return (ENetAddress){name->sin_addr.s_addr, ENET_NET_TO_HOST_16(name->sin_port)};
 }
@@ -140,8 +142,20 @@ static int send_some(udp *u, const udp_departure *datagrams, size_t count) {
 
 #else // enough for a client
 
+#if defined(_WIN32)
+#include <mswsock.h>
+#endif
+
 static void ask_for_notes(ENetSocket socket, bool on_every_address) {
     (void)socket, (void)on_every_address;
+#if defined(_WIN32)
+    // Otherwise each datagram that bounces off a closed port, or expires on its way, fails a read.
+    BOOL report = FALSE;
+    DWORD size;
+    WSAIoctl(socket, SIO_UDP_CONNRESET, &report, sizeof report, NULL, 0, &size, NULL, NULL);
+    WSAIoctl(socket, _WSAIOW(IOC_VENDOR, 15), // SIO_UDP_NETRESET, which mingw's headers lack
+             &report, sizeof report, NULL, 0, &size, NULL, NULL);
+#endif
 }
 
 static bool start_reading(void) {
@@ -161,8 +175,9 @@ static uint32_t read_some(udp *u) {
                          (struct sockaddr *)&name, &name_size);
 #if defined(_WIN32)
     // These stand in the queue as a datagram does, until they are read.
-    if (size < 0 && WSAGetLastError() == WSAEMSGSIZE) size = sizeof out->bytes;
-    if (size < 0 && WSAGetLastError() == WSAECONNRESET) size = 0;
+    int failure = size < 0 ? WSAGetLastError() : 0;
+    if (failure == WSAEMSGSIZE) size = sizeof out->bytes;
+    if (failure == WSAECONNRESET || failure == WSAENETRESET) size = 0;
 #endif
     u->peeked = size >= 0;
     if (size < 0) return 0;
@@ -195,6 +210,14 @@ bool udp_open(udp *u, ENetSocket socket, bool on_every_address, uint32_t batch,
     }
     ask_for_notes(socket, on_every_address);
     return true;
+}
+
+void udp_explain_failure(lockon_error *cause) {
+#if defined(_WIN32)
+    error_set(cause, "Winsock error %d", WSAGetLastError());
+#else
+    error_set(cause, "%s", strerror(errno));
+#endif
 }
 
 void udp_close(udp *u) {

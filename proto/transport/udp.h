@@ -48,6 +48,9 @@ bool udp_open(udp *u, ENetSocket socket, bool on_every_address, uint32_t batch,
               transport_counters *counters);
 void udp_close(udp *u);
 
+// Says why the last call on a socket failed, which on Windows is not in errno.
+void udp_explain_failure(lockon_error *cause);
+
 // Closes a client's socket, with all that waited in it, and goes on with another.
 void udp_replace_socket(udp *u, ENetSocket socket);
 
