@@ -1,6 +1,7 @@
 #include "recast.h"
 
 #include <Recast.h>
+#include <RecastAlloc.h>
 #include <new>
 
 namespace {
@@ -31,18 +32,21 @@ struct recast_tile {
 };
 
 recast_tile *recast_begin(const recast_plan *plan) {
-    recast_tile *t = new (std::nothrow) recast_tile;
+    // Not with new, which would bring C++'s exceptions and threads into the SDK's libraries.
+    void *memory = rcAlloc(sizeof(recast_tile), RC_ALLOC_PERM);
+    recast_tile *t = memory ? new (memory) recast_tile : nullptr;
     if (!t) return nullptr;
     t->plan = *plan;
     const int side = plan->cells + 2 * plan->border_cells;
     const float low[3] = {0, 0, 0}, high[3] = {float(side), RECAST_HEIGHTS, float(side)};
     if (rcCreateHeightfield(&t->context, t->solid, side, side, low, high, 1, 1)) return t;
-    delete t;
+    recast_destroy(t);
     return nullptr;
 }
 
 void recast_destroy(recast_tile *t) {
-    delete t;
+    if (t) t->~recast_tile();
+    rcFree(t);
 }
 
 void recast_add_triangle(recast_tile *t, const float corners[3][3], bool walkable) {

@@ -79,7 +79,8 @@ if(NOT LOCKON_PARTS STREQUAL "client")
   target_compile_definitions(bundled_yaml PUBLIC YAML_DECLARE_STATIC)
 
   lockon_bundle(recast recastnavigation SOURCES Recast/Source/*.cpp HEADERS Recast/Include)
-  target_compile_options(bundled_recast PRIVATE -fno-exceptions -fno-rtti)
+  target_compile_options(bundled_recast PRIVATE -fno-exceptions -fno-rtti
+                         -include "${PROJECT_SOURCE_DIR}/common/bake/recast_sort.h")
   set(recast_headers "${LOCKON_BUNDLE}/recastnavigation/Recast/Include")
   set(recast_library bundled_recast)
 endif()

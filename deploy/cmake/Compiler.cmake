@@ -43,6 +43,7 @@ if(WIN32)
   add_compile_definitions(LOCKON_BUILDING_DLL __USE_MINGW_ANSI_STDIO=1 LOCKON_NO_AVX2
                           WIN32_LEAN_AND_MEAN)
   add_compile_options(-Wno-float-conversion) # which mingw's isfinite sets off
+  add_link_options(-static) # so that none of gcc's own DLLs is needed
 endif()
 if(LOCKON_BUNDLE)
   add_compile_options(-ffunction-sections -fdata-sections

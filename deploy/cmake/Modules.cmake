@@ -44,8 +44,7 @@ function(lockon_library name)
 
   if(WIN32)
     set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
-    target_link_options(${target} PRIVATE -static
-                        "LINKER:--output-def,${PROJECT_BINARY_DIR}/${target}.def")
+    target_link_options(${target} PRIVATE "LINKER:--output-def,${PROJECT_BINARY_DIR}/${target}.def")
   else()
     set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
   endif()
