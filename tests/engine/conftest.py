@@ -1,9 +1,12 @@
 """What every engine's tests share: the end-to-end fixtures, the SDK, and a ticketed server."""
 
 import functools
+import os
 import runpy
+import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,6 +24,35 @@ def sdk():
     """sdk("linux") or sdk("windows") builds that SDK, and gives its directory."""
     return functools.cache(
         lambda platform: Path(run(ROOT / "deploy/sdk", platform, timeout=1800).stdout.strip()))
+
+
+@pytest.fixture(scope="session")
+def wine():
+    """wine.run(EXE, *arguments) is harness.run under Wine; wine.environment is for spawn("wine")."""
+    run(ROOT / "deploy/install", "wine", timeout=1800)
+    environment = {
+        "PATH": os.environ["PATH"], "HOME": str(ROOT / "build"), "LC_ALL": "C.UTF-8",
+        "WINEPREFIX": str(ROOT / "build/wine"), "WINEDEBUG": "-all",
+        # Without the first two, it offers to download Mono and Gecko.
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d"}
+    (ROOT / "build/wine").mkdir(exist_ok=True)
+
+    def quietly(*command, check=True):  # Wine's services would hold a pipe open
+        subprocess.run(command, env=environment, check=check, timeout=600, stdin=subprocess.DEVNULL,
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def stop():
+        quietly("wineserver", "--kill", check=False)  # this prefix's alone
+        quietly("wineserver", "--wait")
+    stop()
+    try:
+        quietly("wineserver", "--persistent")
+        quietly("wine", "wineboot")
+        yield SimpleNamespace(
+            environment=environment,
+            run=lambda *command, **options: run("wine", *command, env=environment, **options))
+    finally:
+        stop()
 
 
 @pytest.fixture

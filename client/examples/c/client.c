@@ -4,6 +4,17 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#if defined(_WIN32)
+#include <windows.h>
+
+static int64_t now_us(void) {
+    LARGE_INTEGER count, rate;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&rate);
+    return (int64_t)((double)count.QuadPart / (double)rate.QuadPart * 1e6);
+}
+#else
 #include <time.h>
 
 static int64_t now_us(void) {
@@ -11,6 +22,7 @@ static int64_t now_us(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
+#endif
 
 // From the player to the nearest enemy that it is shown, or else to the middle of the map.
 static lockon_vec3 way_to_enemy(lockon_client *client, const lockon_actor *self) {
