@@ -9,9 +9,6 @@
 
 static const double DOUBLE_SCALE = 1e4;
 
-// Prediction adds durations together, so a server's are cut to what cannot overflow: some weeks.
-enum { MOST_COUNT = INT32_MAX / 8 };
-
 #define AT(type, value, offset) (*(type *)((char *)(value) + (offset)))
 
 static void pack_members(pack_writer *w, const schema *s, const void *value, uint32_t tick_rate);
@@ -153,11 +150,11 @@ static int64_t read_ranged(pack_reader *r, const schema_member *m, int64_t min, 
 
 static int32_t read_count(pack_reader *r) {
     int64_t count = read_int(r, -1, INT32_MAX);
-    return count < MOST_COUNT ? (int32_t)count : MOST_COUNT;
+    return count < SCHEMA_MOST_COUNT ? (int32_t)count : SCHEMA_MOST_COUNT;
 }
 
 static int32_t read_seconds(pack_reader *r, uint32_t tick_rate) {
-    return grid_within(float_max(read_float(r), 0), (float)tick_rate, MOST_COUNT);
+    return grid_within(float_max(read_float(r), 0), (float)tick_rate, SCHEMA_MOST_COUNT);
 }
 
 static float unscale(const schema_member *m, float value) {

@@ -10,7 +10,7 @@ const name_list close_reason_names = NAME_LIST(CLOSE_REASONS);
 
 // Indexed by bit.
 static const name_list feature_names = {
-    (const char *const[]){"roster", "gameMessages", "zstd", "aes256gcm"}, 4};
+    (const char *const[]){"roster", "gameMessages", "zstd", "aes256gcm", "compact"}, 5};
 
 message_type message_open(unpacker *u, const void *bytes, size_t size, pack_reader *body) {
     *body = unpack(u, bytes, size);

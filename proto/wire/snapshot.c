@@ -4,24 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "schema/bits.h"
-
-// Neighbouring slots share a block, in which the rows of one snapshot lie together. A process with
-// many clients finds each one's rows cold, and so reads a few runs of memory instead of a page a
-// slot.
-enum { BLOCK_SLOTS = 16 };
-
-// Snapshots are numbered by tick / snapshot_ticks, and number n uses entry n % SNAPSHOT_HISTORY.
-typedef struct slot {
-    int32_t *rows; // in its block, from the block's first use on; the first slot's is the block
-    int64_t newest;
-    uint32_t kept; // bit n: there is a row for snapshot newest - n; zero for an empty slot
-} slot;
-
-typedef struct table {
-    slot *slots;
-    uint32_t count, capacity;
-} table;
+#include "kept_rows.h"
 
 #define DESCRIBED lockon_mark
 static const schema_member mark_members[] = {MARK_TABLE(MESSAGE_MEMBER)};
@@ -33,16 +16,25 @@ static const schema_member effect_members[] = {ACTIVE_EFFECT_TABLE(MESSAGE_MEMBE
 static const schema effect_schema = {SCHEMA(effect_members), .on_wire = true, .required = 3};
 #undef DESCRIBED
 
+// The events of the newest snapshot that have not been taken.
+typedef struct untaken_events {
+    pack_reader plain;
+    bool compact; // they are in `bits`
+    bit_reader bits;
+    event_cursor cursor;
+} untaken_events;
+
 struct snapshot_decoder {
     uint32_t tick_rate, snapshot_ticks;
     int64_t number; // of the newest snapshot; -1 before the first
     acknowledgement ack;
-    table tables[TABLE_COUNT];
-    pack_reader events; // those of the newest snapshot that have not been taken
-    uint32_t mark_count;
-    lockon_mark marks[MAX_MARKS];
-    uint32_t effect_count;
-    lockon_active_effect effects[MAX_CARRIED_EFFECTS];
+    kept_table tables[TABLE_COUNT];
+    untaken_events events;
+    record_timing timing; // the last that was needed
+    own_lists lists;
+    int64_t applied[SNAPSHOT_HISTORY]; // snapshot n's is at n % SNAPSHOT_HISTORY
+    event_memory memory;
+    uint8_t compact[MAX_COMPACT_BYTES + BIT_PADDING_BYTES];
 };
 
 // How many of the marks, the effects and the objects are written.
@@ -68,128 +60,59 @@ void snapshot_write_own_lists(pack_writer *w, const snapshot_header *header,
         schema_pack_array(w, &effect_schema, &effects[i]);
 }
 
-static void read_effects(snapshot_decoder *d, pack_reader *r) {
-    pack_reader effects = read_array(r);
-    for (d->effect_count = 0; read_left(&effects) && d->effect_count < MAX_CARRIED_EFFECTS;)
-        schema_read_array(&effects, &effect_schema, &d->effects[d->effect_count++]);
-}
-
 const lockon_active_effect *snapshot_effect(const snapshot_decoder *d, size_t index) {
-    return index < d->effect_count ? &d->effects[index] : NULL;
-}
-
-static void read_marks(snapshot_decoder *d, pack_reader *r) {
-    pack_reader marks = read_array(r);
-    for (d->mark_count = 0; read_left(&marks) && d->mark_count < MAX_MARKS; d->mark_count++)
-        schema_read_array(&marks, &mark_schema, &d->marks[d->mark_count]);
+    return index < d->lists.effect_count ? &d->lists.effects[index] : NULL;
 }
 
 const lockon_mark *snapshot_mark(const snapshot_decoder *d, size_t index) {
-    return index < d->mark_count ? &d->marks[index] : NULL;
-}
-
-#define DESCRIBED lockon_event
-#define EVENT_SCHEMA(type, wire, stream) \
-    [LOCKON_EVENT_##type] = {.members = event_members, \
-                             .on_wire = true, \
-                             .required = EVENT_REQUIRED_PARTS(type), \
-                             EVENT_ORDER wire},
-
-#define EVENT_TYPES NAME_LIST_COUNT(LOCKON_EVENT_TYPES)
-
-static const schema_member event_members[] = {EVENT_TABLE(EVENT_MEMBER)};
-static const schema event_schemas[EVENT_TYPES] = {EVENT_TYPE_TABLE(EVENT_SCHEMA)};
-
-uint32_t event_write_body(pack_writer *w, const lockon_event *event) {
-    assert((size_t)event->type < EVENT_TYPES);
-    const schema *parts = &event_schemas[event->type];
-    pack_int(w, event->type);
-    schema_pack(w, parts, event);
-    return 1 + (uint32_t)schema_packed_width(parts, event);
-}
-
-bool event_read(pack_reader *events, lockon_tick snapshot_tick, lockon_event *event) {
-    pack_reader r = read_array(events);
-    *event = (lockon_event){.tick = snapshot_tick - read_int(&r, 0, snapshot_tick)};
-    uint32_t type = read_u32(&r);
-    if (type >= EVENT_TYPES) return false;
-    event->type = (lockon_event_type)type;
-    schema_read(&r, &event_schemas[type], event);
-    event_complete(event);
-    return read_ok(&r);
+    return index < d->lists.mark_count ? &d->lists.marks[index] : NULL;
 }
 
 snapshot_decoder *snapshot_decoder_create(uint32_t tick_rate, uint32_t snapshot_ticks) {
-    snapshot_decoder *d = malloc(sizeof *d);
+    snapshot_decoder *d = calloc(1, sizeof *d);
     if (!d) return NULL;
-    *d = (snapshot_decoder){.tick_rate = tick_rate, .snapshot_ticks = snapshot_ticks, .number = -1};
+    compact_prepare_reading();
+    d->tick_rate = tick_rate;
+    d->snapshot_ticks = snapshot_ticks;
+    d->number = -1;
+    for (table_id id = 0; id < TABLE_COUNT; id++) d->tables[id] = kept_table_for(id);
     return d;
 }
 
 void snapshot_decoder_destroy(snapshot_decoder *d) {
     if (!d) return;
-    for (table *t = d->tables; t < d->tables + TABLE_COUNT; t++) {
-        for (uint32_t i = 0; i < t->count; i += BLOCK_SLOTS) free(t->slots[i].rows);
-        free(t->slots);
-    }
+    for (table_id id = 0; id < TABLE_COUNT; id++) kept_table_free(&d->tables[id]);
     free(d);
 }
 
-static size_t block_slots(table_id id) {
-    return table_layouts[id].slot_limit < BLOCK_SLOTS ? table_layouts[id].slot_limit : BLOCK_SLOTS;
+static void begin_snapshot(snapshot_decoder *d, int64_t number, const snapshot_header *header) {
+    assert(number > d->number);
+    d->ack.kept = bits_aged(d->ack.kept, number - d->number) | 1;
+    d->ack.seen_tick = header->tick;
+    d->number = number;
+    d->applied[number % SNAPSHOT_HISTORY] = header->input_applied;
 }
 
-static int32_t *row_at(const slot *s, table_id id, int64_t number) {
-    size_t entry = (uint64_t)number % SNAPSHOT_HISTORY;
-    return s->rows + entry * block_slots(id) * table_layouts[id].field_count;
-}
-
-static bool allocate_block(slot *first, table_id id) {
-    size_t fields = table_layouts[id].field_count;
-    int32_t *block = calloc(SNAPSHOT_HISTORY * block_slots(id), fields * sizeof *block);
-    first->rows = block;
-    for (size_t i = 1; block && i < block_slots(id); i++) first[i].rows = block + i * fields;
-    return block != NULL;
-}
-
-// NULL without memory.
-static slot *claim_slot(table *t, table_id id, uint32_t index) {
-    if (index >= t->capacity) {
-        uint32_t capacity = (2 * index / BLOCK_SLOTS + 1) * BLOCK_SLOTS;
-        slot *slots = realloc(t->slots, capacity * sizeof *slots);
-        if (!slots) return NULL;
-        memset(slots + t->capacity, 0, (capacity - t->capacity) * sizeof *slots);
-        t->slots = slots;
-        t->capacity = capacity;
-    }
-    if (index >= t->count) t->count = index + 1;
-    slot *s = &t->slots[index];
-    return s->rows || allocate_block(s - index % BLOCK_SLOTS, id) ? s : NULL;
-}
+// ---- Plain
 
 static bool apply_record(snapshot_decoder *d, table_id id, pack_reader *r) {
-    table *t = &d->tables[id];
+    kept_table *t = &d->tables[id];
     if (read_left(r) < 2) return false;
     uint32_t index = (uint32_t)read_int(r, 0, table_layouts[id].slot_limit - 1);
     int32_t age = (int32_t)read_int(r, RECORD_REMOVED, SNAPSHOT_HISTORY - 1);
     if (age == RECORD_REMOVED) {
-        if (index < t->count) t->slots[index].kept = 0;
+        kept_table_remove(t, index);
         return read_ok(r);
     }
-    slot *s = claim_slot(t, id, index);
-    if (!s) return false;
-    uint32_t kept = bits_aged(s->kept, d->number - s->newest);
-    int32_t *row = row_at(s, id, d->number);
+    kept_slot *s = kept_table_claim(t, index, d->number);
+    if (!s || !(s->kept >> age & 1)) return false;
+    int32_t *row = kept_row(t, s, d->number);
     if (age == 0)
         memset(row, 0, table_layouts[id].field_count * sizeof *row);
-    else if (kept >> age & 1)
-        row_predict(id, row_at(s, id, d->number - age), age * (int32_t)d->snapshot_ticks,
-                    d->tick_rate, row);
     else
-        return false;
+        row_predict(id, kept_row(t, s, d->number - age), age * (int32_t)d->snapshot_ticks,
+                    d->tick_rate, row);
     record_read_values(r, id, row);
-    s->kept = kept | 1;
-    s->newest = d->number;
     return read_ok(r);
 }
 
@@ -199,8 +122,15 @@ static bool apply_table(snapshot_decoder *d, table_id id, pack_reader *r) {
     return true;
 }
 
-snapshot_result snapshot_decode(snapshot_decoder *d, pack_reader *r, snapshot_header *header) {
-    d->events = (pack_reader){0};
+static void read_lists(own_lists *lists, pack_reader *r) {
+    pack_reader marks = read_array(r), effects = read_array(r);
+    for (lists->mark_count = 0; read_left(&marks) && lists->mark_count < MAX_MARKS;)
+        schema_read_array(&marks, &mark_schema, &lists->marks[lists->mark_count++]);
+    for (lists->effect_count = 0; read_left(&effects) && lists->effect_count < MAX_CARRIED_EFFECTS;)
+        schema_read_array(&effects, &effect_schema, &lists->effects[lists->effect_count++]);
+}
+
+static snapshot_result decode_plain(snapshot_decoder *d, pack_reader *r, snapshot_header *header) {
     header->tick = read_tick(r);
     header->input_applied = read_int(r, 0, PACK_MAX_INTEGER);
     header->input_received = header->input_applied + read_u32(r);
@@ -209,38 +139,154 @@ snapshot_result snapshot_decode(snapshot_decoder *d, pack_reader *r, snapshot_he
     int64_t number = header->tick / d->snapshot_ticks;
     if (number <= d->number) return SNAPSHOT_STALE;
 
-    d->ack.kept = bits_aged(d->ack.kept, number - d->number) | 1;
-    d->ack.seen_tick = header->tick;
-    d->number = number;
+    begin_snapshot(d, number, header);
     for (uint32_t id = 0; id < LEADING_TABLES; id++)
         if (!apply_table(d, id, r)) return SNAPSHOT_MALFORMED;
 
     int64_t first_event = read_int(r, 0, PACK_MAX_INTEGER);
     pack_reader events = read_array(r);
-    read_marks(d, r);
-    read_effects(d, r);
-    header->mark_count = d->mark_count;
-    header->effect_count = d->effect_count;
+    read_lists(&d->lists, r);
     header->has_objects = read_left(r) > 0;
     if (!apply_table(d, TABLE_OBJECTS, r) || !read_ok(r)) return SNAPSHOT_MALFORMED;
     // After a gap they are all of no use: the server will send them again, behind the missing ones.
     if (first_event > d->ack.events) return SNAPSHOT_APPLIED;
     for (; first_event < d->ack.events && read_left(&events); first_event++) read_skip(&events);
-    d->events = events;
+    d->events.plain = events;
     return SNAPSHOT_APPLIED;
 }
 
-bool snapshot_next_event(snapshot_decoder *d, lockon_event *event) {
-    while (read_left(&d->events)) {
-        // One that cannot be read is passed over, or it would hold up all that follow it for good.
-        bool failed = false;
-        d->events.failed = &failed;
-        bool known = event_read(&d->events, d->ack.seen_tick, event);
-        d->events.failed = NULL;
-        d->ack.events++;
-        if (known) return true;
+// ---- Compact
+
+// Gives the new row, or NULL on a failure.
+static inline const int32_t *apply_compact_record(snapshot_decoder *d, bit_reader *r, table_id id,
+                                                  uint32_t index, baseline_ages ages,
+                                                  const int32_t *actor) {
+    kept_table *t = &d->tables[id];
+    kept_slot *s = kept_table_claim(t, index, d->number);
+    if (!s || !(s->kept >> ages.age & s->kept >> (ages.age + ages.gap) & 1)) return NULL;
+    if (ages.age && !same_ages(ages, d->timing.ages))
+        d->timing = record_timing_of(ages, d->tick_rate, d->snapshot_ticks);
+    record_basis basis = {ages.age ? kept_row(t, s, d->number - ages.age) : NULL,
+                          kept_row(t, s, d->number - ages.age - ages.gap), actor, d->timing,
+                          d->ack.seen_tick};
+    int32_t *row = kept_row(t, s, d->number);
+    compact_read_record(r, id, &basis, row);
+    return row;
+}
+
+// Leaves in `own_actor` the row of the actor with that id, if there is a record for it.
+static bool apply_compact_table(snapshot_decoder *d, bit_reader *r, table_id id,
+                                baseline_ages reference, int32_t own_id,
+                                const int32_t **own_actor) {
+    head_cursor cursor = head_cursor_for(id, reference);
+    uint32_t index;
+    baseline_ages ages;
+    while (compact_read_head(r, &cursor, &index, &ages)) {
+        if (index >= table_layouts[id].slot_limit) return false;
+        if (ages.age == AGE_OF_REMOVAL) {
+            kept_table_remove(&d->tables[id], index);
+            continue;
+        }
+        const int32_t *row = apply_compact_record(d, r, id, index, ages, NULL);
+        if (!row) return false;
+        if (id == TABLE_ACTORS && row[ACTOR_ID] == own_id) *own_actor = row;
     }
-    return false;
+    return bit_reader_ok(r);
+}
+
+static bool apply_compact_tables(snapshot_decoder *d, bit_reader *r, uint32_t contents,
+                                 baseline_ages reference) {
+    const kept_table *own = &d->tables[TABLE_OWN];
+    if (reference.age && !own->count) return false;
+    int32_t own_id =
+        reference.age ? kept_row(own, own->slots, d->number - reference.age)[OWN_ACTOR_ID] : 0;
+    const int32_t *own_actor = NULL;
+    for (const headed_table *t = headed_tables; t < headed_tables + HEADED_TABLES; t++)
+        if ((!t->bit || contents & t->bit) &&
+            !apply_compact_table(d, r, t->table, reference, own_id, &own_actor))
+            return false;
+    const int32_t *row = apply_compact_record(d, r, TABLE_OWN, 0, reference, own_actor);
+    if (row) compact_read_lists(r, contents, (lockon_id)row[OWN_ACTOR_ID], &d->lists);
+    return row && bit_reader_ok(r);
+}
+
+static bool open_compact_events(snapshot_decoder *d, bit_reader r) {
+    int64_t first = compact_read_first_event(&r, d->ack.events);
+    if (!bit_reader_ok(&r) || first < 0) return false;
+    if (first > d->ack.events) return true; // as in the plain form
+    event_cursor cursor = {0};
+    for (; first < d->ack.events; first++)
+        if (compact_read_event(&r, &cursor, NULL, 0, NULL) == EVENTS_ENDED) return true;
+    d->events = (untaken_events){.compact = true, .bits = r, .cursor = cursor};
+    return true;
+}
+
+static bool take_compact_header(const snapshot_decoder *d, const compact_header *read,
+                                snapshot_header *header) {
+    int64_t age = read->reference.age, applied = read->applied;
+    if (read->number > PACK_MAX_INTEGER / MAX_TICK_RATE &&
+        read->number > PACK_MAX_INTEGER / d->snapshot_ticks)
+        return false;
+    if (age)
+        applied +=
+            d->applied[(uint64_t)(read->number - age) % SNAPSHOT_HISTORY] + age * d->snapshot_ticks;
+    *header = (snapshot_header){.tick = read->number * d->snapshot_ticks,
+                                .input_applied = applied,
+                                .input_received = applied + read->waiting,
+                                .input_slack = read->slack};
+    return applied >= 0 && applied <= PACK_MAX_INTEGER;
+}
+
+static snapshot_result decode_compact(snapshot_decoder *d, pack_reader *message,
+                                      snapshot_header *header) {
+    byte_span bytes = read_bytes(message, MAX_COMPACT_BYTES);
+    memcpy(d->compact, bytes.bytes, bytes.size);
+    bit_reader r = {d->compact, .end = 8 * bytes.size};
+    compact_header read;
+    compact_read_header(&r, d->number, &read);
+    if (!bit_reader_ok(&r)) return SNAPSHOT_MALFORMED;
+    if (read.number <= d->number) return SNAPSHOT_STALE;
+    if (!take_compact_header(d, &read, header)) return SNAPSHOT_MALFORMED;
+
+    begin_snapshot(d, read.number, header);
+    uint32_t contents = get_symbol(&r, CODE_CONTENTS);
+    header->has_objects = contents & CONTENTS_OBJECTS;
+    bool applied = apply_compact_tables(d, &r, contents, read.reference) &&
+                   (!(contents & CONTENTS_EVENTS) || open_compact_events(d, r));
+    return applied ? SNAPSHOT_APPLIED : SNAPSHOT_MALFORMED;
+}
+
+// ---- Either
+
+snapshot_result snapshot_decode(snapshot_decoder *d, pack_reader *r, snapshot_header *header) {
+    d->events = (untaken_events){0};
+    snapshot_result result =
+        read_is_text(r) ? decode_compact(d, r, header) : decode_plain(d, r, header);
+    header->mark_count = d->lists.mark_count;
+    header->effect_count = d->lists.effect_count;
+    return result;
+}
+
+static event_outcome read_plain_event(pack_reader *events, lockon_tick tick, lockon_event *event) {
+    if (!read_left(events)) return EVENTS_ENDED;
+    bool failed = false;
+    events->failed = &failed;
+    bool known = event_read(events, tick, event);
+    events->failed = NULL;
+    return known ? EVENT_TAKEN : EVENT_PASSED_OVER;
+}
+
+// One that cannot be read is passed over, or it would hold up all that follow it for good.
+bool snapshot_next_event(snapshot_decoder *d, lockon_event *event) {
+    untaken_events *e = &d->events;
+    for (lockon_tick tick = d->ack.seen_tick;;) {
+        event_outcome outcome =
+            e->compact ? compact_read_event(&e->bits, &e->cursor, &d->memory, tick, event)
+                       : read_plain_event(&e->plain, tick, event);
+        if (outcome == EVENTS_ENDED) return e->compact = false;
+        d->ack.events++;
+        if (outcome == EVENT_TAKEN) return true;
+    }
 }
 
 acknowledgement snapshot_acknowledgement(const snapshot_decoder *d) {
@@ -254,10 +300,10 @@ uint32_t snapshot_slot_count(const snapshot_decoder *d, table_id id) {
 const int32_t *snapshot_row(const snapshot_decoder *d, table_id id, uint32_t index,
                             lockon_tick *tick) {
     if (index >= d->tables[id].count) return NULL;
-    const slot *s = &d->tables[id].slots[index];
+    const kept_slot *s = &d->tables[id].slots[index];
     if (!s->kept || d->number - s->newest >= SNAPSHOT_HISTORY) return NULL;
     if (tick) *tick = s->newest * d->snapshot_ticks;
-    return row_at(s, id, s->newest);
+    return kept_row(&d->tables[id], s, s->newest);
 }
 
 bool snapshot_own(const snapshot_decoder *d, own_state *own) {

@@ -1,17 +1,21 @@
 #include "compose.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "draft.h"
+#include "own_attack.h"
 #include "rationing.h"
 #include "sim/armoury.h"
 
 enum {
-    // From the top: what always goes, incoming missiles by how soon they land, removals, and the
-    // rest by how long they have waited times their weight.
-    PRIORITY_ALWAYS = 255,
-    PRIORITY_LOADOUT = 254,
-    PRIORITY_INCOMING = 253,
+    // From the top: the player itself, which is never cut, what always goes, incoming missiles by
+    // how soon they land, removals, and the rest by how long they have waited times their weight.
+    PRIORITY_SELF = 255,
+    PRIORITY_ALWAYS = 254,
+    PRIORITY_LOADOUT = 253,
+    PRIORITY_INCOMING = 252,
     PRIORITY_REMOVAL = 128,
     PRIORITY_WAITING = 127,
     PRIORITY_COUNT = 256,
@@ -20,34 +24,19 @@ enum {
     // What is at rest goes unsaid while its baseline is younger than this. The other half of the
     // history is left for a fresh one to get through before the client forgets the entity.
     REFRESH_AGE = SNAPSHOT_HISTORY / 2,
-
-    TABLE_HEADER_BYTES = LEADING_TABLES * PACK_OPEN_ARRAY_BYTES,
-    MIN_EVENT_BYTES = 9 + PACK_OPEN_ARRAY_BYTES,
+    GAP_AGE = 4, // from here on, the second baseline is two snapshots before the first
 };
 
 #define NEAR_M 20.0f
 #define FAR_M 50.0f
-
-// A record that could go into a snapshot.
-typedef struct candidate {
-    stored_record record;
-    uint16_t slot;
-    uint8_t priority;
-} candidate;
-
-// The records of one table that are due. Loops hold it by value, which keeps it in registers.
-typedef struct offers {
-    candidate *first, *end;
-    uint32_t bytes, value_count;
-} offers;
 
 typedef struct composer {
     recipient *recipient;
     shown_world *shown;
     uint32_t elapsed; // as recipient_begin_snapshot gives it
     uint32_t kept;
-    offers tables[TABLE_COUNT]; // one after another in the list of candidates
-    uint32_t always_bytes;
+    uint32_t always_bits;
+    draft *draft; // its tables lie one after another in the list of candidates
 } composer;
 
 static inline offers offers_from(candidate *first) {
@@ -55,9 +44,8 @@ static inline offers offers_from(candidate *first) {
 }
 
 static inline void offer(offers *o, uint32_t slot, stored_record record, uint8_t priority) {
-    *o->end++ = (candidate){record, (uint16_t)slot, priority};
-    o->bytes += record.size;
-    o->value_count += record.value_count;
+    *o->end++ = (candidate){record, (uint16_t)slot, priority, 0};
+    o->bits += record.bits;
 }
 
 // A removal repeats until it is acknowledged, or the client must have forgotten the entity anyway.
@@ -79,7 +67,8 @@ static inline bool advance(const composer *c, offers *o, sighting *seen, uint32_
     seen->sent = bits_aged(seen->sent, c->elapsed);
     if (!shown) {
         if ((seen->sent | seen->removing) && is_removal_due(c, seen))
-            offer(o, slot, store_removal(&c->shown->store, slot), PRIORITY_REMOVAL);
+            offer(o, slot, store_removal(&c->shown->store, c->draft->coding, slot),
+                  PRIORITY_REMOVAL);
     } else if (seen->removing) { // the client may have dropped its baselines
         seen->removing = 0;
         seen->sent = 0;
@@ -90,6 +79,17 @@ static inline bool advance(const composer *c, offers *o, sighting *seen, uint32_
 // Of the newest record that the client is known to have; SNAPSHOT_HISTORY if there is none.
 static inline uint32_t baseline_age(const composer *c, const sighting *seen) {
     return bits_newest(seen->sent & c->kept);
+}
+
+// A second baseline gives a rate of change. The further ahead that is carried, the longer the time
+// over which it should be taken, or rounding would swamp it.
+static inline baseline_ages baselines_of(const composer *c, const sighting *seen, uint32_t age) {
+    if (age == SNAPSHOT_HISTORY) return (baseline_ages){0};
+    if (c->draft->coding == CODING_PLAIN) return (baseline_ages){.age = (uint8_t)age};
+    uint32_t older = (seen->sent & c->kept) >> age & ~1u;
+    uint32_t wide = older & (age < GAP_AGE ? ~1u : ~3u);
+    uint32_t gap = bits_newest(wide ? wide : older) % SNAPSHOT_HISTORY;
+    return (baseline_ages){(uint8_t)age, (uint8_t)gap};
 }
 
 // Baselines of the other version are of no use to a player that has changed sides.
@@ -115,37 +115,73 @@ static own_state own_state_of(const composer *c, const world *w) {
     if (movement) own.movement = *movement;
     world_profile(w, actor->id, &own.cone);
     world_combat_status(w, actor->id, &own.combat);
+    own_attack_describe(&own, v, c->shown, w);
     return own;
 }
 
-static offers offer_own(composer *c, const own_state *own, candidate *first) {
+// The own actor's row, if the snapshot has it.
+static const int32_t *own_actor_row(const composer *c) {
+    const player_view *v = &c->recipient->view;
+    if (!view_shows(v, SHOWN_ACTORS, v->actor_slot)) return NULL;
+    return entities_row(&c->shown->tables[SHOWN_ACTORS], (uint32_t)v->actor_slot, FRIENDS);
+}
+
+static inline size_t own_entry(const composer *c, uint32_t age) {
+    return (uint64_t)(c->shown->clock.number - age) % SNAPSHOT_HISTORY;
+}
+
+// Leaves in `reference_applied` the last input of the snapshot that its baseline is from.
+static offers offer_own(composer *c, const own_state *own, candidate *first,
+                        int64_t *reference_applied) {
     own_history *sent = &c->recipient->own;
     offers o = offers_from(first);
     advance(c, &o, &sent->state, 0, true);
-    uint32_t age = baseline_age(c, &sent->state) % SNAPSHOT_HISTORY;
-    int32_t *row = sent->rows[c->shown->clock.number % SNAPSHOT_HISTORY];
-    const int32_t *baseline = sent->rows[(c->shown->clock.number - age) % SNAPSHOT_HISTORY];
-    own_quantise(own, row);
-    offer(&o, 0, store_record(&c->shown->store, TABLE_OWN, 0, row, baseline, age), PRIORITY_ALWAYS);
-    c->always_bytes += o.bytes;
+    baseline_ages ages = baselines_of(c, &sent->state, baseline_age(c, &sent->state));
+    int64_t applied = sent->applied[own_entry(c, 0)] = c->recipient->inputs.applied;
+    *reference_applied = sent->applied[own_entry(c, ages.age)];
+    // A client may number its inputs as it likes, and a compact header has 32 bits for the step.
+    if (llabs(applied - *reference_applied) > INT32_MAX / 2) ages = (baseline_ages){0};
+    own_quantise(own, sent->rows[own_entry(c, 0)]);
+    record_rows rows = {sent->rows[own_entry(c, 0)], sent->rows[own_entry(c, ages.age)],
+                        sent->rows[own_entry(c, ages.age + ages.gap)], own_actor_row(c)};
+    offer(&o, 0, store_record(&c->shown->store, c->draft->coding, TABLE_OWN, 0, ages, &rows),
+          PRIORITY_SELF);
+    c->always_bits += o.bits;
     return o;
+}
+
+static inline uint8_t lengthened(const composer *c, uint8_t snapshots) {
+    return (uint8_t)(snapshots < SNAPSHOT_HISTORY ? snapshots + c->elapsed : snapshots);
+}
+
+static void follow_slot(const composer *c, loadout_slot *it, const slot_status *status) {
+    int32_t row[LOADOUT_FIELDS], foreseen[LOADOUT_FIELDS];
+    loadout_quantise(status, row);
+    compact_predict_loadout(it->row, (int32_t)(c->elapsed * c->shown->clock.snapshot_ticks),
+                            foreseen);
+    it->still_for = memcmp(row, it->row, sizeof row) ? 0 : lengthened(c, it->still_for);
+    it->foreseen_for = memcmp(row, foreseen, sizeof row) ? 0 : lengthened(c, it->foreseen_for);
+    memcpy(it->row, row, sizeof row);
 }
 
 static offers offer_loadout(const composer *c, const combat_status *combat) {
     own_history *sent = &c->recipient->own;
-    offers o = offers_from(c->tables[TABLE_OWN].end);
+    record_store *store = &c->shown->store;
+    snapshot_coding coding = c->draft->coding;
+    offers o = offers_from(c->draft->tables[TABLE_OWN].end);
     if (combat->slot_count > sent->loadout_count) sent->loadout_count = combat->slot_count;
     for (uint32_t slot = 0; slot < sent->loadout_count; slot++) {
         loadout_slot *it = &sent->slots[slot];
         if (!advance(c, &o, &sent->loadout[slot], slot, slot < combat->slot_count)) continue;
-        bool same = memcmp(&it->status, &combat->slots[slot], sizeof it->status) == 0;
-        it->still_for = same ? it->still_for + (it->still_for < SNAPSHOT_HISTORY) : 0;
-        it->status = combat->slots[slot];
-        if (goes_unsaid(baseline_age(c, &sent->loadout[slot]), it->still_for)) continue;
-        int32_t row[LOADOUT_FIELDS];
-        loadout_quantise(&it->status, row);
-        offer(&o, slot, store_record(&c->shown->store, TABLE_LOADOUT, slot, row, NULL, 0),
-              PRIORITY_LOADOUT);
+        follow_slot(c, it, &combat->slots[slot]);
+        uint32_t age = baseline_age(c, &sent->loadout[slot]);
+        if (goes_unsaid(age, it->still_for)) continue;
+        stored_record record =
+            coding == CODING_COMPACT && age <= it->foreseen_for && age < SNAPSHOT_HISTORY
+                ? store_foreseen_loadout(store, age)
+                : store_record(store, coding, TABLE_LOADOUT, slot, (baseline_ages){0},
+                               &(record_rows){.row = it->row});
+        offer(&o, slot, record, PRIORITY_LOADOUT);
     }
     return o;
 }
@@ -178,10 +214,10 @@ __attribute__((always_inline)) static inline void offer_entities(composer *c, sh
     const shown_actor *actors = shown_actors(c->shown);
     entity_table *table = &c->shown->tables[kind];
     const void *details = table->details;
-    offers o = offers_from(c->tables[table->table - 1].end);
+    offers o = offers_from(c->draft->tables[table->table - 1].end);
     sighting *seen = v.seen[kind];
     uint32_t lately = (1u << c->shown->far_period) - 1;
-    uint32_t always_bytes = 0;
+    uint32_t always_bits = 0;
     for (uint32_t slot = 0, count = table->count; slot < count; slot++, seen++) {
         if (!advance(c, &o, seen, slot, seen->shown_for)) continue;
         interest it = interest_in(&v, kind, details, seen, (int32_t)slot);
@@ -189,13 +225,14 @@ __attribute__((always_inline)) static inline void offer_entities(composer *c, sh
         audience to = address(seen, view_audience(&v, actors, it.owner_slot), &table->tracks[slot]);
         uint32_t age = baseline_age(c, seen);
         if (goes_unsaid(age, table->tracks[slot].still_for[to]) && !it.always) continue;
-        stored_record record =
-            entities_record(table, slot, age % SNAPSHOT_HISTORY, to, &c->shown->store);
-        offer(&o, slot, record, it.always ? PRIORITY_ALWAYS : 0);
-        always_bytes += it.always * record.size;
+        stored_record record = entities_record(table, slot, baselines_of(c, seen, age), to,
+                                               c->draft->coding, &c->shown->store);
+        bool self = kind == SHOWN_ACTORS && (int32_t)slot == v.actor_slot;
+        offer(&o, slot, record, (uint8_t)(it.always * PRIORITY_ALWAYS + self));
+        always_bits += it.always * record.bits;
     }
-    c->always_bytes += always_bytes;
-    c->tables[table->table] = o;
+    c->always_bits += always_bits;
+    c->draft->tables[table->table] = o;
 }
 
 static uint8_t waiting_priority(const composer *c, shown_kind kind, const sighting *seen,
@@ -236,55 +273,98 @@ static void rank(const composer *c) {
     vec3 centre =
         own_slot == NO_SLOT ? (vec3){0} : shown_actors(c->shown)[own_slot].actor->position;
     for (shown_kind kind = 0; kind < SHOWN_KINDS; kind++) {
-        const offers o = c->tables[c->shown->tables[kind].table];
+        const offers o = c->draft->tables[c->shown->tables[kind].table];
         for (candidate *it = o.first; it < o.end; it++)
             if (!it->priority) it->priority = priority_of(c, kind, it->slot, centre);
     }
 }
 
-// Keeps the highest priorities that fit.
-static void cut_to(composer *c, size_t budget_bytes) {
-    uint32_t bytes_at[PRIORITY_COUNT] = {0};
-    rank(c);
-    for (const candidate *it = c->tables[0].first; it < c->tables[TABLE_COUNT - 1].end; it++)
-        bytes_at[it->priority] += it->record.size;
-    int cutoff = PRIORITY_COUNT - 1;
-    for (; cutoff > 0 && bytes_at[cutoff] <= budget_bytes; cutoff--)
-        budget_bytes -= bytes_at[cutoff];
-    for (offers *all = c->tables; all < c->tables + TABLE_COUNT; all++) {
+// Keeps the highest priorities that fit, by the sizes that draft_measure found.
+static void cut_once(const composer *c, size_t budget_bits) {
+    offers *tables = c->draft->tables;
+    uint32_t bits_at[PRIORITY_COUNT] = {0};
+    for (const offers *all = tables; all < tables + TABLE_COUNT; all++)
+        for (const candidate *it = all->first; it < all->end; it++)
+            bits_at[it->priority] += candidate_bits(it);
+    budget_bits -= bits_at[PRIORITY_SELF] < budget_bits ? bits_at[PRIORITY_SELF] : budget_bits;
+    int cutoff = PRIORITY_SELF - 1;
+    for (; cutoff > 0 && bits_at[cutoff] <= budget_bits; cutoff--) budget_bits -= bits_at[cutoff];
+    for (offers *all = tables; all < tables + TABLE_COUNT; all++) {
         offers kept = offers_from(all->first);
         for (const candidate *it = all->first; it < all->end; it++) {
             // Without a branch, which would go either way at random.
-            stored_record record = it->record;
-            uint32_t squeezed_in = (it->priority == cutoff) & (record.size <= budget_bytes);
+            uint32_t bits = candidate_bits(it), record_bits = it->record.bits;
+            uint32_t squeezed_in = (it->priority == cutoff) & (bits <= budget_bits);
             uint32_t stays = squeezed_in | (it->priority > cutoff);
-            budget_bytes -= (size_t)squeezed_in * record.size;
+            budget_bits -= (size_t)squeezed_in * bits;
             *kept.end = *it;
             kept.end += stays;
-            kept.bytes += stays * record.size;
-            kept.value_count += stays * record.value_count;
+            kept.bits += stays * record_bits;
         }
         c->recipient->hub->counters.dropped[DROP_NO_SPACE] += (uint64_t)(all->end - kept.end);
         *all = kept;
     }
 }
 
+// A compact head grows when the records before it are cut, so one cut may not be enough.
+static void cut_to(const composer *c, size_t budget_bits) {
+    size_t bits = draft_measure(c->draft);
+    if (bits <= budget_bits) return;
+    rank(c);
+    for (size_t goal_bits = budget_bits;;) {
+        cut_once(c, goal_bits);
+        bits = draft_measure(c->draft);
+        if (bits <= budget_bits || goal_bits == 0) return;
+        goal_bits -= bits - budget_bits < goal_bits ? bits - budget_bits : goal_bits;
+    }
+}
+
+// Events may have half of what the player's own state and its target leave, and all that the other
+// records do not need.
+static size_t event_room_bits(const composer *c, size_t left_bits, size_t due_bits) {
+    enum { LEAST_RATION_BITS = 8 * LEAST_RATION_BYTES };
+    size_t bits = left_bits > c->always_bits ? (left_bits - c->always_bits) / 2 : 0;
+    if (left_bits > due_bits + bits) bits = left_bits - due_bits;
+    if (is_rationed(c->recipient) && bits < LEAST_RATION_BITS) // or the longest would never go
+        bits = 2 * bits < LEAST_RATION_BITS ? 2 * bits : LEAST_RATION_BITS;
+    return bits > LEAST_EVENTS_BITS ? bits : LEAST_EVENTS_BITS;
+}
+
+// Adds the events, and cuts the records to what is left of the budget.
+static void fill(const composer *c, size_t frame_bits) {
+    recipient *r = c->recipient;
+    draft *d = c->draft;
+    size_t budget_bits = 8 * ration_bytes(r, bytes_for(frame_bits + c->always_bits));
+    size_t left_bits = budget_bits > frame_bits ? budget_bits - frame_bits : 0;
+    size_t due_bits = draft_bound(d);
+    if (due_bits + 8 * r->events.backlog_bytes + LEAST_EVENTS_BITS > left_bits)
+        due_bits = draft_measure(d);
+    d->events.bits =
+        event_queue_write(&r->events, d->events.bytes, event_room_bits(c, left_bits, due_bits),
+                          d->store->tick, recipient_check_resending(r), &r->hub->counters);
+    if (due_bits + d->events.bits > left_bits)
+        cut_to(c, left_bits > d->events.bits ? left_bits - d->events.bits : 0);
+}
+
+static inline void note_sent(offers o, sighting *seen) {
+    for (const candidate *it = o.first; it < o.end; it++) seen[it->slot].sent |= 1;
+}
+
 _Static_assert((int)RECORD_PADDING_BYTES <= SEAL_TAG_BYTES,
                "a copy may overrun into the tag's room");
 
-// Most records are one block long, and copying a whole block needs no call and no branch on size.
-static inline void write_table(const composer *c, table_id table, sighting *seen, pack_writer *w) {
-    const uint8_t *store = c->shown->store.bytes;
-    const offers o = c->tables[table];
-    pack_array(w, o.value_count);
-    uint8_t *to = pack_reserve(w, o.bytes);
-    for (const candidate *it = o.first; to && it < o.end; it++) {
-        stored_record record = it->record;
-        seen[it->slot].sent |= record.size != 0;
-        for (size_t at = 0; at < record.size; at += RECORD_PADDING_BYTES)
-            memcpy(to + at, store + record.offset + at, RECORD_PADDING_BYTES);
-        to += record.size;
-    }
+static void send_draft(const composer *c) {
+    recipient *r = c->recipient;
+    const offers *tables = c->draft->tables;
+    note_sent(tables[TABLE_OWN], &r->own.state);
+    note_sent(tables[TABLE_LOADOUT], r->own.loadout);
+    for (shown_kind kind = 0; kind < SHOWN_KINDS; kind++)
+        note_sent(tables[c->shown->tables[kind].table], r->view.seen[kind]);
+    pack_writer out = session_compose(r->session, session_snapshot_bytes(r->session));
+    draft_write(c->draft, &out);
+    r->hub->counters.snapshots++;
+    r->hub->counters.snapshot_bytes += out.size;
+    session_send(r->session, CHANNEL_PLAY, &out);
 }
 
 // Every slot may have a record or a removal.
@@ -294,72 +374,40 @@ static bool make_room(candidate_list *scratch, const shown_world *shown) {
     return ARRAY_RESERVE(scratch->items, scratch->capacity, count);
 }
 
-// Packs the own actor's marks and effects, and counts them in the header.
-static void pack_own_lists(pack_writer *out, const world *w, const own_state *own,
-                           snapshot_header *header) {
-    lockon_mark marks[MAX_MARKS];
-    lockon_active_effect effects[MAX_CARRIED_EFFECTS];
-    header->mark_count = own->mark_seq ? (uint32_t)world_marks(w, own->actor_id, marks) : 0;
+static void gather_lists(const world *w, const own_state *own, own_lists *lists) {
+    lists->mark_count = own->mark_seq ? (uint32_t)world_marks(w, own->actor_id, lists->marks) : 0;
+    lists->effect_count = 0;
     for (const lockon_active_effect *next;
-         (next = world_active_effect(w, own->actor_id, header->effect_count));)
-        effects[header->effect_count++] = *next;
-    snapshot_write_own_lists(out, header, marks, effects);
+         (next = world_active_effect(w, own->actor_id, lists->effect_count));)
+        lists->effects[lists->effect_count++] = *next;
 }
 
 void compose_snapshot(recipient *r, shown_world *shown, const world *w, candidate_list *scratch) {
-    session *s = r->session;
-    session_counters *counters = &r->hub->counters;
-    if (session_is_closed(s) || !make_room(scratch, shown)) return;
+    if (session_is_closed(r->session) || !make_room(scratch, shown)) return;
+    draft d; // too large to clear
+    d.coding = r->events.coding;
+    d.store = &shown->store;
     composer c = {.recipient = r, .shown = shown, .elapsed = recipient_begin_snapshot(r)};
     c.kept = r->delivery.kept;
+    c.draft = &d;
     own_state own = own_state_of(&c, w);
-    c.tables[TABLE_OWN] = offer_own(&c, &own, scratch->items);
-    c.tables[TABLE_LOADOUT] = offer_loadout(&c, &own.combat);
+    int64_t reference_applied;
+    d.tables[TABLE_OWN] = offer_own(&c, &own, scratch->items, &reference_applied);
+    d.tables[TABLE_LOADOUT] = offer_loadout(&c, &own.combat);
     offer_entities(&c, SHOWN_ACTORS);
     offer_entities(&c, SHOWN_PROJECTILES);
     offer_entities(&c, SHOWN_OBJECTS);
-    assert(c.tables[TABLE_COUNT - 1].end <= scratch->items + scratch->capacity);
-    size_t due_bytes = 0;
-    for (table_id table = 0; table < TABLE_COUNT; table++) due_bytes += c.tables[table].bytes;
+    assert(d.tables[TABLE_COUNT - 1].end <= scratch->items + scratch->capacity);
+    if (shown->store.failed) return; // to the client, it is as if this one were lost
 
     snapshot_header header = {
         .tick = snapshot_tick(&shown->clock),
         .input_received = input_queue_received(&r->inputs),
         .input_applied = r->inputs.applied,
         .input_slack = input_queue_slack(&r->inputs),
-        .has_objects = c.tables[TABLE_OBJECTS].value_count > 0,
     };
-    uint8_t list_bytes[MAX_OWN_LISTS_BYTES];
-    pack_writer lists = pack_into(list_bytes, sizeof list_bytes);
-    pack_own_lists(&lists, w, &own, &header);
-    size_t fixed_bytes =
-        TABLE_HEADER_BYTES + lists.size + (header.has_objects ? PACK_OPEN_ARRAY_BYTES : 0);
-    pack_writer out = session_compose(s, session_snapshot_bytes(s));
-    snapshot_write_header(&out, &header);
-    size_t budget_bytes = ration_bytes(r, out.size + fixed_bytes + c.always_bytes);
-    size_t left_bytes = out.overflowed ? 0 : budget_bytes - out.size - fixed_bytes;
-
-    // Events may have half of what the player's own state and its target leave, and all that the
-    // other records do not need.
-    size_t spare_bytes = left_bytes > c.always_bytes ? (left_bytes - c.always_bytes) / 2 : 0;
-    if (left_bytes > due_bytes + spare_bytes) spare_bytes = left_bytes - due_bytes;
-    if (is_rationed(r) && spare_bytes < LEAST_RATION_BYTES) // or the longest would never go
-        spare_bytes = 2 * spare_bytes < LEAST_RATION_BYTES ? 2 * spare_bytes : LEAST_RATION_BYTES;
-    uint8_t event_bytes[MAX_SNAPSHOT_BYTES];
-    pack_writer events =
-        pack_into(event_bytes, spare_bytes > MIN_EVENT_BYTES ? spare_bytes : MIN_EVENT_BYTES);
-    event_queue_write(&r->events, &events, header.tick, recipient_check_resending(r), counters);
-
-    if (due_bytes + events.size > left_bytes)
-        cut_to(&c, left_bytes > events.size ? left_bytes - events.size : 0);
-    write_table(&c, TABLE_OWN, &r->own.state, &out);
-    write_table(&c, TABLE_LOADOUT, r->own.loadout, &out);
-    write_table(&c, TABLE_ACTORS, r->view.seen[SHOWN_ACTORS], &out);
-    write_table(&c, TABLE_PROJECTILES, r->view.seen[SHOWN_PROJECTILES], &out);
-    pack_raw(&out, events.bytes, events.size);
-    if (lists.size) pack_raw(&out, list_bytes, lists.size);
-    if (header.has_objects) write_table(&c, TABLE_OBJECTS, r->view.seen[SHOWN_OBJECTS], &out);
-    counters->snapshots++;
-    counters->snapshot_bytes += out.size;
-    session_send(s, CHANNEL_PLAY, &out);
+    own_lists lists;
+    gather_lists(w, &own, &lists);
+    fill(&c, draft_frame(&d, &header, reference_applied, &lists, own.actor_id));
+    send_draft(&c);
 }

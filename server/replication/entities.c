@@ -8,29 +8,70 @@
 
 enum {
     FIRST_CAPACITY = 16,
-    USUAL_AGES = 3,                // of the rows that a tick touches, on good links
+    LEAST_GROWTH = 4,
+    USUAL_AGES = 3,                // of the records that a tick makes, on good links
     NEVER = -2 * SNAPSHOT_HISTORY, // a snapshot so long ago that nothing remembers it
 };
 
 // A client carries a row on along its velocity, so only one without any can be left unsaid.
-static bool is_still(const entity_table *t, uint32_t slot, audience to) {
+static bool is_still(const entity_table *t, uint32_t slot, audience to, const int32_t *row) {
     const table_layout *layout = &table_layouts[t->table];
-    const int32_t *row = entities_row(t, slot, 0, to);
     return layout->countdown < 0 && entities_continues(t, slot) &&
            !(row[layout->velocity[0]] | row[layout->velocity[1]] | row[layout->velocity[2]]) &&
-           memcmp(row, entities_row(t, slot, 1, to), layout->field_count * sizeof *row) == 0;
+           memcmp(row, entities_row(t, slot, to), layout->field_count * sizeof *row) == 0;
 }
 
-void entities_commit(entity_table *t, uint32_t slot, bool veiled) {
+// Nothing is encoded before every row is written, so records need not be kept.
+static bool grow_records(entity_table *t, audience of, uint32_t capacity) {
+    stored_record *records =
+        malloc((size_t)CODING_COUNT * SNAPSHOT_HISTORY * capacity * sizeof *records);
+    if (!records) return false;
+    free(t->records[of]);
+    t->records[of] = records;
+    return true;
+}
+
+static bool make_room_for(entity_table *t, audience of, uint32_t slot) {
+    if (slot < t->rows[of].capacity) return true;
+    if (!t->rows[of].field_count) t->rows[of] = row_history_for(t->table);
+    // In small steps, since a history is the largest thing that a room has.
+    return (t->records[of] || grow_records(t, of, t->capacity)) &&
+           row_history_grow(&t->rows[of], slot + slot / 8 + LEAST_GROWTH);
+}
+
+void entities_commit(entity_table *t, uint32_t slot, const int32_t *row, const int32_t *veiled) {
     assert(slot < t->count);
+    if (veiled && !make_room_for(t, ENEMIES, slot)) {
+        row = veiled;
+        veiled = NULL;
+    }
     track *it = &t->tracks[slot];
-    it->veiled = bits_aged(it->veiled, t->number - it->newest) | (veiled && t->rows[ENEMIES]);
     for (audience to = FRIENDS; to < AUDIENCE_COUNT; to++) {
         uint16_t longer = it->still_for[to] + (it->still_for[to] < SNAPSHOT_HISTORY);
-        it->still_for[to] = is_still(t, slot, to) ? longer : 0;
-        it->encoded[to] = 0;
+        it->still_for[to] = is_still(t, slot, to, to && veiled ? veiled : row) ? longer : 0;
     }
+    row_history_write(&t->rows[FRIENDS], t->number, slot, row);
+    if (veiled) row_history_write(&t->rows[ENEMIES], t->number, slot, veiled);
+    it->veiled = bits_aged(it->veiled, t->number - it->newest) | (veiled != NULL);
     it->newest = t->number;
+    memset(it->encoded, 0, sizeof it->encoded);
+}
+
+// The row as that audience got it. False if it has been lost.
+static bool recall(const entity_table *t, uint32_t slot, uint32_t age, audience to, int32_t *row) {
+    const row_history *h = &t->rows[to & t->tracks[slot].veiled >> age];
+    if (t->number - age < h->whole_since) return false;
+    row_history_recall(h, t->number - age, slot, row);
+    return true;
+}
+
+stored_record entities_encode(const entity_table *t, uint32_t slot, baseline_ages ages, audience to,
+                              snapshot_coding coding, record_store *store) {
+    int32_t first[MAX_RECORD_FIELDS], second[MAX_RECORD_FIELDS];
+    if (ages.age && !recall(t, slot, ages.age, to, first)) ages = (baseline_ages){0};
+    if (ages.gap && !recall(t, slot, ages.age + ages.gap, to, second)) ages.gap = 0;
+    record_rows rows = {.row = entities_row(t, slot, to), .first = first, .second = second};
+    return store_record(store, coding, t->table, slot, ages, &rows);
 }
 
 void entities_free(entity_table *t) {
@@ -39,7 +80,7 @@ void entities_free(entity_table *t) {
     free(t->keys);
     free(t->buckets);
     for (audience of = FRIENDS; of < AUDIENCE_COUNT; of++) {
-        free(t->rows[of]);
+        row_history_free(&t->rows[of]);
         free(t->records[of]);
     }
 }
@@ -66,10 +107,6 @@ static bool is_free(const entity_table *t, uint32_t slot) {
     return t->number - t->tracks[slot].newest > SNAPSHOT_HISTORY;
 }
 
-static size_t frame_bytes(const entity_table *t, uint32_t slot_count) {
-    return (size_t)slot_count * table_layouts[t->table].field_count * sizeof(int32_t);
-}
-
 void entities_begin(entity_table *t, int64_t number) {
     assert(!t->count || number > t->number);
     t->number = number;
@@ -77,11 +114,13 @@ void entities_begin(entity_table *t, int64_t number) {
         prefetch(t->tracks, t->count * sizeof *t->tracks);
         prefetch(t->keys, t->count * sizeof *t->keys);
         prefetch(t->buckets, t->capacity * sizeof *t->buckets);
-        for (uint32_t age = 0; age < USUAL_AGES; age++) {
-            prefetch(entities_version(t, 0, age, FRIENDS), frame_bytes(t, t->count));
-            prefetch(&t->records[FRIENDS][age * t->capacity], t->count * sizeof(stored_record));
-        }
+        const stored_record *compact =
+            &t->records[FRIENDS][(size_t)CODING_COMPACT * SNAPSHOT_HISTORY * t->capacity];
+        for (size_t age = 1; age < USUAL_AGES; age++)
+            prefetch(compact + age * t->capacity, t->count * sizeof *compact);
     }
+    for (audience of = FRIENDS; of < AUDIENCE_COUNT; of++)
+        row_history_begin(&t->rows[of], number, t->count);
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < t->count; slot++) {
         if (!is_free(t, slot))
@@ -100,49 +139,6 @@ int32_t entities_find(const entity_table *t, lockon_id id) {
     return slot;
 }
 
-// Room for one audience's rows and records. Nothing is encoded before every row is written, so
-// records need not be kept.
-typedef struct history {
-    int32_t *rows;
-    stored_record *records;
-} history;
-
-static bool history_create(history *h, const entity_table *t, uint32_t capacity) {
-    h->rows = calloc(SNAPSHOT_HISTORY, frame_bytes(t, capacity));
-    h->records = malloc((size_t)SNAPSHOT_HISTORY * capacity * sizeof *h->records);
-    return h->rows && h->records;
-}
-
-// Moves the table's rows into `h`, and leaves its old memory there.
-static void history_swap(history *h, entity_table *t, audience of, uint32_t capacity) {
-    size_t old_bytes = frame_bytes(t, t->capacity), bytes = frame_bytes(t, capacity);
-    for (size_t frame = 0; t->rows[of] && frame < SNAPSHOT_HISTORY; frame++)
-        memcpy((char *)h->rows + frame * bytes, (char *)t->rows[of] + frame * old_bytes, old_bytes);
-    history old = {t->rows[of], t->records[of]};
-    t->rows[of] = h->rows;
-    t->records[of] = h->records;
-    *h = old;
-}
-
-// Gives the audiences from `first` to `last` room for that many slots, or changes nothing.
-static bool grow_histories(entity_table *t, audience first, audience last, uint32_t capacity) {
-    history grown[AUDIENCE_COUNT] = {0};
-    bool made = true;
-    for (audience of = first; of <= last; of++) made &= history_create(&grown[of], t, capacity);
-    for (audience of = first; of <= last; of++) {
-        if (made) history_swap(&grown[of], t, of, capacity);
-        free(grown[of].rows);
-        free(grown[of].records);
-    }
-    return made;
-}
-
-int32_t *entities_draft(entity_table *t, uint32_t slot, audience of) {
-    assert(t->rows[FRIENDS]);
-    if (!t->rows[of] && !grow_histories(t, ENEMIES, ENEMIES, t->capacity)) of = FRIENDS;
-    return entities_version(t, slot, 0, of);
-}
-
 static bool grow(entity_table *t) {
     uint32_t capacity = t->capacity ? 2 * t->capacity : FIRST_CAPACITY;
     if (capacity > table_layouts[t->table].slot_limit ||
@@ -150,7 +146,8 @@ static bool grow(entity_table *t) {
         !array_grow(&t->tracks, t->capacity, capacity, sizeof *t->tracks) ||
         !array_grow(&t->keys, t->capacity, capacity, sizeof *t->keys) ||
         !array_grow(&t->buckets, t->capacity, capacity, sizeof *t->buckets) ||
-        !grow_histories(t, FRIENDS, t->rows[ENEMIES] ? ENEMIES : FRIENDS, capacity))
+        !grow_records(t, FRIENDS, capacity) ||
+        (t->records[ENEMIES] && !grow_records(t, ENEMIES, capacity)))
         return false;
     for (uint32_t slot = t->capacity; slot < capacity; slot++) t->tracks[slot].newest = NEVER;
     t->capacity = capacity;
@@ -165,7 +162,7 @@ int32_t entities_place(entity_table *t, lockon_id id) {
     if (found != NO_SLOT) return found;
     while (t->first_free < t->count && !is_free(t, t->first_free)) t->first_free++;
     uint32_t slot = t->first_free;
-    if (slot == t->capacity && !grow(t)) return NO_SLOT;
+    if ((slot == t->capacity && !grow(t)) || !make_room_for(t, FRIENDS, slot)) return NO_SLOT;
     t->first_free++;
     if (slot >= t->count) t->count = slot + 1;
     t->keys[slot].id = id;

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "record_store.h"
+#include "row_history.h"
 #include "schema/bits.h"
 
 enum { NO_SLOT = -1 };
@@ -19,7 +20,7 @@ typedef struct track {
     // Snapshots since it last changed or moved, up to SNAPSHOT_HISTORY.
     uint16_t still_for[AUDIENCE_COUNT];
     // Bit n: this snapshot's record from a baseline of age n is in the store.
-    uint32_t encoded[AUDIENCE_COUNT];
+    uint32_t encoded[CODING_COUNT][AUDIENCE_COUNT];
 } track;
 
 typedef struct entity_key {
@@ -39,11 +40,9 @@ typedef struct entity_table {
     track *tracks;
     entity_key *keys;
     int32_t *buckets;
-    // One snapshot's rows lie together, as do the records of one age, since a tick uses few of
-    // each.
-    // Those for enemies are NULL until the first row has such a version.
-    int32_t *rows[AUDIENCE_COUNT];          // [snapshot % SNAPSHOT_HISTORY][slot][field]
-    stored_record *records[AUDIENCE_COUNT]; // [age][slot]
+    // Those for enemies are empty until the first row has such a version.
+    row_history rows[AUDIENCE_COUNT];
+    stored_record *records[AUDIENCE_COUNT]; // [coding][age][slot], since a tick uses few ages
 } entity_table;
 
 void entities_free(entity_table *t);
@@ -52,35 +51,33 @@ void entities_free(entity_table *t);
 // for so long that every client has forgotten them.
 void entities_begin(entity_table *t, int64_t number);
 
-// Where one version of a slot's row of that many snapshots ago is kept.
-static inline int32_t *entities_version(const entity_table *t, uint32_t slot, uint32_t age,
-                                        audience of) {
-    size_t frame = (uint64_t)(t->number - age) % SNAPSHOT_HISTORY;
-    return t->rows[of] + (frame * t->capacity + slot) * table_layouts[t->table].field_count;
+// Gives the slot its row in this snapshot. `veiled` is its version for enemies, or NULL if they may
+// know all of it. Without memory for two versions, friends get that one too.
+void entities_commit(entity_table *t, uint32_t slot, const int32_t *row, const int32_t *veiled);
+
+// The newest row as that audience gets it.
+static inline const int32_t *entities_row(const entity_table *t, uint32_t slot, audience to) {
+    return row_history_newest(&t->rows[to & t->tracks[slot].veiled], slot);
 }
 
-// Where to write this snapshot's row. Without memory for a version for enemies, friends get it too.
-int32_t *entities_draft(entity_table *t, uint32_t slot, audience of);
+// What entities_record does the first time.
+stored_record entities_encode(const entity_table *t, uint32_t slot, baseline_ages ages, audience to,
+                              snapshot_coding coding, record_store *store);
 
-// Call it once the row is written and, if `veiled`, its version for enemies too.
-void entities_commit(entity_table *t, uint32_t slot, bool veiled);
-
-// The row as that audience got it.
-static inline const int32_t *entities_row(const entity_table *t, uint32_t slot, uint32_t age,
-                                          audience to) {
-    return entities_version(t, slot, age, to & t->tracks[slot].veiled >> age);
-}
-
-// The newest row against the baseline of that age, as store_record gives it, but encoded once.
-static inline stored_record entities_record(entity_table *t, uint32_t slot, uint32_t age,
-                                            audience to, record_store *store) {
+// The newest row against those baselines, as store_record gives it, but encoded once.
+static inline stored_record entities_record(entity_table *t, uint32_t slot, baseline_ages ages,
+                                            audience to, snapshot_coding coding,
+                                            record_store *store) {
     track *it = &t->tracks[slot];
-    to &= it->veiled | it->veiled >> age; // if neither row is veiled, one record serves both
-    stored_record *record = &t->records[to][age * t->capacity + slot];
-    if (it->encoded[to] >> age & 1) return *record;
-    it->encoded[to] |= 1u << age;
-    return *record = store_record(store, t->table, slot, entities_row(t, slot, 0, to),
-                                  entities_row(t, slot, age, to), age);
+    // If none of the rows is veiled, one record serves both.
+    to &= it->veiled | it->veiled >> ages.age | it->veiled >> (ages.age + ages.gap);
+    stored_record *record =
+        &t->records[to][((size_t)coding * SNAPSHOT_HISTORY + ages.age) * t->capacity + slot];
+    if (it->encoded[coding][to] >> ages.age & 1 &&
+        (coding == CODING_PLAIN || record->ages.gap == ages.gap))
+        return *record;
+    it->encoded[coding][to] |= 1u << ages.age;
+    return *record = entities_encode(t, slot, ages, to, coding, store);
 }
 
 // Whether the slot was in the snapshot before. Ask before entities_commit.

@@ -7,17 +7,20 @@
 #include "connection/session.h"
 #include "wire/snapshot.h"
 
-typedef struct packed_event {
-    uint32_t tick, sent_tick; // their low bits; the second is when it last went out
-    uint8_t value_count, size;
-    bool own;                      // in a queue: its player caused it
-    uint8_t body[MAX_EVENT_BYTES]; // a queue stores only `size` of these
-} packed_event;
+// An event as all of its recipients share it. It is packed only if somebody needs that.
+typedef struct shared_event {
+    uint32_t tick; // its low bits
+    flat_event flat;
+    uint8_t value_count, size; // of the plain body; 0 until it is packed
+    uint8_t body[MAX_EVENT_BYTES];
+} shared_event;
 
-void event_pack(packed_event *out, const lockon_event *event);
+void event_share(shared_event *out, const lockon_event *event);
 
-// All zero is empty.
+// All zero but the coding is empty.
 typedef struct event_queue {
+    snapshot_coding coding;
+    event_memory *memory; // of a compact queue, from its first event on
     byte_buffer packed;
     size_t first, sent_size; // where the unacknowledged start, and the sent ones end
     size_t resume;           // where the next resend starts
@@ -39,7 +42,7 @@ static inline void event_queue_prefetch(const event_queue *q) {
 }
 
 // False without memory. A queue has no limit of its own: backlog.h gives it one.
-bool event_queue_push(event_queue *q, const packed_event *event, bool own);
+bool event_queue_push(event_queue *q, shared_event *event, bool own);
 
 // False, changing nothing, if that many have not been sent.
 bool event_queue_acknowledge(event_queue *q, int64_t count);
@@ -53,10 +56,14 @@ lockon_tick event_queue_age_ticks(const event_queue *q, lockon_tick tick);
 // Has the next resend start from the oldest unacknowledged event.
 void event_queue_rewind(event_queue *q);
 
-// Writes the last two fields of a snapshot, with as many events as fit the writer, from the first
-// that has not gone out. With `resend` they start at the oldest unacknowledged instead; and if one
-// snapshot cannot hold them all, the next goes on from there, rather than wait a round trip.
-void event_queue_write(event_queue *q, pack_writer *w, lockon_tick tick, bool resend,
-                       session_counters *counters);
+// The least room that event_queue_write needs, which holds no event.
+enum { LEAST_EVENTS_BITS = 8 * (9 + PACK_OPEN_ARRAY_BYTES) };
+
+// Writes a snapshot's events and the number of the first, and returns how many bits they took: as
+// many as fit `room_bits`, from the first that has not gone out. With `resend` they start at the
+// oldest unacknowledged instead; and if one snapshot cannot hold them all, the next goes on from
+// there, rather than wait a round trip.
+uint32_t event_queue_write(event_queue *q, uint8_t *bytes, size_t room_bits, lockon_tick tick,
+                           bool resend, session_counters *counters);
 
 #endif

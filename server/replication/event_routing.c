@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct batched_event {
-    packed_event packed[AUDIENCE_COUNT]; // that for enemies only if it is altered
+    shared_event versions[AUDIENCE_COUNT]; // that for enemies only if it is altered
     veiling veil;
     lockon_event_type type;
     bool ends_mark;
@@ -33,12 +33,12 @@ static void collect(batched_event *item, const world *w, size_t index, lockon_ev
     }
     item->placeless = placeless;
     item->ends_mark = truth.type == LOCKON_EVENT_MARK && truth.lock.phase == LOCKON_PHASE_NONE;
-    event_pack(&item->packed[FRIENDS], &truth);
+    event_share(&item->versions[FRIENDS], &truth);
     lockon_event event = truth;
     item->veil = world_veil_event(w, index, &event);
     if (item->veil != VEIL_WITHHELD)
         item->veil = event_conceal(&event, &truth) ? VEIL_ALTERED : VEIL_NONE;
-    if (item->veil == VEIL_ALTERED) event_pack(&item->packed[ENEMIES], &event);
+    if (item->veil == VEIL_ALTERED) event_share(&item->versions[ENEMIES], &event);
     item->type = event.type;
     item->player_id = event.player_id;
     item->actor_id = event.actor_id;
@@ -204,14 +204,14 @@ void event_batch_route(const event_batch *b, const shown_world *shown, recipient
     const size_t *due_bytes =
         recipient_check_resending(r) ? &r->events.backlog_bytes : &r->events.unsent_bytes;
     size_t shed_above_bytes = r->delivery.allowance_bytes / (is_rationed(r) ? 4 : 1);
-    for (const batched_event *item = b->items; item < b->items + b->count; item++) {
+    for (batched_event *item = b->items; item < b->items + b->count; item++) {
         relevance need = relevance_of(b, actors, v, item);
         bool own = item->player_id == v->player_id;
         audience to = item->veil && !own ? view_audience(v, actors, item->actor_slot) : FRIENDS;
         if (need == WITHHELD || (to == ENEMIES && item->veil == VEIL_WITHHELD)) continue;
         if (need == ONLOOKER ? *due_bytes > shed_above_bytes : swamped && !own && is_fire(item)) {
             session_count_drop(r->session, DROP_SHED_EVENT);
-        } else if (!event_queue_push(&r->events, &item->packed[to], own)) {
+        } else if (!event_queue_push(&r->events, &item->versions[to], own)) {
             recipient_close_without_memory(r);
             return;
         }

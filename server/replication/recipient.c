@@ -20,6 +20,7 @@ recipient *recipient_create(session *s, session_hub *hub, const snapshot_clock *
     r->delivery.charged_bytes = session_sent_bytes(s);
     r->delivery.allowance_bytes = session_snapshot_bytes(s);
     congestion_init(&r->congestion, (float)clock->snapshot_ticks / (float)clock->tick_rate);
+    r->events.coding = session_features(s) & FEATURE_COMPACT ? CODING_COMPACT : CODING_PLAIN;
     input_queue_init(&r->inputs, &hub->counters, clock->tick_rate);
     return r;
 }
@@ -45,6 +46,8 @@ void recipient_prefetch_snapshot(const recipient *r, const shown_world *shown) {
     prefetch(own->slots, own->loadout_count * sizeof *own->slots);
     prefetch(own->rows[shown->clock.number % SNAPSHOT_HISTORY], sizeof *own->rows);
     prefetch(own->rows[(uint64_t)baseline % SNAPSHOT_HISTORY], sizeof *own->rows);
+    prefetch(own->rows[(uint64_t)(baseline - 1) % SNAPSHOT_HISTORY], sizeof *own->rows);
+    prefetch(&own->applied[shown->clock.number % SNAPSHOT_HISTORY], 1);
     event_queue_prefetch(&r->events);
 }
 

@@ -21,10 +21,12 @@ typedef struct delivery {
     size_t allowance_bytes;
 } delivery;
 
-// A loadout's rows are so short that they always go in full, and so need no history.
+// A loadout's rows are so short that they need no history: one goes in full unless it is just what
+// its baseline predicts.
 typedef struct loadout_slot {
-    slot_status status;
-    uint32_t still_for; // as in a track
+    int32_t row[LOADOUT_FIELDS];
+    uint8_t still_for;    // as in a track
+    uint8_t foreseen_for; // snapshots for which only its timers have run
 } loadout_slot;
 
 // What has been sent of the tables that no other player gets.
@@ -34,6 +36,7 @@ typedef struct own_history {
     sighting loadout[MAX_LOADOUT];
     loadout_slot slots[MAX_LOADOUT];
     int32_t rows[SNAPSHOT_HISTORY][OWN_FIELDS]; // snapshot n is at n % SNAPSHOT_HISTORY
+    int64_t applied[SNAPSHOT_HISTORY];          // and so is the last input that it included
 } own_history;
 
 typedef struct recipient {

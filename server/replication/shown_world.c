@@ -21,6 +21,7 @@ uint32_t snapshot_period(const snapshot_clock *clock, uint32_t per_s) {
 
 void shown_world_init(shown_world *shown, uint32_t tick_rate, uint32_t snapshot_rate) {
     uint32_t snapshot_ticks = period_of(tick_rate, snapshot_rate);
+    compact_prepare_writing();
     *shown = (shown_world){
         .clock = {.tick_rate = tick_rate, .snapshot_ticks = snapshot_ticks, .number = -1},
         .far_period = period_of(tick_rate / snapshot_ticks, FAR_PROJECTILES_PER_S),
@@ -45,12 +46,13 @@ static void show_actor(shown_world *shown, const world *w, uint32_t slot,
     bool moved = !entities_continues(t, slot) || it->teleports != actor->teleports ||
                  (it->cloaked && !cloaked);
     *it = (shown_actor){actor, actor->player_id, actor->team, actor->teleports, 0, cloaked, moved};
-    actor_quantise(actor, entities_draft(t, slot, FRIENDS));
+    int32_t row[ACTOR_FIELDS], veiled_row[ACTOR_FIELDS];
+    actor_quantise(actor, row);
     lockon_actor overt = *actor;
     world_veil_actor(w, &overt);
     bool veiled = actor_conceal(&overt, actor);
-    if (veiled) actor_quantise(&overt, entities_draft(t, slot, ENEMIES));
-    entities_commit(t, slot, veiled);
+    if (veiled) actor_quantise(&overt, veiled_row);
+    entities_commit(t, slot, row, veiled ? veiled_row : NULL);
 }
 
 static void show_projectile(shown_world *shown, const world *w, size_t index, uint32_t slot,
@@ -67,7 +69,8 @@ static void show_projectile(shown_world *shown, const world *w, size_t index, ui
         .position = projectile->position,
         .velocity = projectile->velocity,
     };
-    projectile_quantise(projectile, entities_draft(t, slot, FRIENDS));
+    int32_t row[PROJECTILE_FIELDS], veiled_row[PROJECTILE_FIELDS];
+    projectile_quantise(projectile, row);
     lockon_projectile overt = *projectile;
     world_veil_projectile(w, index, &overt);
     bool veiled = projectile_conceal(&overt, projectile);
@@ -75,8 +78,8 @@ static void show_projectile(shown_world *shown, const world *w, size_t index, ui
     if (overt.target_id && target_slot != NO_SLOT)
         shown_actors(shown)[target_slot].incoming +=
             world_settings(w)->weapons[projectile->weapon].damage >= 0;
-    if (veiled) projectile_quantise(&overt, entities_draft(t, slot, ENEMIES));
-    entities_commit(t, slot, veiled);
+    if (veiled) projectile_quantise(&overt, veiled_row);
+    entities_commit(t, slot, row, veiled ? veiled_row : NULL);
 }
 
 static int32_t place(entity_table *t, lockon_id id, session_counters *counters) {
@@ -116,8 +119,9 @@ static void gather_objects(shown_world *shown, const world *w, session_counters 
         uint32_t slot = (uint32_t)placed;
         shown_objects(shown)[slot] =
             (shown_object){object, !entities_continues(t, slot), world_object_betrays_target(w, i)};
-        object_quantise(object, snapshot_tick(&shown->clock), entities_draft(t, slot, FRIENDS));
-        entities_commit(t, slot, false);
+        int32_t row[OBJECT_FIELDS];
+        object_quantise(object, snapshot_tick(&shown->clock), row);
+        entities_commit(t, slot, row, NULL);
     }
     shown->clouds = world_clouds(w, &shown->cloud_count);
     shown->map = world_map(w);
@@ -130,7 +134,7 @@ bool shown_world_advance(shown_world *shown, const world *w, int64_t now_us,
     if (tick % clock->snapshot_ticks || tick / clock->snapshot_ticks <= clock->number) return false;
     clock->number = tick / clock->snapshot_ticks;
     clock->sent_us = now_us;
-    shown->store.size = 0;
+    store_begin(&shown->store, tick);
 
     const char *match_id = world_match(w)->id;
     bool new_match = strcmp(match_id, shown->match_id) != 0;

@@ -57,8 +57,9 @@ Test(network, a_client_that_stops_reading_is_dropped_at_the_byte_cap_and_nobody_
     netsim_connect(net, p, &(client_plan){.options.timeout_ms = 60000});
     run(SECONDS(1));
     p->deaf = true;
-    run(SECONDS(30));
-    cr_assert_eq(host_session_counters(net->host)->closed[CLOSE_BACKLOG], 1);
+    const uint64_t *dropped = &host_session_counters(net->host)->closed[CLOSE_BACKLOG];
+    for (int i = 0; i < 55 && !*dropped; i++) run(SECONDS(1));
+    cr_assert_eq(*dropped, 1);
     cr_assert_eq(player_status(other)->snapshots_received,
                  player_status(other)->snapshots_expected);
     cr_assert_eq(player_all_judged(other), player_judged(other, LOCKON_VERDICT_OK));

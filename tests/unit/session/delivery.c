@@ -191,13 +191,14 @@ Test(delivery, in_a_crowd_that_is_all_near_nobody_waits_for_ever) {
 }
 
 Test(delivery, when_incoming_missiles_do_not_all_fit_the_soonest_go) {
-    rig *r = fixture_open(SWARM "network: {snapshotBytes: 548}");
+    rig *r = fixture_open(FLOOR "network: {snapshotBytes: 548}\n"
+                                "weapons: {hornet: {cooldown: 0 s, speed: 8, lifetime: 4 s}}\n");
     client *c = rig_join(r, BLUE, at(30, 0)), *enemy = rig_join(r, RED, at(0, 0));
     c->minimal = true;
     tap(enemy, LOCKON_BUTTON_LOCK, 40);
-    for (int i = 0; i < 30; i++) tap(enemy, LOCKON_BUTTON_ATTACK, 3);
+    for (int i = 0; i < 60; i++) tap(enemy, LOCKON_BUTTON_ATTACK, 3);
     size_t fresh = count_fresh_incoming(c);
-    cr_assert(fresh > 5 && fresh < 30);
+    cr_assert(fresh > 5 && fresh < world_projectile_count(r->world), "%zu", fresh);
     for (uint32_t slot = 0; slot < fresh; slot++) { // slots are in the order of launch
         lockon_tick tick;
         cr_assert(snapshot_row(c->decoder, TABLE_PROJECTILES, slot, &tick));

@@ -253,7 +253,9 @@ void client_spawn(client *c, int32_t team, vec3 position, bool posed) {
 
 client *rig_join(rig *r, int32_t team, vec3 position) {
     client *c = rig_connect(r, MAX_SNAPSHOT_BYTES);
-    REQUIRE(client_greet(c, NULL, FEATURE_ALL));
+    // The whole suite runs a second time with plain snapshots.
+    uint32_t unwanted = getenv("LOCKON_TEST_PLAIN") ? FEATURE_COMPACT : 0;
+    REQUIRE(client_greet(c, NULL, FEATURE_ALL & ~unwanted));
     client_sit(c, r->client_count);
     client_spawn(c, team, position, true);
     return c;

@@ -43,6 +43,9 @@ typedef enum member_kind {
     MEMBER_LIST,     // behind a pointer, with a size_t at `count_offset`
 } member_kind;
 
+// Prediction adds durations together, so a server's are cut to what cannot overflow: some weeks.
+enum { SCHEMA_MOST_COUNT = INT32_MAX / 8 };
+
 typedef struct schema schema;
 
 typedef struct schema_member {

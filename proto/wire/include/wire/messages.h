@@ -88,8 +88,9 @@ enum {
     FEATURE_GAME_MESSAGES = 1 << 1, // to receive them
     FEATURE_ZSTD = 1 << 2,          // the map comes compressed
     FEATURE_AES = 1 << 3,           // SEAL_AES in place of SEAL_CHACHA; only if seal_has_aes
+    FEATURE_COMPACT = 1 << 4,       // snapshots come in the compact coding
     // All that do not depend on the processor.
-    FEATURE_ALL = FEATURE_ROSTER | FEATURE_GAME_MESSAGES | FEATURE_ZSTD,
+    FEATURE_ALL = FEATURE_ROSTER | FEATURE_GAME_MESSAGES | FEATURE_ZSTD | FEATURE_COMPACT,
 };
 
 // Client, unsealed. A ticket's claims override the name and the role, and the arena if they set it.

@@ -2,8 +2,13 @@
 #ifndef PROTO_SNAPSHOT_H
 #define PROTO_SNAPSHOT_H
 
-#include "schema/records.h"
+#include "wire/compact/events.h"
+#include "wire/compact/frame.h"
 #include "wire/input.h"
+
+// Plain is MessagePack, which the functions below write. Compact is a string of bits, which those
+// of wire/compact write, for a client with FEATURE_COMPACT. The decoder reads both.
+typedef enum snapshot_coding { CODING_PLAIN, CODING_COMPACT, CODING_COUNT } snapshot_coding;
 
 typedef struct snapshot_header {
     lockon_tick tick;       // the state is as this tick left it
@@ -26,15 +31,6 @@ void snapshot_write_header(pack_writer *w, const snapshot_header *header);
 enum { MAX_OWN_LISTS_BYTES = 4 + 8 * MAX_MARKS + 17 * MAX_CARRIED_EFFECTS };
 void snapshot_write_own_lists(pack_writer *w, const snapshot_header *header,
                               const lockon_mark *marks, const lockon_active_effect *effects);
-
-enum { MAX_EVENT_BYTES = 136 };
-
-// An event is an array of its age in ticks and a body. The body is the same for every receiver and
-// every resend. Returns how many values it has.
-uint32_t event_write_body(pack_writer *w, const lockon_event *event);
-
-// Reads one event from an array of them. False for a type from a newer release, and on a failure.
-bool event_read(pack_reader *events, lockon_tick snapshot_tick, lockon_event *event);
 
 typedef struct snapshot_decoder snapshot_decoder;
 
