@@ -179,11 +179,13 @@ static void count_traffic(bot *b, const lockon_client_status *status, int64_t no
                 (int64_t)status->snapshots_received);
     // Tick numbers show what was lost, and the clock what a stalled server never made.
     int64_t due_us = own->player_us - slowest_trip_us(b) - GRACE_US;
+    // Unless the plan narrows the link, a server that sends less is carrying less than the load.
+    int64_t skipped = (int64_t)client_skipped_snapshots(b->client);
+    int64_t excused = b->crowd->plan->network.down_bits_per_s > 0 ? skipped : 0;
     count_up_to(&own->snapshots_expected, &total->snapshots_expected,
-                (int64_t)status->snapshots_expected);
+                (int64_t)status->snapshots_expected + skipped - excused);
     int64_t due = due_us * status->tick_rate / 1000000 / client_welcome(b->client)->snapshot_ticks;
-    count_up_to(&own->snapshots_expected, &total->snapshots_expected,
-                due - (int64_t)client_skipped_snapshots(b->client));
+    count_up_to(&own->snapshots_expected, &total->snapshots_expected, due - excused);
 }
 
 static void send_input(bot *b) {
