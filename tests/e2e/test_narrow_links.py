@@ -17,7 +17,7 @@ def test_a_narrow_link_is_fitted_without_drowning_and_is_set_free_when_it_widens
     server = lockond("--arena-size", 32)
     spawn("lockon", "bots", server.address, "--players", 31)
     server.wait_for_players(31)
-    with Relay(server.port, 0.02, down_bits_s=96e3, queue_s=5) as relay:
+    with Relay(server.port, 0.02, down_bits_s=96e3, queue_s=2) as relay:
         link = RelayedPlayer(relay)
 
         def after_playing(condition):
@@ -26,7 +26,7 @@ def test_a_narrow_link_is_fitted_without_drowning_and_is_set_free_when_it_widens
                 return condition(own_status(server))
             return step
 
-        # Sent everything, its inputs would be acknowledged five seconds late for good.
+        # Sent everything, its inputs would be acknowledged two seconds late for good.
         wait_for(after_playing(lambda own: 4000 < own.get("limitBytesPerSecond", 0) < 24000
                                and link.unreceived_inputs < 20), "the fit")
         assert server.metric("lockon_narrow_links") >= 1
