@@ -36,7 +36,8 @@ def check_notices(top):
     packages = [path.name for path in (ROOT / "build/sdk/sources").iterdir() if path.is_dir()]
     assert len(packages) >= 7
     for package in packages:
-        assert any(f"Debian's {package} " in part and "Copyright" in part for part in parts), package
+        [part] = [part for part in parts if f"Debian's {package} " in part]
+        assert "Copyright" in part
 
 
 def wait_for_a_lock_and_a_hit(player):

@@ -28,7 +28,7 @@ def sdk():
 
 @pytest.fixture(scope="session")
 def wine():
-    """wine.run(EXE, *arguments) is harness.run under Wine; wine.environment is for spawn("wine")."""
+    """wine.run(EXE, *arguments) is harness.run under Wine; wine.environment is for spawn."""
     run(ROOT / "deploy/install", "wine", timeout=1800)
     environment = {
         "PATH": os.environ["PATH"], "HOME": str(ROOT / "build"), "LC_ALL": "C.UTF-8",

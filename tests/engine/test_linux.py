@@ -35,7 +35,8 @@ def bare(tmp_path_factory):
     for name in ["libenet", "jansson", "msgpack", "msgpack-c", "libsodium", "libzstd"]:
         if path := run("pkg-config", "--path", name, code=None).stdout.strip():
             shutil.copy(path, directory)
-    return {**os.environ, "PKG_CONFIG_LIBDIR": str(directory), "CXX": "/bin/false"}
+    return {**os.environ, "PKG_CONFIG_LIBDIR": str(directory), "PKG_CONFIG_PATH": "",
+            "CXX": "/bin/false"}
 
 
 def play(program, ticketed, spawn):
@@ -99,7 +100,8 @@ def test_a_game_fetches_the_source_and_nothing_spills(bare, ticketed, spawn, tmp
     [headers] = re.findall(r" -I(\S+)", own)
     assert os.listdir(headers) == ["lockon"]
     assert not any("-ffast-math" in line for line in commands if "lockon-src" in line)
-    assert "CMAKE_BUILD_TYPE:STRING=\n" in (build / "CMakeCache.txt").read_text()
+    cache = (build / "CMakeCache.txt").read_text()
+    assert "CMAKE_BUILD_TYPE:STRING=\n" in cache and "CMAKE_PROJECT_VERSION" not in cache
     assert not [*build.rglob("CTestTestfile.cmake"), *build.glob("CPack*"), *build.glob("*.json")]
     run("cmake", "--install", build, "--prefix", tmp_path / "prefix")
     assert [path.name for path in (tmp_path / "prefix").rglob("*") if path.is_file()] == ["game"]

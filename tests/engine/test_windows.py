@@ -34,7 +34,7 @@ def probe(top, tmp_path_factory):
     """Built through pkg-config, and beside the DLLs."""
     path = tmp_path_factory.mktemp("probe") / "probe.exe"
     flags = run("pkg-config", "--cflags", "--libs", "lockon-client", "lockon-sim",
-                env={**os.environ, "PKG_CONFIG_LIBDIR": str(top / "lib/pkgconfig")}).stdout.split()
+                env={**os.environ, "PKG_CONFIG_PATH": str(top / "lib/pkgconfig")}).stdout.split()
     run("x86_64-w64-mingw32-gcc", "-municode", "-Wall", "-Werror", PROBE, "-o", path, *flags)
     shutil.copytree(top / "bin", path.parent, dirs_exist_ok=True)
     return path
@@ -106,7 +106,7 @@ def test_the_pinned_hash_holds(top, wine, tmp_path):
 def test_settings_at_any_path_play_as_on_linux(encoding, probe, wine, tmp_path):
     folder = tmp_path / FOREIGN
     (folder / "дані").mkdir(parents=True)
-    (folder / "дані/base.yaml").write_text(archives.ARENA + "targeting: {default: {lockTime: 1 s}}\n")
+    (folder / "дані/base.yaml").write_text(archives.ARENA)
     main = folder / "règles.yaml"
     main.write_bytes(f"\ufeff# {FOREIGN}\r\nextends: дані/base.yaml\r\n".encode(encoding))
     libraries = [BUILD / "lib/liblockon-client.so", BUILD / "lib/liblockon-sim.so"]
