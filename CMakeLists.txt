@@ -1,6 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
+set(game_version "${CMAKE_PROJECT_VERSION}")
 project(lockon VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Authoritative multiplayer targeting server")
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT game_version)
+  # CMake would give our version to a game that has none, and so to its packages.
+  foreach(part "" _MAJOR _MINOR _PATCH _TWEAK)
+    unset(CMAKE_PROJECT_VERSION${part} CACHE)
+  endforeach()
+endif()
 
 option(LOCKON_TESTS "Build the tests, benchmarks and fuzz targets" OFF)
 option(LOCKON_WERROR "Treat warnings as errors" OFF)
