@@ -330,18 +330,26 @@ static size_t event_room_bits(const composer *c, size_t left_bits, size_t due_bi
     return bits > LEAST_EVENTS_BITS ? bits : LEAST_EVENTS_BITS;
 }
 
+// What the budget leaves for records and events, if so much beside what always goes cannot wait.
+static size_t bits_after_frame(const composer *c, size_t frame_bits, size_t urgent_bytes) {
+    size_t needed_bytes = bytes_for(frame_bits + c->always_bits) + urgent_bytes;
+    size_t budget_bits = 8 * ration_bytes(c->recipient, needed_bytes);
+    return budget_bits > frame_bits ? budget_bits - frame_bits : 0;
+}
+
 // Adds the events, and cuts the records to what is left of the budget.
 static void fill(const composer *c, size_t frame_bits) {
     recipient *r = c->recipient;
     draft *d = c->draft;
-    size_t budget_bits = 8 * ration_bytes(r, bytes_for(frame_bits + c->always_bits));
-    size_t left_bits = budget_bits > frame_bits ? budget_bits - frame_bits : 0;
+    size_t left_bits = bits_after_frame(c, frame_bits, LEAST_RATION_BYTES);
     size_t due_bits = draft_bound(d);
     if (due_bits + 8 * r->events.backlog_bytes + LEAST_EVENTS_BITS > left_bits)
         due_bits = draft_measure(d);
     d->events.bits =
         event_queue_write(&r->events, d->events.bytes, event_room_bits(c, left_bits, due_bits),
                           d->store->tick, recipient_check_resending(r), &r->hub->counters);
+    if (is_rationed(r))
+        left_bits = bits_after_frame(c, frame_bits, bytes_for(d->events.bits) + URGENT_BYTES);
     if (due_bits + d->events.bits > left_bits)
         cut_to(c, left_bits > d->events.bits ? left_bits - d->events.bits : 0);
 }

@@ -18,8 +18,8 @@ enum {
 };
 
 size_t ration_bytes(const recipient *r, size_t needed_bytes) {
-    size_t least = needed_bytes + LEAST_RATION_BYTES, most = session_snapshot_bytes(r->session);
-    size_t bytes = r->delivery.allowance_bytes > least ? r->delivery.allowance_bytes : least;
+    size_t allowed = r->delivery.allowance_bytes, most = session_snapshot_bytes(r->session);
+    size_t bytes = allowed > needed_bytes ? allowed : needed_bytes;
     return bytes < most ? bytes : most;
 }
 

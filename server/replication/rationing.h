@@ -4,9 +4,9 @@
 
 #include "recipient.h"
 
-// Beside what always goes, every snapshot has this much: for the longest event, or else for a few
-// incoming missiles.
-enum { LEAST_RATION_BYTES = MAX_EVENT_BYTES + 24 };
+// Beside what always goes, every snapshot has room for the longest event. Beside that and the
+// events that it takes, it has room for the records' heads and a few incoming missiles.
+enum { LEAST_RATION_BYTES = MAX_EVENT_BYTES + 24, URGENT_BYTES = 80 };
 
 static inline bool is_rationed(const recipient *r) {
     return congestion_is_narrow(&r->congestion);
