@@ -13,6 +13,7 @@ enum {
     QUIET_NOISE_US = 6000,
     NOISE_SAMPLES = 48,
     OUTAGE_SNAPSHOTS = 16, // so many lost in a row say nothing of the link's width
+    VERDICT_SNAPSHOTS = 16,
     KEPT_BITS = 32,
 
     LEAST_LIMIT = 2000,
@@ -102,14 +103,13 @@ static void note_calm(congestion *c) {
     add_sum(&c->calm, 0.99f, c->period);
 }
 
-// A client that keeps no baselines, or only its newest, does not say what it missed.
 static delivery_sum count_delivered(const congestion *c, int64_t seen, uint32_t kept) {
     delivery_sum sum = {0};
     for (int64_t age = 0; age < seen - c->last_seen && age < KEPT_BITS; age++) {
         int64_t number = seen - age;
         bool remembered = c->last_sent - number < CONGESTION_HISTORY;
         uint16_t bytes = remembered ? c->sizes[number % CONGESTION_HISTORY] : c->last_bytes;
-        bool arrived = kept <= 1 || kept >> age & 1;
+        bool arrived = !c->tells_losses || kept >> age & 1;
         if (!bytes || (!remembered && !arrived)) continue;
         sum.snapshots++;
         sum.lost += !arrived;
@@ -217,6 +217,14 @@ static void take_cut_back(congestion *c) {
     probe_from(c, c->cut.earlier_limit);
 }
 
+// A queue shows in a fixed time whether it is draining, but loss takes enough snapshots to count.
+static bool is_ripe(const congestion *c) {
+    delivery_sum since = c->cut.since;
+    if (c->delay.raised_periods) return since.seconds >= VERDICT_S;
+    return since.snapshots >= VERDICT_SNAPSHOTS ||
+           (since.lost == 0 && since.snapshots * c->cut.loss >= 4);
+}
+
 static void judge_draining(congestion *c) {
     congestion_cut *trial = &c->cut;
     const delay_gauge *d = &c->delay;
@@ -227,7 +235,7 @@ static void judge_draining(congestion *c) {
         return;
     }
     add_sum(&trial->since, 1, c->period);
-    bool ripe = trial->since.seconds >= VERDICT_S;
+    bool ripe = is_ripe(c);
     float halfway = (loss_of(c->calm) + trial->loss) / 2;
     bool lossy = trial->loss > 0 && loss_of(trial->since) > halfway;
     if (!d->raised_periods && !lossy && (ripe || trial->loss == 0)) {
@@ -272,6 +280,7 @@ static void judge_probing(congestion *c) {
 void congestion_acknowledge(congestion *c, int64_t seen, uint32_t kept, int64_t round_trip_us,
                             int64_t now_us) {
     assert(seen > c->last_seen && seen <= c->last_sent);
+    c->tells_losses = kept > 1 || (kept && c->tells_losses);
     delivery_sum fresh = c->last_seen < 0 ? (delivery_sum){0} : count_delivered(c, seen, kept);
     c->last_seen = seen;
     note_delay(c, round_trip_us);

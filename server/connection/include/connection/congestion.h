@@ -49,6 +49,7 @@ typedef struct congestion {
     congestion_phase phase;
     float interval_s; // between snapshots
     int64_t last_sent, last_seen, period_began_us;
+    bool tells_losses; // a client that keeps no baselines, or only its newest, does not
     delivery_sum period;
     delay_gauge delay;
 
