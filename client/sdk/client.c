@@ -12,15 +12,28 @@ static bool assemble(lockon_client *c, const client_plan *plan) {
     c->snapshot.session = s;
     c->walls.download = &c->download;
     c->inputs = (inputs){.session = s, .snapshot = &c->snapshot, .no_clock = plan->own_input_clock};
+    c->others.snapshot = &c->snapshot;
+    c->attempts =
+        (attempts){.snapshot = &c->snapshot, .others = &c->others, .inboxes = &c->inboxes};
     c->prediction = (prediction){.session = s,
                                  .walls = &c->walls,
                                  .roster = &c->roster,
                                  .snapshot = &c->snapshot,
                                  .inputs = &c->inputs,
+                                 .others = &c->others,
+                                 .attempts = &c->attempts,
+                                 .launches = plan->no_interpolation ? NULL : &c->launches,
                                  .through = -1};
+    c->shots = (shots){.attempts = &c->attempts,
+                       .launches = &c->launches,
+                       .inboxes = &c->inboxes,
+                       .timeline = &c->view.timeline,
+                       .scene = {.others = &c->others, .walls = &c->walls}};
+    c->warning.aliases = &c->shots.aliases;
     c->view = (view){.session = s,
                      .snapshot = &c->snapshot,
                      .prediction = &c->prediction,
+                     .shots = &c->shots,
                      .no_interpolation = plan->no_interpolation};
     c->spectator = (spectator){.session = s,
                                .view = &c->view,
@@ -53,7 +66,11 @@ void client_free(lockon_client *c) {
     view_free(&c->view);
     warning_free(&c->warning);
     spectator_free(&c->spectator);
+    shots_free(&c->shots);
     prediction_free(&c->prediction);
+    free(c->launches.items);
+    attempts_free(&c->attempts);
+    others_free(&c->others);
     if (c->snapshot.decoder) snapshot_decoder_destroy(c->snapshot.decoder);
     inboxes_free(&c->inboxes);
     client_roster_free(&c->roster);
@@ -103,21 +120,32 @@ uint64_t client_skipped_snapshots(const lockon_client *c) {
     return c->view.cadence.skipped;
 }
 
+static bool take_events(lockon_client *c, const snapshot_header *header) {
+    const bool predicts = c->prediction.history;
+    if (predicts)
+        shots_take_header(&c->shots, header, c->roster.match.phase == LOCKON_MATCH_PAUSED);
+    lockon_event event;
+    while (snapshot_next_event(c->snapshot.decoder, &event)) {
+        if (predicts) shots_take_event(&c->shots, &event);
+        if (!inboxes_keep_event(&c->inboxes, &event)) return false;
+    }
+    return true;
+}
+
 static bool take_snapshot(lockon_client *c, pack_reader *r, int64_t now_us) {
     snapshot_header header;
     snapshot_result result = snapshot_decode(c->snapshot.decoder, r, &header);
     if (result != SNAPSHOT_APPLIED) return result == SNAPSHOT_STALE;
     count_snapshot(c, &header, now_us);
-    lockon_event event;
-    while (snapshot_next_event(c->snapshot.decoder, &event))
-        if (!inboxes_keep_event(&c->inboxes, &event)) return false;
+    if (!take_events(c, &header)) return false;
 
     newest_take(&c->snapshot, &header);
-    c->warning.current = false;
+    c->warning.current = c->others.current = false;
     inputs_take_snapshot(&c->inputs);
     if (!view_take_snapshot(&c->view) || !walls_take_snapshot(&c->walls, &c->snapshot))
         return false;
     float miss_m = prediction_reconcile(&c->prediction);
+    if (c->prediction.history) shots_take_snapshot(&c->shots);
     if (miss_m != 0) {
         c->session.status.corrections++;
         c->session.status.correction_m = miss_m;
@@ -163,7 +191,9 @@ void client_received(lockon_client *c, unsigned channel, const uint8_t *bytes, s
 
 // Each input is predicted as it goes, so that a snapshot can be held against what was foreseen.
 static void predict_sent_inputs(lockon_client *c) {
-    if (c->prediction.history) prediction_outlook(&c->prediction);
+    if (!c->prediction.history) return;
+    prediction_outlook(&c->prediction);
+    shots_take_launches(&c->shots);
 }
 
 void client_advance(lockon_client *c, int64_t now_us) {
@@ -176,6 +206,7 @@ void client_advance(lockon_client *c, int64_t now_us) {
     session_keep_alive(s);
     prediction_fade(&c->prediction, elapsed_us);
     view_advance(&c->view, elapsed_us);
+    shots_advance(&c->shots, elapsed_us);
     c->warning.current = false;
 }
 
@@ -194,6 +225,7 @@ void lockon_client_set_input(lockon_client *client, const lockon_input *input, s
     lockon_input controls;
     copy_sized(&controls, sizeof controls, input, size);
     lockon_claim claim = controls.pressed ? view_claim(&client->view) : (lockon_claim){0};
+    if (controls.pressed & LOCKON_BUTTON_ATTACK) attempts_note_press(&client->attempts);
     inputs_set_controls(&client->inputs, &controls, &claim);
 }
 

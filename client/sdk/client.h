@@ -14,7 +14,11 @@ struct lockon_client {
     newest snapshot;
     walls walls;
     inputs inputs;
+    others others;
+    attempts attempts;
+    launches launches;
     prediction prediction;
+    shots shots;
     view view;
     warning warning;
     spectator spectator;

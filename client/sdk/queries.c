@@ -105,6 +105,10 @@ const movement_state *client_predicted(const lockon_client *c) {
     return c->prediction.history ? &c->prediction.now.movement : &c->snapshot.own.movement;
 }
 
+lockon_id client_server_projectile_id(const lockon_client *c, lockon_id id) {
+    return aliases_server_id(&c->shots.aliases, id);
+}
+
 lockon_claim client_claim(lockon_client *c) {
     return view_claim(&c->view);
 }
@@ -197,8 +201,8 @@ const lockon_hud *lockon_client_hud(lockon_client *client) {
     const class_summary *own_class = newest_own_class(&client->snapshot);
     const targeting_profile *profile = newest_own_profile(&client->snapshot);
     client->answers.hud = (lockon_hud){
-        .meter = o->combat.meter,
-        .full_meter = o->combat.full_meter,
+        .meter = o->attack.meter,
+        .full_meter = client->snapshot.own.combat.full_meter,
         .energy = own_class ? movement_energy_left(&o->movement, &own_class->movement) : 0,
         .cone_horizontal_deg = client->snapshot.own.cone.horizontal_deg,
         .cone_vertical_deg = client->snapshot.own.cone.vertical_deg,
@@ -213,8 +217,9 @@ const lockon_hud *lockon_client_hud(lockon_client *client) {
 
 const lockon_hud_slot *lockon_client_hud_slot(lockon_client *client, size_t index) {
     const outlook *o = prediction_outlook(&client->prediction);
-    if (index >= o->combat.slot_count) return NULL;
-    const slot_status *s = &o->combat.slots[index];
+    if (index >= client->snapshot.own.combat.slot_count) return NULL;
+    const slot_status slot = attack_outlook_slot(&o->attack, &client->snapshot, (uint32_t)index),
+                      *s = &slot;
     const arena_summary *summary = client->session.summary;
     float tick_s = 1 / (float)client->session.welcome.tick_rate;
     client->answers.slots[index] = (lockon_hud_slot){

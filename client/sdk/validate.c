@@ -44,6 +44,9 @@ static const char *check_inboxes(lockon_client *c, bool honest) {
     const inbox *events = &c->inboxes.events, *messages = &c->inboxes.messages;
     REQUIRE(!events->first == !events->count && !messages->first == !messages->count,
             "an inbox has lost count");
+    REQUIRE(!c->inboxes.cues.first == !c->inboxes.cues.count &&
+                c->inboxes.cues.count <= MAX_UNREAD_CUES,
+            "the cues have lost count");
     REQUIRE(events->count <= MAX_RECENT_EVENTS && messages->count <= MAX_UNREAD,
             "an inbox is past its limit");
     return NULL;
@@ -71,7 +74,6 @@ static const char *check_prediction(lockon_client *c, bool honest) {
     const lockon_actor *self = &c->snapshot.self;
     REQUIRE(p->through >= -1 && p->through <= c->inputs.last,
             "the prediction is ahead of the inputs");
-    REQUIRE(p->now.combat.slot_count <= MAX_LOADOUT, "the predicted loadout overflows");
     REQUIRE(p->now.effects.count <= MAX_CARRIED_EFFECTS, "the predicted effects overflow");
     REQUIRE(!self->id || self->id == c->snapshot.own.actor_id, "the own actor is another's");
     // A snapshot that closes the client may have been taken only in part.
@@ -79,11 +81,76 @@ static const char *check_prediction(lockon_client *c, bool honest) {
     REQUIRE(p->actor_id == self->id, "the prediction is of another life");
     REQUIRE(p->through == c->inputs.last, "an input was sent and not predicted");
     REQUIRE(!self->id || vec3_is_finite(p->now.movement.position), "the prediction is not finite");
+    const attack_outlook *attack = &p->now.attack;
+    REQUIRE(attack->phase <= ATTACK_RECOVERY &&
+                (!attack->carried || attack->phase == ATTACK_ACTIVE),
+            "a rush goes on outside of its attack");
     if (!honest) return NULL;
     vec3 remembered = p->history[p->through % INPUT_HISTORY].position;
     REQUIRE(vec3_distance(remembered, p->now.movement.position) == 0,
             "the prediction differs from its history");
-    REQUIRE(vec3_length(p->error) <= SNAP_DISTANCE_M, "a jump is being smoothed");
+    REQUIRE(vec3_length(p->error) <= (p->gliding ? DASH_SNAP_DISTANCE_M : SNAP_DISTANCE_M),
+            "a jump is being smoothed");
+    return NULL;
+}
+
+static const char *check_attempts(lockon_client *c, bool honest) {
+    const attempts *all = &c->attempts;
+    REQUIRE(all->count <= all->capacity && all->count <= MAX_ATTEMPTS, "the attempts overflow");
+    REQUIRE(all->last_input <= c->inputs.last, "an attempt is of an input that was not sent");
+    for (size_t i = 0; i < all->count; i++) {
+        const attempt *it = &all->items[i];
+        REQUIRE(it->input <= all->last_input && (i == 0 || it[-1].input < it->input),
+                "the attempts are out of order");
+        REQUIRE(it->unlaunched >= 0 && it->unlaunched <= it->shots && it->shots <= MAX_VOLLEY,
+                "an attempt launches more than its volley");
+        REQUIRE((!it->judged || it->accepted) && (!it->accepted || it->run),
+                "an attempt was judged before it was run");
+        REQUIRE(it->cued || !(it->expected || it->judged), "an attack was not cued");
+        REQUIRE(!honest || session_has_ended(&c->session) ||
+                    it->run == (it->input <= c->snapshot.header.input_applied),
+                "an attempt disagrees with the snapshot on whether it was run");
+    }
+    return NULL;
+}
+
+static const char *check_aliases(lockon_client *c, bool honest) {
+    (void)honest;
+    const aliases *all = &c->shots.aliases;
+    REQUIRE(all->count <= all->capacity && all->count <= MAX_ALIASES, "the aliases overflow");
+    size_t shot_count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        REQUIRE(all->items[i].id &&
+                    (i == 0 || all->items[i - 1].server_id < all->items[i].server_id),
+                "the aliases are out of order");
+        shot_count += all->items[i].is_shot;
+    }
+    for (size_t i = 0; i < c->shots.count && i < c->shots.capacity; i++) {
+        const shot *s = &c->shots.items[i];
+        if (!s->server_id) continue;
+        const alias *its = aliases_find(all, s->server_id);
+        REQUIRE(its && its->is_shot && its->id == s->shown.id && shot_count-- > 0,
+                "a shot would have a twin in the view");
+    }
+    REQUIRE(shot_count == 0, "a projectile is hidden for a shot that is gone");
+    return NULL;
+}
+
+static const char *check_shots(lockon_client *c, bool honest) {
+    const shots *all = &c->shots;
+    REQUIRE(all->count <= all->capacity && all->count <= MAX_OWN_SHOTS, "the shots overflow");
+    if (session_has_ended(&c->session)) return NULL;
+    REQUIRE(c->launches.count == 0, "a launch was predicted and not taken");
+    double patience_ticks = CONFIRMATION_S * (double)c->session.welcome.tick_rate + 1;
+    for (size_t i = 0; i < all->count; i++) {
+        const shot *s = &all->items[i];
+        REQUIRE(isfinite(s->age) && s->age >= 0 && vec3_is_finite(s->error),
+                "a shot's clock or error is not finite");
+        REQUIRE(!s->withdrawn || !s->server_id, "a confirmed shot is withdrawn");
+        REQUIRE(!honest || !shot_is_listed(s) || s->server_id ||
+                    (double)(c->snapshot.header.tick - s->course.launch.tick) <= patience_ticks,
+                "a shot has outlived its confirmation");
+    }
     return NULL;
 }
 
@@ -185,7 +252,8 @@ static const char *check_lists(lockon_client *c, bool honest) {
 bool client_validate(lockon_client *c, server_trust trust, lockon_error *error) {
     // A check relies on those before it to read safely.
     static check *const checks[] = {check_session,    check_roster,   check_inboxes, check_inputs,
-                                    check_prediction, check_timeline, check_claims,  check_lists};
+                                    check_prediction, check_attempts, check_shots,   check_aliases,
+                                    check_timeline,   check_claims,   check_lists};
     for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
         const char *breach = checks[i](c, trust == HONEST_SERVER);
         if (breach) return error_fail(error, "%s", breach);

@@ -69,7 +69,7 @@ static const char *no_lock_text(const game *g, const lockon_event *event) {
 static void take_own_attack(feedback *f, const game *g, const lockon_event *event) {
     const lockon_verdict verdict = f->verdict = event->verdict;
     switch (verdict) {
-    case LOCKON_VERDICT_OK: f->cues |= 1 << CUE_SHOT; break;
+    case LOCKON_VERDICT_OK:
     case LOCKON_VERDICT_BUSY: break;
     case LOCKON_VERDICT_UNFIT_LOCK:
     case LOCKON_VERDICT_NO_LOCK: announce(f, GOLD, no_lock_text(g, event), ""); break;
@@ -88,19 +88,54 @@ static colour colour_of_player(const game *g, lockon_id player_id) {
     return player && game_is_friend(g, player_id, player->team) ? FRIEND : FOE;
 }
 
-static void take_attack(feedback *f, const game *g, const lockon_event *event) {
+// The own attacks are drawn in the present, and so with no delay.
+static void show_strike(feedback *f, const game *g, const lockon_event *attack, float delay_s) {
+    const lockon_weapon *weapon = lockon_client_weapon(g->client, attack->weapon);
+    if (!weapon || weapon->snapshot_ticks >= 0 || weapon->speed_m_s > 0 || weapon->range_m == 0)
+        return;
+    add_visual(
+        f, (visual){.kind = VISUAL_STRIKE,
+                    .age_s = -(float)weapon->startup_ticks / (float)g->status->tick_rate - delay_s,
+                    .life_s = 0.18f,
+                    .tick = attack->tick,
+                    .actor_id = attack->actor_id,
+                    .target_id = attack->lock.target_id,
+                    .amount = weapon->range_m,
+                    .colour = colour_of_player(g, attack->player_id)});
+}
+
+// The actor's newest strike that was made by that tick, or NULL.
+static visual *find_strike(feedback *f, lockon_id actor_id, lockon_tick tick) {
+    for (size_t back = 1; back <= MAX_VISUALS; back++) {
+        visual *e = &f->visuals[(f->next_visual - back) % MAX_VISUALS];
+        if (e->kind == VISUAL_STRIKE && e->actor_id == actor_id && e->tick <= tick) return e;
+    }
+    return NULL;
+}
+
+static void take_cue(feedback *f, const game *g, const lockon_event *own) {
+    if (own->type != LOCKON_EVENT_ATTACK) return;
+    if (own->verdict == LOCKON_VERDICT_OK) {
+        f->cues |= 1 << CUE_SHOT;
+        show_strike(f, g, own, 0);
+        return;
+    }
+    visual *refused = find_strike(f, own->actor_id, own->tick);
+    if (refused && !refused->placed) refused->kind = VISUAL_NONE;
+}
+
+// An own strike has been shown by its cue.
+static void take_attack(feedback *f, const game *g, const lockon_event *event, bool own) {
+    if (event->verdict != LOCKON_VERDICT_OK) return;
+    const float tick_s = 1 / (float)g->status->tick_rate, delay_s = g->status->view_delay_ms / 1000;
+    if (!own) show_strike(f, g, event, delay_s);
     const lockon_weapon *weapon = lockon_client_weapon(g->client, event->weapon);
-    if (!weapon || event->verdict != LOCKON_VERDICT_OK) return;
-    const bool freezes = weapon->snapshot_ticks >= 0;
-    if (!freezes && (weapon->speed_m_s > 0 || weapon->range_m == 0)) return;
-    const float tick_s = 1 / (float)g->status->tick_rate;
-    const int32_t wait_ticks = freezes ? weapon->snapshot_ticks : weapon->startup_ticks;
-    add_visual(f, (visual){.kind = freezes ? VISUAL_SNAPSHOT : VISUAL_STRIKE,
-                           .age_s = -(float)wait_ticks * tick_s - g->status->view_delay_ms / 1000,
-                           .life_s = freezes ? (float)weapon->lifetime_ticks * tick_s : 0.18f,
+    if (!weapon || weapon->snapshot_ticks < 0) return;
+    add_visual(f, (visual){.kind = VISUAL_SNAPSHOT,
+                           .age_s = -(float)weapon->snapshot_ticks * tick_s - delay_s,
+                           .life_s = (float)weapon->lifetime_ticks * tick_s,
                            .actor_id = event->actor_id,
                            .target_id = event->lock.target_id,
-                           .amount = weapon->range_m,
                            .colour = colour_of_player(g, event->player_id)});
 }
 
@@ -124,15 +159,12 @@ static void take_burst(feedback *f, const game *g, const lockon_event *event) {
                            .colour = colour_of_player(g, event->player_id)});
 }
 
-// Draws the actor's newest strike to where the server says that it ended.
+// Draws the actor's strike to where the server says that it ended.
 static void end_strike(feedback *f, const lockon_event *event) {
-    for (size_t back = 1; back <= MAX_VISUALS; back++) {
-        visual *e = &f->visuals[(f->next_visual - back) % MAX_VISUALS];
-        if (e->kind != VISUAL_STRIKE || e->actor_id != event->actor_id) continue;
-        if (!e->ended) e->to = event->position;
-        e->ended = true;
-        return;
-    }
+    visual *e = find_strike(f, event->actor_id, event->tick);
+    if (!e || e->ended) return;
+    e->to = event->position;
+    e->ended = true;
 }
 
 static void add_spark(feedback *f, const game *g, vec3 at, float radius, colour c) {
@@ -253,7 +285,7 @@ static void take_event(feedback *f, const game *g, const lockon_event *event) {
         break;
     case LOCKON_EVENT_ATTACK:
         if (own) take_own_attack(f, g, event);
-        take_attack(f, g, event);
+        take_attack(f, g, event, own);
         break;
     case LOCKON_EVENT_LAUNCHED: take_launch(f, event); break;
     case LOCKON_EVENT_PROJECTILE_ENDED: take_burst(f, g, event); break;
@@ -312,6 +344,7 @@ void feedback_step(feedback *f, const game *g, float elapsed_s) {
     const bool hunted = g->self && lockon_client_missile(g->client, 0);
     if (hunted && !f->hunted) f->cues |= 1 << CUE_MISSILE;
     f->hunted = hunted;
+    for (const lockon_event *own; (own = lockon_client_next_cue(g->client));) take_cue(f, g, own);
     for (const lockon_event *event; (event = lockon_client_next_event(g->client));)
         take_event(f, g, event);
     for (visual *e = f->visuals; e < f->visuals + MAX_VISUALS; e++)

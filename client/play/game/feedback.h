@@ -18,6 +18,7 @@ typedef struct visual {
     float age_s, life_s; // the age is negative until it starts
     bool placed;         // until then it waits for the actors below
     bool ended;          // a strike whose `to` the server has told
+    lockon_tick tick;    // of a strike's attack
     lockon_id actor_id, target_id;
     vec3 from, to;
     float amount;
@@ -54,7 +55,7 @@ typedef struct feedback {
     tally tally;
 } feedback;
 
-// Takes the events that have arrived, and ages the rest.
+// Takes the cues and the events that have arrived, and ages the rest.
 void feedback_step(feedback *f, const game *g, float elapsed_s);
 
 // 0 as it starts and 1 as it ends; negative if there is nothing to draw.

@@ -148,6 +148,18 @@ static colour missile_colour(const frame *f, const lockon_projectile *p) {
     return colour_faded(c, (float)p->life_ticks / (float)g->status->tick_rate / FADE_S);
 }
 
+// The projectile's own, or else one that has faded. The client makes up the ids of the own shots,
+// so those in flight are not all in a row.
+static trail *trail_of(trails *t, lockon_id id) {
+    trail *faded = NULL;
+    for (uint32_t i = 0; i < MAX_TRAILS; i++) {
+        trail *one = &t->all[(id + i) % MAX_TRAILS];
+        if (one->count && one->projectile_id == id) return one;
+        if (!one->count && !faded) faded = one;
+    }
+    return faded ? faded : &t->all[id % MAX_TRAILS];
+}
+
 static void extend(trail *t, lockon_id id, knot head) {
     if (t->projectile_id != id || t->count == 0)
         *t = (trail){
@@ -175,7 +187,7 @@ static void draw_projectile(const frame *f, trails *t, const lockon_projectile *
     const float radius = float_max(weapon ? weapon->radius_m : 0,
                                    0.06f + 0.003f * vec3_distance(p->position, f->lens.eye));
     const colour c = missile_colour(f, p);
-    extend(&t->all[p->id % MAX_TRAILS], p->id, (knot){p->position, radius, colour_faded(c, 0.9f)});
+    extend(trail_of(t, p->id), p->id, (knot){p->position, radius, colour_faded(c, 0.9f)});
     frame_glow(f, p->position, (p->phase == LOCKON_FLIGHT_HOMING ? 4 : 2.5f) * radius,
                colour_faded(c, 0.7f));
     frame_glow(f, p->position, 1.5f * radius, colour_faded(WHITE, c.a));

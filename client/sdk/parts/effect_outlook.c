@@ -25,9 +25,9 @@ effect_outlook effect_outlook_from(const newest *n) {
         begin(&o, sent->effect, sent->ticks_left);
 
     const arena_summary *summary = n->session->summary;
-    if (n->self.action != LOCKON_ACTION_STARTUP || n->self.weapon >= summary->weapon_count)
-        return o;
-    const weapon_summary *weapon = &summary->weapons[n->self.weapon];
+    uint32_t used = summary->describes_attacks ? n->own.attack.weapon : n->self.weapon;
+    if (n->self.action != LOCKON_ACTION_STARTUP || used >= summary->weapon_count) return o;
+    const weapon_summary *weapon = &summary->weapons[used];
     uint32_t done_ticks = (uint32_t)n->header.tick - n->self.action_tick;
     if (done_ticks >= (uint32_t)weapon->startup_ticks) return o;
     o.awaited = weapon->use_effect;

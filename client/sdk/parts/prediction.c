@@ -7,6 +7,7 @@
 #include "math/trig.h"
 
 static const float error_half_life_s = 0.03f;
+static const float fastest_glide_m_s = 24;
 
 void prediction_free(prediction *p) {
     free(p->history);
@@ -19,60 +20,8 @@ static bool can_act(const prediction *p) {
            p->roster->match.phase != LOCKON_MATCH_PAUSED;
 }
 
-static const weapon_summary *weapon_in(const prediction *p, const outlook *o, uint32_t slot) {
-    bool known = slot < o->combat.slot_count &&
-                 o->combat.slots[slot].weapon < p->session->summary->weapon_count;
-    return known ? &p->session->summary->weapons[o->combat.slots[slot].weapon] : NULL;
-}
-
-static bool is_loaded(const prediction *p, const outlook *o, uint32_t slot) {
-    const weapon_summary *weapon = weapon_in(p, o, slot);
-    if (!weapon) return false;
-    const slot_status *s = &o->combat.slots[slot];
-    return o->combat.busy_ticks <= 0 && s->cooldown_ticks <= 0 && s->reload_ticks <= 0 &&
-           s->magazine != 0 && o->combat.meter >= weapon->meter_cost;
-}
-
 bool prediction_can_attack(const prediction *p, const outlook *o, uint32_t slot) {
-    // A movement timer at 1 has run its last tick.
-    return can_act(p) && is_loaded(p, o, slot) && o->movement.stun_ticks <= 1 &&
-           (o->movement.dodge_ticks <= 1 || weapon_in(p, o, slot)->while_dodging);
-}
-
-static bool has_what_it_needs(const prediction *p, const weapon_summary *weapon,
-                              const lockon_claim *claim) {
-    if (weapon->max_marks <= 0)
-        return weapon->needs_lock == NEEDS_LOCK_NEVER || claim->lock_target_id;
-    const lockon_mark *oldest = snapshot_mark(p->snapshot->decoder, 0);
-    return claim->mark_seq && oldest && oldest->phase == LOCKON_PHASE_LOCKED;
-}
-
-static void count_down(int32_t *ticks) {
-    if (*ticks > 0) --*ticks;
-}
-
-// An accepted attack slows the walk, so foreseeing it spares a correction.
-static void step_combat(const prediction *p, outlook *o, const wire_input *input) {
-    uint32_t slot = (uint32_t)input->fields[INPUT_WEAPON];
-    if ((input->fields[INPUT_PRESSED] & LOCKON_BUTTON_ATTACK) && is_loaded(p, o, slot) &&
-        (!movement_is_dodging(&o->movement) || weapon_in(p, o, slot)->while_dodging) &&
-        !movement_is_stunned(&o->movement)) {
-        const weapon_summary *weapon = weapon_in(p, o, slot);
-        slot_status *s = &o->combat.slots[slot];
-        if (has_what_it_needs(p, weapon, &input->claim)) {
-            o->combat.busy_ticks = weapon->startup_ticks + weapon->recovery_ticks;
-            effect_outlook_attack(&o->effects, p->session->summary, weapon);
-            o->combat.meter -= weapon->meter_cost;
-            s->cooldown_ticks = weapon->cooldown_ticks;
-            count_down(&s->magazine);
-            if (o->combat.busy_ticks > 0) movement_commit(&o->movement, o->combat.busy_ticks - 1);
-        }
-    }
-    count_down(&o->combat.busy_ticks);
-    for (slot_status *s = o->combat.slots; s < o->combat.slots + o->combat.slot_count; s++) {
-        count_down(&s->cooldown_ticks);
-        count_down(&s->reload_ticks);
-    }
+    return can_act(p) && attack_outlook_is_ready(&o->attack, &o->movement, p->snapshot, slot);
 }
 
 // Without memory one is left out, which costs only a correction.
@@ -105,69 +54,104 @@ static solid_list foresee_solids(prediction *p) {
     return (solid_list){p->solids, .count = p->solid_count};
 }
 
+// Returns what began in the tick.
+static uint32_t step_body(prediction *p, const movement_rules *rules, const wire_input *input) {
+    if (!rules->map || p->now.attack.carried)
+        return movement_step_timers(&p->now.movement, rules->settings,
+                                    (uint32_t)input->fields[INPUT_PRESSED]);
+    movement_settings scaled = movement_at_scale(
+        rules->settings, effect_outlook_speed_scale(&p->now.effects, p->session->summary));
+    movement_rules walking = *rules;
+    walking.settings = &scaled;
+    walking.solids = foresee_solids(p);
+    lockon_input expanded = input_expand(input);
+    return movement_step(&p->now.movement, &walking, &expanded);
+}
+
+// Empty unless attacks are predicted.
+static dash_scene set_scene(const prediction *p, const movement_rules *rules) {
+    const targeting_profile *profile = rules->map ? newest_own_profile(p->snapshot) : NULL;
+    if (!profile || !p->session->summary->describes_attacks) return (dash_scene){0};
+    return (dash_scene){p->others, rules, profile->assist,
+                        1 - p->session->preferences.assist_reduction, 1 / (float)rules->tick_rate};
+}
+
 static void step(prediction *p, const wire_input *input) {
     const class_summary *own_class = newest_own_class(p->snapshot);
-    p->previous = p->now.movement.position;
+    outlook *o = &p->now;
+    p->previous = o->movement.position;
     if (!own_class || !can_act(p)) return;
-    if (p->history && walls_map(p->walls)) {
-        movement_rules rules = {walls_map(p->walls), &own_class->movement, own_class->body,
-                                (int32_t)p->session->welcome.tick_rate, foresee_solids(p)};
-        movement_settings scaled = movement_at_scale(
-            rules.settings, effect_outlook_speed_scale(&p->now.effects, p->session->summary));
-        rules.settings = &scaled;
-        lockon_input expanded = input_expand(input);
-        movement_step(&p->now.movement, &rules, &expanded);
-    } else {
-        movement_step_timers(&p->now.movement, &own_class->movement,
-                             (uint32_t)input->fields[INPUT_PRESSED]);
-    }
-    step_combat(p, &p->now, input);
-    effect_outlook_end_tick(&p->now.effects, p->session->summary);
+    movement_rules rules = {p->history ? walls_map(p->walls) : NULL, &own_class->movement,
+                            own_class->body, .tick_rate = (int32_t)p->session->welcome.tick_rate};
+    bool dodged = step_body(p, &rules, input) & MOVEMENT_DODGED;
+    attack_step attacking = {p->snapshot, p->attempts, p->launches, set_scene(p, &rules),
+                             p->through,  input,       dodged};
+    uint32_t teleports = o->attack.self.teleports;
+    const weapon_summary *accepted = attack_outlook_step(&o->attack, &o->movement, &attacking);
+    if (o->attack.self.teleports != teleports) p->previous = o->movement.position;
+    if (accepted) effect_outlook_attack(&o->effects, p->session->summary, accepted);
+    effect_outlook_end_tick(&o->effects, p->session->summary);
+}
+
+static void remember(prediction *p) {
+    if (p->history)
+        p->history[p->through % INPUT_HISTORY] =
+            (foreseen_place){p->now.movement.position, p->now.attack.self.teleports};
+}
+
+static void start(prediction *p) {
+    const newest *n = p->snapshot;
+    p->now.movement = n->own.movement;
+    p->now.effects = effect_outlook_from(n);
+    attack_outlook_start(&p->now.attack, n);
+    p->previous = p->now.movement.position;
+    bool usable = inputs_find(p->inputs, n->header.input_applied) != NULL;
+    p->through = usable ? n->header.input_applied : p->inputs->last;
+    if (!p->history) return;
+    gather_solids(p);
+    attempts_restart(p->attempts);
+    remember(p);
 }
 
 const outlook *prediction_outlook(prediction *p) {
-    if (p->through < 0) {
-        p->now = (outlook){p->snapshot->own.movement, p->snapshot->own.combat,
-                           effect_outlook_from(p->snapshot)};
-        // A dodge has its own timer, and does not hold every weapon back.
-        const movement_state *m = &p->now.movement;
-        if (p->now.combat.busy_ticks < m->dodge_ticks)
-            p->now.combat.busy_ticks = m->commit_ticks > 0 ? m->commit_ticks - 1 : 0;
-        if (p->history) gather_solids(p);
-        p->previous = p->now.movement.position;
-        bool usable = inputs_find(p->inputs, p->snapshot->header.input_applied) != NULL;
-        p->through = usable ? p->snapshot->header.input_applied : p->inputs->last;
-        if (p->history) p->history[p->through % INPUT_HISTORY] = p->now.movement;
-    }
+    if (p->through < 0) start(p);
     assert(p->through <= p->inputs->last);
     while (p->through < p->inputs->last) {
-        size_t at = (size_t)(++p->through % INPUT_HISTORY);
-        step(p, &p->inputs->sent[at].wire);
-        if (p->history) p->history[at] = p->now.movement;
+        step(p, &p->inputs->sent[++p->through % INPUT_HISTORY].wire);
+        remember(p);
     }
     return &p->now;
 }
 
+// A teleport that the client had no way to foresee is no miss.
 static float measure_miss(const prediction *p) {
     int64_t applied = p->snapshot->header.input_applied;
     if (applied == 0 || !inputs_find(p->inputs, applied)) return 0;
-    vec3 foreseen = p->history[applied % INPUT_HISTORY].position;
-    return vec3_distance(foreseen, p->snapshot->own.movement.position);
+    const foreseen_place *foreseen = &p->history[applied % INPUT_HISTORY];
+    if ((int32_t)(foreseen->teleports - p->snapshot->self.teleports) < 0) return 0;
+    return vec3_distance(foreseen->position, p->snapshot->own.movement.position);
 }
 
 float prediction_reconcile(prediction *p) {
-    const lockon_actor *self = &p->snapshot->self;
-    bool same_path = self->id && self->id == p->actor_id && self->teleports == p->teleports;
-    p->actor_id = self->id;
-    p->teleports = self->teleports;
+    bool same_life = p->snapshot->self.id && p->snapshot->self.id == p->actor_id;
+    p->actor_id = p->snapshot->self.id;
     p->through = -1;
     if (!p->history) return 0;
 
-    vec3 before = p->now.movement.position, previous = p->previous;
-    float miss_m = same_path ? measure_miss(p) : 0;
-    vec3 shift = vec3_sub(prediction_outlook(p)->movement.position, before);
+    const vec3 before = p->now.movement.position, previous = p->previous;
+    const uint32_t teleports = p->now.attack.self.teleports;
+    p->gliding |= p->now.attack.dashed;
+    float miss_m = same_life ? measure_miss(p) : 0;
+    const outlook *now = prediction_outlook(p);
+    p->gliding |= now->attack.dashed;
+
+    uint32_t undone = teleports - now->attack.self.teleports;
+    if ((int32_t)undone > 0) p->undone_teleports += undone + 1;
+    if (!same_life) p->undone_teleports = 0;
+    vec3 shift = vec3_sub(now->movement.position, before);
     p->error = vec3_sub(p->error, shift);
-    if (!same_path || vec3_length(p->error) > SNAP_DISTANCE_M) {
+    if (!same_life || undone ||
+        !(vec3_length(p->error) <= (p->gliding ? DASH_SNAP_DISTANCE_M : SNAP_DISTANCE_M))) {
         p->error = (vec3){0};
     } else {
         p->previous = vec3_add(previous, shift); // so that what is drawn does not jump
@@ -177,8 +161,11 @@ float prediction_reconcile(prediction *p) {
 
 void prediction_fade(prediction *p, int64_t elapsed_us) {
     if (!p->history) return;
-    p->error = vec3_scale(p->error, trig_decay((float)elapsed_us * 1e-6f / error_half_life_s));
-    if (vec3_length(p->error) < 1e-4f) p->error = (vec3){0};
+    float elapsed_s = (float)elapsed_us * 1e-6f, error_m = vec3_length(p->error);
+    float left_m = error_m * trig_decay(elapsed_s / error_half_life_s);
+    if (p->gliding) left_m = float_max(left_m, error_m - fastest_glide_m_s * elapsed_s);
+    p->error = left_m < 1e-4f ? (vec3){0} : vec3_scale(p->error, left_m / error_m);
+    p->gliding &= left_m >= 1e-4f;
 }
 
 static lockon_tick last_input_tick(const prediction *p) {
@@ -193,8 +180,11 @@ double prediction_tick(const prediction *p) {
 }
 
 void prediction_place(prediction *p, lockon_actor *self) {
-    if (!p->history || !can_act(p)) return;
-    const movement_state *m = &prediction_outlook(p)->movement;
+    if (!p->history) return;
+    const outlook *o = prediction_outlook(p);
+    self->teleports = o->attack.self.teleports + p->undone_teleports;
+    if (!can_act(p)) return;
+    const movement_state *m = &o->movement;
     self->position =
         vec3_add(vec3_lerp(p->previous, m->position, inputs_phase(p->inputs)), p->error);
     self->velocity = m->velocity;
@@ -203,14 +193,8 @@ void prediction_place(prediction *p, lockon_actor *self) {
     self->flags &= ~(uint32_t)(LOCKON_FLAG_AIRBORNE | LOCKON_FLAG_BOOSTING);
     if (m->flags & MOVEMENT_BOOSTING) self->flags |= LOCKON_FLAG_BOOSTING;
     if (!(m->flags & MOVEMENT_GROUNDED)) self->flags |= LOCKON_FLAG_AIRBORNE;
-    if (movement_is_dodging(m)) {
-        self->action = LOCKON_ACTION_DODGE;
-        const class_summary *own_class = newest_own_class(p->snapshot);
-        int32_t done_ticks = own_class ? own_class->movement.dodge_ticks - m->dodge_ticks : 0;
-        self->action_tick = (uint32_t)(last_input_tick(p) - done_ticks);
-    } else if (self->action == LOCKON_ACTION_DODGE) {
-        self->action = LOCKON_ACTION_IDLE;
-        self->action_tick =
-            (uint32_t)(p->snapshot->header.tick + p->snapshot->own.movement.dodge_ticks);
-    }
+    self->action = o->attack.self.action;
+    self->action_tick = o->attack.self.action_tick;
+    self->facing = o->attack.self.facing;
+    self->weapon = o->attack.self.weapon;
 }

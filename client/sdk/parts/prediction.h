@@ -2,19 +2,29 @@
 #ifndef SDK_PREDICTION_H
 #define SDK_PREDICTION_H
 
+#include "attacks/attack_outlook.h"
 #include "effect_outlook.h"
 #include "inputs.h"
 #include "roster.h"
 #include "walls.h"
 
-#define SNAP_DISTANCE_M 3.f // a larger correction is shown as the jump that it is
+// A larger correction is shown as the jump that it is. One of a lunge, a charge or a teleport may
+// be as long as that was.
+#define SNAP_DISTANCE_M 3.f
+#define DASH_SNAP_DISTANCE_M 40.f
 
 // The own player after some input.
 typedef struct outlook {
     movement_state movement;
-    combat_status combat;
+    attack_outlook attack;
     effect_outlook effects;
 } outlook;
+
+// What is kept of it, to hold a snapshot against.
+typedef struct foreseen_place {
+    vec3 position;
+    uint32_t teleports;
+} foreseen_place;
 
 typedef struct prediction {
     const client_session *session;
@@ -22,14 +32,18 @@ typedef struct prediction {
     const roster *roster;
     const newest *snapshot;
     const inputs *inputs;
+    others *others;
+    attempts *attempts;
+    launches *launches;
 
     outlook now;
     int64_t through; // the last input that `now` includes; -1 when it must be worked out afresh
     vec3 previous;   // the position one input earlier
     vec3 error;      // drawn less predicted; a correction lands here, and fades
-    uint32_t teleports;
+    bool gliding;    // the error is a dash's
     lockon_id actor_id;
-    movement_state *history; // after input n, at n % INPUT_HISTORY; NULL without prediction
+    uint32_t undone_teleports; // keeps the count that the game sees from falling
+    foreseen_place *history;   // after input n, at n % INPUT_HISTORY; NULL without prediction
 
     // The solid others, as the newest snapshot has them, and where they are taken to have gone.
     lockon_actor *solid_actors;

@@ -148,7 +148,8 @@ static lockon_object blend_object(lockon_object o, const moment *after, size_t i
 // The own actor comes first, and from the prediction alone.
 static bool begin_view(view *v, size_t actor_count, size_t projectile_count, size_t object_count) {
     if (!ARRAY_RESERVE(v->actors, v->actor_capacity, actor_count + 1) ||
-        !ARRAY_RESERVE(v->projectiles, v->projectile_capacity, projectile_count) ||
+        !ARRAY_RESERVE(v->projectiles, v->projectile_capacity,
+                       projectile_count + v->shots->count) ||
         !ARRAY_RESERVE(v->objects, v->object_capacity, object_count))
         return false;
     if (v->snapshot->self.id) {
@@ -162,6 +163,14 @@ static bool is_other(const view *v, const lockon_actor *a) {
     return a->id && (!v->snapshot->self.id || a->player_id != v->snapshot->self.player_id);
 }
 
+// One that is still a shot is drawn by that shot's own clock.
+static void list_projectile(view *v, lockon_projectile p) {
+    const alias *known = aliases_find(&v->shots->aliases, p.id);
+    if (known && known->is_shot) return;
+    if (known) p.id = known->id;
+    v->projectiles[v->projectile_count++] = p;
+}
+
 static void build_interpolated(view *v, const moment *before, const moment *after) {
     if (!begin_view(v, before->actor_count, before->projectile_count, before->object_count)) return;
     blend b = {.ticks = float_max(0, (float)(v->timeline.view_tick - (double)before->tick))};
@@ -173,8 +182,10 @@ static void build_interpolated(view *v, const moment *before, const moment *afte
             v->actors[v->actor_count++] = blend_actor(before->actors[i], after, i, b);
     for (size_t i = 0; i < before->projectile_count; i++)
         if (before->projectiles[i].id)
-            v->projectiles[v->projectile_count++] =
-                blend_projectile(before->projectiles[i], after, i, b);
+            list_projectile(v, blend_projectile(before->projectiles[i], after, i, b));
+    for (size_t i = 0; i < v->shots->count; i++)
+        if (shot_is_listed(&v->shots->items[i]))
+            v->projectiles[v->projectile_count++] = v->shots->items[i].shown;
     for (size_t i = 0; i < before->object_count; i++)
         if (before->objects[i].id)
             v->objects[v->object_count++] = blend_object(before->objects[i], after, i, b);

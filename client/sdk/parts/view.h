@@ -2,6 +2,7 @@
 #ifndef SDK_VIEW_H
 #define SDK_VIEW_H
 
+#include "attacks/shots.h"
 #include "cadence.h"
 #include "prediction.h"
 #include "timeline.h"
@@ -10,6 +11,7 @@ typedef struct view {
     client_session *session;
     const newest *snapshot;
     prediction *prediction;
+    const shots *shots;
     bool no_interpolation;
 
     timeline timeline;

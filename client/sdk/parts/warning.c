@@ -22,8 +22,9 @@ static void locate(warning *w, const newest *n, vec3 aim) {
     uint32_t slots = snapshot_slot_count(n->decoder, TABLE_PROJECTILES);
     for (uint32_t slot = 0; slot < slots; slot++) {
         lockon_projectile p = newest_projectile(n, slot);
-        if (p.target_id == self.id && is_harmful(n, &p) &&
-            ARRAY_RESERVE(w->located, w->capacity, w->count + 1))
+        if (p.target_id != self.id || !is_harmful(n, &p)) continue;
+        p.id = aliases_rename(w->aliases, p.id);
+        if (ARRAY_RESERVE(w->located, w->capacity, w->count + 1))
             w->located[w->count++] = missile_towards(&p, &self);
     }
     missiles_sort(w->located, w->count);

@@ -2,10 +2,13 @@
 #ifndef SDK_WARNING_H
 #define SDK_WARNING_H
 
+#include "attacks/aliases.h"
 #include "newest.h"
 
 // All zero is empty. Only a client that looks pays for it.
 typedef struct warning {
+    const aliases *aliases; // an own shot may be sent back
+
     bool current;
     lockon_missile *located;
     size_t count, capacity;

@@ -57,6 +57,7 @@ static void read_roster_and_inboxes(lockon_client *c) {
     check_text(lockon_client_get_status(c)->cause);
     const lockon_event *event;
     while ((event = lockon_client_next_event(c))) check_text(event->name);
+    while ((event = lockon_client_next_cue(c))) check_text(event->name);
     const lockon_message *message;
     while ((message = lockon_client_next_message(c)))
         if (message->size > MAX_GAME_MESSAGE_BYTES) abort();
@@ -71,7 +72,8 @@ static void play_frame(lockon_client *c, int64_t frame) {
     lockon_input input = {.move = lockon_client_assist_move(c, (vec3){0, 0, 1}, ahead),
                           .aim = ahead,
                           .held = (uint32_t)frame << 5,
-                          .pressed = 1u << frame % 15 | LOCKON_BUTTON_ATTACK};
+                          .pressed = 1u << frame % 15 | LOCKON_BUTTON_ATTACK,
+                          .weapon = (uint32_t)frame / 8 % MAX_LOADOUT};
     lockon_client_set_input(c, &input, sizeof input);
     validate(c);
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "client.h"
-#include "fixture.h"
+#include "duel.h"
 #include "sdk/validate.h"
 
 TestSuite(validator, .fini = finish);
@@ -72,7 +72,30 @@ Test(validator, catches_damage_to_the_timeline_and_the_prediction) {
     EXPECT_CAUGHT(p->through, p->through - 1, "not predicted");
     EXPECT_CAUGHT(p->actor_id, p->actor_id + 1, "another life");
     EXPECT_CAUGHT(p->now.movement.position.x, 1000, "its history");
-    EXPECT_CAUGHT(p->error.x, 2 * SNAP_DISTANCE_M, "jump");
+    EXPECT_CAUGHT(p->error.x, 2 * DASH_SNAP_DISTANCE_M, "jump");
+}
+
+Test(validator, catches_damage_to_predicted_attacks) {
+    duel_start(DUEL, far_link);
+    c = hero->client;
+    duel_press(hero, BOLT, LOCKON_BUTTON_ATTACK);
+    duel_frames(15);
+    duel_press(hero, BOLT, LOCKON_BUTTON_ATTACK);
+    duel_frames(2);
+    shot *paired = &c->shots.items[0], *foreseen = &c->shots.items[1];
+    EXPECT_CAUGHT(c->prediction.now.attack.carried, true, "rush");
+    EXPECT_CAUGHT(c->attempts.items[1].input, c->attempts.items[0].input,
+                  "attempts are out of order");
+    EXPECT_CAUGHT(c->attempts.items[1].unlaunched, 2, "more than its volley");
+    EXPECT_CAUGHT(c->attempts.items[1].judged, true, "before it was run");
+    EXPECT_CAUGHT(c->attempts.items[1].cued, false, "not cued");
+    EXPECT_CAUGHT(c->shots.aliases.items[0].is_shot, false, "twin");
+    EXPECT_CAUGHT(paired->server_id, 0, "is gone");
+    EXPECT_CAUGHT(paired->withdrawn, true, "is withdrawn");
+    EXPECT_CAUGHT(foreseen->age, NAN, "not finite");
+    EXPECT_CAUGHT(foreseen->course.launch.tick, 1, "outlived");
+    EXPECT_CAUGHT(c->launches.count, 1, "not taken");
+    EXPECT_CAUGHT(c->inboxes.cues.count, 1, "cues");
 }
 
 Test(validator, catches_damage_to_inputs_and_claims) {

@@ -43,6 +43,7 @@ static setup *read_settings(netsim *n, const char *yaml) {
     require(!yaml || document_add_text(d, "test", yaml, strlen(yaml), &error), &error);
     require(content_server(d, server, &error) && content_arena(d, s, &m, &error), &error);
     n->network = server->network;
+    n->max_projectiles = server->max_projectiles;
     n->tick_rate = s->tick_rate;
     setup *made = setup_create(s, m, &error);
     require(made, &error);
@@ -115,7 +116,9 @@ netsim *netsim_create(const netsim_plan *plan) {
         setup_release(rules);
     }
     setup *first = read_settings(n, plan->settings);
-    arena_plan arena = {.size = NETSIM_PLAYERS, .rotation = {{first}, 1}};
+    arena_plan arena = {.size = NETSIM_PLAYERS,
+                        .projectile_capacity = n->max_projectiles,
+                        .rotation = {{first}, 1}};
     n->host = host_create(
         &(host_plan){
             .network = {n, host_sends, host_closes},
@@ -194,6 +197,7 @@ void netsim_connect(netsim *n, player *p, const client_plan *plan) {
 
     client_plan own = plan ? *plan : (client_plan){.shared = n->shared};
     if (!own.options.ticket) own.options.ticket = p->pass;
+    p->onlooker = (onlooker){.has_cues = !own.no_prediction};
     own.send = client_sends;
     own.context = p;
     p->client = client_create(&own, n->now_us, &error);
@@ -240,7 +244,10 @@ static void read_events(netsim *n, player *p) {
             p->switch_seq = 0;
         }
         if (e->type == LOCKON_EVENT_LOCK) follow_lock(n, p, e);
-        truth_check_event(n, p, e);
+        onlooker_take_own_event(n, p, e);
+        lockon_event as_sent = *e;
+        as_sent.projectile_id = client_server_projectile_id(p->client, e->projectile_id);
+        truth_check_event(n, p, &as_sent);
         p->tally.hits += e->type == LOCKON_EVENT_DAMAGE && e->amount > 0;
     }
 }
@@ -273,6 +280,7 @@ static void run_frame(netsim *n, player *p) {
     }
     lockon_client_state state = lockon_client_update(p->client, n->now_us);
     validate_client(n, p);
+    if (!p->cheat) onlooker_watch(n, p);
     if (n->audit) audit_view(n, p);
     if (!p->keeps_events && !p->cheat) read_events(n, p);
     check_claim(n, p);
@@ -314,4 +322,5 @@ void netsim_heal(netsim *n) {
     // Long enough for the last missile to land, and for whoever it kills to be back and standing.
     netsim_run(n, SECONDS(8));
     truth_check_converged(n);
+    for (player *p = n->players; p < n->players + n->player_count; p++) onlooker_check_cues(n, p);
 }

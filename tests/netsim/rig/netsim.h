@@ -10,6 +10,7 @@
 #include "arena/host.h"
 #include "base/error.h"
 #include "coverage.h"
+#include "onlooker.h"
 #include "sdk/core.h"
 
 enum { NETSIM_PLAYERS = 16, NETSIM_CONNECTIONS = 64, NETSIM_WALL_START_S = 1800000000 };
@@ -53,6 +54,7 @@ struct player {
     struct cheat *cheat;               // NULL for an honest player
     rng rng;
     tally tally;
+    onlooker onlooker;
 
     lockon_id actor_id; // whose switch_seq is being followed
     uint32_t switch_seq;
@@ -79,6 +81,7 @@ struct netsim {
     host *host;
     network_settings network;
     int64_t tick_rate;
+    uint32_t max_projectiles;
     secrets secrets;
     client_shared *shared;
     struct truth *truth;

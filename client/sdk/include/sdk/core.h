@@ -23,7 +23,7 @@ typedef struct client_plan {
     client_shared *shared; // NULL for one of its own
 
     // Each saves processor time. Without prediction the own actor is as the server last sent it,
-    // and without interpolation so are the others.
+    // and there are no cues. Without interpolation so are the others, and the own projectiles.
     bool no_prediction, no_interpolation;
     bool own_input_clock; // inputs go out only through client_send_input
 } client_plan;
@@ -59,6 +59,9 @@ const movement_state *client_predicted(const lockon_client *c);
 
 // Those that the server left out to fit a narrow link, and so are not in `snapshots_expected`.
 uint64_t client_skipped_snapshots(const lockon_client *c);
+
+// The server's id for a projectile of the lists or events; `id` itself while it has no other.
+lockon_id client_server_projectile_id(const lockon_client *c, lockon_id id);
 
 // Messages that were forged, replayed or unexpected, and so ignored.
 uint64_t client_ignored_messages(const lockon_client *c);
