@@ -1,6 +1,10 @@
 #include "connection/input_queue.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/buffer.h"
+#include "base/prefetch.h"
 
 enum {
     MISSED_BITS = 64,
@@ -13,14 +17,31 @@ void input_queue_init(input_queue *q, session_counters *counters, uint32_t tick_
     *q = (input_queue){.counters = counters, .tick_rate = (int32_t)tick_rate};
 }
 
+void input_queue_free(input_queue *q) {
+    free(q->waiting);
+    free(q->presses);
+}
+
+void input_queue_prefetch(const input_queue *q) {
+    prefetch(q->waiting, (q->waiting_capacity < 2 ? q->waiting_capacity : 2) * sizeof *q->waiting);
+}
+
+static bool make_room(queued_input **entries, uint32_t *capacity, uint32_t count) {
+    if (count <= *capacity) return true;
+    if (!array_grow(entries, *capacity, count, sizeof **entries)) return false;
+    *capacity = count;
+    return true;
+}
+
 static bool has_arrived(const input_queue *q, int64_t number) {
-    return q->waiting[number - q->applied - 1].number == number;
+    return number <= q->newest && q->waiting[number - q->applied - 1].number == number;
 }
 
 // Presses wait apart from their inputs, so that skipping or missing an input loses no tap.
 static void keep_press(input_queue *q, const queued_input *entry) {
     if (!entry->input.fields[INPUT_PRESSED]) return;
-    if (q->press_count == MAX_WAITING_PRESSES) {
+    if (q->press_count == MAX_WAITING_PRESSES ||
+        !make_room(&q->presses, &q->press_capacity, q->press_count + 1)) {
         q->counters->dropped[DROP_EXPIRED_PRESS]++;
         return;
     }
@@ -52,6 +73,8 @@ static void put(input_queue *q, const queued_input *entry) {
     int64_t behind = q->applied - entry->number;
     if (behind < 0) {
         if (behind < -MAX_WAITING_INPUTS) skip_to(q, entry->number - MAX_WAITING_INPUTS);
+        if (!make_room(&q->waiting, &q->waiting_capacity, (uint32_t)(entry->number - q->applied)))
+            return;
         if (!has_arrived(q, entry->number)) q->waiting[entry->number - q->applied - 1] = *entry;
         if (entry->number > q->newest) q->newest = entry->number;
     } else if (behind < MISSED_BITS && q->missed >> behind & 1) {
@@ -137,7 +160,7 @@ static void apply_presses(input_queue *q, lockon_tick tick, int32_t life_ticks, 
 bool input_queue_take(input_queue *q, lockon_tick tick, int32_t press_life_ticks,
                       input_command *out, int32_t *waited_ticks) {
     if (q->next_tick == 0) { // inputs that came before the first tick did not know its number
-        for (int i = 0; i < MAX_WAITING_INPUTS; i++) q->waiting[i].due_tick += tick;
+        for (uint32_t i = 0; i < q->waiting_capacity; i++) q->waiting[i].due_tick += tick;
         for (uint32_t i = 0; i < q->press_count; i++) q->presses[i].due_tick += tick;
         q->active_tick = tick;
     }

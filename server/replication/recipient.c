@@ -28,6 +28,7 @@ recipient *recipient_create(session *s, session_hub *hub, const snapshot_clock *
 void recipient_destroy(recipient *r) {
     player_view_free(&r->view);
     event_queue_free(&r->events);
+    input_queue_free(&r->inputs);
     free(r);
 }
 
@@ -35,7 +36,6 @@ void recipient_prefetch(const recipient *r) {
     prefetch(r, offsetof(recipient, congestion.sizes));
     prefetch(&r->congestion.sizes[(uint64_t)r->congestion.last_sent % CONGESTION_HISTORY], 1);
     prefetch(&r->own, offsetof(own_history, loadout));
-    prefetch(&r->inputs, offsetof(input_queue, waiting[2]));
 }
 
 void recipient_prefetch_snapshot(const recipient *r, const shown_world *shown) {

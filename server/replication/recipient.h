@@ -50,9 +50,9 @@ typedef struct recipient {
     delivery delivery;
     rewind_window rewind;
     event_queue events;
+    input_queue inputs;
     congestion congestion;
     own_history own;
-    input_queue inputs;
 } recipient;
 
 typedef struct recipient_list {

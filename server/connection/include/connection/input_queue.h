@@ -28,14 +28,18 @@ typedef struct input_queue {
     int32_t least_spare[2];
     int32_t period_ticks;
 
-    uint32_t press_count;
-    // Input applied + 1 + n is at n, if that has its number. Unlike a ring, this keeps the one or
-    // two of a good link in the same few lines of memory.
-    queued_input waiting[MAX_WAITING_INPUTS];
-    queued_input presses[MAX_WAITING_PRESSES]; // oldest first
+    // Both arrays grow, up to their limits, as a link needs them to: a good one uses one or two.
+    uint32_t press_count, press_capacity, waiting_capacity;
+    // Input applied + 1 + n is at n, if that has its number. There is room up to `newest`.
+    queued_input *waiting;
+    queued_input *presses; // oldest first
 } input_queue;
 
 void input_queue_init(input_queue *q, session_counters *counters, uint32_t tick_rate);
+void input_queue_free(input_queue *q);
+void input_queue_prefetch(const input_queue *q);
+
+// Without memory, an input is as good as lost on the way.
 void input_queue_put(input_queue *q, const input_message *message);
 
 // Sets the input and claim of `out`, and how long the claim has waited since it was due. A press
