@@ -317,6 +317,11 @@ static uint32_t named_peer(const transport *t, const udp_arrival *arrival) {
     return peer < t->host->peerCount ? peer : UINT32_MAX;
 }
 
+uint32_t transport_upcoming_peer(const transport *t, uint32_t ahead) {
+    const udp *u = &t->udp;
+    return ahead < u->count - u->next ? named_peer(t, &u->arrivals[u->next + ahead]) : UINT32_MAX;
+}
+
 // Of the batch that was just read.
 static void prefetch_senders(const transport *t) {
     for (uint32_t i = 0; i < t->udp.count; i++) {

@@ -24,6 +24,8 @@ struct host {
     // Only host.c uses the rest.
     host_network network;
     int64_t last_tick_us;
+    uint32_t next_arena;  // 0 between ticks
+    uint64_t closes_seen; // how many sessions had closed, when the guests were last searched
     lockon_tick backlog_until_tick; // packets read before this may have waited out a stall
     command *commands;              // of the arena that is being stepped
 };

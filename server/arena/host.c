@@ -4,6 +4,7 @@
 
 #include "admission.h"
 #include "arena/admin.h"
+#include "base/prefetch.h"
 #include "tick.h"
 
 // Guests take turns at the checks that need not run every tick.
@@ -137,6 +138,11 @@ static void hang_up(host *h, guest *g) {
 }
 
 static void hang_up_on_closed(host *h) {
+    uint64_t closes = 0;
+    for (close_reason reason = 0; reason < CLOSE_REASON_COUNT; reason++)
+        closes += h->context.hub.counters.closed[reason];
+    if (closes == h->closes_seen) return;
+    h->closes_seen = closes;
     for (uint32_t i = h->guests.count; i-- > 0;) {
         if (session_is_closed(h->guests.live[i]->member.session)) hang_up(h, h->guests.live[i]);
     }
@@ -193,6 +199,13 @@ void host_received(host *h, uint32_t connection, uint8_t channel, const uint8_t 
     if (session_is_closed(g->member.session)) hang_up(h, g);
 }
 
+void host_expect(const host *h, uint32_t next, uint32_t after_next) {
+    if (after_next < h->guests.capacity)
+        prefetch(&h->guests.all[after_next], offsetof(guest, link));
+    const guest *g = guest_on(h, next);
+    if (g) room_prefetch_member(&g->member);
+}
+
 void host_disconnected(host *h, uint32_t connection, close_reason reason, const char *cause) {
     guest *g = guest_on(h, connection);
     if (!g) return;
@@ -227,16 +240,27 @@ static void check_guest(const host *h, guest *g, int64_t now_us) {
     }
 }
 
-void host_tick(host *h, int64_t now_us) {
+static void begin_tick(host *h, int64_t now_us) {
     note_stall(h, now_us);
     h->last_tick_us = now_us;
     for (uint32_t i = (uint32_t)(h->context.tick % CHECK_EVERY_TICKS); i < h->guests.count;
          i += CHECK_EVERY_TICKS) {
         check_guest(h, h->guests.live[i], now_us);
     }
-    for (uint32_t i = 0; i < h->arena_count; i++) arena_tick(&h->arenas[i], h->commands, now_us);
+}
+
+bool host_tick_next_arena(host *h, int64_t now_us) {
+    if (h->next_arena == 0) begin_tick(h, now_us);
+    arena_tick(&h->arenas[h->next_arena++], h->commands, now_us);
     hang_up_on_closed(h);
+    if (h->next_arena < h->arena_count) return true;
+    h->next_arena = 0;
     h->context.tick++;
+    return false;
+}
+
+void host_tick(host *h, int64_t now_us) {
+    while (host_tick_next_arena(h, now_us)) continue;
 }
 
 void host_stop(host *h, close_reason reason, const char *cause) {

@@ -24,8 +24,8 @@ struct session {
     size_t packet_limit_bytes;
     int64_t heard_us; // the last sealed message, or else the start
     uint64_t sent_bytes;
-    seal seal;
     token_bucket messages[CHANNEL_COUNT], bytes[CHANNEL_COUNT], game_messages;
+    seal seal;
     peer peer;
     close_message ending;
 };
@@ -82,8 +82,19 @@ void session_count_drop(session *s, session_drop drop) {
     s->hub->counters.dropped[drop]++;
 }
 
-void session_prefetch(const session *s) {
-    prefetch(s, offsetof(session, peer.identity));
+// A schedule starts with its round keys, which are all of it that some versions of libsodium use.
+static void prefetch_with(const session *s, const seal_schedule *schedule) {
+    prefetch(s, offsetof(session, seal.send_schedule));
+    prefetch(schedule, sizeof *schedule / 2);
+}
+
+void session_prefetch_receiving(const session *s) {
+    prefetch_with(s, &s->seal.receive_schedule);
+}
+
+void session_prefetch_sending(const session *s) {
+    prefetch_with(s, &s->seal.send_schedule);
+    prefetch(&s->peer, offsetof(peer, identity));
 }
 
 // ---- Sending

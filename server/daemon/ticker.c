@@ -15,6 +15,8 @@
 enum {
     STALLED_AFTER_US = 1000000,
     LEAST_READ_INTERVAL_US = 1000,
+    BUSY_READ_INTERVAL_US = 2000,
+    USUAL_DATAGRAMS_A_TICK = 3, // from one connection, with room to spare
     NAPS_A_SECOND = 20,
     NAP_AFTER_US = 2000000,
     DESERTED_READ_EVERY_US = 500000,
@@ -89,6 +91,8 @@ static void receive(ticker *t, int64_t now_us) {
                            transport_message_limit(t->transport, e.peer), now_us);
             break;
         case TRANSPORT_MESSAGE:
+            host_expect(t->host, transport_upcoming_peer(t->transport, 0),
+                        transport_upcoming_peer(t->transport, 1));
             host_received(t->host, e.peer, (uint8_t)e.channel, e.bytes, e.size, now_us);
             if (e.channel == CHANNEL_CONTROL && host_is_admitted(t->host, e.peer)) {
                 transport_vouch(t->transport, e.peer);
@@ -114,6 +118,23 @@ static bool network_can_wait(ticker *t, int64_t now_us) {
     return false;
 }
 
+// On a busy core the last arena runs many milliseconds after the first. So the port is read again
+// along the way: each arena gets the inputs that arrived until just before its own step, and its
+// snapshots do not wait for the others. A flood ends that, or it would be read several times over.
+static void run_arenas(ticker *t, int64_t began_us) {
+    const uint64_t *datagrams = &transport_read_counters(t->transport)->datagrams_in;
+    const uint64_t flood = *datagrams + (uint64_t)USUAL_DATAGRAMS_A_TICK * t->census->connections;
+    receive(t, began_us);
+    int64_t now_us = clock_monotonic_us(), read_us = now_us;
+    while (host_tick_next_arena(t->host, now_us)) {
+        now_us = clock_monotonic_us();
+        if (now_us - read_us < BUSY_READ_INTERVAL_US || *datagrams >= flood) continue;
+        receive(t, now_us); // which ends by sending what waits
+        now_us = read_us = clock_monotonic_us();
+    }
+    transport_flush(t->transport, now_us);
+}
+
 static void run_tick(ticker *t, int64_t began_us) {
     tick_figures *ticks = &t->ticks;
     int64_t skipped = pacer_begin(&t->pacer, began_us);
@@ -122,10 +143,10 @@ static void run_tick(ticker *t, int64_t began_us) {
                   (double)skipped / t->pacer.tick_rate, skipped);
     }
     host_set_wall_time(t->host, clock_wall_us());
-    bool networked = !network_can_wait(t, began_us);
-    if (networked) receive(t, began_us);
-    host_tick(t->host, began_us);
-    if (networked) transport_flush(t->transport, began_us);
+    if (network_can_wait(t, began_us))
+        host_tick(t->host, began_us);
+    else
+        run_arenas(t, began_us);
     gate_follow_matches(t->gate, t->host);
     web_pump(t->web);
 

@@ -150,12 +150,16 @@ static void relay(const room *r, const recipient *from, game_message message, in
             message.team_only ? from->view.team : LOCKON_NO_TEAM);
 }
 
+void room_prefetch_member(const room_member *m) {
+    session_prefetch_receiving(m->session);
+    if (m->recipient) recipient_prefetch(m->recipient);
+}
+
 void room_receive(room_member *m, unsigned channel, const uint8_t *bytes, size_t size,
                   int64_t now_us, session_request *out) {
-    session_prefetch(m->session);
     if (m->recipient) {
-        recipient_prefetch(m->recipient);
         event_queue_prefetch(&m->recipient->events);
+        input_queue_prefetch(&m->recipient->inputs);
     }
     session_receive(m->session, channel, bytes, size, now_us, out);
     bool expected = false;
@@ -187,7 +191,10 @@ void room_receive(room_member *m, unsigned channel, const uint8_t *bytes, size_t
 
 void room_prefetch(const room *r) {
     for (uint32_t i = 0; i < r->seated.count; i++) recipient_prefetch(r->seated.items[i]);
-    for (uint32_t i = 0; i < r->seated.count; i++) session_prefetch(r->seated.items[i]->session);
+    for (uint32_t i = 0; i < r->seated.count; i++) {
+        input_queue_prefetch(&r->seated.items[i]->inputs);
+        session_prefetch_sending(r->seated.items[i]->session);
+    }
 }
 
 bool room_take_input(room_member *m, lockon_tick tick, command *out) {

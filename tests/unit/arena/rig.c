@@ -162,13 +162,17 @@ void rig_stop(void) {
     host_destroy(rig.host);
 }
 
+int64_t rig_now_us(void) {
+    return now_us;
+}
+
 void run(int ticks) {
     while (ticks-- > 0) {
         now_us += 1000000 / RATE;
         host_set_wall_time(rig.host, rig.wall_us += 1000000 / RATE);
         for (uint32_t i = 0; i < line_count; i++) lockon_client_update(lines[i].client, now_us);
-        deliver();
-        host_tick(rig.host, now_us);
+        if (!rig.hears_late) deliver();
+        while (host_tick_next_arena(rig.host, now_us)) deliver();
         deliver();
     }
 }

@@ -44,6 +44,7 @@ typedef struct kept_result {
 extern struct rig {
     host *host;
     ban_list bans;
+    bool hears_late; // clients are heard only after the first arena has had its tick
     int64_t wall_us;
     size_t result_count;
     kept_result result;
@@ -55,6 +56,7 @@ extern struct rig {
 void rig_start(rig_plan plan);
 void rig_stop(void);
 void run(int ticks);
+int64_t rig_now_us(void);
 
 // The built-in arena with this laid over it.
 setup *setup_of(const char *yaml, const char *map_name);

@@ -105,6 +105,10 @@ typedef struct transport_event {
 // number of datagrams, so a flood cannot hold the caller, and no datagram ends it early.
 bool transport_poll(transport *t, int64_t now_us, transport_event *event);
 
+// Only for speed: the peer that a datagram names, which has been read and is `ahead` places after
+// the next to be handled. Nothing has been checked. UINT32_MAX if there is none.
+uint32_t transport_upcoming_peer(const transport *t, uint32_t ahead);
+
 // Says that a listener's peer has earned its connection. Until then it may have to give way to a
 // newcomer, when no connection is left.
 void transport_vouch(transport *t, uint32_t peer);

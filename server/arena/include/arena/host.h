@@ -85,6 +85,8 @@ void host_connected(host *h, uint32_t connection, uint32_t ip, size_t packet_lim
                     int64_t now_us);
 void host_received(host *h, uint32_t connection, uint8_t channel, const uint8_t *bytes, size_t size,
                    int64_t now_us);
+// Only for speed: the connections that the next two messages are likely to be from. Any will do.
+void host_expect(const host *h, uint32_t next, uint32_t after_next);
 // `reason` is CLOSE_LEFT if the peer hung up on purpose.
 void host_disconnected(host *h, uint32_t connection, close_reason reason, const char *cause);
 
@@ -93,6 +95,10 @@ void host_set_wall_time(host *h, int64_t wall_us);
 
 // Runs one tick of every arena, and sends what it gave.
 void host_tick(host *h, int64_t now_us);
+
+// The same an arena at a time: call it until it returns false. In between, the host may be told
+// what the network brings, but nothing else.
+bool host_tick_next_arena(host *h, int64_t now_us);
 
 // Ends every match with its result, and tells every client why.
 void host_stop(host *h, close_reason reason, const char *cause);

@@ -122,7 +122,8 @@ bool session_allow_game_message(session *s, size_t size, int64_t now_us);
 void session_count_drop(session *s, session_drop drop);
 
 // Only for speed: what receiving or sending will touch.
-void session_prefetch(const session *s);
+void session_prefetch_receiving(const session *s);
+void session_prefetch_sending(const session *s);
 
 // From SESSION_ADMIT on. Without a ticket only `name` (which may be empty), `spectator` and `arena`
 // are set, as the hello gave them.

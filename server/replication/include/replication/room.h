@@ -68,6 +68,9 @@ void room_leave(room_member *m);
 void room_receive(room_member *m, unsigned channel, const uint8_t *bytes, size_t size,
                   int64_t now_us, session_request *out);
 
+// Only for speed: what room_receive will touch.
+void room_prefetch_member(const room_member *m);
+
 // A game message from the server, to a player, or else a team, or with neither to all.
 void room_send_message(const room *r, byte_span bytes, lockon_id player_id, uint32_t team);
 
