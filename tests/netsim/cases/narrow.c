@@ -5,8 +5,8 @@
 
 TestSuite(narrow, .fini = finish);
 
-// Sixteen in the yard need about twice this.
-enum { WIDTH = 6000, SAMPLE_MS = 10 };
+// Sixteen in the yard need more than this, in bytes a second, with either coding.
+enum { WIDTH = 5000, SAMPLE_MS = 10 };
 
 static faults narrow_link(int64_t queue_us) {
     return (faults){.round_trip_us = MS(40),
@@ -84,7 +84,7 @@ Test(narrow, a_link_is_followed_as_it_narrows_and_is_set_free_when_it_widens) {
     player *p = netsim_join(net, (faults){.queue_us = SECONDS(1)}, pilot_fighter);
     fill_yard();
     run(SECONDS(2));
-    const uint32_t widths[] = {7000, 4500, 7000};
+    const uint32_t widths[] = {5500, 4000, 5500};
     for (size_t i = 0; i < sizeof widths / sizeof *widths; i++) {
         p->faults.down_bytes_per_s = widths[i];
         run(SECONDS(6));
