@@ -29,12 +29,15 @@ lockon_object newest_object(const newest *n, uint32_t slot) {
     return row ? object_expand(row, n->header.tick) : (lockon_object){0};
 }
 
+// It is nearly always where it was last time, and each row that is passed over costs a cache miss.
 static void find_self(newest *n) {
     n->self.id = 0;
     uint32_t count = n->own.actor_id ? snapshot_slot_count(n->decoder, TABLE_ACTORS) : 0;
-    for (uint32_t slot = 0; slot < count; slot++) {
+    for (uint32_t tried = 0; tried < count; tried++) {
+        uint32_t slot = (n->self_slot + tried) % count;
         const int32_t *row = snapshot_row(n->decoder, TABLE_ACTORS, slot, NULL);
         if (!row || (lockon_id)row[ACTOR_ID] != n->own.actor_id) continue;
+        n->self_slot = slot;
         n->self = newest_actor(n, slot);
         n->self.position = n->own.movement.position;
         n->self.velocity = n->own.movement.velocity;

@@ -10,7 +10,8 @@ typedef struct newest {
     snapshot_decoder *decoder; // NULL before the welcome
     snapshot_header header;
     own_state own;
-    lockon_actor self; // id 0 without a body
+    lockon_actor self;  // id 0 without a body
+    uint32_t self_slot; // where it was last found
 } newest;
 
 // Takes up the snapshot that the decoder has just applied.
