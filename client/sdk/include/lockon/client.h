@@ -1,8 +1,8 @@
 // A game's connection to a Lockon server: intent goes in, and the arena to draw comes out.
 //
 // Each frame: lockon_client_set_input, lockon_client_update, then read. No call blocks but
-// lockon_client_connect, which looks up the host, and lockon_client_wait. Use all the clients of a
-// process from one thread at a time.
+// lockon_client_connect, which looks up the host, and lockon_client_wait. Use each client from one
+// thread at a time.
 //
 // What a call returns by pointer belongs to the client, and lasts until its next update. Lists are
 // read by index from 0 until NULL. Where a call takes a struct and a size, pass its sizeof.
