@@ -24,9 +24,17 @@ static void hide_target(own_state *own, const weapon_settings *weapon) {
     rush_describe(&r, status);
 }
 
-static bool moves_its_owner(const weapon_settings *weapon) {
-    const weapon_traits *traits = weapon_kind_traits(weapon->kind);
+static bool dashes(const settings *s, uint32_t weapon) {
+    if (weapon >= s->weapon_count) return false;
+    const weapon_traits *traits = weapon_kind_traits(s->weapons[weapon].kind);
     return traits->rushes || traits->teleports;
+}
+
+// A player can swap weapons and attack in one input.
+static bool carries_dash(const settings *s, const combat_status *combat) {
+    for (uint32_t slot = 0; slot < combat->slot_count; slot++)
+        if (dashes(s, combat->slots[slot].weapon)) return true;
+    return false;
 }
 
 // With no target, a rush stops at the first body in its way.
@@ -53,14 +61,15 @@ void own_attack_describe(own_state *own, const player_view *v, const shown_world
     const settings *s = world_settings(w);
     const lockon_actor *self = shown_actors(shown)[v->actor_slot].actor;
     own->attack = world_attack_status(w, self->id);
-    uint32_t number = own->attack.phase ? own->attack.weapon : self->weapon;
-    const weapon_settings *weapon = &s->weapons[number];
     const lockon_actor *target = shown_actor_of(v, shown, own->attack.target_id);
-    if (own->attack.target_id && !target) hide_target(own, weapon);
+    if (own->attack.target_id && !target) hide_target(own, &s->weapons[own->attack.weapon]);
 
-    if (number >= s->weapon_count || !moves_its_owner(weapon)) return;
+    if (!carries_dash(s, &own->combat)) return;
+    uint32_t weapon =
+        own->attack.phase && dashes(s, own->attack.weapon) ? own->attack.weapon : self->weapon;
     if (!target) target = shown_actor_of(v, shown, self->lock.target_id);
-    if (!target) target = straight_ahead(v, shown, self, weapon_range_m(weapon, s->tick_rate));
+    if (!target && dashes(s, weapon))
+        target = straight_ahead(v, shown, self, weapon_range_m(&s->weapons[weapon], s->tick_rate));
     if (!target || vec3_length_squared(target->velocity) > 0) return;
     own->anchor_id = target->id;
     own->anchor_offset = anchor_offset_of(target->position);

@@ -78,6 +78,39 @@ Test(own_attacks, a_dash_at_a_still_target_shows_at_once_and_needs_no_correction
     }
 }
 
+// The hero runs up, aims a little wide, and swaps to the weapon with the press.
+Test(own_attacks, the_built_in_dashes_are_exact_at_any_rate_and_with_either_lock) {
+#define BUILT_IN \
+    DUEL_GROUND DUEL_RULES "classes: {fighter: {loadout: [sabre, pounce, cometRam, blinkStrike], " \
+                           "meter: {start: 100}}}\n"
+    const char *const arenas[] = {BUILT_IN, BUILT_IN "tickRate: 30\n",
+                                  BUILT_IN "network: {snapshotRate: 20}\n"};
+    for (uint32_t n = 0; n < 18; n++) {
+        const uint32_t weapon = 1 + n % 3;
+        const bool hard = n / 3 % 2 || weapon == 2;
+        duel_start(arenas[n / 6], far_link);
+        vec3 ahead = duel_self()->aim;
+        lockon_input input = {.move = ahead,
+                              .aim = vec3_add(ahead, (vec3){0, 0.05f, 0.1f}),
+                              .held = LOCKON_BUTTON_ATTACK};
+        for (int frame = 0; frame < 120; frame++) {
+            input.pressed = hard && frame == 80 ? LOCKON_BUTTON_LOCK : 0;
+            lockon_client_set_input(hero->client, &input, sizeof input);
+            duel_frames(1);
+        }
+        uint64_t before = corrections();
+        input = (lockon_input){.aim = input.aim,
+                               .held = input.held,
+                               .pressed = LOCKON_BUTTON_ATTACK,
+                               .weapon = weapon};
+        lockon_client_set_input(hero->client, &input, sizeof input);
+        duel_frames(90);
+        cr_assert(hero->tally.hits == 1 && gap_m() < 3, "case %u ended %g m away", n, gap_m());
+        cr_assert_eq(corrections(), before, "case %u, by %g m", n,
+                     player_status(hero)->correction_m);
+    }
+}
+
 Test(own_attacks, a_lunge_with_no_lock_stops_exactly_at_the_body_in_its_way) {
     duel_start(DUEL, far_link);
     duel_press(hero, LUNGE, 0);
@@ -221,12 +254,10 @@ Test(own_attacks, a_pause_holds_a_startup_and_a_shot_in_flight) {
     cr_assert(hero->onlooker.begun == 2 && hero->onlooker.taken_back == 0);
 }
 
-Test(own_attacks, the_anchor_is_only_a_still_target_of_a_dash_in_hand) {
+Test(own_attacks, the_anchor_is_only_a_target_at_rest) {
     duel_start(DUEL, clean_link);
-    duel_lock(BOLT);
     cr_assert_eq(client_own_state(hero->client)->anchor_id, 0);
-    duel_press(hero, LUNGE, 0);
-    duel_frames(10);
+    duel_lock(BOLT);
     cr_assert_eq(client_own_state(hero->client)->anchor_id, player_actor(foe)->id);
     lockon_client_set_input(foe->client, &(lockon_input){.move = {0, 0, 1}}, sizeof(lockon_input));
     duel_frames(10);
@@ -248,4 +279,19 @@ Test(own_attacks, nothing_in_the_own_table_tells_of_a_hidden_foe) {
                   !own->attack.target_id);
     }
     cr_assert_eq(hero->onlooker.accepted, 1);
+}
+
+Test(own_attacks, a_target_that_cloaks_leaves_the_own_table_with_its_row) {
+    duel_start(DUEL_WITH("speed: 30, onUse: {effect: unseen}") "effects: {unseen: {duration: 5 s, "
+                                                               "flags: [stealthed]}}\n",
+               clean_link);
+    duel_lock(SLOW);
+    duel_press(hero, SLOW, LOCKON_BUTTON_ATTACK);
+    duel_frames(8);
+    const own_state *own = client_own_state(hero->client);
+    cr_assert(own->attack.target_id == player_actor(foe)->id &&
+              own->anchor_id == own->attack.target_id);
+    duel_press(foe, BOLT, LOCKON_BUTTON_ATTACK);
+    duel_frames(8);
+    cr_assert(own->attack.phase == ATTACK_STARTUP && !own->attack.target_id && !own->anchor_id);
 }
