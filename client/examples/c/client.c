@@ -58,10 +58,24 @@ static void play(lockon_client *client, const lockon_actor *self) {
     lockon_client_set_input(client, &input, sizeof input);
 }
 
+// A game plays its own firing sounds here: cues come at the press, and events a round trip later.
+static void print_cues(lockon_client *client) {
+    const lockon_event *cue;
+    while ((cue = lockon_client_next_cue(client))) {
+        const char *weapon = lockon_client_weapon_name(client, cue->weapon);
+        printf("%lld %s", (long long)cue->tick, lockon_event_type_name(cue->type));
+        if (cue->type == LOCKON_EVENT_ATTACK && weapon) printf(" with %s", weapon);
+        if (cue->verdict != LOCKON_VERDICT_OK) printf(" is taken back");
+        puts("");
+    }
+}
+
 static void print_own_events(lockon_client *client) {
     const lockon_event *e;
     while ((e = lockon_client_next_event(client))) {
         if (e->player_id != lockon_client_get_status(client)->player_id) continue;
+        bool accepted = e->type == LOCKON_EVENT_ATTACK && e->verdict == LOCKON_VERDICT_OK;
+        if (accepted || e->type == LOCKON_EVENT_LAUNCHED) continue; // these have had their cues
         printf("%lld %s", (long long)e->tick, lockon_event_type_name(e->type));
         if (e->type == LOCKON_EVENT_LOCK) printf(" on actor %u", e->lock.target_id);
         if (e->type == LOCKON_EVENT_ATTACK) printf(": %s", lockon_verdict_name(e->verdict));
@@ -84,6 +98,7 @@ int main(int argc, char **argv) {
     while (lockon_client_update(client, now_us()) != LOCKON_CLIENT_CLOSED) {
         const lockon_actor *self = lockon_client_self(client);
         if (self) play(client, self);
+        print_cues(client);
         print_own_events(client);
         lockon_client_wait(client, 4); // where a game would draw its frame
     }
