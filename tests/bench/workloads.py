@@ -140,8 +140,8 @@ def changing_ports(server):
             "resume_s": outages["max"] / 1000 if followed == made else math.inf}
 
 
-def program(name, *arguments):
-    return json.loads(run(str(BUILD / "tests/bin" / name), *arguments).stdout)
+def program(name, *arguments, **options):
+    return json.loads(run(str(BUILD / "tests/bin" / name), *arguments, **options).stdout)
 
 
 def floor(name, *arguments):
@@ -149,8 +149,10 @@ def floor(name, *arguments):
     return {"valid": found["sustained"], "cpu_us": found["cpu_us_per_player_tick"]}
 
 
-def feel():
-    found = program("bench_feel")
+def feel(build):
+    """With that build's server and its client library."""
+    found = program("bench_feel", build / "bin/lockond",
+                    env={**os.environ, "LD_LIBRARY_PATH": str(build / "lib")})
     return {"valid": True, **{key: found[key] for key in ("shot_frames", "lunge_frames")}}
 
 
