@@ -6,11 +6,12 @@
 
 // Large enough to hold several states, which resemble each other, and small enough to compress in a
 // tenth of a millisecond.
-enum { BLOCK_BYTES = 12 << 10, ZSTD_LEVEL = 1 };
+enum { BLOCK_BYTES = 8 << 10, ZSTD_LEVEL = 1 };
 
 typedef struct entry {
     lockon_tick play_tick, tick;
-    size_t size;
+    size_t frames_size;
+    uint32_t delta_size, later_size;
 } entry;
 
 typedef struct delay_block {
@@ -60,13 +61,16 @@ static void seal(delay_queue *q) {
 }
 
 bool delay_push(delay_queue *q, delay_entry e) {
-    entry header = {e.play_tick, e.tick, e.frames.size};
+    entry header = {e.play_tick, e.tick, e.frames.size, (uint32_t)e.state_delta.size,
+                    (uint32_t)e.later_frames.size};
     // A map gets a block of its own, so that it is unpacked when it is due. Otherwise every arena
     // would unpack its map in the same tick, for the sake of the states ahead of it.
     if (e.frames.size >= BLOCK_BYTES && q->newest.size > 0) seal(q);
-    if (!buffer_reserve(&q->newest, sizeof header + e.frames.size)) return false;
+    if (!buffer_reserve(&q->newest, sizeof header + delay_entry_bytes(&e))) return false;
     buffer_append(&q->newest, &header, sizeof header);
     buffer_append(&q->newest, e.frames.data, e.frames.size);
+    buffer_append(&q->newest, e.state_delta.data, e.state_delta.size);
+    buffer_append(&q->newest, e.later_frames.data, e.later_frames.size);
     if (q->newest.size >= BLOCK_BYTES) seal(q);
     return true;
 }
@@ -101,10 +105,14 @@ bool delay_pop(delay_queue *q, lockon_tick due, delay_entry *e) {
     memcpy(&header, q->oldest.data + q->oldest_read, sizeof header);
     q->next_tick = header.play_tick;
     if (header.play_tick > due) return false;
+    const uint8_t *frames = q->oldest.data + q->oldest_read + sizeof header;
+    const uint8_t *delta = frames + header.frames_size;
     *e = (delay_entry){header.play_tick,
                        header.tick,
-                       {q->oldest.data + q->oldest_read + sizeof header, header.size}};
-    q->oldest_read += sizeof header + header.size;
+                       {frames, header.frames_size},
+                       {delta, header.delta_size},
+                       {delta + header.delta_size, header.later_size}};
+    q->oldest_read += sizeof header + delay_entry_bytes(e);
     return true;
 }
 

@@ -16,8 +16,13 @@ typedef struct delay_queue {
 typedef struct delay_entry {
     lockon_tick play_tick; // by which it falls due; never less than the one before
     lockon_tick tick;      // that its frames carry
-    stream_bytes frames;
+    // A state delta, if there is one, belongs between the frames and the later frames.
+    stream_bytes frames, state_delta, later_frames;
 } delay_entry;
+
+static inline size_t delay_entry_bytes(const delay_entry *e) {
+    return e->frames.size + e->state_delta.size + e->later_frames.size;
+}
 
 // Returns false without memory, and then holds none of the frames.
 bool delay_push(delay_queue *q, delay_entry e);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "delay.h"
+#include "feed/state_delta.h"
 #include "play_clock.h"
 #include "still.h"
 #include "stream/stream_frame.h"
@@ -40,12 +41,15 @@ struct feed {
     play_clock clock;
     lockon_tick world_end; // the position after the last tick that had a world or an ending
     byte_buffer packed;
+    byte_buffer delta;          // of this tick's state, if it is to wait as one
+    size_t state_at, state_end; // then, where its frame is in `packed`, or would be
+    state_chain held_states, shown_states;
     audience audiences[FEED_VIEWS];
     delay_queue queue;
     bool has_gap;            // the queue has refused ticks since the last that it took
     size_t pause_bytes;      // that the present pause has put in the queue
     bool pause_left_out;     // it had more to tell than that
-    byte_buffer shown_state; // the delayed view's latest, and the frames of its tick after it
+    byte_buffer shown_state; // the delayed view's latest; empty while only its chain has it
     lockon_tick shown_tick;  // likewise
     still still;             // while that view stands
     feed_counts counts;
@@ -75,6 +79,9 @@ void feed_destroy(feed *f) {
     buffer_free(&f->shown_state);
     still_free(&f->still);
     buffer_free(&f->packed);
+    buffer_free(&f->delta);
+    state_chain_free(&f->held_states);
+    state_chain_free(&f->shown_states);
     narrator_destroy(f->narrator);
     free(f);
 }
@@ -170,13 +177,28 @@ static stream_bytes show(audience *a, stream_bytes frames) {
     return from_state;
 }
 
+static stream_bytes bytes_of(const byte_buffer *b) {
+    return (stream_bytes){b->data, b->size};
+}
+
+static delay_entry entry_of(const feed *f, stream_bytes frames) {
+    delay_entry e = {f->clock.now, f->tick, .frames = frames};
+    if (f->delta.size == 0) return e;
+    e.frames.size = f->state_at;
+    e.state_delta = bytes_of(&f->delta);
+    if (frames.size > f->state_end)
+        e.later_frames = (stream_bytes){frames.data + f->state_end, frames.size - f->state_end};
+    return e;
+}
+
 // When the buffer is full it is the newest ticks that go: to let old ones out early would shorten
 // the delay. Once half has drained, the stream starts afresh with a map and a full state.
 static void hold(feed *f, stream_bytes frames, bool is_fresh_start) {
     size_t held = delay_bytes(&f->queue);
-    bool fits = held == 0 || held + frames.size <= f->plan.buffer_bytes;
-    f->has_gap = (f->has_gap && !is_fresh_start) || !fits ||
-                 !delay_push(&f->queue, (delay_entry){f->clock.now, f->tick, frames});
+    delay_entry e = entry_of(f, frames);
+    bool fits = held == 0 || held + delay_entry_bytes(&e) <= f->plan.buffer_bytes;
+    f->has_gap = (f->has_gap && !is_fresh_start) || !fits || !delay_push(&f->queue, e);
+    if (f->has_gap) state_chain_restart(&f->held_states);
     f->counts.skipped_ticks += f->has_gap;
     if (f->has_gap && held <= f->plan.buffer_bytes / 2) feed_start_afresh(f);
 }
@@ -200,15 +222,17 @@ static bool is_due(const feed *f, lockon_tick tick, uint32_t rate) {
     return (tick + 1) * rate / f->plan.tick_rate != tick * rate / f->plan.tick_rate;
 }
 
-static stream_bytes bytes_of(const byte_buffer *b) {
-    return (stream_bytes){b->data, b->size};
+static stream_bytes shown_state(feed *f) {
+    if (f->shown_state.size == 0)
+        state_chain_pack(&f->shown_states, f->shown_tick, &f->shown_state);
+    return bytes_of(&f->shown_state);
 }
 
 // States go on, since they introduce newcomers and silence would look like a lost server.
 static void stand_still(feed *f) {
     audience *a = &f->audiences[FEED_DELAYED];
     if (f->still.state.size == 0) {
-        stream_bytes from_state = bytes_of(&f->shown_state), state;
+        stream_bytes from_state = shown_state(f), state;
         uint32_t kind;
         if (!stream_split(&from_state, &state, &kind) ||
             !still_take(&f->still, bytes_of(&a->latest[STREAM_MATCH]), state, f->shown_tick))
@@ -218,20 +242,36 @@ static void stand_still(feed *f) {
     if (a->viewers && is_due(f, f->tick, f->plan.state_rate)) show(a, bytes_of(&f->still.state));
 }
 
+// Returns the entry's frames, with its state among them only if anybody would see it.
+static stream_bytes expand(feed *f, const delay_entry *e, byte_buffer *scratch) {
+    if (e->state_delta.size == 0 || !state_delta_read(&f->shown_states, e->state_delta))
+        return e->frames;
+    f->shown_state.size = 0;
+    if (!f->audiences[FEED_DELAYED].viewers) return e->frames;
+    scratch->size = 0;
+    buffer_append(scratch, e->frames.data, e->frames.size);
+    state_chain_pack(&f->shown_states, e->tick, scratch);
+    buffer_append(scratch, e->later_frames.data, e->later_frames.size);
+    return scratch->failed ? e->frames : bytes_of(scratch);
+}
+
 static void play_on(feed *f) {
     audience *a = &f->audiences[FEED_DELAYED];
     if (f->still.state.size > 0) {
         show(a, bytes_of(&f->still.resumed_match));
         still_free(&f->still);
     }
+    byte_buffer scratch = {0};
     for (delay_entry e; delay_pop(&f->queue, f->clock.shown, &e);) {
         f->shown_tick = e.tick;
         a->position = e.play_tick + 1;
-        stream_bytes from_state = show(a, e.frames);
+        stream_bytes frames = expand(f, &e, &scratch);
+        stream_bytes from_state = frames.size > 0 ? show(a, frames) : frames;
         if (from_state.size == 0) continue;
         f->shown_state.size = 0;
         buffer_append(&f->shown_state, from_state.data, from_state.size);
     }
+    buffer_free(&scratch);
 }
 
 static void pass_on(feed *f, stream_bytes frames, bool is_fresh_start, bool paused) {
@@ -240,8 +280,9 @@ static void pass_on(feed *f, stream_bytes frames, bool is_fresh_start, bool paus
     if (f->plan.delay_ticks == 0) return;
     if (paused)
         hold_events(f, frames);
-    else if (frames.size > 0)
+    else if (frames.size > 0 || f->delta.size > 0)
         hold(f, frames, is_fresh_start);
+    f->delta.size = 0;
     if (f->clock.standing)
         stand_still(f);
     else
@@ -256,6 +297,20 @@ void feed_relay(feed *f, lockon_tick tick, stream_bytes frames) {
 
 static void pack_frame(void *buffer, const stream_frame *frame) {
     stream_pack(buffer, frame);
+}
+
+// For a tick that the delay is to hold. Its state needs a frame only for live viewers.
+static void pack_held_frame(void *context, const stream_frame *frame) {
+    feed *f = context;
+    if (frame->kind != STREAM_STATE) {
+        stream_pack(&f->packed, frame);
+        return;
+    }
+    f->state_at = f->packed.size;
+    if (!state_delta_write(&f->held_states, &frame->state, &f->delta) ||
+        f->audiences[FEED_LIVE].viewers)
+        stream_pack(&f->packed, frame);
+    f->state_end = f->packed.size;
 }
 
 // Returns whether this tick is a paused one.
@@ -308,7 +363,9 @@ void feed_tick(feed *f, const world *w, lockon_tick tick) {
     if (f->plan.inspect && is_due(f, tick, INSPECTION_RATE)) parts |= NARRATE_INSPECTIONS;
     f->packed.size = 0;
     f->packed.failed = false;
-    bool whole = narrate(f->narrator, w, tick, parts, pack_frame, &f->packed);
+    bool whole = f->plan.delay_ticks > 0 && !paused
+                     ? narrate(f->narrator, w, tick, parts, pack_held_frame, f)
+                     : narrate(f->narrator, w, tick, parts, pack_frame, &f->packed);
     if (f->has_camera && parts & NARRATE_STATE) {
         stream_pack(&f->packed,
                     &(stream_frame){.kind = STREAM_CAMERA, .tick = tick, .camera = f->camera});
@@ -316,6 +373,10 @@ void feed_tick(feed *f, const world *w, lockon_tick tick) {
     }
     whole = whole && !f->packed.failed;
     f->owed = whole ? 0 : NARRATE_ALL;
+    if (!whole) {
+        f->delta.size = 0;
+        state_chain_restart(&f->held_states);
+    }
     pass_on(f, whole ? bytes_of(&f->packed) : (stream_bytes){0}, parts & NARRATE_MAP, paused);
     if (parts & NARRATE_MAP) buffer_free(&f->packed); // no other tick needs that much room
 }
@@ -328,7 +389,7 @@ void feed_end_match(feed *f, const world *w, const char *match_id, lockon_match_
     narrate_ending(f->narrator, w, f->tick, match_id, end, pack_frame, &frame);
     if (!frame.failed && !was_told) show(&f->audiences[FEED_LIVE], bytes_of(&frame));
     if (!frame.failed && f->plan.delay_ticks > 0)
-        delay_push(&f->queue, (delay_entry){f->clock.now, f->tick, bytes_of(&frame)});
+        delay_push(&f->queue, entry_of(f, bytes_of(&frame)));
     buffer_free(&frame);
     f->world_end = feed_present(f);
     f->owed |= NARRATE_MATCH | NARRATE_STATE;

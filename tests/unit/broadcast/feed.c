@@ -71,7 +71,7 @@ Test(feed, an_empty_arena_introduces_a_delayed_viewer_within_half_a_second) {
 }
 
 Test(feed, a_full_buffer_skips_ticks_and_never_shortens_the_delay) {
-    enum { CAP_BYTES = 24000, DELAY_TICKS = 600 };
+    enum { CAP_BYTES = 12000, DELAY_TICKS = 600 };
     studio *s = studio_create((feed_plan){.delay_ticks = DELAY_TICKS, .buffer_bytes = CAP_BYTES});
     watcher w = {0};
     watcher_join(&w, s->feed, FEED_DELAYED);
