@@ -32,10 +32,9 @@ void recipient_destroy(recipient *r) {
     free(r);
 }
 
+// It reads nothing, or it would wait for the very memory that it asks for.
 void recipient_prefetch(const recipient *r) {
-    prefetch(r, offsetof(recipient, congestion.sizes));
-    prefetch(&r->congestion.sizes[(uint64_t)r->congestion.last_sent % CONGESTION_HISTORY], 1);
-    prefetch(&r->own, offsetof(own_history, loadout));
+    prefetch(r, offsetof(recipient, own.loadout));
 }
 
 void recipient_prefetch_snapshot(const recipient *r, const shown_world *shown) {

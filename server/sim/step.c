@@ -12,6 +12,7 @@
 #include "objects/objects.h"
 #include "objects/zones.h"
 #include "projectiles/flight.h"
+#include "projectiles/pool.h"
 #include "targeting/aggro.h"
 #include "targeting/assist.h"
 #include "targeting/lock.h"
@@ -21,6 +22,26 @@
 #include "world/effects.h"
 #include "world/history.h"
 #include "world/output.h"
+
+// The parts that a tick reads a word or two of, each of which would be a wait of its own.
+static void prefetch_parts(const world *w) {
+    const void *parts[] = {w->ledger,    w->projectiles, w->bursts,  w->npcs,
+                           w->published, w->output,      w->hits,    w->acquisition,
+                           w->collision, w->clashes,     w->history, w->marks};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) prefetch(parts[i], 1);
+    prefetch(&w->match, offsetof(match_state, teams));
+    prefetch(&w->settings, offsetof(settings, profiles));
+}
+
+// Most actors are of one kind, so the first stands for them all.
+static void prefetch_usual_settings(const world *w) {
+    const actor *a = w->actors;
+    if (!w->slot_count || !a->pub.id) return;
+    const settings *s = &w->settings;
+    prefetch(&s->classes[a->pub.class_index], offsetof(class_settings, weak_points));
+    prefetch(&s->profiles[a->pub.profile], sizeof *s->profiles);
+    if (a->pub.weapon < s->weapon_count) prefetch(&s->weapons[a->pub.weapon], sizeof *s->weapons);
+}
 
 // What every tick touches of every slot.
 static void prefetch_slots(const world *w) {
@@ -47,9 +68,12 @@ static void validate(const world *w) {
 }
 
 void world_step(world *w, const command *commands, size_t count) {
+    prefetch_parts(w);
     prefetch_slots(w);
+    prefetch_usual_settings(w);
     output_clear_events(w->output);
     commands_stage(w, commands, count);
+    projectiles_prefetch(w);
     objects_stand_barriers(w);
     match_begin_stage(w);
     npcs_restart_stage(w);

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "base/prefetch.h"
 #include "objects/objects.h"
 #include "projectiles/homing.h"
 #include "sim/armoury.h"
@@ -23,6 +24,18 @@ projectiles *projectiles_create(uint32_t capacity, lockon_id last_id) {
     if (pool->flights && pool->details && pool->courses) return pool;
     projectiles_destroy(pool);
     return NULL;
+}
+
+// Past the first few, the processor sees for itself what is coming.
+void projectiles_prefetch(const world *w) {
+    enum { MOST = 32 };
+    const projectiles *pool = w->projectiles;
+    uint32_t count = pool->count < MOST ? pool->count : MOST;
+    uint32_t attacks = w->ledger->used < MOST ? w->ledger->used : MOST;
+    prefetch(pool->flights, (count + LANES - 1) / LANES * sizeof *pool->flights);
+    prefetch(pool->details, count * sizeof *pool->details);
+    prefetch(pool->courses, count * sizeof *pool->courses);
+    prefetch(ledger_entry(w, 1), attacks * sizeof(attack));
 }
 
 void projectiles_destroy(projectiles *pool) {

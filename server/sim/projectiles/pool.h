@@ -56,6 +56,7 @@ projectiles *projectiles_create(uint32_t capacity, lockon_id last_id);
 void projectiles_destroy(projectiles *pool);
 void projectiles_copy(projectiles *to, const projectiles *from);
 uint64_t projectiles_hash(uint64_t hash, const world *w);
+void projectiles_prefetch(const world *w);
 
 static inline uint32_t projectiles_room(const projectiles *pool) {
     return pool->capacity - pool->count - pool->reserved;
