@@ -31,4 +31,5 @@ static void prefetch_inputs(const inputs *in) {
 void client_prefetch(const lockon_client *c, int depth) {
     if (depth == 0) prefetch_parts(c);
     if (depth == 1) prefetch_inputs(&c->inputs);
+    if (depth > 0 && c->snapshot.decoder) snapshot_prefetch(c->snapshot.decoder, depth - 1);
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prefetch.h"
+
 // Neighbouring slots share a block, in which the rows of one snapshot lie together. A process with
 // many clients finds each one's rows cold, and so reads a few runs of memory instead of a page a
 // slot.
@@ -19,6 +21,22 @@ kept_table kept_table_for(table_id id) {
 void kept_table_free(kept_table *t) {
     for (uint32_t i = 0; i < t->count; i += BLOCK_SLOTS) free(t->slots[i].rows);
     free(t->slots);
+}
+
+void kept_table_prefetch(const kept_table *t, int64_t number, uint32_t age) {
+    enum { IN_EACH = 1 << 1 | 1 << 2, IN_EVERY_THIRD = 1 << 3 };
+    size_t row_bytes = t->field_count * sizeof(int32_t);
+    for (uint32_t index = 0; index < t->count && index < PREFETCHED_SLOTS; index++) {
+        const kept_slot *s = &t->slots[index];
+        uint32_t kept = bits_aged(s->kept, number - s->newest);
+        bool due =
+            (kept & IN_EACH) == IN_EACH || (kept & (IN_EACH | IN_EVERY_THIRD)) == IN_EVERY_THIRD;
+        uint32_t baselines = kept >> age << age;
+        if (!due || !baselines) continue;
+        prefetch(kept_row(t, s, number - bits_newest(baselines)), row_bytes);
+        prefetch(kept_row(t, s, number - bits_newest(baselines & (baselines - 1))), row_bytes / 3);
+        prefetch(kept_row(t, s, number), row_bytes);
+    }
 }
 
 static bool allocate_block(const kept_table *t, kept_slot *first) {

@@ -5,6 +5,8 @@
 
 #include "schema/bits.h"
 
+enum { PREFETCHED_SLOTS = 64 };
+
 typedef struct kept_slot {
     int32_t *rows; // in its block, from the block's first use on; the first slot's is the block
     int64_t newest;
@@ -19,6 +21,10 @@ typedef struct kept_table {
 
 kept_table kept_table_for(table_id id);
 void kept_table_free(kept_table *t);
+
+// Only for speed: asks for the rows that snapshot `number` will probably use, if the client has
+// acknowledged the one of that age.
+void kept_table_prefetch(const kept_table *t, int64_t number, uint32_t age);
 
 // False without memory.
 bool kept_table_make_room(kept_table *t, uint32_t index);

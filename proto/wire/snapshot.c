@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "kept_rows.h"
 
 #define DESCRIBED lockon_mark
@@ -15,6 +16,8 @@ static const schema mark_schema = {SCHEMA(mark_members), .on_wire = true};
 static const schema_member effect_members[] = {ACTIVE_EFFECT_TABLE(MESSAGE_MEMBER)};
 static const schema effect_schema = {SCHEMA(effect_members), .on_wire = true, .required = 3};
 #undef DESCRIBED
+
+enum { USUAL_COMPACT_BYTES = 128 };
 
 // The events of the newest snapshot that have not been taken.
 typedef struct untaken_events {
@@ -30,9 +33,9 @@ struct snapshot_decoder {
     acknowledgement ack;
     kept_table tables[TABLE_COUNT];
     untaken_events events;
-    record_timing timing; // the last that was needed
-    own_lists lists;
+    record_timing timing;              // the last that was needed
     int64_t applied[SNAPSHOT_HISTORY]; // snapshot n's is at n % SNAPSHOT_HISTORY
+    own_lists lists;
     event_memory memory;
     uint8_t compact[MAX_COMPACT_BYTES + BIT_PADDING_BYTES];
 };
@@ -83,6 +86,18 @@ void snapshot_decoder_destroy(snapshot_decoder *d) {
     if (!d) return;
     for (table_id id = 0; id < TABLE_COUNT; id++) kept_table_free(&d->tables[id]);
     free(d);
+}
+
+void snapshot_prefetch(const snapshot_decoder *d, int depth) {
+    if (depth == 0) {
+        prefetch(d, offsetof(snapshot_decoder, lists.marks));
+        prefetch(d->memory.shared, sizeof d->memory.shared);
+        prefetch(d->compact, USUAL_COMPACT_BYTES);
+        return;
+    }
+    for (const kept_table *t = d->tables; t < d->tables + TABLE_COUNT; t++)
+        prefetch(t->slots,
+                 (t->count < PREFETCHED_SLOTS ? t->count : PREFETCHED_SLOTS) * sizeof *t->slots);
 }
 
 static void begin_snapshot(snapshot_decoder *d, int64_t number, const snapshot_header *header) {
@@ -249,6 +264,8 @@ static snapshot_result decode_compact(snapshot_decoder *d, pack_reader *message,
     if (!take_compact_header(d, &read, header)) return SNAPSHOT_MALFORMED;
 
     begin_snapshot(d, read.number, header);
+    for (const kept_table *t = d->tables; t < d->tables + TABLE_COUNT; t++)
+        kept_table_prefetch(t, d->number, read.reference.age);
     uint32_t contents = get_symbol(&r, CODE_CONTENTS);
     header->has_objects = contents & CONTENTS_OBJECTS;
     bool applied = apply_compact_tables(d, &r, contents, read.reference) &&

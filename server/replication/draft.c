@@ -88,8 +88,14 @@ static inline void write_compact_table(const draft *d, table_id table, bit_write
     head_cursor cursor = head_cursor_for(table, reference_of(d));
     for (const candidate *it = o.first; it < o.end; it++) {
         stored_record record = it->record;
-        put_word(w, compact_head(&cursor, it->slot, record.ages));
-        put_string(w, store + record.offset, record.bits);
+        bit_word head = compact_head(&cursor, it->slot, record.ages);
+        if (head.count + record.bits <= MOST_BITS_AT_ONCE) {
+            uint64_t body = high_bits(load_big_endian(store + record.offset), record.bits);
+            put_word(w, words_joined(head, (bit_word){body, record.bits}));
+        } else {
+            put_word(w, head);
+            put_string(w, store + record.offset, record.bits);
+        }
     }
     put_word(w, compact_table_end(&cursor));
 }

@@ -195,6 +195,15 @@ static bool is_fire(const batched_event *item) {
            item->type == LOCKON_EVENT_DIVERTED;
 }
 
+void event_batch_prefetch(const event_batch *b, const recipient *r) {
+    const event_memory *memory = r->events.memory;
+    if (!memory || b->count == 0) return;
+    prefetch(memory->shared, sizeof memory->shared);
+    for (size_t i = 0; i < b->count && i < REMEMBERED_ACTORS; i++)
+        prefetch(memory->of_actor[b->items[i].actor_id % REMEMBERED_ACTORS],
+                 sizeof *memory->of_actor);
+}
+
 void event_batch_route(const event_batch *b, const shown_world *shown, recipient *r, bool swamped) {
     if (b->count == 0) return;
     const player_view *v = &r->view;

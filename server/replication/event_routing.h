@@ -19,6 +19,9 @@ void event_batch_resolve(event_batch *b, const shown_world *shown);
 void event_batch_route(const event_batch *b, const shown_world *shown, recipient *r, bool swamped);
 void event_batch_clear(event_batch *b);
 
+// Only for speed: call it a while before the batch is routed to that recipient.
+void event_batch_prefetch(const event_batch *b, const recipient *r);
+
 void event_batch_free(event_batch *b);
 
 #endif

@@ -253,6 +253,7 @@ void room_publish(room *r, const world *w, int64_t now_us) {
     for (uint32_t i = 0; i < seated->count; i++) {
         recipient *to = seated->items[i];
         if (i + 1 < seated->count) recipient_prefetch_snapshot(seated->items[i + 1], &r->shown);
+        event_batch_prefetch(&r->events, to);
         visibility_cull(&r->culler, &to->view);
         event_batch_route(&r->events, &r->shown, to, backlog_is_swamped(&r->reserve, to));
         r->narrow_links += congestion_is_narrow(&to->congestion);

@@ -9,8 +9,18 @@ enum { FLOAT_SAME, FLOAT_ZERO, FLOAT_INTEGRAL, FLOAT_WIDE, FLOAT_FIRST_EXPONENT 
 enum { LEAST_EXPONENT = 127 - 18, MANTISSA_BITS = 23, MOST_INTEGRAL = 1 << 16 };
 enum { COUNT_LENGTH_BITS = 6, MOST_COUNT_BITS = 53 };
 
-uint16_t code_words[CODE_COUNT][MOST_SYMBOLS];
-code_lookup code_lookups[CODE_COUNT];
+// What finds the words that are longer than QUICK_BITS.
+typedef struct code_lookup {
+    // By length: the first word beyond it, filled up to the longest, and what makes its words
+    // indices into `in_order`.
+    uint16_t limit[LONGEST_CODE_BITS + 1], offset[LONGEST_CODE_BITS + 1];
+    uint8_t in_order[MOST_SYMBOLS];
+} code_lookup;
+
+// Aligned, so that a code takes as few lines of the cache as it can.
+_Alignas(64) uint16_t code_words[CODE_COUNT][MOST_SYMBOLS];
+_Alignas(64) uint16_t quick_symbols[CODE_COUNT][1 << QUICK_BITS];
+static code_lookup code_lookups[CODE_COUNT];
 
 // clang-format off
 #define EXACTLY(size) {size, 0, false}, {size, 0, true}
@@ -43,11 +53,12 @@ static void assign_words(const char *lengths, uint16_t words[MOST_SYMBOLS],
     assert(beyond[LONGEST_CODE_BITS] == 1 << LONGEST_CODE_BITS); // so any bits are some symbol's
 }
 
-static void fill_lookup(const char *lengths, code_lookup *lookup) {
+static void fill_lookup(const char *lengths, size_t code) {
+    code_lookup *lookup = &code_lookups[code];
     uint16_t words[MOST_SYMBOLS];
     uint32_t beyond[LONGEST_CODE_BITS + 1], shorter = 0;
     assign_words(lengths, words, beyond);
-    *lookup = (code_lookup){0};
+    memset(quick_symbols[code], 0, sizeof *quick_symbols);
     for (uint32_t length = 1; length <= LONGEST_CODE_BITS; length++) {
         uint32_t first = 2 * beyond[length - 1];
         lookup->limit[length] = (uint16_t)(beyond[length] << (LONGEST_CODE_BITS - length));
@@ -58,12 +69,13 @@ static void fill_lookup(const char *lengths, code_lookup *lookup) {
         uint32_t word = words[symbol] >> 4, length = words[symbol] & 15;
         uint32_t copies = (1u << QUICK_BITS) >> length;
         for (uint32_t i = 0; i < copies; i++)
-            lookup->quick[word * copies + i] = (uint16_t)(symbol << 4 | length);
+            quick_symbols[code][word * copies + i] = (uint16_t)(symbol << 4 | length);
         lookup->in_order[word - lookup->offset[length]] = (uint8_t)symbol;
     }
 }
 
-uint32_t look_up_slowly(const code_lookup *lookup, uint64_t window) {
+uint32_t look_up_slowly(uint32_t code, uint64_t window) {
+    const code_lookup *lookup = &code_lookups[code];
     uint32_t length = QUICK_BITS + 1;
     while (high_bits(window, LONGEST_CODE_BITS) >= lookup->limit[length]) length++;
     uint32_t symbol = lookup->in_order[high_bits(window, length) - lookup->offset[length]];
@@ -90,8 +102,7 @@ static void make_words(const char *const lengths[CODE_COUNT]) {
 }
 
 static void make_lookups(const char *const lengths[CODE_COUNT]) {
-    for (size_t code = 0; code < CODE_COUNT; code++)
-        fill_lookup(lengths[code], &code_lookups[code]);
+    for (size_t code = 0; code < CODE_COUNT; code++) fill_lookup(lengths[code], code);
     atomic_store(&lookups_state, MADE);
 }
 

@@ -130,15 +130,21 @@ typedef struct guess {
     uint32_t code;
 } guess;
 
-// It reads if it has a reader. Otherwise it gathers words, since the groups must be written first.
+// A field as the writer has found it.
+typedef struct finding {
+    int32_t miss;
+    uint16_t code;
+    bool spare;
+} finding;
+
+// It reads if it has a reader. Otherwise it gathers findings, two for each group but the last,
+// since the set of groups must be written first.
 typedef struct walk {
     bit_reader *reader;
     int32_t *read_row;
     const int32_t *row;
     uint32_t groups;
-    uint32_t word_count;
-    bit_word *words;
-    uint8_t *word_groups;
+    finding *next;
 } walk;
 
 static inline int32_t negated_if(int32_t number, bool negate) {
@@ -159,10 +165,8 @@ INLINED int32_t code_field(walk *k, uint32_t group, uint32_t field, guess g) {
     }
     int32_t value = k->row[field], miss = minus(value, g.value);
     k->groups |= group * (miss != 0);
-    k->word_groups[k->word_count] = (uint8_t)group;
-    k->words[k->word_count++] = (miss != 0) & (value == g.spare)
-                                    ? symbol_word(g.code, NUMBER_SPARE)
-                                    : number_word(g.code, negated_if(miss, g.falling));
+    *k->next++ =
+        (finding){negated_if(miss, g.falling), (uint16_t)g.code, (miss != 0) & (value == g.spare)};
     return miss;
 }
 
@@ -316,15 +320,29 @@ INLINED void code_looks(walk *k, const record_basis *b) {
     code_field(k, GROUP_FACING, ACTOR_FACING_YAW, facing);
 }
 
+// Most stay at one height, and then there is nothing to work out.
+INLINED void code_vertical(walk *k, const table_coding *t, const record_basis *b,
+                           const int32_t *actor) {
+    uint32_t y = t->position[AXIS_Y], climb = t->velocity[AXIS_Y];
+    bool was_level = !(b->first[climb] | b->second[climb] | step_of(b, y));
+    bool as_guessed =
+        k->reader ? !(k->groups & GROUP_VERTICAL) : !(k->row[climb] | (k->row[y] ^ b->first[y]));
+    if (was_level & as_guessed && !actor) {
+        if (!k->reader) k->next += 2;
+        return;
+    }
+    code_climb(k, t, b, actor);
+    uint32_t code = t->codes.height + b->timing.span * MISSES + miss_of(gain_of(k, t, b, AXIS_Y));
+    code_position(k, t, actor, AXIS_Y, guess_position(k, t, b, AXIS_Y, code));
+}
+
 INLINED void code_motion(walk *k, table_id table, const record_basis *b) {
     const table_coding *t = &codings[table];
     const int32_t *actor = NULL;
     if (table == TABLE_OWN && k->row[OWN_ACTOR_ID] == b->first[OWN_ACTOR_ID]) actor = b->actor;
     code_ground_velocity(k, t, b, actor);
     code_ground_position(k, t, b, actor);
-    code_climb(k, t, b, actor);
-    uint32_t code = t->codes.height + b->timing.span * MISSES + miss_of(gain_of(k, t, b, AXIS_Y));
-    code_position(k, t, actor, AXIS_Y, guess_position(k, t, b, AXIS_Y, code));
+    code_vertical(k, t, b, actor);
     if (table == TABLE_ACTORS) code_looks(k, b);
 }
 
@@ -463,6 +481,22 @@ static void read_whole(bit_reader *r, table_id table, const record_basis *b, int
     if (get_bits(r, 1)) read_listed(r, table, b, row);
 }
 
+static inline bit_word word_of(finding f) {
+    return f.spare ? symbol_word(f.code, NUMBER_SPARE) : number_word(f.code, f.miss);
+}
+
+static void write_findings(bit_writer *w, const finding *findings, uint32_t groups) {
+    bit_writer out = *w;
+    for (uint32_t left = (groups & ~(uint32_t)GROUP_FACING) / GROUP_VELOCITY; left;
+         left &= left - 1) {
+        const finding *pair = &findings[2 * (size_t)__builtin_ctz(left)];
+        put_word(&out, word_of(pair[0]));
+        put_word(&out, word_of(pair[1]));
+    }
+    if (groups & GROUP_FACING) put_word(&out, word_of(findings[MOST_MOTION_FIELDS - 1]));
+    *w = out;
+}
+
 // ---- Records against baselines. Each table gets its own copy of these, with its constants in it.
 
 INLINED void write_changes(bit_writer *w, table_id table, const record_basis *b,
@@ -475,18 +509,12 @@ INLINED void write_changes(bit_writer *w, table_id table, const record_basis *b,
         write_listed(w, table, b, listed, row, predicted);
         return;
     }
-    bit_word words[MOST_MOTION_FIELDS];
-    uint8_t groups[MOST_MOTION_FIELDS];
-    walk k = {.row = row, .groups = listed != 0, .words = words, .word_groups = groups};
+    finding findings[MOST_MOTION_FIELDS];
+    walk k = {.row = row, .groups = listed != 0, .next = findings};
     code_motion(&k, table, b);
     put_word(w, symbol_word(groups_code(table, b), k.groups));
     if (listed) write_listed(w, table, b, listed, row, predicted);
-    bit_writer out = *w;
-    for (uint32_t i = 0; i < k.word_count; i++) {
-        uint32_t present = (k.groups & groups[i]) != 0;
-        put_word(&out, (bit_word){words[i].value * present, words[i].count * present});
-    }
-    *w = out;
+    write_findings(w, findings, k.groups);
 }
 
 INLINED void read_changes(bit_reader *r, table_id table, const record_basis *b,

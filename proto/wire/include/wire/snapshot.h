@@ -38,6 +38,10 @@ typedef struct snapshot_decoder snapshot_decoder;
 snapshot_decoder *snapshot_decoder_create(uint32_t tick_rate, uint32_t snapshot_ticks);
 void snapshot_decoder_destroy(snapshot_decoder *d);
 
+// Only for speed, in a process with many decoders: at depth 0 it asks for what the next snapshot
+// will use of `d` itself, and a while later, at depth 1, for what that leads to.
+void snapshot_prefetch(const snapshot_decoder *d, int depth);
+
 typedef enum snapshot_result {
     SNAPSHOT_APPLIED,
     SNAPSHOT_STALE,     // not newer than the last; nothing changed

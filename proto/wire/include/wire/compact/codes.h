@@ -7,7 +7,7 @@
 
 #include "wire/compact/bit_string.h"
 
-enum { MOST_SYMBOLS = 64, LONGEST_CODE_BITS = 12, QUICK_BITS = 7 };
+enum { MOST_SYMBOLS = 64, LONGEST_CODE_BITS = 12, QUICK_BITS = 6 };
 enum { MAX_COMPACT_BYTES = 4096 }; // of a snapshot: ENet's largest MTU
 
 // The symbols of a number. Below NUMBER_WIDE each stands for a sign and a range of sizes.
@@ -92,16 +92,8 @@ void compact_prepare_reading(void);
 void compact_use_model(const char *const lengths[CODE_COUNT]);
 
 // Words and symbols are kept with their length in the low four bits.
-typedef struct code_lookup {
-    uint16_t quick[1 << QUICK_BITS]; // by the next bits; 0 for a longer word
-    // By length: the first word beyond it, filled up to the longest, and what makes its words
-    // indices into `in_order`.
-    uint16_t limit[LONGEST_CODE_BITS + 1], offset[LONGEST_CODE_BITS + 1];
-    uint8_t in_order[MOST_SYMBOLS];
-} code_lookup;
-
 extern uint16_t code_words[CODE_COUNT][MOST_SYMBOLS];
-extern code_lookup code_lookups[CODE_COUNT];
+extern uint16_t quick_symbols[CODE_COUNT][1 << QUICK_BITS]; // by the next bits; 0 for a longer word
 
 // The trainer builds the decoder again with these, to count what it reads.
 #ifdef COMPACT_TALLY
@@ -176,11 +168,11 @@ static inline uint64_t get_bits(bit_reader *r, uint32_t count) {
     return value;
 }
 
-uint32_t look_up_slowly(const code_lookup *lookup, uint64_t window);
+uint32_t look_up_slowly(uint32_t code, uint64_t window);
 
 static inline uint32_t look_up(uint32_t code, uint64_t window) {
-    uint32_t entry = code_lookups[code].quick[high_bits(window, QUICK_BITS)];
-    if (!entry) entry = look_up_slowly(&code_lookups[code], window);
+    uint32_t entry = quick_symbols[code][high_bits(window, QUICK_BITS)];
+    if (!entry) entry = look_up_slowly(code, window);
     tally_symbol(code, entry >> 4);
     return entry;
 }

@@ -73,7 +73,13 @@ static inline void head_cursor_pass(head_cursor *c, uint32_t skipped) {
 
 // Slots must rise. A removal has AGE_OF_REMOVAL, and no record after its head.
 static inline bit_word compact_head(head_cursor *c, uint32_t slot, baseline_ages ages) {
-    uint32_t skipped = slot - c->next_slot, length = bit_length(skipped);
+    uint32_t skipped = slot - c->next_slot;
+    if ((skipped < 4) & same_ages(ages, c->usual) & (ages.age != 0)) { // as most are
+        bit_word head = symbol_word(c->first_code + c->context, 1 + HEAD_USUAL * SKIPS + skipped);
+        head_cursor_pass(c, skipped);
+        return head;
+    }
+    uint32_t length = bit_length(skipped);
     uint32_t skip = skipped < 4 ? skipped : length < FAR_SKIP - 1 ? length + 1 : FAR_SKIP;
     uint32_t extra_bits = skipped < 4 ? 0 : skip < FAR_SKIP ? length - 1 : FAR_SKIP_BITS;
     uint32_t kind = ages.age == 0                  ? HEAD_WHOLE
@@ -109,7 +115,7 @@ static inline bool compact_read_head(bit_reader *r, head_cursor *c, uint32_t *sl
     if (kind == HEAD_STATED) {
         uint32_t age = c->usual.age + (uint32_t)get_number(r, CODE_AGE);
         uint32_t gap = get_symbol(r, CODE_GAP + 1);
-        if (age >= SNAPSHOT_HISTORY - gap) bit_reader_fail(r);
+        if (age >= SNAPSHOT_HISTORY - gap || (gap && !age)) bit_reader_fail(r);
         c->repeated = (baseline_ages){(uint8_t)age, (uint8_t)gap};
     }
     *ages = kind == HEAD_USUAL     ? c->usual
