@@ -96,7 +96,9 @@ bool session_prepare(client_session *s, const client_plan *plan, int64_t now_us,
     s->owns_shared = !plan->shared;
     s->shared = s->owns_shared ? client_shared_create() : plan->shared;
     if (!s->shared) return error_fail(error, "out of memory");
-    return prepare_hello(s, &plan->options, error);
+    if (!prepare_hello(s, &plan->options, error)) return false;
+    if (plan->plain_snapshots) s->handshake.hello.features &= ~(uint32_t)FEATURE_COMPACT;
+    return true;
 }
 
 void session_release(client_session *s) {

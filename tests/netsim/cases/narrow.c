@@ -43,11 +43,18 @@ static uint64_t bytes_carried(const player *p) {
     return status->bytes_received + status->snapshots_received * DATAGRAM_OVERHEAD_BYTES;
 }
 
-Test(narrow, whatever_its_queue_a_link_is_used_and_not_filled) {
+static void check_queues(bool plain, uint32_t width) {
     const int64_t queues_us[] = {MS(10), MS(60), MS(300), SECONDS(1), SECONDS(3)};
     enum { LINKS = sizeof queues_us / sizeof *queues_us, SAMPLES = 1000 };
     start_yard();
-    for (size_t i = 0; i < LINKS; i++) netsim_join(net, narrow_link(queues_us[i]), pilot_fighter);
+    for (size_t i = 0; i < LINKS; i++) {
+        player *p = netsim_add(net, NULL);
+        p->plain = plain;
+        p->pilot = pilot_fighter;
+        p->faults = narrow_link(queues_us[i]);
+        p->faults.down_bytes_per_s = width;
+        netsim_connect(net, p, NULL);
+    }
     fill_yard();
     run(SECONDS(10));
     lockon_client_status before[LINKS];
@@ -69,7 +76,7 @@ Test(narrow, whatever_its_queue_a_link_is_used_and_not_filled) {
         uint64_t sent = player_status(p)->snapshots_expected - before[i].snapshots_expected;
         cr_expect_gt(prompt[i], SAMPLES / 2, "link %zu", i);
         cr_expect_lt(late[i], SAMPLES / 20, "link %zu", i);
-        cr_expect_gt(bytes_carried(p) - carried[i], 10 * WIDTH * 6 / 10, "link %zu", i);
+        cr_expect_gt(bytes_carried(p) - carried[i], 10 * width * 6 / 10, "link %zu", i);
         // The first has no room for a snapshot to wait behind another.
         cr_expect_gt(got, i ? sent * 3 / 4 : sent / 2, "link %zu: %d of %d", i, (int)got,
                      (int)sent);
@@ -77,6 +84,15 @@ Test(narrow, whatever_its_queue_a_link_is_used_and_not_filled) {
     cr_assert_eq(host_take_census(net->host).narrow_links, LINKS);
     netsim_heal(net);
     run(0);
+}
+
+Test(narrow, whatever_its_queue_a_link_is_used_and_not_filled) {
+    check_queues(false, WIDTH);
+}
+
+// What must be in every plain snapshot takes nearly all of WIDTH.
+Test(narrow, so_it_is_with_plain_snapshots) {
+    check_queues(true, 6000);
 }
 
 Test(narrow, a_link_is_followed_as_it_narrows_and_is_set_free_when_it_widens) {

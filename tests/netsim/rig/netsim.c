@@ -175,6 +175,7 @@ player *netsim_add(netsim *n, const ticket_claims *claims) {
     ticket_claims valid = netsim_claims(n);
     player *p = &n->players[n->player_count++];
     *p = (player){.net = n, .frame_us = 1000000 / 60, .rng = {rng_next(&n->rng)}};
+    p->plain = n->player_count % 3 == 2;
     p->address = (route){.ip = 0x7f000001, .port = (uint16_t)(1000 * n->player_count)};
     if (!n->plan.open)
         require(ticket_issue(&n->secrets, claims ? claims : &valid, p->pass, &error), &error);
@@ -198,6 +199,7 @@ void netsim_connect(netsim *n, player *p, const client_plan *plan) {
     client_plan own = plan ? *plan : (client_plan){.shared = n->shared};
     if (!own.options.ticket) own.options.ticket = p->pass;
     p->onlooker = (onlooker){.has_cues = !own.no_prediction};
+    own.plain_snapshots |= p->plain;
     own.send = client_sends;
     own.context = p;
     p->client = client_create(&own, n->now_us, &error);

@@ -48,6 +48,7 @@ struct player {
     copier copier;
     int64_t frame_us, frame_spread_us; // a frame takes frame_us and up to that much more
     int64_t next_frame_us;             // set it ahead for a stall
+    bool plain;                        // its snapshots are; at first, one player in three
     bool deaf;                         // it goes on sending, and reads nothing
     bool keeps_events;                 // for the test to read; they go unchecked
     pilot pilot;                       // NULL stands still

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "math/hash.h"
+#include "sim/armoury.h"
 #include "sim/objects.h"
 #include "sim/veil.h"
 
@@ -19,6 +20,7 @@ typedef struct instant {
     int32_t veiled_actors[KEPT_ACTORS][ACTOR_FIELDS];
     int32_t veiled_projectiles[KEPT_PROJECTILES][PROJECTILE_FIELDS];
     movement_state movements[KEPT_ACTORS];
+    combat_status combats[KEPT_ACTORS];
     lockon_active_effect effects[KEPT_ACTORS][MAX_CARRIED_EFFECTS + 1]; // zero after the last
     size_t object_count;
     int32_t objects[KEPT_OBJECTS][OBJECT_FIELDS];
@@ -103,6 +105,7 @@ void truth_record(netsim *n) {
         actor_conceal(&veiled, &actors[i]);
         actor_quantise(&veiled, now->veiled_actors[i]);
         now->movements[i] = *world_movement(w, actors[i].id);
+        world_combat_status(w, actors[i].id, &now->combats[i]);
     }
     for (size_t i = 0; i < now->projectile_count; i++) {
         lockon_projectile projectile = world_projectile(w, i);
@@ -235,6 +238,19 @@ static bool has_own_effects(const player *p, const lockon_active_effect *truly) 
     }
 }
 
+// A slot that had no room in this snapshot is left for the next.
+static bool has_own_weapons(const player *p, const combat_status *truly) {
+    for (uint32_t slot = 0; slot < truly->slot_count; slot++) {
+        int32_t expected[LOADOUT_FIELDS];
+        loadout_quantise(&truly->slots[slot], expected);
+        lockon_tick tick;
+        const int32_t *row = snapshot_row(client_decoder(p->client), TABLE_LOADOUT, slot, &tick);
+        if (row && tick == player_status(p)->tick && memcmp(row, expected, sizeof expected) != 0)
+            return false;
+    }
+    return client_own_state(p->client)->combat.busy_ticks == truly->busy_ticks;
+}
+
 void truth_check_rows(netsim *n, player *p) {
     check_table(n, p, TABLE_ACTORS);
     check_table(n, p, TABLE_PROJECTILES);
@@ -251,6 +267,9 @@ void truth_check_rows(netsim *n, player *p) {
                     player_status(p)->player_id, (long long)then->tick);
     if (!has_own_effects(p, then->effects[index]))
         netsim_fail(n, "player %u, tick %lld: its own effects are not the server's",
+                    player_status(p)->player_id, (long long)then->tick);
+    if (!has_own_weapons(p, &then->combats[index]))
+        netsim_fail(n, "player %u, tick %lld: its own weapons are not the server's",
                     player_status(p)->player_id, (long long)then->tick);
     if (movement_hash(0, &own->movement) != movement_hash(0, &then->movements[index]))
         netsim_fail(n, "player %u, tick %lld: its own movement is not the server's",

@@ -26,6 +26,7 @@ typedef struct client_plan {
     // and there are no cues. Without interpolation so are the others, and the own projectiles.
     bool no_prediction, no_interpolation;
     bool own_input_clock; // inputs go out only through client_send_input
+    bool plain_snapshots; // it does not ask for the compact coding
 } client_plan;
 
 // The timeout for the server's answer runs from `now_us`.

@@ -1,0 +1,3 @@
+# Soft locks, which give rows a second version, in a crowd.
+match: {fill: 40}
+targeting: {default: {soft: always}}

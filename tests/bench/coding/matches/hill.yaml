@@ -1,0 +1,2 @@
+# A scripted mode with zones and pickups.
+extends: ../../../../server/modes/hill.yaml

@@ -1,0 +1,2 @@
+# Salvos, flight and countermeasures.
+extends: mechs

@@ -1,0 +1,2 @@
+# Every built-in class in two teams, with narrow locks.
+extends: pvp

@@ -1,0 +1,2 @@
+# Players against the server's enemies.
+extends: pve

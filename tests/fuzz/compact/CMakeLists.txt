@@ -1,0 +1,1 @@
+lockon_fuzzer(compact lockon_wire)
