@@ -59,6 +59,29 @@ TYPES = {
     "lockon_error": ("NativeError", ""),
     "lockon_vec3": ("Vec3", ""),
 }
+# For the fields that C leaves to their context, by `field` or by `struct.field`.
+FIELDS = {
+    "player_id": "The player that it belongs to, or 0",
+    "team": "The team, from 1, or 0 for none",
+    "weapon": "The weapon's number, for `FindWeapon` and `WeaponName`",
+    "class_index": "The class's number, for `ClassName`",
+    "position": "Where it is, in metres",
+    "velocity": "In metres a second",
+    "radius": "In metres",
+    "height": "From its feet to its top, in metres",
+    "eye": "How far above its centre it looks and fires from, in metres",
+    "target_id": "The actor that it is after, or 0",
+    "switch_seq": "Rises whenever the lock's target changes",
+    "lockon_event.weapon": "The weapon of an attack, a projectile, a ray, a hit or a death",
+    "lockon_event.team": "The team of whoever joined, left or spawned",
+    "lockon_event.verdict": "What the server made of an attack or a hit",
+    "lockon_event.cause": "Why a projectile or a ray ended",
+    "lockon_event.amount": "The damage that got past shields. Negative heals",
+    "lockon_event.name": "Who joined, left or spawned, or the key of a value",
+    "lockon_event.blocked": "Whether a hit was blocked",
+    "lockon_event.object": "The object's number, for `ObjectName`",
+    "lockon_event.change": "What happened to an object",
+}
 FLAG_FIELDS = {"flags": "ActorFlags", "held": "Buttons", "pressed": "Buttons",
                "ends_on": "EffectEndings"}
 # Those that only the hand-written part of the binding touches, and those that a game fills in.
@@ -121,6 +144,7 @@ class Writer:
 
     def summary(self, text: str) -> str:
         text = re.sub(r"\b[A-Za-z]+_\w+", self.translated, escape(text))
+        text = re.sub(r"(`|[a-z]\.)([a-z])(?=\w+\b(?!:))", lambda m: m[1] + m[2].upper(), text)
         text = re.sub(r"`([^`]*)`", r"<c>\1</c>", text).replace("INFINITY", "infinity")
         return f"/// <summary>{text.rstrip('.')}.</summary>"
 
@@ -189,7 +213,8 @@ class Writer:
             yield f"internal {fixed}{kind} @{field.name};"
             # A copy may outlive what its pointers lead to, so a game cannot follow them.
             if not internal and "*" not in kind:
-                yield self.member_summary(with_units(field.name), field.doc)
+                doc = FIELDS.get(f"{struct.name}.{field.name}") or field.doc
+                yield self.member_summary(with_units(field.name), doc or FIELDS.get(field.name, ""))
                 yield self.property(field, writable)
         yield "}"
 

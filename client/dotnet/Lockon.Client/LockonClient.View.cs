@@ -73,7 +73,10 @@ public sealed unsafe partial class LockonClient
     public ViewList<Missile> Missiles =>
         new(handle, static (c, _, i) => lockon_client_missile(c, i));
 
-    /// <summary>The weapons of the own loadout, by <see cref="ClientInput.Weapon"/>.</summary>
+    /// <summary>
+    /// The weapons of the own loadout, by <see cref="ClientInput.Weapon"/>. It is empty while the
+    /// player is dead.
+    /// </summary>
     public ViewList<HudSlot> Loadout =>
         new(handle, static (c, _, i) => lockon_client_hud_slot(c, i));
 
