@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/prefetch.h"
-
 // Neighbouring slots share a block, in which the rows of one snapshot lie together. A process with
 // many clients finds each one's rows cold, and so reads a few runs of memory instead of a page a
 // slot.
@@ -12,10 +10,10 @@ enum { BLOCK_SLOTS = 16 };
 
 kept_table kept_table_for(table_id id) {
     const table_layout *layout = &table_layouts[id];
-    return (kept_table){
-        .field_count = layout->field_count,
-        .block_slots = layout->slot_limit < BLOCK_SLOTS ? layout->slot_limit : BLOCK_SLOTS,
-    };
+    uint32_t slots = layout->slot_limit < BLOCK_SLOTS ? layout->slot_limit : BLOCK_SLOTS;
+    return (kept_table){.field_count = layout->field_count,
+                        .block_slots = slots,
+                        .block_fields = slots * layout->field_count};
 }
 
 void kept_table_free(kept_table *t) {
@@ -23,19 +21,26 @@ void kept_table_free(kept_table *t) {
     free(t->slots);
 }
 
+// Any row is at most three lines of the cache long, give or take its alignment.
+static inline void prefetch_row(const kept_table *t, const int32_t *row) {
+    __builtin_prefetch(row);
+    __builtin_prefetch(row + t->field_count / 2);
+    __builtin_prefetch(row + t->field_count - 1);
+}
+
 void kept_table_prefetch(const kept_table *t, int64_t number, uint32_t age) {
-    enum { IN_EACH = 1 << 1 | 1 << 2, IN_EVERY_THIRD = 1 << 3 };
-    size_t row_bytes = t->field_count * sizeof(int32_t);
-    for (uint32_t index = 0; index < t->count && index < PREFETCHED_SLOTS; index++) {
-        const kept_slot *s = &t->slots[index];
-        uint32_t kept = bits_aged(s->kept, number - s->newest);
-        bool due =
-            (kept & IN_EACH) == IN_EACH || (kept & (IN_EACH | IN_EVERY_THIRD)) == IN_EVERY_THIRD;
-        uint32_t baselines = kept >> age << age;
-        if (!due || !baselines) continue;
-        prefetch(kept_row(t, s, number - bits_newest(baselines)), row_bytes);
-        prefetch(kept_row(t, s, number - bits_newest(baselines & (baselines - 1))), row_bytes / 3);
-        prefetch(kept_row(t, s, number), row_bytes);
+    if (!t->count) return;
+    const kept_slot *end = t->slots + (t->count < PREFETCHED_SLOTS ? t->count : PREFETCHED_SLOTS);
+    for (const kept_slot *s = t->slots; s < end; s++) {
+        // It comes in every snapshot, or in every third.
+        int64_t period = s->kept & 2 ? 1 : 3;
+        if (number - s->newest != period) continue;
+        uint32_t baselines = s->kept << period >> age << age;
+        if (!baselines) continue;
+        int64_t first = number - bits_lowest(baselines);
+        prefetch_row(t, kept_row(t, s, first));
+        __builtin_prefetch(kept_row(t, s, first - period));
+        prefetch_row(t, kept_row(t, s, number));
     }
 }
 

@@ -17,6 +17,7 @@ typedef struct kept_table {
     kept_slot *slots;
     uint32_t count, capacity;
     uint32_t field_count, block_slots;
+    uint32_t block_fields; // their product
 } kept_table;
 
 kept_table kept_table_for(table_id id);
@@ -45,7 +46,7 @@ static inline void kept_table_remove(kept_table *t, uint32_t index) {
 }
 
 static inline int32_t *kept_row(const kept_table *t, const kept_slot *s, int64_t number) {
-    return s->rows + (uint64_t)number % SNAPSHOT_HISTORY * t->block_slots * t->field_count;
+    return s->rows + (uint64_t)number % SNAPSHOT_HISTORY * t->block_fields;
 }
 
 #endif

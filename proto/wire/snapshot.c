@@ -33,7 +33,7 @@ struct snapshot_decoder {
     acknowledgement ack;
     kept_table tables[TABLE_COUNT];
     untaken_events events;
-    record_timing timing;              // the last that was needed
+    record_basis basis; // of the last compact record, whose timing the next one often shares
     int64_t applied[SNAPSHOT_HISTORY]; // snapshot n's is at n % SNAPSHOT_HISTORY
     own_lists lists;
     event_memory memory;
@@ -179,13 +179,14 @@ static inline const int32_t *apply_compact_record(snapshot_decoder *d, bit_reade
     kept_table *t = &d->tables[id];
     kept_slot *s = kept_table_claim(t, index, d->number);
     if (!s || !(s->kept >> ages.age & s->kept >> (ages.age + ages.gap) & 1)) return NULL;
-    if (ages.age && !same_ages(ages, d->timing.ages))
-        d->timing = record_timing_of(ages, d->tick_rate, d->snapshot_ticks);
-    record_basis basis = {ages.age ? kept_row(t, s, d->number - ages.age) : NULL,
-                          kept_row(t, s, d->number - ages.age - ages.gap), actor, d->timing,
-                          d->ack.seen_tick};
+    record_basis *basis = &d->basis;
+    if (ages.age && !same_ages(ages, basis->timing.ages))
+        basis->timing = record_timing_of(ages, d->tick_rate, d->snapshot_ticks);
+    basis->first = ages.age ? kept_row(t, s, d->number - ages.age) : NULL;
+    basis->second = kept_row(t, s, d->number - ages.age - ages.gap);
+    basis->actor = actor;
     int32_t *row = kept_row(t, s, d->number);
-    compact_read_record(r, id, &basis, row);
+    compact_read_record(r, id, basis, row);
     return row;
 }
 
@@ -264,6 +265,7 @@ static snapshot_result decode_compact(snapshot_decoder *d, pack_reader *message,
     if (!take_compact_header(d, &read, header)) return SNAPSHOT_MALFORMED;
 
     begin_snapshot(d, read.number, header);
+    d->basis.tick = header->tick;
     for (const kept_table *t = d->tables; t < d->tables + TABLE_COUNT; t++)
         kept_table_prefetch(t, d->number, read.reference.age);
     uint32_t contents = get_symbol(&r, CODE_CONTENTS);

@@ -23,12 +23,12 @@ _Alignas(64) uint16_t quick_symbols[CODE_COUNT][1 << QUICK_BITS];
 static code_lookup code_lookups[CODE_COUNT];
 
 // clang-format off
-#define EXACTLY(size) {size, 0, false}, {size, 0, true}
-#define FROM(bits) {1 << (bits), bits, false}, {1 << (bits), bits, true}
+#define EXACTLY(size) {size, 0, 0}, {-(size), 0, 0}
+#define FROM(bits) {1 << (bits), 1, bits}, {-(1 << (bits)), -1, bits}
 const number_range number_ranges[FIELD_NUMBER] = {
-    {0, 0, false}, EXACTLY(1), EXACTLY(2), EXACTLY(3), FROM(2), FROM(3), FROM(4), FROM(5), FROM(6),
+    {0, 0, 0}, EXACTLY(1), EXACTLY(2), EXACTLY(3), FROM(2), FROM(3), FROM(4), FROM(5), FROM(6),
     FROM(7), FROM(8), FROM(9), FROM(10), FROM(11), FROM(12), FROM(13), FROM(14), FROM(15),
-    {0, 32, false},
+    {0, 1, 32},
 };
 // clang-format on
 

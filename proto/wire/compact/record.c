@@ -105,8 +105,8 @@ static inline uint32_t at_most(uint32_t value, uint32_t most) {
 
 // 0, 1, 2 to 7, or more.
 static inline uint32_t miss_of(int32_t number) {
-    uint32_t size = magnitude(number);
-    return (uint32_t)(size > 0) + (size > 1) + (size > 7);
+    static const uint8_t near_zero[] = {2, 2, 2, 2, 2, 2, 1, 0, 1, 2, 2, 2, 2, 2, 2, 3};
+    return near_zero[at_most((uint32_t)number + 7, sizeof near_zero - 1)];
 }
 
 static inline int32_t step_of(const record_basis *b, uint32_t field) {
@@ -246,11 +246,10 @@ INLINED void code_climb(walk *k, const table_coding *t, const record_basis *b,
 
 // The new velocity is known by now, and is taken to have been reached evenly. A tick moves by the
 // velocity that it ends with, so the new one counts for a little more than half.
-INLINED guess guess_position(const walk *k, const table_coding *t, const record_basis *b,
-                             uint32_t axis, uint32_t code) {
+INLINED guess guess_position(const table_coding *t, const record_basis *b, uint32_t axis,
+                             int32_t gain, uint32_t code) {
     uint32_t field = t->position[axis];
-    int32_t before = b->first[t->velocity[axis]], now = k->row[t->velocity[axis]];
-    int32_t gain = minus(now, before);
+    int32_t before = b->first[t->velocity[axis]], now = plus(before, gain);
     uint64_t scale = (uint64_t)t->velocity_scale;
     uint64_t travel_q17 = scale * ((uint64_t)plus(before, now) * (uint64_t)b->timing.seconds_q16 +
                                    (uint64_t)gain * (uint64_t)b->timing.tick_q16);
@@ -288,19 +287,18 @@ static inline uint32_t position_code(const table_coding *t, const record_basis *
 // The axis whose velocity changed more goes first. Its miss tells how early the change came, which
 // holds for the other as well.
 INLINED void code_ground_position(walk *k, const table_coding *t, const record_basis *b,
-                                  const int32_t *actor) {
-    int32_t gains[2] = {gain_of(k, t, b, AXIS_X), gain_of(k, t, b, AXIS_Z)};
-    bool z_first = magnitude(gains[AXIS_Z]) > magnitude(gains[AXIS_X]);
-    int32_t more = gains[z_first], less = gains[!z_first];
+                                  const int32_t *actor, int32_t gain_x, int32_t gain_z) {
+    bool z_first = magnitude(gain_z) > magnitude(gain_x);
+    int32_t more = z_first ? gain_z : gain_x, less = z_first ? gain_x : gain_z;
     int32_t miss = code_position(k, t, actor, z_first,
-                                 guess_position(k, t, b, z_first, position_code(t, b, 0, more)));
-    guess g = guess_position(k, t, b, !z_first, position_code(t, b, 1, less));
+                                 guess_position(t, b, z_first, more, position_code(t, b, 0, more)));
+    guess g = guess_position(t, b, !z_first, less, position_code(t, b, 1, less));
     if (b->timing.span >= FIRST_LONG_SPAN && !actor && more)
         g.value = plus(g.value, (int64_t)miss * less / more);
     code_position(k, t, actor, !z_first, g);
 }
 
-INLINED void code_looks(walk *k, const record_basis *b) {
+INLINED void code_aim(walk *k, const record_basis *b) {
     uint32_t span = b->timing.span;
     int32_t sixteenths = persistence[span];
     int32_t turn = within_a_turn(step_of(b, ACTOR_AIM_YAW)), tilt = step_of(b, ACTOR_AIM_PITCH);
@@ -311,13 +309,44 @@ INLINED void code_looks(walk *k, const record_basis *b) {
     uint32_t context = (span * MISSES + miss_of(tilt)) * MISSES + miss_of(miss);
     code_field(k, GROUP_AIM, ACTOR_AIM_PITCH,
                guess_by_trend(b, ACTOR_AIM_PITCH, tilt, sixteenths, CODE_PITCH + context));
+}
 
-    // An actor faces where it aims, unless a lock turns it.
+// An actor faces where it aims, unless a lock turns it.
+INLINED void code_facing(walk *k, const record_basis *b) {
     int32_t aim = k->row[ACTOR_AIM_YAW];
     int32_t apart = within_a_turn(minus(b->first[ACTOR_FACING_YAW], b->first[ACTOR_AIM_YAW]));
     guess facing = {within_a_turn(plus(aim, apart)), aim, apart < 0,
-                    CODE_FACING + span * MISSES + miss_of(apart)};
+                    CODE_FACING + b->timing.span * MISSES + miss_of(apart)};
     code_field(k, GROUP_FACING, ACTOR_FACING_YAW, facing);
+}
+
+// Takes one step of the walk. A reader gets two copies of it, so that the one for a group that is
+// absent works out no contexts.
+#define WALK(step, k, group, ...) \
+    do { \
+        if (!(k)->reader) \
+            step(k, __VA_ARGS__); \
+        else if ((k)->groups & (group)) \
+            step(&(walk){(k)->reader, (k)->read_row, (k)->row, .groups = (group)}, __VA_ARGS__); \
+        else \
+            step(&(walk){(k)->reader, (k)->read_row, (k)->row, .groups = 0}, __VA_ARGS__); \
+    } while (0)
+
+// Many keep their velocity, and then there is little to work out.
+INLINED void code_ground(walk *k, const table_coding *t, const record_basis *b,
+                         const int32_t *actor) {
+    uint32_t x = t->velocity[AXIS_X], z = t->velocity[AXIS_Z];
+    bool was_steady = !(step_of(b, x) | step_of(b, z));
+    bool as_guessed = k->reader ? !(k->groups & GROUP_VELOCITY)
+                                : !((k->row[x] ^ b->first[x]) | (k->row[z] ^ b->first[z]));
+    if (was_steady & as_guessed && !actor) {
+        if (!k->reader) k->next += 2;
+        WALK(code_ground_position, k, GROUP_POSITION, t, b, NULL, 0, 0);
+        return;
+    }
+    WALK(code_ground_velocity, k, GROUP_VELOCITY, t, b, actor);
+    WALK(code_ground_position, k, GROUP_POSITION, t, b, actor, gain_of(k, t, b, AXIS_X),
+         gain_of(k, t, b, AXIS_Z));
 }
 
 // Most stay at one height, and then there is nothing to work out.
@@ -332,18 +361,20 @@ INLINED void code_vertical(walk *k, const table_coding *t, const record_basis *b
         return;
     }
     code_climb(k, t, b, actor);
-    uint32_t code = t->codes.height + b->timing.span * MISSES + miss_of(gain_of(k, t, b, AXIS_Y));
-    code_position(k, t, actor, AXIS_Y, guess_position(k, t, b, AXIS_Y, code));
+    int32_t gain = gain_of(k, t, b, AXIS_Y);
+    uint32_t code = t->codes.height + b->timing.span * MISSES + miss_of(gain);
+    code_position(k, t, actor, AXIS_Y, guess_position(t, b, AXIS_Y, gain, code));
 }
 
 INLINED void code_motion(walk *k, table_id table, const record_basis *b) {
     const table_coding *t = &codings[table];
     const int32_t *actor = NULL;
     if (table == TABLE_OWN && k->row[OWN_ACTOR_ID] == b->first[OWN_ACTOR_ID]) actor = b->actor;
-    code_ground_velocity(k, t, b, actor);
-    code_ground_position(k, t, b, actor);
+    code_ground(k, t, b, actor);
     code_vertical(k, t, b, actor);
-    if (table == TABLE_ACTORS) code_looks(k, b);
+    if (table != TABLE_ACTORS) return;
+    WALK(code_aim, k, GROUP_AIM, b);
+    WALK(code_facing, k, GROUP_FACING, b);
 }
 
 INLINED uint32_t groups_code(table_id table, const record_basis *b) {
@@ -517,7 +548,7 @@ INLINED void write_changes(bit_writer *w, table_id table, const record_basis *b,
     write_findings(w, findings, k.groups);
 }
 
-INLINED void read_changes(bit_reader *r, table_id table, const record_basis *b,
+INLINED void read_changes(bit_reader *restrict r, table_id table, const record_basis *restrict b,
                           int32_t *restrict row) {
     predict_listed(table, b, row);
     uint32_t groups = codings[table].motion ? get_symbol(r, groups_code(table, b)) : GROUP_LISTED;

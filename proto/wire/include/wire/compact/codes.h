@@ -183,10 +183,11 @@ static inline uint32_t get_symbol(bit_reader *r, uint32_t code) {
     return entry >> 4;
 }
 
+// A symbol's number is `least` plus its extra bits times `sign`.
 typedef struct number_range {
-    uint16_t least;
-    uint8_t extra_bits;
-    bool negative;
+    int32_t least;
+    int16_t sign;
+    uint16_t extra_bits;
 } number_range;
 
 extern const number_range number_ranges[FIELD_NUMBER];
@@ -197,10 +198,10 @@ static inline int32_t get_number_and_symbol(bit_reader *r, uint32_t code, uint32
     uint32_t entry = look_up(code, window), length = entry & 15;
     *symbol = entry >> 4;
     number_range range = number_ranges[*symbol];
-    uint32_t size = range.least + (uint32_t)high_bits(window << length, range.extra_bits);
+    int64_t extra = (int64_t)high_bits(window << length, range.extra_bits);
     r->at += length + range.extra_bits;
     tally_bits(range.extra_bits);
-    return (int32_t)((size ^ -(uint32_t)range.negative) + range.negative);
+    return plus(range.least, extra * range.sign);
 }
 
 static inline int32_t get_number(bit_reader *r, uint32_t code) {
