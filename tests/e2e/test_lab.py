@@ -85,6 +85,23 @@ timeline: [{at: 0 s, actor: me, do: lock}]
     assert "\x1b" not in text
 
 
+def test_explain_gives_the_candidates_for_each_new_mark(tmp_path):
+    (tmp_path / "s.yaml").write_text("""
+duration: 1 s
+targeting: {default: {lockTime: 100 ms}}
+weapons: {rack: {kind: projectile, speed: 30, cooldown: 5 s, multiLock: {max: 2}}}
+actors:
+  - {name: me, team: red}
+  - {name: near, team: blue, position: [10, 0, 0]}
+  - {name: next, team: blue, position: [20, 0, 5]}
+  - {name: far, team: blue, position: [50, 0, 0]}
+timeline: [{at: 0.5 s, actor: me, do: attack, weapon: rack}]
+""")
+    text = run("lockon-lab", "run", tmp_path / "s.yaml", "--explain").stdout
+    assert text.count("me chose among:") == 2, "not when a mark completes or ends"
+    assert re.search(r"near +score .*\n +next +score .*\n +far +filtered out", text)
+
+
 @pytest.mark.parametrize("teams, stated, listed", [
     (["cats", "dogs"], "", ["cats", "dogs"]),
     (["cats", "blue"], "", ["blue", "cats"]),

@@ -51,9 +51,8 @@ static void explain_tick(const world *w) {
         shown_name name = actor_name(w, e->actor_id);
         if (*measurement_describe(&why->decisive, text, sizeof text))
             printf("%10s%s, %s: %s\n", "", name.text, lockon_event_type_name(e->type), text);
-        if (e->type != LOCKON_EVENT_LOCK_FAILED &&
-            (e->type != LOCKON_EVENT_LOCK || !e->lock.target_id))
-            continue;
+        // A new lock or mark has candidates. A lock can fail with nobody else there.
+        if (!why->candidate_count && e->type != LOCKON_EVENT_LOCK_FAILED) continue;
         printf("%10s%s chose among:\n", "", name.text);
         print_candidates(w, e->actor_id);
     }
