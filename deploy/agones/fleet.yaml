@@ -1,4 +1,4 @@
-# One booked match a pod. docs/agones.md says how to use it, and what has not been tried.
+# One booked match a pod. docs/agones.md says how to use it.
 apiVersion: v1
 kind: ConfigMap
 metadata:
