@@ -22,6 +22,7 @@ typedef struct slot {
     bool vouched;           // open, and not to be displaced
     bool busy;              // open, and ENet may have something to send to it
     bool diverted;          // ENet has an address that is on trial, and `home` is the peer's own
+    uint16_t follower;      // the peer that was sent to after it, the last time
     enet_uint32 local_host; // the address that it called
     int64_t began_us;       // when it began to connect
     int64_t since_us;       // when it began to connect or to close; when open, when it last spoke

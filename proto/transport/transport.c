@@ -52,6 +52,7 @@ struct transport {
     detour detour; // of the last TRANSPORT_STRAY
     bool listening;
     express *express;
+    uint32_t last_addressee;
     uint64_t round; // from 1; each flush starts another
     transport_limits limits;
     transport_counters counters;
@@ -322,16 +323,35 @@ uint32_t transport_upcoming_peer(const transport *t, uint32_t ahead) {
     return ahead < u->count - u->next ? named_peer(t, &u->arrivals[u->next + ahead]) : UINT32_MAX;
 }
 
+static void prefetch_peer(const transport *t, uint32_t index) {
+    const ENetPeer *peer = &t->host->peers[index];
+    prefetch(&t->slots[index], sizeof(slot));
+    prefetch(peer, offsetof(ENetPeer, incomingBandwidth));
+    prefetch(&peer->mtu, sizeof peer->mtu);
+}
+
+static void prefetch_channels(const ENetPeer *peer) {
+    prefetch(peer->channels, peer->channelCount * sizeof *peer->channels);
+}
+
+// A server goes through its peers in the same order in every tick.
+static void prefetch_followers(transport *t, uint32_t peer) {
+    t->slots[t->last_addressee].follower = (uint16_t)peer;
+    t->last_addressee = peer;
+    uint32_t next = t->slots[peer].follower;
+    prefetch_channels(&t->host->peers[next]);
+    prefetch_peer(t, t->slots[next].follower);
+}
+
 // Of the batch that was just read.
 static void prefetch_senders(const transport *t) {
     for (uint32_t i = 0; i < t->udp.count; i++) {
         uint32_t named = named_peer(t, &t->udp.arrivals[i]);
         if (named == UINT32_MAX) continue;
         const ENetPeer *peer = &t->host->peers[named];
-        prefetch(&t->slots[named], sizeof(slot));
+        prefetch_peer(t, named);
         prefetch(&peer->dispatchedCommands, sizeof peer->dispatchedCommands);
-        prefetch(&peer->mtu, sizeof peer->mtu);
-        prefetch(peer->channels, peer->channelCount * sizeof *peer->channels);
+        prefetch_channels(peer);
     }
 }
 
@@ -430,6 +450,7 @@ bool transport_send(transport *t, uint32_t peer, unsigned channel, const void *b
     // After a peer's first message of a round, ENet takes them, and packs them together in order.
     bool first = s->round != t->round;
     s->round = t->round;
+    if (first && t->listening) prefetch_followers(t, peer);
     if (first && !reliable && t->express &&
         express_send(t->express, &t->host->peers[peer], s->local_host, channel, bytes, size))
         return true;

@@ -55,6 +55,7 @@ static uint32_t read_some(udp *u) {
     struct iovec parts[UDP_MAX_BATCH];
     struct mmsghdr messages[UDP_MAX_BATCH];
     for (uint32_t i = 0; i < u->capacity; i++) {
+        names[i] = (struct sockaddr_in){0};
         parts[i] = (struct iovec){u->arrivals[i].bytes, sizeof u->arrivals[i].bytes};
         messages[i].msg_hdr = (struct msghdr){.msg_name = &names[i],
                                               .msg_namelen = sizeof names[i],

@@ -69,6 +69,7 @@ static const layout *layouts(void) {
 }
 
 static size_t row_words(const layout *l) {
+    assert(l->count > 0);
     return l->count + l->steady_count;
 }
 
