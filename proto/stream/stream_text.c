@@ -81,6 +81,11 @@ static const char *weapon(const stream_printer *p, const lockon_event *e) {
     return or_else(stream_weapon_name(&p->names, e->weapon), "the arena");
 }
 
+// A hazard, a script's order and leaving under fire all hurt with no weapon.
+static bool has_weapon(const stream_printer *p, const lockon_event *e) {
+    return stream_weapon_name(&p->names, e->weapon) != NULL;
+}
+
 static const char *effect(const stream_printer *p, const lockon_event *e) {
     return or_else(stream_effect_name(&p->names, e->effect), "an effect");
 }
@@ -163,11 +168,14 @@ static void say_damage(stream_printer *p, const stream_event *event) {
         say_absorbed(p, e);
         return;
     }
-    if (e->verdict != LOCKON_VERDICT_OK)
-        say(p, "%s's %s does nothing to %s", by, weapon(p, e), victim);
-    else
-        say(p, "%s %s %s for %g with %s", by, e->amount < 0 ? "heals" : "hits", victim,
-            fabsf(e->amount), weapon(p, e));
+    if (e->verdict != LOCKON_VERDICT_OK) {
+        say(p, "%s", by);
+        if (has_weapon(p, e)) say(p, "'s %s", weapon(p, e));
+        say(p, " does nothing to %s", victim);
+    } else {
+        say(p, "%s %s %s for %g", by, e->amount < 0 ? "heals" : "hits", victim, fabsf(e->amount));
+        if (has_weapon(p, e)) say(p, " with %s", weapon(p, e));
+    }
     if (e->effect) say(p, ", by its %s", effect(p, e));
     say_absorbed(p, e);
     if (e->blocked) say(p, ", through a block");
@@ -201,6 +209,16 @@ static void say_diverted(stream_printer *p, const stream_event *event) {
     say(p, "%s's %s #%" PRIu32 " is diverted from %s by %s #%" PRIu32, actor(p, e->actor_id),
         weapon(p, e), e->projectile_id, actor(p, e->other_id), object(p, e), e->object_id);
     say_measurement(p, event);
+}
+
+static void say_death(stream_printer *p, const lockon_event *e) {
+    const char *victim = actor(p, e->actor_id), *killer = actor(p, e->other_id);
+    if (!e->other_id)
+        say(p, "%s dies", victim);
+    else if (has_weapon(p, e))
+        say(p, "%s kills %s with %s", killer, victim, weapon(p, e));
+    else
+        say(p, "%s dies, and %s gets the kill", victim, killer);
 }
 
 static void say_event(stream_printer *p, const stream_event *event) {
@@ -242,12 +260,7 @@ static void say_event(stream_printer *p, const stream_event *event) {
     case LOCKON_EVENT_EFFECT: say_effect(p, e); break;
     case LOCKON_EVENT_OBJECT: say_object(p, e); break;
     case LOCKON_EVENT_DIVERTED: say_diverted(p, event); break;
-    case LOCKON_EVENT_DIED:
-        if (e->other_id)
-            say(p, "%s kills %s with %s", other, who, weapon(p, e));
-        else
-            say(p, "%s dies", who);
-        break;
+    case LOCKON_EVENT_DIED: say_death(p, e); break;
     case LOCKON_EVENT_VALUE:
         say(p, "%s is now ", e->name);
         print_scalar(p, &e->value);

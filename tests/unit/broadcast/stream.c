@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "rules/combat.h"
 #include "schema/pack.h"
 #include "stream/stream_print.h"
 #include "studio.h"
@@ -92,6 +93,22 @@ Test(stream, every_reason_and_verdict_has_plain_words) {
         frame.event.event.verdict = i;
         cr_assert_null(strstr(after_a_round_trip(STREAM_TEXT, &frame), "unknown"), "verdict %u", i);
     }
+}
+
+static void expect_words(lockon_event event, const char *words) {
+    stream_frame frame = {.kind = STREAM_EVENT, .event.event = event};
+    const char *line = after_a_round_trip(STREAM_TEXT, &frame);
+    cr_assert(strstr(line, words), "%s", line);
+}
+
+Test(stream, a_hit_or_a_kill_with_no_weapon_names_none) {
+    lockon_event e = {
+        .type = LOCKON_EVENT_DIED, .actor_id = 1, .other_id = 2, .weapon = NO_WEAPON, .amount = 5};
+    expect_words(e, "someone dies, and someone gets the kill");
+    e.type = LOCKON_EVENT_DAMAGE;
+    expect_words(e, "someone hits someone for 5 [");
+    e.verdict = LOCKON_VERDICT_INVULNERABLE;
+    expect_words(e, "someone does nothing to someone");
 }
 
 static void count_frame(void *count, const stream_frame *frame) {
