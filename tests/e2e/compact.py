@@ -1,4 +1,4 @@
-"""A decoder of compact snapshots that follows docs/compact.md, and shares nothing with the C one."""
+"""A decoder of compact snapshots that follows docs/compact.md, and shares no code with C."""
 
 import collections
 import json
@@ -185,7 +185,8 @@ class Record:
             row[f] = max(a[f] - self.ticks, 0) if a[f] > 0 else a[f]
         for f in (26, 31) if self.name == "own" else ():
             row[f] = a[f] and wrap(a[f] + self.ticks)
-        for f, most in {"own": {7: 2**31, 18: a[19]}, "actors": {12: 100}}.get(self.name, {}).items():
+        limits = {"own": {7: 2**31, 18: a[19]}, "actors": {12: 100}}
+        for f, most in limits.get(self.name, {}).items():
             drifted = wrap(a[f] + self.carry(self.step(f), 16))
             row[f] = a[f] and (0 if drifted < 0 else min(drifted, most))
 

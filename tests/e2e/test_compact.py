@@ -69,8 +69,8 @@ def test_a_compact_client_is_told_just_what_a_plain_one_is(lockond, spawn):
                      "--set", "enemies={foe: {class: striker, count: 4}}")
     spawn("lockon", "bots", server.address, "--players", 4)
     with contextlib.ExitStack() as stack:
-        plain, small = (stack.enter_context(contextlib.closing(kind("127.0.0.1", server.port, name)))
-                        for kind, name in ((connection.Connection, "ana"), (CompactConnection, "bo")))
+        plain, small = (stack.enter_context(contextlib.closing(kind("127.0.0.1", server.port)))
+                        for kind in (connection.Connection, CompactConnection))
         rows, events, sizes = ({"plain": {}, "compact": {}} for _ in range(3))
         record(plain, small, rows, events, sizes)
         deadline, number = time.monotonic() + 60, 0
