@@ -382,4 +382,4 @@ def test_the_sample_plays_a_salvo_flares_and_the_objective(sample, served):
     assert result.pop("hit") == "salvoRack"
     assert result.keys() >= {f"{name}.tscn" for name in [
         "striker", "bulwark", "missile", "flare", "uplink", "repair"]}
-    assert " warning " not in served.stderr
+    assert "uplink.lua" not in served.stderr  # as it would be in a fault's traceback

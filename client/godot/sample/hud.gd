@@ -7,7 +7,9 @@ const FEED_S := 5.0
 const HELP_S := 15.0
 const PANEL := Color(0.03, 0.05, 0.09, 0.66)
 const DIM := Color(0.72, 0.78, 0.86)
-const HELP := "WASD move    Click fire    Right click lock    Q flares    E boost    Space fly    Shift dodge"
+const HELP := (
+	"WASD move    Click fire    Right click lock    Q flares    E boost    Space fly    Shift dodge"
+)
 const WEAPON_NAMES: Dictionary[String, String] = {
 	"salvoRack": "MISSILES", "autocannon": "AUTOCANNON", "siegeCannon": "CANNON", "flares": "FLARES"
 }
@@ -95,7 +97,7 @@ func _draw_tags(camera: Camera3D) -> void:
 			taken.append(at)
 			var tint := Palette.of_team(actor.team)
 			write(_name_of(actor.player_id), at + Vector2.UP * 12, tint.lightened(0.5), 13)
-			_bar(Rect2(at + Vector2.LEFT * 28, Vector2(56, 4)), actor.health / actor.full_health, tint)
+			_bar(Rect2(at.x - 28, at.y, 56, 4), actor.health / actor.full_health, tint)
 	if _now_s - _hit_s < 0.2 and camera.is_position_in_frustum(_hit_at):
 		var centre := camera.unproject_position(_hit_at)
 		for quarter in 4:
@@ -128,7 +130,8 @@ func _draw_gauges(own: LockonActor) -> void:
 	draw_rect(Rect2(corner, Vector2(280, 96)), PANEL)
 	_text("ARMOUR", corner + Vector2(14, 29), DIM, 14)
 	_text(str(ceili(own.health)), corner + Vector2(14, 31), color, 24, 252)
-	_bar(Rect2(corner + Vector2(14, 39), Vector2(252, 12)), share, color if share > 0.3 else warning_color)
+	var tint := color if share > 0.3 else warning_color
+	_bar(Rect2(corner + Vector2(14, 39), Vector2(252, 12)), share, tint)
 	_text("BOOST", corner + Vector2(14, 79), DIM, 14)
 	_bar(Rect2(corner + Vector2(74, 70), Vector2(192, 7)), client.get_hud().energy, Color.SKY_BLUE)
 
@@ -149,7 +152,7 @@ func _draw_weapons(own: LockonActor) -> void:
 		var label: String = WEAPON_NAMES.get(title, title)
 		_text(label, corner + Vector2(36, 23), color if in_hand else DIM, 15)
 		var left := slots[i].cooldown_s * tick_rate / maxi(weapon.cooldown_ticks, 1)
-		_bar(Rect2(corner + Vector2(36, 30), Vector2(230, 3)), 1 - left, DIM if left else marked_color)
+		_bar(Rect2(corner.x + 36, corner.y + 30, 230, 3), 1 - left, DIM if left else marked_color)
 		if slots[i].cooldown_s > 0.5:
 			_text("%.1f" % slots[i].cooldown_s, corner + Vector2(36, 23), DIM, 15, 230)
 		else:
@@ -160,7 +163,8 @@ func _draw_pips(right: Vector2, count: int, marks: Array[LockonMark]) -> void:
 	for i in count:
 		var complete := i < marks.size() and marks[i].phase == Lockon.LockPhase.LOCKED
 		var pip := Rect2(right + Vector2.LEFT * (14 * (count - i) - 4), Vector2(10, 12))
-		draw_rect(pip, marked_color if complete else Color(color, 0.7 if i < marks.size() else 0.18))
+		var pending := Color(color, 0.7 if i < marks.size() else 0.18)
+		draw_rect(pip, marked_color if complete else pending)
 
 
 func _draw_notice(title: String, detail: String, hint := "") -> void:
@@ -179,5 +183,6 @@ func _bar(area: Rect2, share: float, tint: Color) -> void:
 # With a width, the text ends at that far to the right of `at`.
 func _text(text: String, at: Vector2, tint: Color, font_size: int, width := -1.0) -> void:
 	var align := HORIZONTAL_ALIGNMENT_RIGHT if width > 0 else HORIZONTAL_ALIGNMENT_LEFT
-	draw_string_outline(get_theme_default_font(), at, text, align, width, font_size, 4, outline_color)
-	draw_string(get_theme_default_font(), at, text, align, width, font_size, tint)
+	var font := get_theme_default_font()
+	draw_string_outline(font, at, text, align, width, font_size, 4, outline_color)
+	draw_string(font, at, text, align, width, font_size, tint)

@@ -68,7 +68,7 @@ func _pieces() -> Dictionary[String, Node3D]:
 	terrain.map_data = range(28).map(func(i: int) -> float: return sin(i * i))
 	var extruded := StaticBody3D.new()
 	var outline := CollisionPolygon3D.new()
-	outline.polygon = [Vector2(-2, -2), Vector2(2, -2), Vector2(2, 0), Vector2(0, 0), Vector2(-1, 2)]
+	outline.polygon = [-2 * Vector2.ONE, Vector2(2, -2), Vector2(2, 0), Vector2(), Vector2(-1, 2)]
 	extruded.add_child(outline)
 	return {
 		"box": _body(_box()), "sphere": _body(sphere), "capsule": _body(capsule),
@@ -87,7 +87,8 @@ func _box() -> BoxShape3D:
 func _convex() -> ConvexPolygonShape3D:
 	var convex := ConvexPolygonShape3D.new()
 	for z: float in [-2, 2]:
-		convex.points += PackedVector3Array([Vector3(-2, -1, z), Vector3(2, -1, z), Vector3(2, 1, z)])
+		var end: PackedVector3Array = [Vector3(-2, -1, z), Vector3(2, -1, z), Vector3(2, 1, z)]
+		convex.points += end
 	convex.points += PackedVector3Array([Vector3(1, -0.5, 0)])
 	return convex
 
@@ -128,7 +129,8 @@ func _volumes() -> Node3D:
 	var smoke := _add(level, Node3D.new(), "Smoke", &"lockon_smoke")
 	for side: float in [-1, 1]:
 		var half := _add(smoke, Node3D.new(), "Half")
-		half.transform = Transform3D(_turn.scaled_local(Vector3(side, 1, 1)), Vector3(side * 20, 9, 0))
+		half.basis = _turn.scaled_local(Vector3(side, 1, 1))
+		half.position = Vector3(side * 20, 9, 0)
 		_add(half, _body(_convex(), Area3D.new()), "Wedge").position.z = 6
 		_add(half, _body(_box()), "Box").position.z = -6
 		(_add(half, _csg(), "Csg") as CSGShape3D).use_collision = false

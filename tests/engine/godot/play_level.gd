@@ -16,7 +16,9 @@ func _run() -> void:
 	spawner.projectile_scenes = {"hornet": _scene_of(Node3D.new(), "Hornet")}
 	spawner.object_scenes = {"health": _scene_of(Node3D.new(), "Health")}
 	spawner.position = Vector3(7, 8, 9)
-	spawner.spawned.connect(func(node: Node3D) -> void: _spawned[node.get_meta(&"title", "")] = node)
+	spawner.spawned.connect(
+		func(node: Node3D) -> void: _spawned[node.get_meta(&"title", "")] = node
+	)
 	root.add_child(level)
 	root.disable_3d = true
 	picture() # to compile the shaders before a server is waiting
@@ -59,8 +61,12 @@ func _listen() -> void:
 	seen.attacks = 0
 	seen.launches = 0
 	client.connected.connect(func() -> void: seen.connected = true)
-	client.disconnected.connect(func(reason: String, cause: String) -> void: seen.ended = [reason, cause])
-	client.message_received.connect(func(got: LockonMessage) -> void: seen.message = Array(got.bytes))
+	client.disconnected.connect(
+		func(reason: String, cause: String) -> void: seen.ended = [reason, cause]
+	)
+	client.message_received.connect(
+		func(got: LockonMessage) -> void: seen.message = Array(got.bytes)
+	)
 	client.attacked.connect(func(event: LockonEvent) -> void: seen.attacks += int(_is_own(event)))
 	client.projectile_launched.connect(func(_event: LockonEvent) -> void: seen.launches += 1)
 	client.lock_changed.connect(_on_lock_changed)
@@ -73,7 +79,8 @@ func _is_own(event: LockonEvent) -> bool:
 
 func _on_lock_changed(event: LockonEvent) -> void:
 	var lock := event.lock
-	if _is_own(event) and lock.mode == Lockon.LockMode.HARD and lock.phase == Lockon.LockPhase.LOCKED:
+	var is_complete := lock.mode == Lockon.LockMode.HARD and lock.phase == Lockon.LockPhase.LOCKED
+	if _is_own(event) and is_complete:
 		seen.locked = event.lock.target_id
 
 
@@ -85,7 +92,8 @@ func _on_damaged(event: LockonEvent) -> void:
 func _fight() -> void:
 	await until(func() -> bool: return client.get_actors().size() == 2, "the enemy")
 	await tap(&"lockon_lock")
-	await until(func() -> bool: return client.get_self().lock.phase == Lockon.LockPhase.LOCKED and "locked" in seen, "a lock")
+	await until(func() -> bool: return "locked" in seen, "a lock")
+	await until(func() -> bool: return client.get_self().lock.progress == 1, "the lock to show")
 	await tap(&"lockon_attack")
 	await until(func() -> bool: return "hit" in seen, "a hit")
 
@@ -97,13 +105,14 @@ func _look_at_the_reticle() -> void:
 	backdrop.size = reticle.size
 	reticle.add_sibling(backdrop)
 	reticle.move_to_front()
+	var colors := [Color.WHITE, Color.BLACK, Color.GRAY, reticle.locked_color, reticle.marked_color]
 	var counts: Array[int] = []
 	for with_marks: bool in [false, true]:
 		if with_marks:
 			await tap(&"lockon_lock")
 			await tap(&"lockon_slot_2")
 			await until(_has_only_marks, "marks")
-		for color: Color in [Color.WHITE, Color.BLACK, Color.GRAY, reticle.locked_color, reticle.marked_color]:
+		for color: Color in colors:
 			backdrop.color = color
 			await process_frame
 			counts.append(_count_unlike(picture(), color))
@@ -113,18 +122,20 @@ func _look_at_the_reticle() -> void:
 func _has_only_marks() -> bool:
 	var own := client.get_self()
 	var marks := client.get_marks(own.id)
-	return own.lock.mode != Lockon.LockMode.HARD and marks and marks[0].phase == Lockon.LockPhase.LOCKED
+	var is_marked: bool = marks and marks[0].phase == Lockon.LockPhase.LOCKED
+	return is_marked and own.lock.mode != Lockon.LockMode.HARD
 
 
 # Round the target, but not where the crosshair is.
 func _count_unlike(image: Image, color: Color) -> int:
 	var target_id: int = seen.locked
-	var centre := Vector2i(root.get_camera_3d().unproject_position(client.find_actor(target_id).position))
+	var target := client.find_actor(target_id)
+	var centre := Vector2i(root.get_camera_3d().unproject_position(target.position))
 	var count := 0
 	for y in range(centre.y - 50, centre.y + 50):
 		for x in range(centre.x - 50, centre.x + 50):
-			var stands_out := absf(image.get_pixel(x, y).get_luminance() - color.get_luminance()) > 0.4
-			count += int(stands_out and Vector2(x, y).distance_to(image.get_size() / 2.0) > 16)
+			var contrast := absf(image.get_pixel(x, y).get_luminance() - color.get_luminance())
+			count += int(contrast > 0.4 and Vector2(x, y).distance_to(image.get_size() / 2.0) > 16)
 	return count
 
 

@@ -85,7 +85,8 @@ func _add_body(body: CollisionObject3D, kind: Lockon.Surface) -> void:
 			if holder and holder.is_in_group(group):
 				own_kind = GROUPS[group]
 		for index in body.shape_owner_get_shape_count(id):
-			_add_shape(holder if holder else body, body.shape_owner_get_shape(id, index), place, own_kind)
+			var shape := body.shape_owner_get_shape(id, index)
+			_add_shape(holder if holder else body, shape, place, own_kind)
 
 
 func _add_csg(csg: CSGShape3D, kind: Lockon.Surface) -> void:
@@ -150,7 +151,9 @@ func _add_shape(node: Node, shape: Shape3D, place: Transform3D, kind: Lockon.Sur
 		_add_faces(node, place * faces, place.basis.determinant() < 0, kind)
 
 
-func _add_faces(node: Node, faces: PackedVector3Array, mirrored: bool, kind: Lockon.Surface) -> void:
+func _add_faces(
+	node: Node, faces: PackedVector3Array, mirrored: bool, kind: Lockon.Surface
+) -> void:
 	for corner in faces:
 		if not _is_in_range(node, corner):
 			return

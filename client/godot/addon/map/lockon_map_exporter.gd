@@ -42,10 +42,11 @@ static func export_scene(root: Node, stem: String) -> LockonMapReport:
 		files[settings] = _SettingsText.starter(stem.get_file() + ".objects.yaml").to_utf8_buffer()
 	_write(files, report)
 	if not report.errors:
-		var counts := [level.map.triangle_count, level.map.box_count, level.map.spawn_count]
+		var map := level.map
+		var counts := [map.triangle_count, map.box_count, map.spawn_count, level.posts.size()]
 		report.summary = [
 			"Wrote %s.map" % stem,
-			"triangles: %d, boxes: %d, spawn points: %d, " % counts + "posts: %d" % level.posts.size(),
+			"triangles: %d, boxes: %d, spawn points: %d, posts: %d" % counts,
 			'Serve it with: lockond --config "%s"' % ProjectSettings.globalize_path(settings),
 		]
 	return report

@@ -40,6 +40,7 @@ static func starter(objects_name: String) -> String:
 		"# The server's settings for this level. Exporting again leaves this file alone.\n"
 		+ "extends: [%s]\n\nmatch:\n" % JSON.stringify(objects_name)
 		+ "  fill: 4 # server-run players make up this number\n"
+		+ "  fillSkill: 0.1 # from 0 to 1\n"
 	)
 
 

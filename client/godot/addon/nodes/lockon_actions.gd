@@ -67,7 +67,8 @@ static func add_to_project() -> void:
 	for action in actions:
 		var setting := "input/" + action
 		if not ProjectSettings.has_setting(setting):
-			ProjectSettings.set_setting(setting, {"deadzone": _DEAD_ZONE, "events": actions[action]})
+			var binding := {"deadzone": _DEAD_ZONE, "events": actions[action]}
+			ProjectSettings.set_setting(setting, binding)
 	ProjectSettings.save()
 
 

@@ -13,4 +13,5 @@ func _ready() -> void:
 func _process(delta: float) -> void:
 	_light.light_color = _light.light_color.lerp(Palette.of_uplink(client), 1 - exp(-5 * delta))
 	for part: MeshInstance3D in [_curtain, _beam]:
-		(part.material_override as ShaderMaterial).set_shader_parameter(&"color", _light.light_color)
+		var material: ShaderMaterial = part.material_override
+		material.set_shader_parameter(&"color", _light.light_color)
