@@ -114,6 +114,7 @@ bool event_unflatten(const flat_event *flat, lockon_tick tick, lockon_event *eve
 // One word, in either direction. A zero is never remembered, since it has a symbol of its own.
 static inline void code_word(bit_writer *w, bit_reader *r, uint32_t code, bool real, uint32_t *word,
                              uint32_t *last) {
+    assert(!w != !r);
     if (w)
         put_word(w, real ? float_word(code, *word, *last)
                          : field_word(code, (int32_t)*word, (int32_t)*last));
