@@ -64,8 +64,9 @@ def test_the_ten_line_issuer_admits_the_program(lockond, spawn, secret):
     spawn(*program, env={**os.environ, "LOCKON_TICKET": ticket}).wait_for_text('"name": "bo"')
 
 
-@pytest.mark.parametrize("case", vectors("sealing")["cases"], ids=lambda case: case["suite"])
-def test_it_agrees_with_the_sealing_vectors(case):
+@pytest.mark.parametrize("suite", ["chacha20poly1305", "hmacSha256"])  # it asks for no other
+def test_it_agrees_with_the_sealing_vectors(suite):
+    case, = (case for case in vectors("sealing")["cases"] if case["suite"] == suite)
     key = sealing.split_pass(case["pass"])[1]
     seal = sealing.Seal(case["suite"], key, bytes.fromhex(case["hello"]),
                         bytes.fromhex(case["challenge"]))

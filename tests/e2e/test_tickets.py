@@ -62,6 +62,17 @@ def play(spawn):
         server.stop()  # while its clients can still answer, so that it need not wait for them
 
 
+def test_a_secret_of_the_first_release_still_signs_and_admits(lockond, play, tmp_path):
+    secret = tmp_path / "secret"
+    secret.touch(0o600)
+    secret.write_bytes((ROOT / "tests/e2e/fixtures/secret-v1").read_bytes())
+    server = lockond("--secret-file", secret)
+    play(server, issue(secret))
+    play(server, run(sys.executable, ROOT / "client/examples/python/issue_ticket.py", secret,
+                     "bo").stdout)
+    assert server.metric("lockon_tickets_total", result="ok") == 2
+
+
 def test_each_kind_of_bad_ticket_is_refused_with_its_cause_and_counted(lockond, secret, play):
     server = lockond("--secret-file", secret)
     good, expired = issue(secret), issue(secret, "--valid-for", "1ms")

@@ -55,7 +55,7 @@ Test(validity, a_leak_in_the_ledger_or_the_pool_is_caught) {
     EXPECT_CAUGHT(ledger_hold(w, 1), "holder that is gone");
     EXPECT_CAUGHT(ledger_release(w, 1), "does not count");
     EXPECT_CAUGHT(ledger_entry(w, 1)->next_volley = 1, "does not count");
-    EXPECT_CAUGHT(w->ledger->used++, "free list");
+    EXPECT_CAUGHT(w->ledger->entries[++w->ledger->used] = (attack){0}, "free list");
     EXPECT_CAUGHT(w->projectiles->reserved++, "reserved places");
     EXPECT_CAUGHT(w->projectiles->count = 0, "holder that is gone");
     EXPECT_CAUGHT(w->projectiles->details[0].life_ticks = 0, "outlived");
