@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "rationing.h"
 #include "sim/veil.h"
 
 enum {
@@ -212,7 +211,9 @@ void event_batch_route(const event_batch *b, const shown_world *shown, recipient
     // player's own. They are only effects: snapshots alone decide what exists.
     const size_t *due_bytes =
         recipient_check_resending(r) ? &r->events.backlog_bytes : &r->events.unsent_bytes;
-    size_t shed_above_bytes = r->delivery.allowance_bytes / (is_rationed(r) ? 4 : 1);
+    size_t shed_above_bytes = congestion_is_narrow(&r->congestion)
+                                  ? r->delivery.allowance_bytes / 4
+                                  : session_snapshot_bytes(r->session);
     for (batched_event *item = b->items; item < b->items + b->count; item++) {
         relevance need = relevance_of(b, actors, v, item);
         bool own = item->player_id == v->player_id;

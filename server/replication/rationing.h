@@ -9,7 +9,9 @@
 enum { LEAST_RATION_BYTES = MAX_EVENT_BYTES + 24, URGENT_BYTES = 80 };
 
 static inline bool is_rationed(const recipient *r) {
-    return congestion_is_narrow(&r->congestion);
+    return congestion_is_narrow(&r->congestion) ||
+           (r->congestion.phase == LINK_STARTING &&
+            r->delivery.allowance_bytes < session_snapshot_bytes(r->session));
 }
 
 // The size to fill the latest snapshot to, before sealing, if that much of it cannot wait.

@@ -122,6 +122,7 @@ bool recipient_plan_snapshot(recipient *r) {
 void recipient_end_snapshot(recipient *r) {
     if (session_is_closed(r->session) || r->delivery.last_sent != r->clock->number) return;
     uint64_t sent_bytes = session_sent_bytes(r->session);
+    if (sent_bytes == r->delivery.charged_bytes) return; // there was no memory to compose it
     congestion_note_sent(&r->congestion, r->clock->number, sent_bytes - r->delivery.charged_bytes);
     r->delivery.charged_bytes = sent_bytes;
 }

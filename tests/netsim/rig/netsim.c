@@ -116,7 +116,7 @@ netsim *netsim_create(const netsim_plan *plan) {
         setup_release(rules);
     }
     setup *first = read_settings(n, plan->settings);
-    arena_plan arena = {.size = NETSIM_PLAYERS,
+    arena_plan arena = {.size = plan->seats ? plan->seats : NETSIM_PLAYERS,
                         .projectile_capacity = n->max_projectiles,
                         .rotation = {{first}, 1}};
     n->host = host_create(

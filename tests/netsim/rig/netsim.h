@@ -71,6 +71,7 @@ typedef struct netsim_plan {
     const char *script;        // Lua, or NULL
     const char *audited_by;    // the settings that audit.h holds the match to, or NULL
     bool open;                 // no secret, so no tickets
+    uint32_t seats;            // 0 for NETSIM_PLAYERS; more leave room for fillers
     size_t packet_limit_bytes; // 0 for ENet's usual
     int64_t start_us;
     lockon_tick first_tick;

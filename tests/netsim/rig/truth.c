@@ -8,7 +8,7 @@
 #include "sim/objects.h"
 #include "sim/veil.h"
 
-enum { KEPT_TICKS = 1024, KEPT_ACTORS = 24, KEPT_PROJECTILES = 96, KEPT_PLAYERS = 64 };
+enum { KEPT_TICKS = 1024, KEPT_ACTORS = 64, KEPT_PROJECTILES = 192, KEPT_PLAYERS = 64 };
 enum { KEPT_EVENTS = 512, KEPT_OBJECTS = 48 };
 
 typedef struct instant {
@@ -58,6 +58,7 @@ static uint64_t fingerprint(const lockon_event *e) {
 }
 
 static void record_event(netsim *n, const lockon_event *e) {
+    if (e->player_id >= KEPT_PLAYERS) return; // an enemy or a filler
     history *h = history_of(n, e->player_id);
     if (e->type == LOCKON_EVENT_ATTACK) h->judged[e->verdict]++;
     if (is_promised(e)) h->events[h->event_count++ % KEPT_EVENTS] = fingerprint(e);

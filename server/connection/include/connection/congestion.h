@@ -5,6 +5,9 @@
 // is sent. Then it is sent less than it was delivering. If that helps, the link is *narrow*, and
 // its limit creeps up until the queue comes back or the limit no longer matters. If it does not
 // help, the delay or the loss was not of the server's making, and the limit is taken back.
+//
+// By the time that shows, a crowded arena has sent a narrow link a second's worth. So a new link is
+// *starting*: it gets every snapshot, but their size grows only as they arrive without delay.
 #ifndef CONNECTION_CONGESTION_H
 #define CONNECTION_CONGESTION_H
 
@@ -17,7 +20,12 @@ enum {
     DATAGRAM_OVERHEAD_BYTES = 38, // IP, UDP and ENet. All sizes and rates here include it
 };
 
-typedef enum congestion_phase { LINK_WIDE, LINK_DRAINING, LINK_PROBING } congestion_phase;
+typedef enum congestion_phase {
+    LINK_STARTING,
+    LINK_WIDE,
+    LINK_DRAINING,
+    LINK_PROBING
+} congestion_phase;
 
 // What the acknowledgements of some stretch of time reported.
 typedef struct delivery_sum {
@@ -32,6 +40,7 @@ typedef struct delay_gauge {
     int32_t base_us[2];        // the least of this few seconds, and of those before
     int32_t base_periods;
     int32_t raised_periods, first_raised_us; // how long it has stood above the base, and from where
+    float raised_snapshots;                  // that have arrived in that time
 } delay_gauge;
 
 // A lower limit on trial.
@@ -57,7 +66,10 @@ typedef struct congestion {
     delivery_sum calm;                // likewise, of when it was sent no more than it carries
     float capacity, limit;            // in bytes a second
     congestion_cut cut;
+    bool has_long_queue; // it has shown one since it was last wide
     float probed_s, unpinched_s;
+    float starting_s; // for so long at most
+    bool delayed;     // the latest acknowledgement of a starting link was
 
     float credit_bytes;
     int64_t credited; // the last snapshot whose time is in the credit
@@ -83,10 +95,10 @@ void congestion_acknowledge(congestion *c, int64_t seen, uint32_t kept, int64_t 
                             int64_t now_us);
 
 static inline bool congestion_is_narrow(const congestion *c) {
-    return c->phase != LINK_WIDE;
+    return c->phase == LINK_DRAINING || c->phase == LINK_PROBING;
 }
 
-// In bytes a second; 0 on a wide link.
+// In bytes a second; 0 unless the link is narrow.
 static inline uint32_t congestion_limit(const congestion *c) {
     return congestion_is_narrow(c) ? (uint32_t)c->limit : 0;
 }
