@@ -35,11 +35,12 @@ void window_follow(window *w, ENetPeer *peer, uint32_t count, uint16_t sent_ms, 
     if (round_trip_ms < w->base_ms) w->base_ms = round_trip_ms;
     w->filled |= peer->reliableDataInTransit + peer->mtu > w->bytes;
     uint32_t round = w->bytes / peer->mtu;
-    w->acknowledged += (uint16_t)count;
+    // A round begins once the window is full. Earlier messages say nothing of what that would meet.
+    if (w->filled) w->acknowledged += (uint16_t)count;
     // The start of a burst meets no queue, so only the end of a round counts.
     if (4 * w->acknowledged > 3 * round && round_trip_ms < w->least_ms) w->least_ms = round_trip_ms;
-    if (w->acknowledged >= round) {
-        if (w->filled) resize(w, peer);
+    if (w->filled && w->acknowledged >= round) {
+        resize(w, peer);
         w->acknowledged = 0;
         w->least_ms = UINT16_MAX;
         w->filled = false;

@@ -12,7 +12,7 @@
 typedef struct window {
     uint32_t bytes, most_bytes;
     uint16_t base_ms; // the round trip with no queue
-    // Of this round, which lasts for a window's worth of acknowledgements.
+    // Of this round, which lasts for a window's worth of acknowledgements from when it is full.
     uint16_t acknowledged, least_ms;
     bool filled;
 } window;
