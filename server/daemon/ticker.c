@@ -8,7 +8,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "arena/strays.h"
+#include "arrivals.h"
 #include "os/clock.h"
 #include "support/log.h"
 
@@ -53,59 +53,6 @@ bool ticker_is_healthy(void *context) {
     return clock_monotonic_us() - t->last_tick_us < STALLED_AFTER_US;
 }
 
-static close_reason reason_for(transport_cause cause) {
-    if (cause == TRANSPORT_PEER_LEFT) return CLOSE_LEFT;
-    if (cause == TRANSPORT_FULL) return CLOSE_FULL;
-    return cause == TRANSPORT_BACKLOG ? CLOSE_BACKLOG : CLOSE_TIMED_OUT;
-}
-
-static void probe(void *context, uint64_t token) {
-    transport_probe(context, token);
-}
-
-static bool divert(void *context) {
-    return transport_divert(context);
-}
-
-static void settle(void *context) {
-    transport_settle(context);
-}
-
-static void take_stray(ticker *t, const transport_event *e, int64_t now_us) {
-    const transport_stray *read = transport_read_stray(t->transport);
-    stray s = {.from = {read->from.ip, read->local_ip, read->from.port},
-               .echo = read->echo,
-               .home_heard_us = read->home_heard_us,
-               .channel = e->channel,
-               .bytes = e->bytes,
-               .size = e->size};
-    host_take_stray(t->host, e->peer, &s, &(stray_handler){t->transport, probe, divert, settle},
-                    now_us);
-}
-
-static void receive(ticker *t, int64_t now_us) {
-    for (transport_event e; transport_poll(t->transport, now_us, &e);) {
-        switch (e.type) {
-        case TRANSPORT_CONNECTED:
-            host_connected(t->host, e.peer, transport_peer_address(t->transport, e.peer).ip,
-                           transport_message_limit(t->transport, e.peer), now_us);
-            break;
-        case TRANSPORT_MESSAGE:
-            host_expect(t->host, transport_upcoming_peer(t->transport, 0),
-                        transport_upcoming_peer(t->transport, 1));
-            host_received(t->host, e.peer, (uint8_t)e.channel, e.bytes, e.size, now_us);
-            if (e.channel == CHANNEL_CONTROL && host_is_admitted(t->host, e.peer)) {
-                transport_vouch(t->transport, e.peer);
-            }
-            break;
-        case TRANSPORT_STRAY: take_stray(t, &e, now_us); break;
-        case TRANSPORT_CLOSED:
-            host_disconnected(t->host, e.peer, reason_for(e.cause), transport_cause_text(e.cause));
-            break;
-        }
-    }
-}
-
 // ENet visits every slot for each read and each flush, even with nobody there. Its timeouts still
 // need a turn now and then.
 static bool network_can_wait(ticker *t, int64_t now_us) {
@@ -124,12 +71,12 @@ static bool network_can_wait(ticker *t, int64_t now_us) {
 static void run_arenas(ticker *t, int64_t began_us) {
     const uint64_t *datagrams = &transport_read_counters(t->transport)->datagrams_in;
     const uint64_t flood = *datagrams + (uint64_t)USUAL_DATAGRAMS_A_TICK * t->census->connections;
-    receive(t, began_us);
+    arrivals_take(t->transport, t->host, began_us);
     int64_t now_us = clock_monotonic_us(), read_us = now_us;
     while (host_tick_next_arena(t->host, now_us)) {
         now_us = clock_monotonic_us();
         if (now_us - read_us < BUSY_READ_INTERVAL_US || *datagrams >= flood) continue;
-        receive(t, now_us); // which ends by sending what waits
+        arrivals_take(t->transport, t->host, now_us); // which ends by sending what waits
         now_us = read_us = clock_monotonic_us();
     }
     transport_flush(t->transport, now_us);
@@ -209,7 +156,7 @@ static void on_timer(uv_poll_t *poll, int status, int events) {
         run_tick(t, now_us);
         plan_nap(t, now_us);
     } else {
-        receive(t, now_us);
+        arrivals_take(t->transport, t->host, now_us);
     }
     arm(t, next_wake_us(t, now_us));
 }

@@ -42,28 +42,15 @@ static void receive(void *context, const char *text, size_t size) {
     steering_obey(&((showing *)context)->steering, text, size);
 }
 
-static int64_t read_number(web_query *query, const char *name, int64_t otherwise) {
-    const char *text = web_query_value(query, name);
-    if (!text || !*text) return otherwise;
-    return (int64_t)fmin(fmax(strtod(text, NULL), -1), (double)PACK_MAX_INTEGER);
+static const char *query_value(void *query, const char *name) {
+    return web_query_value(query, name);
 }
 
 static char *look_up(void *context, const char *path, web_query *query) {
     showing *s = context;
     if (strcmp(path, "/replay/match") == 0) return viewer_match(s->catalogue, s->header);
     if (strcmp(path, "/replay/events") != 0) return NULL;
-    event_query q = {
-        .player_id = (lockon_id)read_number(query, "player", 0),
-        .tick = read_number(query, "tick", INT64_MAX),
-        .id = read_number(query, "id", INT64_MAX),
-        .position = read_number(query, "position", INT64_MAX),
-        .step = read_number(query, "step", 0),
-    };
-    const char *text = web_query_value(query, "kinds");
-    q.kinds = viewer_read_kinds(text ? text : "");
-    text = web_query_value(query, "verdict");
-    int verdict = name_find(&verdict_names, text ? text : "");
-    q.verdict = verdict < 0 ? LOCKON_VERDICT_OK : (lockon_verdict)verdict;
+    event_query q = viewer_read_query(query_value, query);
     return viewer_events(s->catalogue, s->header, &q);
 }
 

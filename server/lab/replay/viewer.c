@@ -1,6 +1,7 @@
 #include "viewer.h"
 
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,7 +69,7 @@ char *viewer_match(const catalogue *c, const replay_header *h) {
 
 // ---- The events
 
-uint32_t viewer_read_kinds(const char *text) {
+static uint32_t read_kinds(const char *text) {
     uint32_t kinds = 0;
     for (size_t length; *text; text += length + (text[length] == ',')) {
         length = strcspn(text, ",");
@@ -78,6 +79,25 @@ uint32_t viewer_read_kinds(const char *text) {
         }
     }
     return kinds;
+}
+
+static int64_t read_number(const char *text, int64_t otherwise) {
+    if (!text || !*text) return otherwise;
+    return (int64_t)fmin(fmax(strtod(text, NULL), -1), (double)PACK_MAX_INTEGER);
+}
+
+event_query viewer_read_query(query_reader *value_of, void *request) {
+    event_query q = {.player_id = (lockon_id)read_number(value_of(request, "player"), 0)};
+    q.tick = read_number(value_of(request, "tick"), INT64_MAX);
+    q.id = read_number(value_of(request, "id"), INT64_MAX);
+    q.position = read_number(value_of(request, "position"), INT64_MAX);
+    q.step = read_number(value_of(request, "step"), 0);
+    const char *text = value_of(request, "kinds");
+    q.kinds = read_kinds(text ? text : "");
+    text = value_of(request, "verdict");
+    int verdict = name_find(&verdict_names, text ? text : "");
+    q.verdict = verdict < 0 ? LOCKON_VERDICT_OK : (lockon_verdict)verdict;
+    return q;
 }
 
 // The match's own events concern every player.

@@ -16,8 +16,11 @@ typedef struct event_query {
     int64_t step; // and then moves by this many matches
 } event_query;
 
-// Reads a list such as "refusal,kill" into bits.
-uint32_t viewer_read_kinds(const char *text);
+// The text of a request's parameter, or NULL. It need last only until the next call.
+typedef const char *query_reader(void *request, const char *name);
+
+// Any text will do. `kinds` is a list such as "refusal,kill", and without it no event matches.
+event_query viewer_read_query(query_reader *value_of, void *request);
 
 // The page of matching events that holds the anchor, each with its evidence, and the counts and
 // timeline of the whole replay under the same filter. Its size does not grow with the replay's.
