@@ -22,20 +22,30 @@ function(lockon_bench name)
   target_link_libraries(bench_${name} PRIVATE ${arg_LINK})
 endfunction()
 
-# lockon_fuzzer(<name> <library>...) makes fuzz_<name> from the C files of the calling directory.
+# lockon_fuzzer(<name> <library>... [WRAP <function>...]) makes fuzz_<name> from the C files of the
+# calling directory, whose __wrap_<function> then takes the project's calls of each such function.
 # Other presets compile it without linking, so that it is linted and cannot rot.
 add_custom_target(fuzzers)
+add_library(lockon_fuzz OBJECT fuzz/fuzz.c)
+target_include_directories(lockon_fuzz PUBLIC fuzz)
+target_link_libraries(lockon_fuzz PUBLIC lockon_math)
+target_compile_options(lockon_fuzz PRIVATE -O2 -fno-sanitize=all -Wno-missing-prototypes)
+foreach(comparison cmp1 cmp2 cmp4 cmp8 const_cmp1 const_cmp2 const_cmp4 const_cmp8 switch)
+  target_link_options(lockon_fuzz INTERFACE LINKER:--wrap=__sanitizer_cov_trace_${comparison})
+endforeach()
 function(lockon_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" WRAP)
+  list(TRANSFORM arg_WRAP PREPEND LINKER:--wrap=)
   file(GLOB sources CONFIGURE_DEPENDS *.c)
   if(LOCKON_FUZZ)
     add_executable(fuzz_${name} ${sources})
-    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer ${arg_WRAP})
     add_dependencies(fuzzers fuzz_${name})
   else()
     add_library(fuzz_${name} OBJECT ${sources})
   endif()
   target_compile_options(fuzz_${name} PRIVATE -Wno-missing-prototypes) # libFuzzer's entry point
-  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+  target_link_libraries(fuzz_${name} PRIVATE lockon_fuzz ${arg_UNPARSED_ARGUMENTS})
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt unit/*/CMakeLists.txt bench/*/CMakeLists.txt

@@ -57,6 +57,7 @@ static void try_seal(const uint8_t *bytes, size_t size) {
     static const uint8_t key[SEAL_KEY_BYTES] = {1};
     const seal_handshake said = {key, key, 1, 1};
     seal_suite suite = bytes[0] & 1 ? SEAL_CHACHA : SEAL_HMAC;
+    if (bytes[0] & 2 && seal_has_aes()) suite = SEAL_AES;
     seal client, server;
     seal_start(&client, suite, SEAL_CLIENT, key, &said);
     seal_start(&server, suite, SEAL_SERVER, key, &said);
@@ -74,6 +75,9 @@ static void try_seal(const uint8_t *bytes, size_t size) {
         client.sent[0] = bytes[i];
         seal_close(&client, 0, message, 0);
         bool fresh = !seen[bytes[i]] && bytes[i] > newest - SEAL_WINDOW;
+        uint8_t scratch[sizeof message];
+        bool is_newest = i == 1 || bytes[i] > newest;
+        if (seal_is_newest(&server, 0, message, sizeof message, scratch) != is_newest) abort();
         seal_result result =
             seal_open(&server, 0, message, sizeof message, message + SEAL_HEADER_BYTES, &body_size);
         if (result != (fresh ? SEAL_OK : SEAL_REPLAYED)) abort();

@@ -1,9 +1,8 @@
 // Changes one message at a time and keeps its size right, so that those after it stay readable.
 #include <string.h>
 
+#include "fuzz.h"
 #include "math/random.h"
-
-size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t max_size);
 
 enum { SPARE_BYTES = 16 };
 

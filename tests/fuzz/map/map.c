@@ -16,6 +16,10 @@ static void query(const map *m) {
     capsule body = {vec3_lerp(b.min, b.max, 0.5f), 0.4f, 1.8f};
     map_hit hit;
     map_crossed(m, b.min, b.max, MAP_ANY);
+    uint32_t part = 0;
+    map_find_blocker(m, b.min, b.max, MAP_ANY, &part);
+    map_sweep_sphere(m, b.min, vec3_sub(b.max, b.min), 0, MAP_ANY, &hit);
+    map_sweep_sphere(m, b.max, vec3_sub(b.min, b.max), 0.3f, MAP_ANY, &hit);
     map_overlaps(m, body, MAP_ANY);
     map_push_out(m, &body);
     if (!vec3_is_finite(body.centre)) abort();

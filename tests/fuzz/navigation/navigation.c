@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzz.h"
 #include "math/hash.h"
 #include "navigation/navigation.h"
 #include "navigation/search.h"
@@ -40,7 +41,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *bytes = malloc(size + 1);
     memcpy(bytes, data, size);
     if (size >= 8) repair_checksum(bytes, size);
+    fuzz_note_comparisons(true);
     navigation *n = navigation_decode(bytes, size, NULL);
+    fuzz_note_comparisons(false);
     for (uint32_t i = 0; n && i < n->mesh_count; i++) query(&n->meshes[i]);
     size_t again_size;
     uint8_t *again = n ? navigation_encode(n, &again_size) : NULL;

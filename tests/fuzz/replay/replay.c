@@ -1,14 +1,20 @@
 // Replays and the spectator stream. The first byte says what the rest is: packed frames, a file,
 // or the chunks of a file before compression, since no mutation would get past their checksums.
+// With 128 in that byte, a line for the viewer comes first, as a query and as a spectator's order.
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
 
+#include "fuzz.h"
 #include "replay/playhead.h"
 #include "stream/stream_frame.h"
 #include "stream/stream_print.h"
+#include "viewing.h"
 
 enum { AS_FRAMES, AS_FILE, AS_CHUNKS, FORMS };
+enum { WITH_QUERY = 128 };
+
+static char *query; // NULL if the replay is to be played instead
 
 static void print(void *context, const stream_frame *frame) {
     stream_printer **printers = context;
@@ -25,10 +31,7 @@ static void print(void *context, const stream_frame *frame) {
     buffer_free(&packed);
 }
 
-static void read_file(const uint8_t *bytes, size_t size, stream_printer **printers) {
-    FILE *file = size ? fmemopen((void *)bytes, size, "rb") : NULL;
-    replay *r = file ? replay_from_file(file, "input", NULL) : NULL;
-    if (!r) return;
+static void play(replay *r, stream_printer **printers) {
     replay_mark start = {-1, 0};
     replay_tick tick;
     while (replay_next(r, &tick)) {
@@ -48,6 +51,16 @@ static void read_file(const uint8_t *bytes, size_t size, stream_printer **printe
     while (playhead_step(p, &frames)) continue;
     buffer_free(&frames);
     playhead_destroy(p);
+}
+
+static void read_file(const uint8_t *bytes, size_t size, stream_printer **printers) {
+    FILE *file = size ? fmemopen((void *)bytes, size, "rb") : NULL;
+    replay *r = file ? replay_from_file(file, "input", NULL) : NULL;
+    if (!r) return;
+    if (query)
+        view_replay(r, query);
+    else
+        play(r, printers);
     replay_close(r);
 }
 
@@ -66,15 +79,23 @@ static void read_chunks(const uint8_t *bytes, size_t size, stream_printer **prin
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (size == 0) return 0;
+    fuzz_input in = {data, size};
+    unsigned first = fuzz_byte(&in);
+    const uint8_t *end = first & WITH_QUERY ? memchr(in.bytes, '\n', in.left) : NULL;
+    query = end ? strndup((const char *)in.bytes, (size_t)(end - in.bytes)) : NULL;
+    if (query) {
+        fuzz_input line = fuzz_take(&in, (size_t)(end - in.bytes) + 1);
+        steer_replay((const char *)line.bytes, line.left);
+    }
     stream_printer *printers[] = {stream_printer_create(STREAM_JSON),
                                   stream_printer_create(STREAM_TEXT)};
-    switch (data[0] % FORMS) {
-    case AS_FRAMES: stream_unpack((stream_bytes){data + 1, size - 1}, print, printers, NULL); break;
-    case AS_FILE: read_file(data + 1, size - 1, printers); break;
-    default: read_chunks(data + 1, size - 1, printers);
+    switch (first % WITH_QUERY % FORMS) {
+    case AS_FRAMES: stream_unpack((stream_bytes){in.bytes, in.left}, print, printers, NULL); break;
+    case AS_FILE: read_file(in.bytes, in.left, printers); break;
+    default: read_chunks(in.bytes, in.left, printers);
     }
     stream_printer_destroy(printers[STREAM_JSON]);
     stream_printer_destroy(printers[STREAM_TEXT]);
+    free(query);
     return 0;
 }

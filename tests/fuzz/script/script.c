@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fuzz.h"
 #include "interface.h"
 
-enum { RECIPE_BYTES_A_TICK = 24, LEAST_TICKS = 8, MOST_TICKS = 64, PLAYERS = 2 };
+enum { RECIPE_BYTES_A_TICK = 24, MOST_IDLE_TICKS = 8, MOST_TICKS = 64, PLAYERS = 2 };
 
 extern const embedded_file driver_files[];
 
@@ -88,7 +89,9 @@ static void play(script_program *program, const uint8_t *recipe, size_t size) {
     world *w = world_create(&plan, NULL);
     script *s = w ? script_start(program, w, 1, &(script_host){0}, NULL) : NULL;
     if (!s) abort();
-    for (int tick = 0, idle = 0; tick < MOST_TICKS && idle < LEAST_TICKS; tick++) {
+    // It plays on after the recipe for a while, which a script of its own always needs.
+    int most_idle = program == driver ? 2 + (int)(size % (MOST_IDLE_TICKS - 1)) : MOST_IDLE_TICKS;
+    for (int tick = 0, idle = 0; tick < MOST_TICKS && idle < most_idle; tick++) {
         step(w, s);
         size_t part = size < RECIPE_BYTES_A_TICK ? size : RECIPE_BYTES_A_TICK;
         script_screen(s, &(script_message){recipe, part, .player_id = 1});
@@ -100,9 +103,14 @@ static void play(script_program *program, const uint8_t *recipe, size_t size) {
     world_destroy(w);
 }
 
+static bool is_script(const uint8_t *bytes, size_t size) {
+    return size >= 2 && memcmp(bytes, "--", 2) == 0;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    fuzz_note_comparisons(false); // Lua reads the input, and it is not instrumented
     if (!driver) prepare();
-    if (size < 2 || memcmp(bytes, "--", 2) != 0) {
+    if (!is_script(bytes, size)) {
         play(driver, bytes, size);
         return 0;
     }
@@ -110,4 +118,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (own) play(own, bytes, 2);
     script_program_release(own);
     return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, unsigned seed) {
+    size_t most = RECIPE_BYTES_A_TICK * (fuzz_draw_allowance(&(rng){seed}, 1) + (size_t)1);
+    if (!is_script(bytes, size) && max_size > most) max_size = most;
+    return LLVMFuzzerMutate(bytes, size < max_size ? size : max_size, max_size);
 }

@@ -1,3 +1,5 @@
-lockon_fuzzer(session lockon_replication lockon_content)
+lockon_fuzzer(session lockon_replication lockon_content WRAP free realloc)
 target_sources(fuzz_session PRIVATE ../../unit/session/rig.c)
 target_include_directories(fuzz_session PRIVATE ../../unit/session)
+target_compile_definitions(fuzz_session PRIVATE RIG_SMALL)
+set_source_files_properties(checkpoint.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)

@@ -1,10 +1,13 @@
 // A text as settings, as a scenario and as a sweep's results. Settings that are read must print and
-// read back the same; a scenario must play; both kinds of picture must draw.
+// read back the same; a scenario must play; both kinds of picture must draw. A text that starts
+// with "#play" is, after that, the settings file of lockon-play instead.
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "fuzz.h"
 #include "output.h"
+#include "player_settings.h"
 #include "plot/charts.h"
 #include "plot/paths.h"
 
@@ -26,10 +29,12 @@ static void read_as_settings(const char *text, size_t size) {
         check_message(&error);
         return;
     }
+    fuzz_note_comparisons(false);
     char *printed = content_print(&first);
     if (!content_parse(printed, strlen(printed), &again, &error)) abort();
     char *reprinted = content_print(&again);
     if (strcmp(printed, reprinted) != 0) abort();
+    fuzz_note_comparisons(true);
     free(printed);
     free(reprinted);
 }
@@ -49,9 +54,11 @@ static void read_as_scenario(const char *text, size_t size, FILE *picture) {
     }
     take t = {.scenario = scenario_read(d, &error)};
     if (!t.scenario) check_message(&error);
+    fuzz_note_comparisons(false);
     if (t.scenario && cast_size(t.scenario) <= MOST_ACTORS_PLAYED &&
         tracks_record(t.scenario, 0, TICKS_PLAYED, &t.tracks, &error))
         paths_draw(picture, "fuzz", &t, 1);
+    fuzz_note_comparisons(true);
     tracks_free(&t.tracks);
     scenario_destroy(t.scenario);
 }
@@ -68,6 +75,10 @@ static void read_as_results(const char *text, size_t size, FILE *picture) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const char *text = (const char *)bytes;
+    if (size >= 5 && memcmp(text, "#play", 5) == 0) {
+        read_as_player_settings(text + 5, size - 5);
+        return 0;
+    }
     memory_file pictures;
     if (!memory_file_open(&pictures, NULL)) abort();
     read_as_settings(text, size);

@@ -123,7 +123,7 @@ void rig_restart_world(rig *r, const char *match_id) {
                        .match_id = match_id,
                        .first_tick = r->world ? world_next_tick(r->world) : RIG_FIRST_TICK,
                        .player_capacity = RIG_PLAYERS,
-                       .projectile_capacity = 1024};
+                       .projectile_capacity = RIG_PROJECTILES};
     if (r->world) world_destroy(r->world);
     r->world = world_create(&plan, NULL);
     REQUIRE(r->world);

@@ -10,7 +10,12 @@
 #include "sim/settings.h"
 #include "wire/snapshot.h"
 
-enum { RIG_PLAYERS = 96, RIG_EVENTS = 4096, RIG_LAG_TICKS = 64, RIG_FIRST_TICK = 1200 };
+#ifdef RIG_SMALL // for the fuzzer, which copies the whole of it for each input
+enum { RIG_PLAYERS = 4, RIG_EVENTS = 1, RIG_PROJECTILES = 128 };
+#else
+enum { RIG_PLAYERS = 96, RIG_EVENTS = 4096, RIG_PROJECTILES = 1024 };
+#endif
+enum { RIG_LAG_TICKS = 64, RIG_FIRST_TICK = 1200 };
 
 typedef struct rig_setup {
     settings settings;

@@ -1,0 +1,1 @@
+#play﻿{"leftStickDeadZone": 0.2, "networkView": true}

@@ -1,0 +1,2 @@
+extends: mechs
+match: {mode: duel, teams: [x, y]}
