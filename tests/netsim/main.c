@@ -155,7 +155,7 @@ static bool play(uint64_t seed, bool with_cheats, totals *sum) {
     bool with_mechs = plan.used || with_cheats;
     plan.packet_limit_bytes = rng_below(&r, 3) ? 0 : 548;
     plan.start_us = MS(INT64_C(1) << (30 + rng_below(&r, 3))) - SECONDS(4);
-    plan.first_tick = rng_below(&r, 2) ? 0 : (INT64_C(1) << 32) - 200;
+    plan.first_tick = rng_below(&r, 2) ? 0 : (INT64_C(1) << (31 + seed % 2)) - 200;
 
     netsim *n = netsim_create(&plan);
     for (uint32_t count = 2 + rng_below(&r, 5); count > 0; count--) {
