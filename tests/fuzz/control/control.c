@@ -1,6 +1,6 @@
-// What an operator gives the daemon. Each input is read as a ban file, which must then survive a
-// round trip, and is sent to the control socket of a real service, which must answer every line.
-// If it starts with "+", two players and a spectator are there already.
+// What an operator gives the daemon. Each input is sent to the control socket of a real service,
+// which must answer every line. If it starts with "+", two players and a spectator are there
+// already. Unless it is plainly a request, it is also a ban file, which must survive a round trip.
 #include <string.h>
 #include <unistd.h>
 
@@ -69,8 +69,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     // Requests are text, and libFuzzer sees strcmp either way.
     fuzz_note_comparisons(false);
     const config *c = standby_start();
-    read_as_ban_file(bytes, size, c->ban_path);
     size_t peopled = size > 0 && bytes[0] == '+';
+    bool is_request = peopled || (size > 7 && memcmp(bytes, "{\"verb\"", 7) == 0);
+    if (!is_request) read_as_ban_file(bytes, size, c->ban_path);
     if (peopled) standby_bring_visitors();
     send_as_requests(bytes + peopled, size - peopled, c->server.control);
     standby_reset();

@@ -6,7 +6,7 @@
 
 #define PICK(r, list) ((list)[rng_below(r, sizeof(list) / sizeof *(list))])
 
-enum { TEXT_BYTES = 160, MATCH_ALLOWANCE = 12 };
+enum { TEXT_BYTES = 160, MATCH_ALLOWANCE = 10 };
 
 static const char *const verbs[] = {"status",  "book",  "start",  "pause",    "resume",
                                     "restart", "end",   "kick",   "ban",      "unban",
@@ -113,12 +113,12 @@ static size_t fit_allowance(uint8_t *bytes, size_t size, rng *r) {
                   {"\"mode\"", 32},
                   {"\"map\"", 32},
                   {"\"reload\"", 128}};
-    uint32_t allowance = fuzz_draw_allowance(r, 1);
+    uint32_t allowance = fuzz_draw_allowance(r, 2);
     if (allowance < MATCH_ALLOWANCE && size && bytes[0] == '+') size = cut(bytes, size, 0, 1);
     for (size_t i = 0; i < sizeof costly / sizeof *costly; i++)
         if (allowance < costly[i].allowance) size = drop_lines_with(bytes, size, costly[i].word);
     size_t end = 0;
-    for (uint32_t line = 0; line < 2 * allowance; line++) end = next_line(bytes, size, end);
+    for (uint32_t line = 0; line <= 2 * allowance; line++) end = next_line(bytes, size, end);
     return end;
 }
 
