@@ -267,7 +267,7 @@ static bool follow_start(congestion *c, delivery_sum fresh) {
     int32_t rise_us = d->last_us - base_us(d);
     c->delayed = rise_us > margin_us(c);
     if (rise_us <= margin_us(c) / 2)
-        c->limit += fresh.bytes * 1e6f / (float)(base_us(d) + PERIOD_US / 2);
+        c->limit += fresh.bytes * 1e6f / ((float)base_us(d) + PERIOD_US / 2.0f);
     if (!c->delayed || was_delayed) return false;
     d->least_us = d->last_us;
     return true;
