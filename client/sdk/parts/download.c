@@ -11,6 +11,10 @@
 
 enum { PATH_BYTES = 4096 };
 
+// What one connection may add to the cache, or a server could fill the disk by changing its map.
+// The least charge limits the number of files too.
+enum { CACHE_ALLOWANCE_BYTES = 64 << 20, LEAST_CHARGE_BYTES = CACHE_ALLOWANCE_BYTES / 16 };
+
 bool download_init(download *d, client_session *session, const char *cache) {
     *d = (download){.session = session};
     if (!cache || !cache[0]) return true;
@@ -45,12 +49,16 @@ static map *read_cache(const download *d) {
     return size == offer->package_bytes ? map_package_open(offer, d->bytes, NULL) : NULL;
 }
 
-static void write_cache(const download *d) {
+static void write_cache(download *d) {
+    const uint32_t size = d->session->welcome.map.package_bytes;
+    const uint32_t charge = size > LEAST_CHARGE_BYTES ? size : LEAST_CHARGE_BYTES;
+    if (charge > CACHE_ALLOWANCE_BYTES - d->cached_bytes) return;
     char path[PATH_BYTES];
     FILE *file = cache_path(d, path) ? path_open(path, "wb") : NULL;
     if (!file) return;
-    size_t size = fwrite(d->bytes, 1, d->session->welcome.map.package_bytes, file);
-    if (fclose(file) != 0 || size != d->session->welcome.map.package_bytes) path_remove(path);
+    d->cached_bytes += charge;
+    const size_t written = fwrite(d->bytes, 1, size, file);
+    if (fclose(file) != 0 || written != size) path_remove(path);
 }
 
 static void finish(download *d, const map *m) {

@@ -6,7 +6,8 @@
 
 typedef struct download {
     client_session *session;
-    char *cache; // a directory, or NULL
+    char *cache;           // a directory, or NULL
+    uint32_t cached_bytes; // what this connection has been charged for adding to it
 
     uint8_t *bytes;               // NULL unless one is under way
     uint32_t requested, received; // chunks

@@ -169,6 +169,36 @@ Test(joining, a_map_is_fetched_once_and_again_if_its_cached_copy_is_damaged) {
     cr_assert_gt(bytes_to_join(p, directory), window_bytes, "a missing cache is no fault");
 }
 
+Test(joining, a_server_that_keeps_changing_its_map_cannot_fill_the_disk) {
+    char directory[] = "/tmp/lockon-maps-XXXXXX", text[512];
+    cr_assert(mkdtemp(directory));
+    start(YARD "match: {timeLimit: 1 s, results: 1 s}\n");
+    player *p = netsim_add(net, NULL);
+    netsim_connect(net, p, &(client_plan){.options.map_cache = directory});
+    run(MS(500));
+    for (uint32_t maps = 1; maps < 20; maps++) {
+        snprintf(text, sizeof text,
+                 "match: {timeLimit: 1 s, results: 1 s}\n"
+                 "map: {spawns: [{position: [0, 0, 0]}], "
+                 "boxes: [{min: [-9, -1, -9], max: [9, 0, %u]}]}\n",
+                 9 + maps);
+        netsim_reload(net, text);
+        for (int wait = 0; wait < 100 && lockon_client_map_serial(p->client) <= maps; wait++)
+            run(MS(100));
+    }
+    cr_assert_eq(lockon_client_map_serial(p->client), 20);
+
+    int files = 0;
+    DIR *listing = opendir(directory);
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        snprintf(text, sizeof text, "%s/%s", directory, entry->d_name);
+        files += entry->d_name[0] != '.' && remove(text) == 0;
+    }
+    closedir(listing);
+    cr_assert(rmdir(directory) == 0);
+    cr_assert_eq(files, 16);
+}
+
 Test(joining, a_reload_changes_the_weapons_at_once_and_the_map_with_the_next_match) {
     start(YARD "match: {timeLimit: 3 s, results: 1 s}\n");
     player *p = enter((faults){.round_trip_us = MS(100)}, pilot_wanderer);
