@@ -4,6 +4,7 @@ import re
 import shutil
 
 from harness import ROOT, run
+from test_manual import broken_links
 
 ARENA = "extends: arena\nmatch: {fill: 4}\n"
 
@@ -38,6 +39,11 @@ def check_notices(top):
     for package in packages:
         [part] = [part for part in parts if f"Debian's {package} " in part]
         assert "Copyright" in part
+
+
+def check_manual(top):
+    assert "](docs/integration.md)" in (top / "README.md").read_text()
+    assert [(page.name, link) for page in top.rglob("*.md") for link in broken_links(page)] == []
 
 
 def wait_for_a_lock_and_a_hit(player):

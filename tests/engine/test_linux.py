@@ -55,8 +55,16 @@ def test_a_library_needs_only_glibc_and_exports_what_it_declares(library, top):
     assert set(exported) == archives.declared(top, library)
 
 
-def test_the_archive_has_the_notices(top):
+def test_the_archive_has_the_notices_and_every_page_that_it_links_to(top):
+    archives.check_manual(top)
     archives.check_notices(top)
+
+
+def test_a_checkout_may_have_spaces_in_its_path(top, tmp_path):
+    checkout = tmp_path / "my checkout"
+    checkout.symlink_to(ROOT)
+    packed = run(checkout / "deploy/package", "--only", "linux", tmp_path / "my out", timeout=600)
+    assert packed.stdout == f"{tmp_path}/my out/{top.name}.tar.gz\n"
 
 
 def test_the_example_plays_a_ticketed_match(top, ticketed, spawn, tmp_path):

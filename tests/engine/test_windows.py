@@ -53,7 +53,8 @@ def test_a_dll_needs_only_the_system_and_exports_what_it_declares(library, top):
     assert set(exported) == archives.declared(top, library)
 
 
-def test_the_archive_has_the_notices(top):
+def test_the_archive_has_the_notices_and_every_page_that_it_links_to(top):
+    archives.check_manual(top)
     archives.check_notices(top)
     assert "mingw-w64 runtime" in (top / "NOTICES.txt").read_text()
 
