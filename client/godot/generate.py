@@ -189,7 +189,9 @@ class Binding:
                 letters += "o"
                 before += [f"{struct} {local} = {{0}};",
                            f"layout_from_object(&{short(struct)}_layout, {argument}, &{local});"]
-                passed += [f"&{local}"] + [f"sizeof {local}"] * sized
+                # Null is not all zeros: it keeps the preferences, for one.
+                given = f"variant_is_null({argument}) ? NULL : &{local}"
+                passed += [given] + [f"sizeof {local}"] * sized
                 after += [f"layout_release(&{short(struct)}_layout, &{local});"]
             elif parameter.type == "const void *":
                 letters += "p"

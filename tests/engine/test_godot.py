@@ -235,6 +235,56 @@ def test_a_refused_or_lost_connection_is_a_signal_with_its_reason(game, ticketed
     assert result["untold_events"] == []
 
 
+def mishap(game, name, daemon, *more):
+    return seen(game.run("mishaps.gd", name, daemon.address, *more))
+
+
+@pytest.fixture
+def shooting_range(game, lockond, tmp_path):
+    game.export("level.tscn", tmp_path / "level.map")
+    (tmp_path / "range.yaml").write_text(RANGE)
+    (tmp_path / "range.lua").write_text(RANGE_SCRIPT)
+    return lockond("--config", tmp_path / "range.yaml")
+
+
+def test_connected_comes_once_though_the_map_changes(game, lockond):
+    daemon = lockond(settings="""
+match: {fill: 2, warmup: 0 s, timeLimit: 3 s, results: 1 s}
+maps:
+  low: {map: {boxes: [{min: [-30, -1, -30], max: [30, 0, 30]}]}}
+  high: {map: {boxes: [{min: [-30, -1, -30], max: [30, 1, 30]}]}}
+rotation: [low, high]
+""")
+    told = mishap(game, "change_map", daemon)["told"]
+    assert told.count("connected") == 1 and told.count("map") >= 2
+
+
+def test_no_signal_follows_a_handler_that_leaves_or_changes_the_scene(game, lockond):
+    daemon = lockond(settings="match: {fill: 4}")
+    assert mishap(game, "stop_in_a_handler", daemon) == {"leave": 1, "queue_free": 1, "remove": 1}
+    assert mishap(game, "return_to_the_tree", daemon) == {"outside": [], "inside": ["badOptions"]}
+
+
+def test_auto_join_keeps_a_connection_that_has_begun(game, ticketed):
+    daemon = ticketed()
+    assert mishap(game, "join_before_ready", daemon, daemon.issue("ana")) == {}
+
+
+def test_a_spawned_scene_keeps_its_size_and_place_under_any_parent(game, shooting_range):
+    assert mishap(game, "scale_the_level", shooting_range) == {
+        "scaled": pytest.approx([1, 1, 1], abs=0.001), "feet": pytest.approx([2, 0, 10], abs=0.05)}
+
+
+def test_a_label_that_is_wired_in_code_shows_the_cause_until_a_leave(game, lockond):
+    result = mishap(game, "wire_in_code", lockond())
+    assert "99999" in result["failed"] and result["left"] == ""
+
+
+def test_preferences_outlast_a_change_of_class_or_of_client(game, shooting_range):
+    assert mishap(game, "keep_the_preferences", shooting_range) == {
+        "chose": True, "after_a_class": False, "on_another_client": False, "once_allowed": True}
+
+
 def replace_in(path, pattern, text):
     data, count = re.subn(pattern, text, path.read_bytes())
     assert count > 0
@@ -293,6 +343,25 @@ def test_groups_give_kinds_and_markers_give_spawn_points_and_objects(game, tmp_p
     run("lockond", "--config", tmp_path / "volumes.server.yaml", "--check")
     assert (r'"the \"gate\": #1 é":' "\n    kind: barrier\n    size: [1, 3, 4]\n    health: 25\n"
             "    posts:\n      - [10, 0.5, 0]\n") in (tmp_path / "volumes.objects.yaml").read_text()
+
+
+def test_a_post_is_either_refused_or_written_so_that_the_server_loads_it(game, tmp_path):
+    names = ["yes", "null", "~", "12", "a: b", " x ", "機🎯", "*a", "a\\b", "extends", "${x}"]
+    good = [{"object_name": name} for name in names]
+    bad = [{"object_name": f"a{odd}b"} for odd in "\t\x85\x9b\u2028\u2029\ufffe"] + [
+        {"object_name": "<<"}, {"radius": 0}, {"kind": "smoke", "radius": 1e6}, {"kind": "cake"},
+        {"health": 0}, {"health": 1e12}, {"respawn": 1e9}, {"kind": "zone", "radius": 0.0001}]
+    errors = seen(game.run("name_posts.gd", tmp_path, json.dumps(good + bad)))["errors"]
+    unusable = []
+    for index, (post, error) in enumerate(zip(good + bad, errors, strict=True)):
+        if not error:
+            [settings] = tmp_path.glob(f"{index}:*.server.yaml")
+            check = run("lockond", "--config", settings, "--check", code=None)
+            if check.returncode:
+                unusable.append((post, check.stderr))
+        elif post in good:
+            unusable.append((post, error))
+    assert not unusable, "\n".join(map(str, unusable))
 
 
 def test_what_is_left_out_is_named_with_its_cause(game, tmp_path):

@@ -24,6 +24,7 @@ typedef GDExtensionVariantGetInternalPtrFunc (*GDExtensionInterfaceInternalGette
     X(StringNameNewWithUtf8Chars, string_name_new_with_utf8_chars) \
     X(StringNewWithUtf8Chars, string_new_with_utf8_chars) \
     X(StringToUtf8Chars, string_to_utf8_chars) \
+    X(VariantBooleanize, variant_booleanize) \
     X(VariantCall, variant_call) \
     X(VariantConstruct, variant_construct) \
     X(VariantDestroy, variant_destroy) \
@@ -131,6 +132,10 @@ void variant_destroy(variant *v) {
 
 GDExtensionVariantType variant_type(const variant *v) {
     return godot.variant_get_type(v);
+}
+
+bool variant_is_null(const variant *v) {
+    return !godot.variant_booleanize(v);
 }
 
 bool variant_bool(const variant *v) {

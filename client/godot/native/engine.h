@@ -36,6 +36,7 @@ variant variant_with_vectors(size_t count, lockon_vec3 **vectors);
 
 void variant_destroy(variant *v);
 GDExtensionVariantType variant_type(const variant *v);
+bool variant_is_null(const variant *v); // nil, or an Object that points to none
 
 // A Variant of another type gives zero.
 bool variant_bool(const variant *v);

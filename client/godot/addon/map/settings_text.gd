@@ -8,6 +8,13 @@ const MAX_NAMES := 32
 const MAX_POSTS := 64
 const MAX_NAME_BYTES := 64
 const SPARE_OBJECTS := 512
+const MIN_LENGTH_M := 0.01
+const MAX_LENGTH_M := 4000.0
+const MAX_HEALTH := 1e6
+const MAX_RESPAWN_S := 3600.0
+# With nothing that YAML forbids, or counts as the end of a line.
+const PLAIN_NAME := r"\A[^.\[\]\x00-\x1f\x7f-\x9f\x{2028}\x{2029}\x{fffe}\x{ffff}]+\z"
+const RESERVED_NAMES: Array[String] = ["<<"]
 
 
 # Names the map and lists the posts.
@@ -56,17 +63,36 @@ static func _stamp(text: String) -> String:
 
 static func _problem(post: LockonPost3D, designs: Dictionary[String, String], count: int) -> String:
 	var title := post.object_name
-	var is_plain := RegEx.create_from_string(r"\A[^.\[\]\x00-\x1f\x7f]+\z").search(title) != null
+	var is_plain := RegEx.create_from_string(PLAIN_NAME).search(title) != null
 	if not is_plain or title.to_utf8_buffer().size() > MAX_NAME_BYTES:
-		return "its object name must be 1 to 64 bytes long, with no dot or bracket."
-	if _is_box(post) and not (post.size.x > 0 and post.size.y > 0 and post.size.z > 0):
-		return "its size must be above zero on every axis."
+		return "its object name must be 1 to 64 bytes long, with no dot, bracket or line break."
+	if title in RESERVED_NAMES:
+		return 'its object name cannot be "%s", which means something else in settings.' % title
+	if _design_problem(post):
+		return _design_problem(post)
 	if designs[title] != _design(post):
 		return 'it differs from an earlier post of "%s". Make them alike, or rename one.' % title
 	if count == MAX_POSTS + 1:
 		return 'with it, "%s" has more than %d posts.' % [title, MAX_POSTS]
 	if count == 1 and designs.size() == MAX_NAMES + 1:
 		return "with it, the level has more than %d object names." % MAX_NAMES
+	return ""
+
+
+# The server would refuse these too, but by a line of a file that must not be edited.
+static func _design_problem(post: LockonPost3D) -> String:
+	if post.kind not in ["pickup", "zone", "barrier", "smoke"]:
+		return "its kind must be pickup, zone, barrier or smoke."
+	var lengths := [post.size.x, post.size.y, post.size.z] if _is_box(post) else [post.radius]
+	for length: float in lengths:
+		var written := snappedf(length, 0.001)
+		if not (written >= MIN_LENGTH_M and written <= MAX_LENGTH_M):
+			var what := "size on every axis" if _is_box(post) else "radius"
+			return "its %s must be from 0.01 to 4000 m." % what
+	if not (post.health == 0 or (post.health >= 0.01 and post.health <= MAX_HEALTH)):
+		return "its health must be 0, or from 0.01 to a million."
+	if not (post.respawn == 0 or (post.respawn >= 0.001 and post.respawn <= MAX_RESPAWN_S)):
+		return "its respawn must be from 0 to 3600 s."
 	return ""
 
 

@@ -10,7 +10,8 @@ extends LockonClientBase
 ## client.join(ticket)
 ## [/codeblock]
 
-## The server has admitted this client, and the arena can be read.
+## The server has admitted this client, and the arena can be read. It comes once for each
+## [method join], and before any event.
 signal connected
 ## The connection was refused or has ended, other than by [method leave]. [param reason] is a word
 ## for code, such as "unreachable", "badTicket", "full" or "matchOver". It is "badOptions" if no
@@ -85,6 +86,9 @@ const SOLID_SURFACES := 1 << Lockon.Surface.WALL | 1 << Lockon.Surface.COVER
 ## Where downloaded maps are kept, or empty to keep none.
 @export var map_cache := "user://lockon_maps"
 
+# Each attempt of each client has a number of its own, by which other nodes notice a new connection.
+static var _attempts := 0
+
 ## It is CLOSED before [method join] and after the connection has ended.
 var state := Lockon.ClientState.CLOSED
 ## The own player's id once admitted. It is 0 for a spectator.
@@ -93,6 +97,10 @@ var player_id := 0
 var _team := Lockon.NO_TEAM
 var _map_serial := 0
 var _attempt := 0
+var _told_connected := false
+var _half_told: LockonEvent # It has had event_received, and not yet the signal of its type.
+var _untold_reason := ""
+var _cause := ""
 var _signals: Dictionary[Lockon.EventType, Signal] = {
 	Lockon.EventType.MATCH: match_changed,
 	Lockon.EventType.JOINED: player_joined,
@@ -122,31 +130,18 @@ func _init() -> void:
 
 
 func _ready() -> void:
-	if auto_join:
+	if auto_join and state == Lockon.ClientState.CLOSED:
 		join()
 
 
 func _process(_delta: float) -> void:
-	if state == Lockon.ClientState.CLOSED or not _native:
-		return
-	var was := state
+	if _native and state != Lockon.ClientState.CLOSED:
+		_advance()
+	# Any handler may leave, join again, free this node or change the scene.
 	var attempt := _attempt
-	state = _update(Time.get_ticks_usec())
-	var status := get_status()
-	player_id = status.player_id
-	var own := find_player(player_id)
-	if own:
-		_team = own.team
-	# Any handler may leave, or join again.
-	if get_map_serial() != _map_serial:
-		_map_serial = get_map_serial()
-		map_changed.emit()
-	if attempt == _attempt and state == Lockon.ClientState.ACTIVE and was != state:
-		connected.emit()
-	while attempt == _attempt and _emit_next():
-		pass
-	if attempt == _attempt and state == Lockon.ClientState.CLOSED:
-		disconnected.emit(status.reason, status.cause)
+	while attempt == _attempt and is_inside_tree() and not is_queued_for_deletion():
+		if not _emit_next():
+			break
 
 
 ## Starts to connect, after leaving any arena. [signal connected] or [signal disconnected] follows,
@@ -158,12 +153,12 @@ func join(ticket := "") -> void:
 	var problem := LockonLibrary.get_problem()
 	if problem:
 		push_error(problem)
-		_fail.call_deferred(_attempt, "noLibrary", problem)
+		_note_end("noLibrary", problem)
 		return
 	var native := LockonLibrary._instantiate()
 	problem = native.call(&"client_connect", _options(ticket), Time.get_ticks_usec())
 	if problem:
-		_fail.call_deferred(_attempt, "badOptions", problem)
+		_note_end("badOptions", problem)
 	else:
 		_native = native
 
@@ -171,7 +166,11 @@ func join(ticket := "") -> void:
 ## Leaves the arena, with no signal. Freeing the node does so too.
 func leave() -> void:
 	_native = null
-	_attempt += 1
+	_attempts += 1
+	_attempt = _attempts
+	_told_connected = false
+	_half_told = null
+	_note_end("", "")
 	_map_serial = 0
 	_team = Lockon.NO_TEAM
 	player_id = 0
@@ -211,23 +210,56 @@ func _options(ticket: String) -> LockonClientOptions:
 	return options
 
 
-func _fail(attempt: int, reason: String, cause: String) -> void:
-	if attempt == _attempt:
-		state = Lockon.ClientState.CLOSED
-		disconnected.emit(reason, cause)
+func _advance() -> void:
+	state = _update(Time.get_ticks_usec())
+	var status := get_status()
+	player_id = status.player_id
+	var own := find_player(player_id)
+	if own:
+		_team = own.team
+	if state == Lockon.ClientState.CLOSED:
+		_note_end(status.reason, status.cause)
 
 
-# Returns false once nothing is left.
+func _note_end(reason: String, cause: String) -> void:
+	_untold_reason = reason
+	_cause = cause
+
+
+# Emits at most one signal. Returns false once nothing is left.
 func _emit_next() -> bool:
+	if get_map_serial() not in [0, _map_serial]:
+		_map_serial = get_map_serial()
+		map_changed.emit()
+	elif state == Lockon.ClientState.ACTIVE and not _told_connected:
+		_told_connected = true
+		connected.emit()
+	elif (_told_connected or _untold_reason) and _emit_from_the_arena():
+		pass
+	elif _untold_reason:
+		var reason := _untold_reason
+		_untold_reason = ""
+		state = Lockon.ClientState.CLOSED
+		disconnected.emit(reason, _cause)
+	else:
+		return false
+	return true
+
+
+func _emit_from_the_arena() -> bool:
+	var event := _half_told
+	if event:
+		_half_told = null
+		_emit_typed(event, attack_refused)
+		return true
 	var cue := _next_cue()
 	if cue:
 		_emit_typed(cue, attack_taken_back)
 		return true
-	var event := _next_event()
+	event = _next_event()
 	if event:
+		_half_told = null if _was_cued(event) else event
 		event_received.emit(event)
-		if not _was_cued(event):
-			_emit_typed(event, attack_refused)
 		return true
 	var message := _next_message()
 	if message:

@@ -97,10 +97,13 @@ func _show(key: Vector3i, state: RefCounted, place: Transform3D) -> void:
 		entity.object = state as LockonObject
 	if key.x == _Kind.ACTOR:
 		_actor_nodes[(state as LockonActor).id] = node
-	node.transform = global_transform.affine_inverse() * place.scaled_local(node.scale)
+	# Its size is in the world's metres, whatever the scale of its parent.
 	if is_new:
+		node.transform = global_transform.affine_inverse() * place.scaled_local(node.scale)
 		add_child(node)
 		spawned.emit(node)
+	elif node.is_inside_tree():
+		node.global_transform = place.scaled_local(node.global_basis.get_scale())
 
 
 func _instantiate(key: Vector3i) -> Node3D:

@@ -7,13 +7,9 @@ extends Label
 ## The connection that it tells of.
 @export var client: LockonClient
 
-var _cause := ""
-
 
 func _ready() -> void:
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
-	if client:
-		client.disconnected.connect(func(_reason: String, cause: String) -> void: _cause = cause)
 
 
 func _process(_delta: float) -> void:
@@ -28,7 +24,7 @@ func _describe() -> String:
 		Lockon.ClientState.LOADING:
 			return tr("Loading the map: %d%%") % roundi(100 * client.get_status().map_progress)
 		Lockon.ClientState.CLOSED:
-			return tr("Not connected: %s") % _cause if _cause else ""
+			return tr("Not connected: %s") % client._cause if client._cause else ""
 	var own := client.get_living_self()
 	if not own:
 		return "" if client.spectator else tr("Waiting to spawn")

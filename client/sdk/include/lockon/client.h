@@ -84,7 +84,7 @@ LOCKON_API const lockon_client_status *lockon_client_get_status(const lockon_cli
 LOCKON_API void lockon_client_set_input(lockon_client *client, const lockon_input *input,
                                         size_t size);
 
-// Preferences apply at once, and a class at the next spawn; NULL keeps the class. False if the
+// Preferences apply at once, and a class at the next spawn; NULL for either keeps it. False if the
 // arena has no such class.
 LOCKON_API bool lockon_client_choose(lockon_client *client, const lockon_preferences *preferences,
                                      size_t size, const char *class_name);
