@@ -33,6 +33,7 @@ typedef struct document {
     yaml_event_t event;
     settings settings;
     bool given[SETTING_COUNT];
+    bool bare[SETTING_COUNT]; // it has no colon, and its span is the end of the key
     span values[SETTING_COUNT];
     bool flow;  // it is written within braces
     size_t end; // where a new key goes
@@ -59,6 +60,18 @@ static const char *scalar(const document *d) {
     return d->event.type == YAML_SCALAR_EVENT ? (const char *)d->event.data.scalar.value : NULL;
 }
 
+// Of the event, without the line breaks that a block scalar ends with.
+static span event_span(const document *d) {
+    span s = {byte_at(d, d->event.start_mark), byte_at(d, d->event.end_mark)};
+    while (s.end > s.start && strchr(" \t\r\n", d->text[s.end - 1])) s.end--;
+    return s;
+}
+
+static bool colon_follows(const char *text) {
+    while (*(text += strspn(text, " \t\r\n")) == '#') text += strcspn(text, "\r\n");
+    return *text == ':';
+}
+
 static bool read_version(document *d, lockon_error *error) {
     if (!advance(d, error)) return false;
     return (scalar(d) && strtod(scalar(d), NULL) == 1) ||
@@ -67,21 +80,23 @@ static bool read_version(document *d, lockon_error *error) {
 
 static bool read_pair(document *d, lockon_error *error) {
     if (!scalar(d)) return error_fail(error, "a key should be one word");
-    d->indent = (int)d->event.start_mark.column;
     if (strcasecmp(scalar(d), "version") == 0) return read_version(d, error);
     const size_t key = setting_find(scalar(d), error);
     if (key == SETTING_COUNT) return false;
     if (d->given[key]) return error_fail(error, "%s is given twice", setting_name(key));
+    const size_t key_end = event_span(d).end;
     if (!advance(d, error)) return false;
     if (!scalar(d)) return error_fail(error, "%s takes one plain value", setting_name(key));
     d->given[key] = true;
-    d->values[key] = (span){byte_at(d, d->event.start_mark), byte_at(d, d->event.end_mark)};
+    d->bare[key] = !colon_follows(d->text + key_end);
+    d->values[key] = d->bare[key] ? (span){key_end, key_end} : event_span(d);
     return !*scalar(d) || setting_read(key, scalar(d), &d->settings, error);
 }
 
 static bool read_mapping(document *d, lockon_error *error) {
     d->flow = d->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
     const yaml_mark_t opened = d->event.end_mark;
+    d->indent = (int)opened.column;
     while (advance(d, error)) {
         if (d->event.type == YAML_MAPPING_END_EVENT) {
             d->end = byte_at(d, d->flow ? opened : d->event.start_mark);
@@ -101,6 +116,8 @@ static bool read_stream(document *d, lockon_error *error) {
         } else if (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT ||
                    (scalar(d) && *scalar(d))) {
             return error_fail(error, "expected one list of lines such as `mouseAssist: 50%%`");
+        } else if (type == YAML_DOCUMENT_END_EVENT && mappings == 0) {
+            d->end = event_span(d).start;
         }
     }
     return false;
@@ -165,11 +182,11 @@ static byte_buffer edited(const document *d, size_t key, const char *value) {
     const char *newline = strstr(d->text, "\r\n") ? "\r\n" : "\n";
     byte_buffer out = {0};
     buffer_append(&out, d->text, old.start);
-    if (!d->given[key]) {
+    if (!d->given[key] || d->bare[key]) {
         if (!d->flow && old.start > d->start && d->text[old.start - 1] != '\n')
             append(&out, newline);
         for (int i = 0; !d->flow && i < d->indent; i++) append(&out, " ");
-        append(&out, setting_name(key));
+        if (!d->given[key]) append(&out, setting_name(key));
         append(&out, ":");
     }
     if (old.start == old.end) append(&out, " ");
@@ -179,13 +196,28 @@ static byte_buffer edited(const document *d, size_t key, const char *value) {
     return out;
 }
 
+// An edit can reach further than its key: a line after a block scalar gives that a line break.
+static bool changed_only(size_t changed, const settings *was, const settings *is,
+                         const settings *now) {
+    for (size_t key = 0; key < SETTING_COUNT; key++)
+        if (differs(key, is, key == changed ? now : was)) return false;
+    return true;
+}
+
 // Replaces `*text` for each change. It is read again after each, and so after the last.
 static bool apply_changes(char **text, size_t *size, const char *path, const settings *before,
                           const settings *now, lockon_error *error) {
+    settings was = {0};
     for (size_t key = 0;; key++) {
-        while (key < SETTING_COUNT && !differs(key, before, now)) key++;
         document d = {.text = *text, .size = *size};
-        if (!parse(&d, path, error)) return false;
+        const bool read = parse(&d, path, error);
+        if (key > 0 && (!read || !changed_only(key - 1, &was, &d.settings, now)))
+            return error_fail(
+                error, "%s: cannot change %s in YAML of this form; use lines such as `mute: on`",
+                path, setting_name(key - 1));
+        if (!read) return false;
+        was = d.settings;
+        while (key < SETTING_COUNT && !differs(key, before, now)) key++;
         if (key == SETTING_COUNT) return true;
         char value[SETTING_TEXT_BYTES];
         const byte_buffer out = edited(&d, key, setting_write(key, now, value));

@@ -87,6 +87,35 @@ Test(settings_file, a_file_as_people_type_it_reads_like_a_clean_one_and_takes_a_
     }
 }
 
+Test(settings_file, the_rarer_forms_of_yaml_take_a_change_too) {
+    const char *const cases[] = {
+        "{mute, rightStickDeadZone}\n", "? mute # a: b\n? rightStickDeadZone\n",
+        "? mute\n: &a off\n...\n",      "mute: |-\n  off\n\nrightStickDeadZone: >-\n  10%\n",
+        "---\n# nothing yet\n...\n",
+    };
+    const settings changed = worn_and_muted();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put(cases[i]);
+        const settings before = loaded();
+        cr_assert(settings_save(path, &before, &changed, &error), "%s", error.message);
+        const settings after = loaded();
+        cr_assert_not(settings_differ(&after, &changed), "%s", cases[i]);
+    }
+}
+
+Test(settings_file, a_change_that_cannot_be_made_in_place_says_so_and_leaves_the_file) {
+    const char *const cases[] = {"--- ''\n", "class: |\n  heavy"};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        put(cases[i]);
+        const settings before = loaded();
+        settings now = before;
+        now.muted = true;
+        cr_assert_not(settings_save(path, &before, &now, &error), "%s", cases[i]);
+        cr_assert(strstr(error.message, "cannot change mute"), "%s", error.message);
+        expect_text(cases[i]);
+    }
+}
+
 Test(settings_file, saving_keeps_comments_and_what_the_player_did_not_change) {
     settings before = settings_default();
     before.devices[LOCKON_DEVICE_MOUSE].assist = 0; // as by a flag

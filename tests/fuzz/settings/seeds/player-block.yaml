@@ -1,0 +1,2 @@
+#playclass: |
+   ardlo|

@@ -1,0 +1,5 @@
+#playclass: |
+  a
+? mute
+: &a on
+...
