@@ -62,7 +62,7 @@ static void parse(bots_request *r, given *g, int argc, char **argv) {
         {"audience", "NAME", "of minted tickets [" TICKET_DEFAULT_AUDIENCE "]",
          .text = &p->audience, .given = &g->audience},
         {"match", "ID", "bind minted tickets to this booked match", .text = &p->match},
-        {"tickets", "FILE", "take tickets from this file, one a line", .text = &g->tickets_path},
+        {"tickets", "FILE", "take passes from this file, one a line", .text = &g->tickets_path},
         {"start-at", "SECONDS", "wait until this Unix time", .number = &r->start_at_s, .max = 1e11},
         {"max-drops", "N", "threshold for dropped bots [0]", .integer = &t->max_drops, .max = 1e9},
         {"min-snapshots", "SHARE", "threshold for snapshots received", .share = &t->min_snapshots,

@@ -7,7 +7,7 @@ static const verb verbs[] = {
     {"bots", "load-test servers with bots", verb_bots},
     {"ctl", "see and steer a running server", verb_ctl},
     {"spectate", "watch an arena, as a log or as JSON", verb_spectate},
-    {"ticket", "make a secret, or sign a ticket", verb_ticket},
+    {"ticket", "make a secret, or sign a ticket and print its pass", verb_ticket},
     {NULL, NULL, NULL},
 };
 

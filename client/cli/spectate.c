@@ -90,7 +90,7 @@ int verb_spectate(int argc, char **argv) {
          .max = MAX_ARENAS},
         {"duration", "D", "stop after this long [until Ctrl-C]", .seconds = &duration_s,
          .min = 0.001, .max = 366 * 86400.0},
-        {"ticket", "TEXT", "for a private or live view [$LOCKON_TICKET]", .text = &ticket},
+        {"ticket", "PASS", "a pass, for a private or live view [$LOCKON_TICKET]", .text = &ticket},
         {"camera", "FILE", "publish the poses in it, or with - those on standard input",
          .text = &camera_path},
         {"json", NULL, "print the stream, states and all, one JSON object a line", .on = &json},

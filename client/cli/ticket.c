@@ -114,7 +114,7 @@ static int issue(const request *r) {
         !ticket_issue(&all, &claims, pass, &error))
         return program_fail(program, EXIT_USAGE, "%s", error.message);
     if (puts(pass) < 0 || fflush(stdout) != 0)
-        return program_fail(program, EXIT_FAILED, "cannot write the ticket");
+        return program_fail(program, EXIT_FAILED, "cannot write the pass");
     return EXIT_OK;
 }
 
@@ -147,9 +147,9 @@ int verb_ticket(int argc, char **argv) {
     };
     const usage u = {
         .name = program,
-        .summary = "Make a secret, or sign a ticket with one.",
+        .summary = "Make a secret, or sign a ticket with one and print its pass.",
         .details =
-            "A ticket is printed with its key, on one line. Whoever has that line can use it\n"
+            "A pass is the ticket with its key, on one line. Whoever has that line can use it\n"
             "until it expires, so hand it over as you would a password.",
         .flags = flags,
     };

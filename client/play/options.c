@@ -75,9 +75,9 @@ options options_parse(int argc, char **argv) {
     overrides given = {.assist = -1, .dead_zone = -1};
     const flag flags[] = {
         {"name", "TEXT", "Your name, where there are no tickets [player]", .text = &o.client.name},
-        {"ticket", "TEXT", "Other users of the machine can read this [$LOCKON_TICKET]",
+        {"ticket", "PASS", "Your pass, which other users of the machine can read [$LOCKON_TICKET]",
          .text = &o.client.ticket},
-        {"ticket-file", "FILE", "Holds the ticket instead", .text = &o.ticket_file},
+        {"ticket-file", "FILE", "Holds the pass instead", .text = &o.ticket_file},
         {"arena", "ARENA", "A number or a name [the first with a free seat]", .text = &arena},
         {"spectate", NULL, "Watch instead of playing", .on = &o.client.spectator},
         {"class", "NAME", "The class to play [the server's choice]", .text = &given.class_name},
@@ -124,7 +124,7 @@ char *options_read_ticket(const options *o, lockon_error *error) {
         if (!text_find_start(ticket, size, &start, error))
             error_set(error, "%s: %s", o->ticket_file, error->message);
         else if (!ticket[start + strspn(ticket + start, " \t\r\n")])
-            error_set(error, "%s is empty, and should hold a ticket", o->ticket_file);
+            error_set(error, "%s is empty, and should hold a pass", o->ticket_file);
         else
             return memmove(ticket, ticket + start, size - start + 1);
         free(ticket);

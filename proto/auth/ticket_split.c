@@ -14,15 +14,15 @@ bool ticket_split(const char *pass, char ticket[TICKET_BYTES], uint8_t key[SEAL_
 
     // A secret pasted by mistake must not be sent to anyone.
     if (strncmp(pass, "lk1.", 4) != 0)
-        return error_fail(error, "that is not a ticket: one starts with `lk1.`");
+        return error_fail(error, "that is not a pass: one starts with `lk1.`");
     const char *colon = memchr(pass, ':', size);
-    if (!colon) return error_fail(error, "the ticket lacks its key, the part after the colon");
+    if (!colon) return error_fail(error, "the pass lacks its key, the part after the colon");
     size_t ticket_size = (size_t)(colon - pass);
     if (ticket_size >= TICKET_BYTES)
         return error_fail(error, "the ticket is longer than %d bytes", TICKET_BYTES - 1);
     if (signing_read_base64(key, SEAL_KEY_BYTES, colon + 1, size - ticket_size - 1) !=
         SEAL_KEY_BYTES)
-        return error_fail(error, "the ticket's key, after the colon, is cut short or malformed");
+        return error_fail(error, "the pass's key, after the colon, is cut short or malformed");
     memcpy(ticket, pass, ticket_size);
     ticket[ticket_size] = '\0';
     return true;

@@ -257,7 +257,7 @@ def test_a_ticket_comes_from_the_environment_and_a_duration_ends_the_game(lockon
     (["--assist", "2"], 2, "--assist"),
     (["--ticket-file", "missing"], 2, "missing"),
     (["--ticket-file", "empty"], 2, "empty is empty"),
-    (["--ticket-file", "secret"], 2, "not a ticket"),
+    (["--ticket-file", "secret"], 2, "not a pass"),
     ([], 1, "no display"),
 ])
 def test_mistakes_are_named(lockond, secret, tmp_path, flags, code, cause):

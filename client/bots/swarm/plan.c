@@ -112,7 +112,7 @@ bool plan_read_passes(plan *p, char *text, lockon_error *error) {
         p->passes[found - skipped - 1] = line;
     }
     if (found == skipped + p->players) return true;
-    return error_fail(error, "it has %lld tickets, and these bots need numbers %lld to %lld",
+    return error_fail(error, "it has %lld passes, and these bots need numbers %lld to %lld",
                       (long long)found, (long long)p->first_number,
                       (long long)(skipped + p->players));
 }

@@ -1,5 +1,5 @@
 // Joins an arena, runs at the nearest enemy, locks on and fires, and prints what comes of it.
-// usage: client HOST:PORT        with the ticket, if the server needs one, in LOCKON_TICKET
+// usage: client HOST:PORT        with the pass, if the server needs one, in LOCKON_TICKET
 #include <lockon/client.h>
 #include <math.h>
 #include <stdio.h>

@@ -18,7 +18,7 @@ function Connection.new(address, name, pass, world)
     local self = setmetatable({name = name, world = world, silent_s = 0}, Connection)
     if pass ~= "" then
         self.ticket, self.session_key = Seal.split(pass)
-        if not self.ticket then self.closed = "LOCKON_TICKET is not a whole ticket" end
+        if not self.ticket then self.closed = "LOCKON_TICKET is not a whole pass" end
     end
     self.host = enet.host_create()
     local found, peer = pcall(self.host.connect, self.host, address, 2)

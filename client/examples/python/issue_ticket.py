@@ -1,4 +1,4 @@
-"""usage: issue_ticket.py SECRET_FILE PLAYER. Prints a ticket, with its key, that lasts an hour."""
+"""usage: issue_ticket.py SECRET_FILE PLAYER. Prints a pass that lasts an hour."""
 import base64, hmac, json, re, sys, time  # noqa: E401
 
 secret_id, secret = re.findall(r"(?m)^\s*lks1\.([\w-]+)\.(\w+)", open(sys.argv[1]).read())[-1]

@@ -16,7 +16,7 @@ def split_pass(text: str) -> tuple[str, bytes]:
     """The ticket, which is sent, and the session key, which never is."""
     ticket, _, key = text.strip().partition(":")
     if not key:
-        raise ValueError("the ticket has no key after its colon")
+        raise ValueError("the pass has no key after its colon")
     return ticket, base64.urlsafe_b64decode(key + "==")
 
 

@@ -131,6 +131,6 @@ export class Composer {
             this.#address.select();
             if (!document.execCommand("copy")) return this.#tell("Press Ctrl-C to copy it.", true);
         }
-        this.#tell(getTicket() ? "Copied, with the ticket." : "Copied.");
+        this.#tell(getTicket() ? "Copied, with the pass." : "Copied.");
     }
 }

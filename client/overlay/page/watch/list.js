@@ -61,7 +61,7 @@ function matches(listed, wanted) {
 function summary({ arenas, refusal }, shown) {
     if (refusal) return `The server says: ${refusal}.`;
     if (!arenas) return "The server does not answer. This page keeps trying.";
-    if (arenas.length === 0) return "Nothing that this ticket is for is on yet.";
+    if (arenas.length === 0) return "Nothing that this pass is for is on yet.";
     if (shown === 0) return "No arena matches that.";
     return `${arenas.filter(isInUse).length} of ${count(arenas.length, "arena")} in use`;
 }
