@@ -42,9 +42,9 @@ static uint64_t size_of(int directory, const char *name) {
 }
 
 // Strangers must not be able to push the evidence of booked matches out.
-void retention_enforce(const char *directory, uint64_t keep_bytes) {
+int retention_enforce(const char *directory, uint64_t keep_bytes) {
     int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd < 0) return;
+    if (fd < 0) return 0;
     struct dirent **entries = NULL;
     int count = scandir(directory, &entries, is_recorders, alphasort);
     uint64_t all_bytes[2] = {0}, newer_bytes[2] = {0}, half_bytes = keep_bytes / 2;
@@ -62,6 +62,7 @@ void retention_enforce(const char *directory, uint64_t keep_bytes) {
     }
     free(entries);
     close(fd);
+    return count > 0 ? count : 0;
 }
 
 static bool lacks_header(int fd) {

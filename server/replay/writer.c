@@ -19,6 +19,10 @@
 
 enum { MAX_QUEUED_BYTES = 64 << 20, ZSTD_LEVEL = 1, RETENTION_STEPS = 32, AWAIT_STEP_US = 1000 };
 
+// Measuring a large directory as each replay closes would hold up the other recordings. This rest,
+// for each thousand replays measured, is some fifty times what that takes.
+enum { REST_US_A_THOUSAND = 200000 };
+
 // A chunk to write, unless it is a file's `opening` or `closing`.
 typedef struct job {
     struct job *next;
@@ -63,6 +67,7 @@ struct recorder {
     ZSTD_CCtx *zstd;
     byte_buffer compressed;
     uint64_t enforced_at_bytes;
+    int64_t rested_at_us;
 };
 
 static void count_failure(recorder *r, const char *path, const char *cause) {
@@ -130,7 +135,9 @@ static bool write_chunk(recorder *r, replay_file *file, const byte_buffer *chunk
 
 static void enforce_retention(recorder *r) {
     r->enforced_at_bytes = r->written_bytes;
-    if (r->plan.keep_bytes > 0) retention_enforce(r->plan.directory, r->plan.keep_bytes);
+    if (r->plan.keep_bytes == 0) return;
+    const int64_t thousands = retention_enforce(r->plan.directory, r->plan.keep_bytes) / 1000;
+    r->rested_at_us = clock_monotonic_us() + thousands * REST_US_A_THOUSAND;
 }
 
 // Empties the chunk.
@@ -182,7 +189,7 @@ static void finish(recorder *r, replay_file *file) {
     } else if (file->fd >= 0) {
         if (fdatasync(file->fd) != 0) writer_abandon(file, strerror(errno));
         // Still locked, so the replay that a result has just named is not the one to go.
-        enforce_retention(r);
+        if (clock_monotonic_us() >= r->rested_at_us) enforce_retention(r);
         close(file->fd);
     }
     if (!file->stopped) r->warned = false;

@@ -34,9 +34,10 @@ void writer_close(replay_file *file);
 void writer_discard(replay_file *file);
 
 // Deletes the oldest replays in the directory until they fit, but none that is being written.
+// Returns how many it looked at.
 // Walk-in matches, whose files have this before the suffix, and booked ones are each sure of half.
 #define WALK_IN_MARK ".walk-in"
-void retention_enforce(const char *directory, uint64_t keep_bytes);
+int retention_enforce(const char *directory, uint64_t keep_bytes);
 
 // Deletes the files whose recorder was killed before it had written their header.
 void retention_remove_stubs(const char *directory);

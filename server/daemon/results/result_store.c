@@ -248,6 +248,7 @@ static void learn(rollover *r, const result_store *store, const store_listing *l
 
 void rollover_enforce(rollover *r, const result_store *store, const char *newest) {
     store_listing l = store_list(store);
+    r->seen = l.count;
     if (!l.fault) learn(r, store, &l);
     for (size_t i = 0, left = l.count; i < l.count && left > r->keep; i++) {
         const char *name = l.entries[i]->d_name;

@@ -72,7 +72,8 @@ const char *store_name(const char *id, char name[NAME_MAX + 1]);
 // Starts zeroed, but for the limit.
 typedef struct rollover {
     uint32_t keep;
-    uint32_t booked;  // results in the spool at the last look
+    size_t seen;      // results in the spool at the last look
+    uint32_t booked;  // of those
     uint64_t deleted; // so far
     json_t *known;    // for each file's name, whether it is a walk-in's, so that it is read once
 } rollover;

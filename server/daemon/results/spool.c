@@ -14,6 +14,7 @@ enum {
     RETRY_MS = 1000,    // while the disk refuses, or the spool is full
     RECOUNT_MS = 15000, // while results wait to be collected
     REPLAY_PATIENCE_US = 2000000,
+    REST_US_A_THOUSAND = 100000, // of results listed, which is some fifty times what that takes
 };
 
 typedef enum job_kind { JOB_OPEN, JOB_RESULT, JOB_FORGET } job_kind;
@@ -45,7 +46,8 @@ struct spool {
     job *stuck; // results that the disk has refused
     rollover rollover;
     char newest[NAME_MAX + 1];
-    int64_t next_look_us;
+    int64_t next_look_us, next_listing_us;
+    bool owes_listing;
 
     pthread_mutex_t mutex; // for the rest; taken before the courier's
     job *queue;
@@ -176,23 +178,31 @@ static void retry_stuck(spool *s) {
     }
 }
 
+// Listing a large spool after every result would cost by the square of its size, and bookings wait
+// for this thread.
+static void roll_over(spool *s) {
+    s->owes_listing = clock_monotonic_us() < s->next_listing_us;
+    if (s->owes_listing) return;
+    rollover_enforce(&s->rollover, &s->store, s->newest);
+    LOCKED(s, s->counts.uncollected = s->rollover.booked;
+           s->counts.rolled_over = s->rollover.deleted);
+    s->next_listing_us =
+        clock_monotonic_us() + (int64_t)(s->rollover.seen / 1000) * REST_US_A_THOUSAND;
+}
+
 // Nothing tells the daemon that the operator has freed space or collected results.
 static void look_at_disk(spool *s) {
     retry_stuck(s);
     if (spool_count(s).disk_refuses && !s->stuck && store_has_room(&s->store)) {
         LOCKED(s, s->counts.disk_refuses = false);
     }
-    if (s->has_disk && !s->courier) {
-        rollover_enforce(&s->rollover, &s->store, s->newest);
-        LOCKED(s, s->counts.uncollected = s->rollover.booked;
-               s->counts.rolled_over = s->rollover.deleted);
-    }
+    if (s->has_disk && !s->courier) roll_over(s);
     s->next_look_us = clock_monotonic_us() + (int64_t)RETRY_MS * 1000;
 }
 
 static int sleep_ms(spool *s) {
     spool_counts counts = spool_count(s);
-    if (counts.disk_refuses || counts.full) return RETRY_MS;
+    if (counts.disk_refuses || counts.full || s->owes_listing) return RETRY_MS;
     return counts.uncollected > 0 ? RECOUNT_MS : WORKER_FOREVER;
 }
 
@@ -203,6 +213,7 @@ static void run_writer(void *context) {
         if (clock_monotonic_us() >= s->next_look_us) look_at_disk(s);
     }
     run_queue(s);
+    s->next_listing_us = 0;
     look_at_disk(s);
 }
 
