@@ -166,6 +166,11 @@ flag_list flags_parse(const usage *u, int argc, char **argv) {
     for (int i = 1; i < argc;) {
         const char *argument = argv[i];
         if (only_operands || argument[0] != '-' || !argument[1]) {
+            if (operands.count == u->max_operands &&
+                strstr(u->operands ? u->operands : "", "...")) {
+                REFUSE(u->name, "takes at most %zu arguments, and '%s' is one more", operands.count,
+                       argument);
+            }
             if (operands.count == u->max_operands) {
                 REFUSE(u->name, "unexpected argument '%s'; see %s --help", argument, u->name);
             }

@@ -8,7 +8,13 @@
 struct lws;
 
 // Close codes (docs/stream.md). Some clients reject 1013, the registered "try again later".
-enum { CLOSE_STOPPING = 1001, CLOSE_REFUSED = 4403, CLOSE_NO_ARENA = 4404, CLOSE_TRY_LATER = 4503 };
+enum {
+    CLOSE_STOPPING = 1001,
+    CLOSE_TOO_LONG = 1009,
+    CLOSE_REFUSED = 4403,
+    CLOSE_NO_ARENA = 4404,
+    CLOSE_TRY_LATER = 4503
+};
 
 // False, with the cause, if the plan keeps to this machine and the request is from beyond it.
 bool door_is_open_to(const web_plan *plan, struct lws *request, lockon_error *refusal);

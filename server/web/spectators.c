@@ -26,6 +26,7 @@ struct spectator {
     byte_buffer introduction;  // until it has been sent
     byte_buffer last_messages; // which go before the close
     uint64_t offset;
+    size_t message_bytes;    // so far, of the one that it is sending
     int64_t behind_since_us; // less the time it has earned; 0 while it has been sent everything
     int close_code;
     char close_reason[CLOSE_REASON_BYTES + 1];
@@ -174,6 +175,21 @@ static bool send_next(spectator *s) {
     return sent;
 }
 
+// A message may come in pieces, whose sum is what the limit is on.
+static void receive(spectator *s, void *bytes, size_t size) {
+    if (!s->route) return;
+    const web_plan *plan = &web_of(s->wsi)->plan;
+    s->message_bytes += size;
+    if (s->message_bytes + lws_remaining_packet_payload(s->wsi) > MAX_MESSAGE_BYTES) {
+        lockon_error cause;
+        error_set(&cause, "a message is limited to %d bytes", MAX_MESSAGE_BYTES);
+        dismiss(s, CLOSE_TOO_LONG, cause.message);
+        return;
+    }
+    if (lws_is_final_fragment(s->wsi)) s->message_bytes = 0;
+    if (plan->receive) plan->receive(plan->context, bytes, size);
+}
+
 static int on_spectator(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *in,
                         size_t size) {
     spectator *s = user;
@@ -187,13 +203,7 @@ static int on_spectator(struct lws *wsi, enum lws_callback_reasons reason, void 
         buffer_free(&s->last_messages);
         web_of(wsi)->socket_count--;
         return 0;
-    case LWS_CALLBACK_RECEIVE: {
-        const web_plan *plan = &web_of(wsi)->plan;
-        if (size > MAX_MESSAGE_BYTES || lws_remaining_packet_payload(wsi) > MAX_MESSAGE_BYTES)
-            return -1;
-        if (s->route && plan->receive) plan->receive(plan->context, in, size);
-        return 0;
-    }
+    case LWS_CALLBACK_RECEIVE: receive(s, in, size); return 0;
     default: return 0;
     }
 }

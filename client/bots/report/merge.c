@@ -97,7 +97,9 @@ static bool add_parts(report *into, const report *from) {
     size_t count = from->part_count ? from->part_count : 1;
     for (size_t i = 0; i < count; i++)
         if (has_part(into, added[i].id)) return refuse(into, "the same run was given twice");
-    if (into->part_count + count > REPORT_PARTS) return refuse(into, "it has too many parts");
+    _Static_assert(REPORT_PARTS == 1024, "the message names it");
+    if (into->part_count + count > REPORT_PARTS)
+        return refuse(into, "it has more than 1,024 parts");
 
     bool sufficed = suffices(measure_overlap(into));
     for (size_t i = 0; i < count; i++) into->parts[into->part_count++] = added[i];

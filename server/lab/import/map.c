@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -36,6 +37,15 @@ static int write_level(const level *l, const model *m, const char *objects, cons
     return EXIT_OK;
 }
 
+static void name_memory_limit(lockon_error *error) {
+    struct rlimit bytes;
+    if (!strstr(error->message, "out of memory") && !strstr(error->message, strerror(ENOMEM)))
+        return;
+    if (getrlimit(RLIMIT_DATA, &bytes) == 0)
+        error_set(error, "%s, under a limit of %ju MiB", error->message,
+                  (uintmax_t)bytes.rlim_cur >> 20);
+}
+
 // Runs in a process of its own.
 static int convert(const char *path, const char *output, affine to_map) {
     lockon_error error;
@@ -47,6 +57,7 @@ static int convert(const char *path, const char *output, affine to_map) {
                         : NULL;
     const bool made = objects;
     if (read && !made) error_set(&error, "%s: %s", path, error.message);
+    if (!made) name_memory_limit(&error);
     const int code = made ? write_level(&l, &m, objects, output)
                           : program_fail(import_name, EXIT_USAGE, "%s", error.message);
     free(objects);
@@ -64,24 +75,33 @@ static int convert(const char *path, const char *output, affine to_map) {
 }
 #endif
 
+typedef struct allowance {
+    struct rlimit bytes, processor_s;
+} allowance;
+
 // The readers count their own work, but not that of the libraries. A limit that is already lower
 // stays.
-static void limit_resources(void) {
-    const rlim_t more_bytes = (rlim_t)3 << 30, processor_s = 60;
+static allowance find_allowance(void) {
     char *status = file_read("/proc/self/status", 1 << 16, NULL, NULL);
     const char *line = status ? strstr(status, "VmData:") : NULL;
-    const rlim_t limit =
-        more_bytes + (line ? strtoull(line + strlen("VmData:"), NULL, 10) << 10 : 0);
+    const rlim_t used_bytes = line ? strtoull(line + strlen("VmData:"), NULL, 10) << 10 : 0;
     free(status);
-    setrlimit(RLIMIT_DATA, &(struct rlimit){limit, limit});
-    setrlimit(RLIMIT_CPU, &(struct rlimit){processor_s, processor_s + 1});
+    allowance a;
+    getrlimit(RLIMIT_DATA, &a.bytes);
+    getrlimit(RLIMIT_CPU, &a.processor_s);
+    a.bytes.rlim_cur = MIN(a.bytes.rlim_cur, used_bytes + ((rlim_t)3 << 30));
+    a.processor_s.rlim_cur = MIN(a.processor_s.rlim_cur, 60);
+    a.processor_s.rlim_max = MIN(a.processor_s.rlim_max, a.processor_s.rlim_cur + 1);
+    return a;
 }
 
 // A damaged model may crash a decoder. In a process of its own, that still ends in a message.
 static int convert_apart(const char *path, const char *output, affine to_map) {
+    const allowance a = find_allowance();
     pid_t child = fork();
     if (child == 0) {
-        limit_resources();
+        setrlimit(RLIMIT_DATA, &a.bytes);
+        setrlimit(RLIMIT_CPU, &a.processor_s);
         return convert(path, output, to_map);
     }
     int status;
@@ -89,6 +109,10 @@ static int convert_apart(const char *path, const char *output, affine to_map) {
         return program_fail(import_name, EXIT_FAILED, "cannot run the reader: %s", strerror(errno));
     if (WIFEXITED(status)) return WEXITSTATUS(status);
     if (WTERMSIG(status) == SIGPIPE) return EXIT_FAILED; // nobody read the list to its end
+    if (WTERMSIG(status) == SIGXCPU)
+        return program_fail(import_name, EXIT_USAGE,
+                            "%s: past the limit of %ju s of processor time", path,
+                            (uintmax_t)a.processor_s.rlim_cur);
     return program_fail(import_name, EXIT_USAGE,
                         "%s: the model is damaged or too large: its reader ended with \"%s\"", path,
                         strsignal(WTERMSIG(status)));
