@@ -11,39 +11,27 @@ static bool does_damage(const void *effect) {
     return ((const lockon_effect *)effect)->damage != 0;
 }
 
-static bool check_effect(void *owner, key_fault *fault) {
-    const lockon_effect *effect = owner;
-    if (effect->flags & ~(uint32_t)EFFECT_FLAGS)
-        return key_fail(fault, "flags",
-                        "an effect can give only stealthed, phased, invulnerable, superArmor and "
-                        "jammed");
-    return true;
-}
-
 #define KEY_OWNER lockon_effect
-const key_table effect_keys = {
-    KEY_ROWS(
-        KEY_DURATION("duration", duration_ticks, KEY_REQUIRED, 0.001, LONGEST_S,
-                     "From the end of the tick that applies it. Applying it again starts afresh."),
-        KEY_FLAGS("flags", flags, "[]", &actor_flag_names,
-                  "The actor has these: any of `stealthed`, `phased`, `invulnerable`, `superArmor` "
-                  "and `jammed`."),
-        KEY_GROUP("damage", "Hits that ignore reach, walls, guards and cloaks.",
-                  KEY_NUMBER("amount", damage, "0", -MOST, MOST, "Of each hit. Negative heals."),
-                  KEY_DURATION("interval", interval_ticks, KEY_REQUIRED, 0.001, LONGEST_S,
-                               "From its beginning to the first hit, and between hits. Required "
-                               "with an amount.",
-                               .relevant = does_damage)),
-        KEY_NUMBER("shield", shield, "0", 0, MOST,
-                   "It takes this much damage first, and ends when that is spent."),
-        KEY_NUMBER("speedScale", speed_scale, "1", 0, 10,
-                   "Multiplies the speed of a walk, boost, flight and dodge."),
-        KEY_NUMBER("damageTakenScale", damage_taken_scale, "1", 0, 100,
-                   "Multiplies the damage that the actor takes, before any shield."),
-        KEY_FLAGS("endsOn", ends_on, "[]", &effect_ending_names,
-                  "It ends when a later `attack` of the actor is accepted, or when `damage` hurts "
-                  "its health.")),
-    .check = check_effect};
+const key_table effect_keys = {KEY_ROWS(
+    KEY_DURATION("duration", duration_ticks, KEY_REQUIRED, 0.001, LONGEST_S,
+                 "From the end of the tick that applies it. Applying it again starts afresh."),
+    KEY_FLAGS("flags", flags, "[]", &actor_flag_names, "The actor has these while it lasts.",
+              .barred_names = ~(uint32_t)EFFECT_FLAGS),
+    KEY_GROUP("damage", "Hits that ignore reach, walls, guards and cloaks.",
+              KEY_NUMBER("amount", damage, "0", -MOST, MOST, "Of each hit. Negative heals."),
+              KEY_DURATION("interval", interval_ticks, KEY_REQUIRED, 0.001, LONGEST_S,
+                           "From its beginning to the first hit, and between hits. Required "
+                           "with an amount.",
+                           .relevant = does_damage)),
+    KEY_NUMBER("shield", shield, "0", 0, MOST,
+               "It takes this much damage first, and ends when that is spent."),
+    KEY_NUMBER("speedScale", speed_scale, "1", 0, 10,
+               "Multiplies the speed of a walk, boost, flight and dodge."),
+    KEY_NUMBER("damageTakenScale", damage_taken_scale, "1", 0, 100,
+               "Multiplies the damage that the actor takes, before any shield."),
+    KEY_FLAGS("endsOn", ends_on, "[]", &effect_ending_names,
+              "It ends when a later `attack` of the actor is accepted, or when `damage` hurts "
+              "its health."))};
 #undef KEY_OWNER
 
 static bool lures(const void *object) {

@@ -6,7 +6,8 @@
 
 enum { MAX_MATCH_S = 86400 };
 
-static bool check_teams(const match_settings *m, key_fault *fault) {
+static bool check_teams(void *owner, key_fault *fault) {
+    const match_settings *m = owner;
     for (uint32_t i = 0; i < m->team_count; i++) {
         if (!*m->teams[i].name) return key_fail(fault, "teams", "a team needs a name");
         for (uint32_t j = 0; j < i; j++) {
@@ -20,13 +21,6 @@ static bool check_teams(const match_settings *m, key_fault *fault) {
                         name_of(&game_mode_names, m->mode));
     }
     return true;
-}
-
-static bool check_match(void *owner, key_fault *fault) {
-    const match_settings *m = owner;
-    if (m->time_limit_ticks == 0)
-        return key_fail(fault, "timeLimit", "must be at least one tick, or none");
-    return check_teams(m, fault);
 }
 
 #define WAIT(key, member, initial, ...) \
@@ -62,7 +56,8 @@ const key_table match_keys = {
                     KEY_WORD("none", 0)),
         KEY_INTEGER("killScore", kill_score, "1", 0, MAX_POINTS,
                     "What a kill scores. Killing an ally costs as much."),
-        WAIT("timeLimit", time_limit_ticks, "none", "Ends a round.", KEY_WORD("none", NEVER_TICKS)),
+        KEY_DURATION("timeLimit", time_limit_ticks, "none", 0.001, MAX_MATCH_S, "Ends a round.",
+                     KEY_WORD("none", NEVER_TICKS)),
         KEY_BOOL("elimination", elimination, "false",
                  "Players have one life a round, and the last side alive wins it."),
         WAIT("respawn", respawn_ticks, "3 s", "From a player's death to its next life.",
@@ -74,5 +69,5 @@ const key_table match_keys = {
              "From the end of the match until the arena moves on."),
         WAIT("holdSeat", hold_seat_ticks, "30 s",
              "How long a disconnected player keeps its seat, team and score.")),
-    .check = check_match};
+    .check = check_teams};
 #undef KEY_OWNER

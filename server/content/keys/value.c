@@ -91,13 +91,18 @@ static void append(char *out, const char *separator, const char *text) {
     snprintf(out + length, VALUE_RULE_BYTES - length, "%s%s", length ? separator : "", text);
 }
 
+bool value_takes_name(const key_row *row, uint32_t index) {
+    return index >= 32 || !(row->barred_names >> index & 1);
+}
+
 const char *value_rule(const key_row *row, char out[VALUE_RULE_BYTES]) {
     char min[QUANTITY_TEXT_BYTES], max[QUANTITY_TEXT_BYTES];
     out[0] = '\0';
     if (row->type == KEY_TYPE_BOOL) {
         append(out, "", "true or false");
     } else if (row->names) {
-        for (uint32_t i = 0; i < row->names->count; i++) append(out, ", ", row->names->names[i]);
+        for (uint32_t i = 0; i < row->names->count; i++)
+            if (value_takes_name(row, i)) append(out, ", ", row->names->names[i]);
     } else {
         bool shows_unit = row->unit && strcmp(row->unit, "%") != 0;
         snprintf(out, VALUE_RULE_BYTES, "%s%s to %s%s%s",
@@ -128,11 +133,14 @@ static bool parse_number(const key_row *row, const char *text, double *number,
 static bool parse_name(const key_row *row, const char *text, double *value, lockon_error *error) {
     int index = name_find(row->names, text);
     *value = index;
-    if (index >= 0) return true;
-    choices c = {.wrong = text};
-    for (uint32_t i = 0; i < row->names->count; i++) choices_add(&c, row->names->names[i]);
-    for (const key_word *w = value_words(row); w->word; w++) choices_add(&c, w->word);
     char advice[VALUE_RULE_BYTES];
+    if (index >= 0)
+        return value_takes_name(row, (uint32_t)index) ||
+               error_fail(error, "cannot be given here (allowed: %s)", value_rule(row, advice));
+    choices c = {.wrong = text};
+    for (uint32_t i = 0; i < row->names->count; i++)
+        if (value_takes_name(row, i)) choices_add(&c, row->names->names[i]);
+    for (const key_word *w = value_words(row); w->word; w++) choices_add(&c, w->word);
     return error_fail(error, "is unknown; %s", choices_advice(&c, advice, sizeof advice));
 }
 

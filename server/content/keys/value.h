@@ -29,4 +29,7 @@ bool value_format(const key_row *row, double value, int32_t tick_rate, char out[
 // What the row allows: "0 to 60 s, or never". Returns `out`.
 const char *value_rule(const key_row *row, char out[VALUE_RULE_BYTES]);
 
+// Whether the row takes that one of its `names`.
+bool value_takes_name(const key_row *row, uint32_t index);
+
 #endif

@@ -231,8 +231,8 @@ const key_table weapon_keys = {
                       "The profile while it is in hand; with none, the match's.",
                       KEY_WORD("none", -1)),
         KEY_ENUM("needsLock", needs_lock, "never", &lock_need_names,
-                 "`never` is fire-and-forget. Under `throughout`, guidance ends for good when the "
-                 "lock does."),
+                 "Under `never` it attacks with or without a lock. The others need a complete one, "
+                 "and under `throughout` guidance ends for good when the lock does."),
         KEY_VEC3("muzzle", muzzle_m, "[0, 0, 0]", -50, 50,
                  "Where shots start, from the eye: ahead, up and to the right."),
         KEY_INCLUDE_SAME(&timing_keys),

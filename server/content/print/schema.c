@@ -30,10 +30,11 @@ static json_t *with_unit(const char *units) {
     return json_pack("{ss ss+}", "type", "string", "pattern", NUMBER_PATTERN, units);
 }
 
-static json_t *names_of(const name_list *list) {
+static json_t *names_of(const key_row *row) {
     json_t *names = json_array();
-    for (uint32_t i = 0; i < list->count; i++)
-        json_array_append_new(names, json_string(list->names[i]));
+    for (uint32_t i = 0; i < row->names->count; i++)
+        if (value_takes_name(row, i))
+            json_array_append_new(names, json_string(row->names->names[i]));
     return json_pack("{so}", "enum", names);
 }
 
@@ -102,9 +103,9 @@ static void add_forms(json_t *forms, const key_row *row, bool in_list) {
         break;
     case KEY_TYPE_DURATION: form = with_unit("(s|ms|frames?|min|h)$"); break;
     case KEY_TYPE_TURN_RATE: form = with_unit("(deg|\xc2\xb0)/(s|frame)$"); break;
-    case KEY_TYPE_ENUM: form = names_of(row->names); break;
+    case KEY_TYPE_ENUM: form = names_of(row); break;
     case KEY_TYPE_FLAGS:
-        form = json_pack("{ss so}", "type", "array", "items", names_of(row->names));
+        form = json_pack("{ss so}", "type", "array", "items", names_of(row));
         break;
     case KEY_TYPE_VEC3:
         form = json_pack("{ss si si so}", "type", "array", "minItems", 3, "maxItems", 3, "items",

@@ -47,20 +47,21 @@ static bool check_state(void *owner, key_fault *fault) {
 
 #define KEY_OWNER set_command
 static const key_table state_keys = {
-    KEY_ROWS(KEY_VEC3("position", position, "[0, 0, 0]", -MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M,
-                      "Of the body's centre. In `set`, a teleport.", .given_bit = SET_POSITION),
-             KEY_VEC3("velocity", velocity, "[0, 0, 0]", -MAX_SPEED_M_S, MAX_SPEED_M_S,
-                      "A posed actor keeps it.", .given_bit = SET_VELOCITY),
-             KEY_VEC3("aim", aim, "[1, 0, 0]", -1e6, 1e6, "Of any length.", .given_bit = SET_AIM),
-             KEY_FLAGS("flags", flags, KEY_UNSET, &actor_flag_names, "In place of the class's.",
-                       .given_bit = SET_FLAGS),
-             KEY_NUMBER("threat", threat, KEY_UNSET, 0, 1e6, "In place of the class's.",
-                        .given_bit = SET_THREAT),
-             KEY_NUMBER("health", health, KEY_UNSET, 0, 1e9,
-                        "In place of the class's. For an actor, also its full health.",
-                        .given_bit = SET_HEALTH),
-             KEY_ENUM("tier", tier, KEY_UNSET, &tier_names, "In place of the class's.",
-                      .given_bit = SET_TIER)),
+    KEY_ROWS(
+        KEY_VEC3("position", position, "[0, 0, 0]", -MAX_MAP_EXTENT_M, MAX_MAP_EXTENT_M,
+                 "Of the body's centre. In `set`, a teleport.", .given_bit = SET_POSITION),
+        KEY_VEC3("velocity", velocity, "[0, 0, 0]", -MAX_SPEED_M_S, MAX_SPEED_M_S,
+                 "A posed actor keeps it.", .given_bit = SET_VELOCITY),
+        KEY_VEC3("aim", aim, "[1, 0, 0]", -1e6, 1e6, "Of any length.", .given_bit = SET_AIM),
+        KEY_FLAGS("flags", flags, KEY_UNSET, &actor_flag_names, "In place of the class's.",
+                  .given_bit = SET_FLAGS),
+        KEY_NUMBER("threat", threat, KEY_UNSET, 0, 1e6, "In place of the class's.",
+                   .given_bit = SET_THREAT),
+        KEY_NUMBER("health", health, KEY_UNSET, 0, 1e9,
+                   "In place of the class's. For an actor it is above 0, and also its full health.",
+                   .given_bit = SET_HEALTH),
+        KEY_ENUM("tier", tier, KEY_UNSET, &tier_names, "In place of the class's.",
+                 .given_bit = SET_TIER)),
     .check = check_state, .given = KEY_FIELD(fields)};
 #undef KEY_OWNER
 

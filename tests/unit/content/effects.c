@@ -18,8 +18,8 @@ Test(effects, what_cannot_work_is_refused) {
     expect_refused("effects:\n  e: {shield: 5}", "my.yaml:2: effects.e.duration:", "missing");
     expect_refused("effects:\n  e: {duration: 1 s, damage: {amount: 5}}",
                    "my.yaml:2: effects.e.damage.interval:", "missing");
-    expect_refused("effects:\n  e: {duration: 1 s, flags: [flying]}",
-                   "my.yaml:2: effects.e.flags:", "can give only");
+    expect_refused("effects:\n  e: {duration: 1 s, flags: [flying]}", "my.yaml:2: effects.e.flags:",
+                   "stealthed, phased, invulnerable, superArmor, jammed)");
     expect_refused("objects:\n  o: {kind: smoke}", "my.yaml:2: objects.o.radius:", "missing");
     expect_refused("objects: {o: {kind: smoke, radius: 1}}\nweapons:\n"
                    "  w: {kind: hitscan, onEnd: {spawn: o}}",

@@ -71,6 +71,7 @@ typedef struct key_row {
     const char *help;
     const key_word *words;
     const name_list *names;
+    uint32_t barred_names; // a bit for each of those that this key does not take
     const char *refers_to; // a path from the top of the file, to named entries or a list
     int32_t first_index;   // what a reference to the first of them stores
     const struct key_table *table;
