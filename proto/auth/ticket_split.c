@@ -14,7 +14,8 @@ bool ticket_split(const char *pass, char ticket[TICKET_BYTES], uint8_t key[SEAL_
 
     // A secret pasted by mistake must not be sent to anyone.
     if (strncmp(pass, "lk1.", 4) != 0)
-        return error_fail(error, "that is not a pass: one starts with `lk1.`");
+        return error_fail(error,
+                          "that is not a pass (a ticket with its key): one starts with `lk1.`");
     const char *colon = memchr(pass, ':', size);
     if (!colon) return error_fail(error, "the pass lacks its key, the part after the colon");
     size_t ticket_size = (size_t)(colon - pass);

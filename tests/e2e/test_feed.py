@@ -88,7 +88,7 @@ def test_a_private_feed_takes_only_a_spectators_own_ticket(lockond, secret, tmp_
     ticket = spectator_ticket(secret)
     wrong = {
         "": "needs a ticket",
-        "nonsense": "ticket",
+        "nonsense": "not a pass",
         spectator_ticket(tmp_path / "other", "--live"): "secret|sign",
         spectator_ticket(secret, "--arena", 2): "arena",
         ticket[:-8] + "A" * 8: "key",

@@ -100,7 +100,8 @@ LIMITS = [
     Limit("seconds", 3600, played(lambda n: {"duration": f"{n} s", "timeline": [
         {"at": f"{min(n, 3600) - 1} s", "actor": "a", "do": "lock"}]}),
         gives("lock", lambda n: 1, phase="locked")),
-    Limit("projectiles", 16384, played(volleys), gives("projectileEnded", lambda n: n // 128 * 128)),
+    Limit("projectiles", 16384, played(volleys),
+          gives("projectileEnded", lambda n: n // 128 * 128)),
     Limit("teams", 64, played(lambda n: {"actors": [{"name": k, "team": k} for k in names(n)]}),
           gives("spawned")),
     Limit("bytes of a script", MIB, scripted(long_script), gives("value", lambda n: 1)),
@@ -174,7 +175,8 @@ def test_a_runaway_script_is_stopped_within_the_caps(body, refusal, tmp_path):
 
 @pytest.mark.parametrize("design", [
     {"kind": "smoke", "radius": 1}, {"kind": "zone", "radius": 1}, {"kind": "pickup", "health": 1},
-    {"kind": "barrier", "size": [1, 1, 1]}, {"kind": "decoy", "radius": 1}], ids=lambda d: d["kind"])
+    {"kind": "barrier", "size": [1, 1, 1]}, {"kind": "decoy", "radius": 1}],
+    ids=lambda d: d["kind"])
 def test_objects_stop_at_their_limit(design, tmp_path):
     def cost(n):
         script = in_a_round("""
