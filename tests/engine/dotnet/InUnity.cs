@@ -87,7 +87,7 @@ internal static class InUnity
     // Each failure's handler tries the next thing, as a game's would.
     public static void Reconnect(string address, string ticket)
     {
-        var connection = new LockonConnection { address = "127.0.0.1:99999" };
+        var connection = new LockonConnection { address = "127.0.0.1:<b>" };
         var told = new List<string>();
         connection.connected.AddListener(() => told.Add("connected"));
         connection.disconnected.AddListener((reason, cause) =>
@@ -100,6 +100,7 @@ internal static class InUnity
         connection.Message("Start")();
         Until(() => told.Count == 3, connection.Message("Update"));
         Check(told.SequenceEqual(new[] { "cannotStart", "ticketNeeded", "connected" }));
+        Check(Debug.Logged.Contains("b>") && !Debug.Logged.Contains('<'));
         connection.Disconnect();
     }
 }

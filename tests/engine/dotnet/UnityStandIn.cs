@@ -103,7 +103,9 @@ namespace UnityEngine
 
     public static class Debug
     {
-        public static void LogWarning(object message, Object context) => Console.Error.WriteLine(message);
+        public static string Logged = "";
+
+        public static void LogWarning(object message, Object context) => Logged += message + "\n";
     }
 
     public static class Input

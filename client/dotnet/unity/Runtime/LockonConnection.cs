@@ -125,7 +125,8 @@ namespace Lockon.Unity
         private void Close(string reason, string cause)
         {
             Disconnect();
-            Debug.LogWarning($"Lockon: {cause} ({reason})", this);
+            // The console would take a server's words as rich text, which can hold links.
+            Debug.LogWarning($"Lockon: {cause.Replace('<', '\u2039')} ({reason})", this);
             disconnected.Invoke(reason, cause);
         }
 
