@@ -126,6 +126,30 @@ def test_the_archive_has_both_platforms_and_their_notices(archive, game):
     assert re.findall(r"^\t\[ *\d+\] (\w+)$", windows, re.MULTILINE) == ["lockon_godot_start"]
 
 
+@pytest.mark.parametrize("platform, program, libraries", [
+    ("Linux", "game.x86_64", ["liblockon-client.so.0", "liblockon-godot.so"]),
+    ("Windows Desktop", "game.exe", ["lockon-client.dll", "lockon-godot.dll"])])
+def test_an_exported_game_has_its_platforms_libraries(game, tmp_path, platform, program, libraries):
+    project, out = game.copy(tmp_path), tmp_path / "out"
+    out.mkdir()
+    # Debian has no export templates. Godot only copies one, so any binary of the platform will do.
+    (project.path / "export_presets.cfg").write_text(f"""[preset.0]
+name="game"
+platform="{platform}"
+runnable=true
+export_filter="all_resources"
+include_filter=""
+exclude_filter=""
+[preset.0.options]
+custom_template/release="{project.path}/addons/lockon/bin/{libraries[0]}"
+binary_format/architecture="x86_64"
+application/modify_resources=false
+""")
+    run(GODOT, "--headless", "--path", project.path, "--export-release", "game", out / program,
+        env=project.env, timeout=300)
+    assert {path.name for path in out.iterdir()} == {program, "game.pck", *libraries}
+
+
 def test_the_c_passes_the_linter(archive):
     run(ROOT / "tests/lint", "client/godot/native", timeout=600,
         env={**os.environ, "LOCKON_LINT_BUILD": str(ROOT / "build/godot/linux")})
