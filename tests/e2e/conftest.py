@@ -2,12 +2,16 @@
 
 import contextlib
 import itertools
+import signal
 import tempfile
 from pathlib import Path
 
 import pytest
 
 from harness import Daemon, Process, run
+
+# A shell starts a background job with Ctrl-C ignored, which the programs under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
