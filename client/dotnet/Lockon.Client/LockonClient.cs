@@ -98,9 +98,14 @@ public sealed unsafe partial class LockonClient : ILevel, IDisposable
     /// <summary>
     /// For programs with no frames: sleeps until a datagram arrives, or this long.
     /// </summary>
+    /// <exception cref="ArgumentOutOfRangeException">
+    /// The timeout is infinite. Only <see cref="Update"/> can notice that the server has gone.
+    /// </exception>
     public void Wait(TimeSpan timeout)
     {
         using var client = handle.Borrow();
+        if (timeout == Timeout.InfiniteTimeSpan)
+            throw new ArgumentOutOfRangeException(nameof(timeout), "a wait must end, so that Update can run");
         lockon_client_wait(client, (uint)Math.Clamp(timeout.TotalMilliseconds, 0, int.MaxValue));
     }
 

@@ -49,6 +49,7 @@ internal static class Mistakes
         Player copy = client.FindPlayer(client.Status.PlayerId)!.Value;
         var walk = client.Actors.GetEnumerator();
         Check(walk.MoveNext());
+        Throws<ArgumentOutOfRangeException>(() => client.Wait(System.Threading.Timeout.InfiniteTimeSpan));
         client.Dispose();
         client.Dispose();
         Check(copy.Name == "Zoë" && walk.Current.Health > 0);
