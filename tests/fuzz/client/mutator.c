@@ -31,6 +31,13 @@ static size_t exaggerate(uint8_t *body, size_t size, rng *r) {
     return size - old + number[0];
 }
 
+// Most changes show within a few frames, and each further one costs a prediction.
+static size_t cut_after(const uint8_t *bytes, size_t size, size_t at, rng *r) {
+    for (int left = 4 * fuzz_draw_allowance(r, 1); left > 0 && at + 2 <= size; left--)
+        at += 2 + size_at(bytes + at);
+    return at < size ? at : size;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, unsigned seed) {
     rng r = {seed};
     size_t chosen = 0, count = 0;
@@ -48,5 +55,5 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t max_size, uns
     memmove(body + length, body + old + SPARE_BYTES, rest);
     bytes[chosen] = (uint8_t)(length >> 8);
     bytes[chosen + 1] = (uint8_t)length;
-    return size - old + length;
+    return cut_after(bytes, size - old + length, chosen, &r);
 }
