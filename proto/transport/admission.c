@@ -307,6 +307,6 @@ ruling admission_judge(admission *a, const udp_arrival *arrival, int64_t now_us)
     if (s->diverted) end_diversion(peer, s);
     if (a->connects && d.acknowledgements)
         window_follow(&s->window, peer, d.acknowledgements, d.sent_ms, now_us);
-    s->answered = true;
+    s->answered = s->heard = true;
     return (ruling){.peer = peer, .commands = d.commands};
 }

@@ -49,6 +49,36 @@ Test(admission, a_half_open_connect_draws_few_replies_and_is_reset) {
     cr_assert(replies >= 1 && replies <= 3 && server.connected == 0 && server.closed == 0);
 }
 
+// Connects, and then pings twice a second for so long, as a client does whose acknowledgements are
+// all being lost. Returns how many times in 10 s it is asked for one.
+static int count_verifications(int pings) {
+    rig_listen(1, transport_default_limits());
+    rig_send_connect(2, 1, 1400);
+    rig_run(STEP_US);
+    uint8_t reply[1500];
+    cr_assert(rig_receive_raw(2, reply));
+    const ENetProtocolVerifyConnect *verify = (const void *)(reply + sizeof(ENetProtocolHeader));
+    unsigned peer = ENET_NET_TO_HOST_16(verify->outgoingPeerID) |
+                    (unsigned)verify->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+    const uint8_t ping[] = {
+        (uint8_t)(peer >> 8), (uint8_t)peer, ENET_PROTOCOL_COMMAND_PING, 0xff, 0, 2};
+    int count = 0;
+    for (int i = 0; i < 20; i++) {
+        if (i < pings) rig_send_raw(2, ping, sizeof ping);
+        rig_run(500000);
+        while (rig_receive_raw(2, reply)) count++;
+    }
+    return count;
+}
+
+Test(admission, a_client_whose_last_step_is_lost_is_asked_again_for_as_long_as_it_speaks) {
+    cr_assert_geq(count_verifications(20), 12);
+}
+
+Test(admission, one_datagram_after_a_connect_draws_few_more_replies) {
+    cr_assert_leq(count_verifications(1), 5);
+}
+
 Test(admission, a_flood_of_half_open_connects_keeps_nobody_out) {
     rig_listen(8, transport_default_limits());
     end *playing = rig_connect();
