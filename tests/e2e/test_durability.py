@@ -37,8 +37,9 @@ def backend():
 def start(lockond, secret):
     def start(state, *flags, to=None, **options):
         url = ("--set", f"results.url={to.url}") if to else ()
-        return lockond("--secret-file", secret, "--state-dir", state, *url, *flags,
-                       settings=SETTINGS, **options)
+        # A drain would otherwise wait 30 s for the delayed feed to end.
+        return lockond("--secret-file", secret, "--state-dir", state, "--spectator-delay", "0s",
+                       *url, *flags, settings=SETTINGS, **options)
     return start
 
 

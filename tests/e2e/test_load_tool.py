@@ -186,7 +186,7 @@ def test_the_search_finds_the_last_seat(lockond):
     (["--threads", "0"], "--threads"),
     (["--start-at", "5"], "--start-at"),
     (["--audience", "eu"], "--secret-file"),
-    (["--tickets", "/dev/null"], "0 tickets"),
+    (["--tickets", "/dev/null"], "0 passes"),
 ])
 def test_bad_usage_is_one_line(arguments, cause):
     done = run("lockon", "bots", "127.0.0.1:1", *arguments, code=2)

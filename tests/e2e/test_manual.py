@@ -44,7 +44,8 @@ def test_every_relative_link_and_anchor_resolves(page):
 
 
 def test_a_missing_file_or_heading_is_found(tmp_path):
-    (tmp_path / "other.md").write_text("# A salvo's `claim`\n## Twice\n## Twice\n```sh\n# Comment\n```\n")
+    (tmp_path / "other.md").write_text(
+        "# A salvo's `claim`\n## Twice\n## Twice\n```sh\n# Comment\n```\n")
     (tmp_path / "page.md").write_text(
         "# Here\n[a](#here) [b](other.md#a-salvos-claim) [c](other.md#twice-1) `d[0](x)`\n"
         "[e](https://example.com/x.md) [f](#there) [g](other.md#comment) ![h](gone.svg)\n")

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import select
 import socket
 import struct
 import subprocess
@@ -114,16 +115,23 @@ def test_commands_that_ride_beside_a_fresh_seal_never_reach_enet(lockond, secret
     with Relay(server.port) as relay, stranger() as thief:
         link = join(relay, ticket(secret, "ana"))
         header = bytes([relay.from_clients[-1][0] & 0x3f, relay.from_clients[-1][1]])
-        fresh = link.seal.seal(1, bytes([0x92, PING, 1]))
-        thief.sendto(header + struct.pack(">BBHI", 0x44, 0xff, 0, 0)
-                     + struct.pack(">BBHHH", 7, 1, 0, 0xffff, len(fresh)) + fresh,
-                     ("127.0.0.1", server.port))
-        wait_for(lambda: strays(server) == 1, "the stray")
+        sent = []
+
+        def draws_a_probe():
+            """It draws none if the client's own last input comes in beside it."""
+            sent.append(link.seal.seal(1, bytes([0x92, PING, 1])))
+            thief.sendto(header + struct.pack(">BBHI", 0x44, 0xff, 0, 0)
+                         + struct.pack(">BBHHH", 7, 1, 0, 0xffff, len(sent[-1])) + sent[-1],
+                         ("127.0.0.1", server.port))
+            wait_for(lambda: strays(server) == len(sent), "the stray")
+            return select.select([thief], [], [], 0)[0]
+        wait_for(draws_a_probe, "a probe")
         received = link.world.inputs_received
         play_until(link, lambda: link.world.inputs_received > received + 20, "more inputs")
-        assert len(thief.recv(1500)) < len(fresh)  # one probe, and nothing more
-        with pytest.raises(BlockingIOError):
-            thief.recv(1500)
+        probes = []
+        while select.select([thief], [], [], 0)[0]:
+            probes.append(thief.recv(1500))
+        assert len(probes) <= len(sent) and all(len(probe) < len(sent[0]) for probe in probes)
     assert moves(server) == 0
 
 
