@@ -234,7 +234,7 @@ Test(ranges, the_longest_lists_and_names_fit_a_welcome) {
     static uint8_t packed[MAX_WELCOME_BYTES];
     load(ARENA);
     memset(&most, 'x', sizeof most);
-    most.friendly_fire = most.devices_differ = true;
+    most.friendly_fire = most.devices_differ = most.describes_attacks = true;
     most.team_count = MAX_TEAMS;
     most.class_count = MAX_CLASSES;
     most.weapon_count = MAX_WEAPONS;
@@ -248,6 +248,7 @@ Test(ranges, the_longest_lists_and_names_fit_a_welcome) {
     for (int i = 0; i < MAX_WEAPONS; i++) {
         most.weapons[i].name[LAST] = 0;
         most.weapons[i].while_dodging = true;
+        most.attacks[i].guidance.velocity_match.enabled = true;
     }
     for (targeting_profile *p = most.profiles; p < most.profiles + MAX_PROFILES; p++) {
         p->name[LAST] = 0;
