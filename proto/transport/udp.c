@@ -69,6 +69,7 @@ static uint32_t read_some(udp *u) {
         if (errno != EAGAIN) u->counters->dropped[TRANSPORT_DROP_SOCKET_ERROR]++;
         return 0;
     }
+    assert((uint32_t)count <= u->capacity);
     for (int i = 0; i < count; i++) {
         u->arrivals[i].size = messages[i].msg_len;
         u->arrivals[i].route = (udp_route){.remote = address_of(&names[i])};
