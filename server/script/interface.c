@@ -91,7 +91,7 @@ const interface_call interface_calls[] = {
      "Ends any object, or takes away an enemy that the script spawned, with no death.",
      IN_ORDER(NEEDS("id", id, ID))},
     {"game.goal", game_goal,
-     "Sends server-run players to within `radius` [1] of a position, or of the actor or object "
+     "Sends fillers or enemies to within `radius` [1] of a position, or of the actor or object "
      "`targetId`, for the rest of the round. They fight on the way, and from there. With neither "
      "it takes the goal away. One's own goal comes before its team's, and that before a goal "
      "for nobody in particular, which is every filler's.",

@@ -43,7 +43,7 @@ const key_table match_keys = {
         KEY_INTEGER("minPlayers", min_players, "1", 1, MAX_PLAYERS,
                     "People needed to start. From 2 on, the last side with one wins by forfeit."),
         KEY_INTEGER("fill", fill, "0", 0, MAX_PLAYERS,
-                    "Server-run players make up this many, and give way as people join."),
+                    "Fillers make up this many players, and give way as people join."),
         KEY_FRACTION("fillSkill", fill_skill, "0.4", 0, 1,
                      "The share of attacks that they try to dodge, block or parry. They also "
                      "react sooner as it rises."),

@@ -111,6 +111,7 @@ const key_table settings_keys = {
                        "Named things that are neither actors nor projectiles."),
              KEY_NAMED("classes", classes, class_count, &class_keys,
                        "Named classes. With none, there is one called `default`."),
-             KEY_NAMED("enemies", npcs, npc_count, &npc_keys, "Named kinds of server-run enemy.")),
+             KEY_NAMED("enemies", npcs, npc_count, &npc_keys,
+                       "Named kinds of enemy that the server runs.")),
     .check = check_settings};
 #undef KEY_OWNER

@@ -46,7 +46,7 @@ static func starter(objects_name: String) -> String:
 	return (
 		"# The server's settings for this level. Exporting again leaves this file alone.\n"
 		+ "extends: [%s]\n\nmatch:\n" % JSON.stringify(objects_name)
-		+ "  fill: 4 # server-run players make up this number\n"
+		+ "  fill: 4 # fillers make up this many players\n"
 		+ "  fillSkill: 0.1 # from 0 to 1\n"
 	)
 
