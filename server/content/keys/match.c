@@ -45,10 +45,11 @@ const key_table match_keys = {
         KEY_INTEGER("fill", fill, "0", 0, MAX_PLAYERS,
                     "Fillers make up this many players, and give way as people join."),
         KEY_FRACTION("fillSkill", fill_skill, "0.4", 0, 1,
-                     "The share of attacks that they try to dodge, block or parry. They also "
+                     "The share of attacks that fillers try to dodge, block or parry. They also "
                      "react sooner as it rises."),
         KEY_BOOL("fillEveryClass", fill_every_class, "false",
-                 "Each takes the playable class that its side has fewest of, and not the default."),
+                 "Each filler takes the playable class that its side has fewest of, and not the "
+                 "default."),
         KEY_BOOL("readyCheck", ready_check, "false", "Waits until every player has pressed ready."),
         WAIT("warmup", warmup_ticks, "0 s", "Unscored play before the first round."),
         KEY_INTEGER("rounds", rounds, "1", 1, 1000, "Best of this many."),

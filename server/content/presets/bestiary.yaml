@@ -1,4 +1,4 @@
-# Classes for server-run enemies: an add, an elite, a caster and a boss. `enemies` puts them in an
+# Classes for enemies: an add, an elite, a caster and a boss. `enemies` puts them in an
 # arena, as pve and boss do.
 targeting:
   default: {}

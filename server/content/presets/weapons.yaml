@@ -1,4 +1,4 @@
-# A weapon of each kind and each guidance law. The built-in arena has them all.
+# A weapon of each kind but `ability`, and of each guidance law. The built-in arena has them all.
 targeting:
   default: {}
   closeQuarters:

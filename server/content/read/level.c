@@ -40,7 +40,7 @@ static const key_table spawn_keys = {
 
 #define KEY_OWNER level
 const key_table level_keys = {KEY_ROWS(KEY_GROUP(
-    "map", "The level. Boxes, triangles and spawn points add to the file or the built-in map.",
+    "map", "The map. Boxes, triangles and spawn points add to the file or the built-in map.",
     KEY_ENUM("builtIn", built_in, "never", KEY_NAMES("never", "ifEmpty", "always"),
              "When the built-in map serves, if there is no file. The built-in arena says "
              "`ifEmpty`: until there are boxes or triangles."),
