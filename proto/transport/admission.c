@@ -105,8 +105,8 @@ static bool counts_at(admission *a, const ENetPeer *peer, enet_uint32 host) {
 }
 
 typedef struct census {
-    bool repeated;     // this very connect already has a slot
-    unsigned sessions; // a bit for each session number that is being sent to this very port
+    ENetPeer *repeated; // if this very connect already has a slot
+    unsigned sessions;  // a bit for each session number that is being sent to this very port
     uint32_t half_open, unproven, same_address, same_address_half_open;
     ENetPeer *first_free;
 } census;
@@ -120,7 +120,7 @@ static census take_census(admission *a, const ENetAddress *from, uint32_t connec
         }
         if (peer->address.host == from->host) {
             if (peer->address.port == from->port) {
-                c.repeated |= peer->connectID == connect_id;
+                if (peer->connectID == connect_id) c.repeated = peer;
                 c.sessions |= 1U << peer->outgoingSessionID % SESSION_NUMBERS;
             }
             c.same_address_half_open += is_half_open(peer);
@@ -198,7 +198,10 @@ static ruling judge_connect(admission *a, const datagram *d, udp_route route, in
     if (!exempt && !may_connect(a, from->host, now_us)) return drop(a, TRANSPORT_DROP_RATE);
 
     census c = take_census(a, from, d->word);
-    if (c.repeated) return drop(a, TRANSPORT_DROP_REPEATED);
+    if (c.repeated) {
+        slot_of(a, c.repeated)->heard = true;
+        return drop(a, TRANSPORT_DROP_REPEATED);
+    }
     if (!exempt && c.same_address_half_open >= a->limits->half_open_per_address)
         return drop(a, TRANSPORT_DROP_HALF_OPEN); // a real client tries again
     if (!exempt && c.same_address >= a->limits->per_address) {

@@ -19,7 +19,7 @@ typedef struct slot {
     slot_state state;
     transport_cause cause;  // SLOT_ENDED
     bool answered;          // half-open, and heard from since its connect
-    bool heard;             // likewise, since the last sweep
+    bool heard;             // half-open, and heard from since the last sweep, if only its connect
     bool vouched;           // open, and not to be displaced
     bool busy;              // open, and ENet may have something to send to it
     bool diverted;          // ENet has an address that is on trial, and `home` is the peer's own

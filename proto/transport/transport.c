@@ -250,8 +250,8 @@ static void sweep(transport *t) {
         slot *s = &t->slots[i];
         int64_t age_us = t->now_us - s->since_us;
         if (s->state == SLOT_FREE && t->listening) {
-            // A client whose last acknowledgement was lost is already sending, and waits to be
-            // asked again. A silent one may be a forged address, so its replies go on thinning out.
+            // A client that repeats its connect, or whose last acknowledgement was lost, waits to
+            // be asked again. A silent one may be a forged address, so its replies thin out.
             if (s->heard && peer->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
                 limit_backoff(peer);
             s->heard = false;

@@ -79,6 +79,28 @@ Test(admission, one_datagram_after_a_connect_draws_few_more_replies) {
     cr_assert_leq(count_verifications(1), 5);
 }
 
+// Of its first three seconds, as a client whose every answer is lost sends them.
+static int count_answers_to_connects(int connects) {
+    rig_listen(1, transport_default_limits());
+    uint8_t reply[1500];
+    int count = 0;
+    for (int i = 0; i < 6; i++) {
+        if (i < connects) rig_send_connect(2, 1, 1400);
+        rig_run(490000);
+        while (rig_receive_raw(2, reply)) count++;
+    }
+    return count;
+}
+
+Test(admission, each_repeat_of_a_connect_is_answered_once) {
+    int answers = count_answers_to_connects(6);
+    cr_assert(answers == 5 || answers == 6, "%d", answers);
+}
+
+Test(admission, one_repeat_of_a_connect_draws_at_most_one_more_reply) {
+    cr_assert_leq(count_answers_to_connects(2), 4);
+}
+
 Test(admission, a_flood_of_half_open_connects_keeps_nobody_out) {
     rig_listen(8, transport_default_limits());
     end *playing = rig_connect();
