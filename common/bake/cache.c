@@ -1,6 +1,5 @@
 // Baked navigation on disk, a file for each map and list of walkers. The cache cannot fail: a file
 // that is missing, damaged or not what was asked for is as good as none.
-#include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -10,6 +9,7 @@
 #include <unistd.h>
 
 #include "bake/bake.h"
+#include "base/cache.h"
 #include "math/hash.h"
 #include "os/file.h"
 
@@ -19,7 +19,8 @@
 // bakes afresh in any case.
 enum { BAKE_VERSION = 1 };
 
-enum { MOST_FILES = 256, MOST_BYTES = 256 << 20, NAME_DIGITS = 33 };
+static const cache_rules rules = {
+    .name_digits = 33, .suffix = SUFFIX, .most_files = 256, .most_bytes = 256 << 20};
 
 static void path_for(char path[PATH_MAX], const char *directory, uint64_t map_hash,
                      const nav_walker *walkers, uint32_t count) {
@@ -46,39 +47,17 @@ static navigation *cache_load(const char *directory, uint64_t map_hash, const na
     return NULL;
 }
 
-// Returns whether there was too much, and a file has gone.
-static bool delete_oldest(DIR *listing) {
-    char oldest[NAME_MAX + 1] = "";
-    time_t oldest_s = 0;
-    int64_t files = 0, bytes = 0;
-    rewinddir(listing);
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        struct stat status;
-        if (strspn(entry->d_name, "0123456789abcdef-") != NAME_DIGITS ||
-            strcmp(entry->d_name + NAME_DIGITS, SUFFIX) != 0 ||
-            fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-            continue;
-        bytes += status.st_size;
-        if (files++ > 0 && status.st_mtime >= oldest_s) continue;
-        oldest_s = status.st_mtime;
-        snprintf(oldest, sizeof oldest, "%s", entry->d_name);
-    }
-    return (files >= MOST_FILES || bytes > MOST_BYTES - MAX_NAVIGATION_BYTES) &&
-           unlinkat(dirfd(listing), oldest, 0) == 0;
-}
-
-// Makes room by deleting the files that have gone unused for longest.
+// Loading a file marks it as changed, so those that have gone unused for longest make room.
 static void cache_store(const char *directory, const navigation *n, const nav_walker *walkers) {
-    DIR *listing = directory_create(directory, NULL) ? opendir(directory) : NULL;
-    if (!listing) return;
-    while (delete_oldest(listing)) continue;
-    closedir(listing);
+    if (!directory_create(directory, NULL)) return;
     char path[PATH_MAX];
     path_for(path, directory, n->map_hash, walkers, n->mesh_count);
     unlink(path); // whatever is there is of no use, and might be a pipe
     size_t size;
     uint8_t *bytes = navigation_encode(n, &size);
-    if (bytes) file_replace(path, bytes, size, 0640, NULL);
+    if (!bytes) return;
+    cache_make_room(directory, &rules, size);
+    file_replace(path, bytes, size, 0640, NULL);
     free(bytes);
 }
 

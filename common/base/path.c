@@ -28,11 +28,38 @@ bool path_remove(const char *path) {
     return widen(path, wide, PATH_UNITS) && _wremove(wide) == 0;
 }
 
+static int64_t unix_seconds(FILETIME time) {
+    const uint64_t steps = (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+    return (int64_t)(steps / 10000000) - INT64_C(11644473600); // of 100 ns, since 1601
+}
+
+void path_list(const char *directory, void (*visit)(void *, const path_entry *), void *context) {
+    char text[PATH_BYTES];
+    wchar_t pattern[PATH_UNITS];
+    if (snprintf(text, sizeof text, "%s/*", directory) >= PATH_BYTES ||
+        !widen(text, pattern, PATH_UNITS))
+        return;
+    WIN32_FIND_DATAW found;
+    HANDLE listing = FindFirstFileW(pattern, &found);
+    if (listing == INVALID_HANDLE_VALUE) return;
+    do {
+        if (found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ||
+            !WideCharToMultiByte(CP_UTF8, 0, found.cFileName, -1, text, PATH_BYTES, NULL, NULL))
+            continue;
+        const uint64_t size = (uint64_t)found.nFileSizeHigh << 32 | found.nFileSizeLow;
+        visit(context, &(path_entry){text, size, unix_seconds(found.ftLastWriteTime)});
+    } while (FindNextFileW(listing, &found));
+    FindClose(listing);
+}
+
 bool path_is_absolute(const char *path) {
     return path[0] == '/' || path[0] == '\\' || (path[0] && path[1] == ':');
 }
 
 #else
+
+#include <dirent.h>
+#include <sys/stat.h>
 
 static const char separators[] = "/";
 
@@ -42,6 +69,19 @@ FILE *path_open(const char *path, const char *mode) {
 
 bool path_remove(const char *path) {
     return remove(path) == 0;
+}
+
+void path_list(const char *directory, void (*visit)(void *, const path_entry *), void *context) {
+    DIR *listing = opendir(directory);
+    if (!listing) return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        char path[PATH_BYTES];
+        struct stat status;
+        if (snprintf(path, sizeof path, "%s/%s", directory, entry->d_name) < PATH_BYTES &&
+            stat(path, &status) == 0 && S_ISREG(status.st_mode))
+            visit(context, &(path_entry){entry->d_name, (uint64_t)status.st_size, status.st_mtime});
+    }
+    closedir(listing);
 }
 
 bool path_is_absolute(const char *path) {

@@ -137,6 +137,17 @@ def test_a_name_and_the_map_cache_are_utf8(probe, wine, lockond, tmp_path):
     assert kept.stat().st_mtime == 0  # it was read, and not fetched again
 
 
+def test_the_oldest_maps_leave_a_full_cache(probe, wine, lockond, tmp_path):
+    (cache := tmp_path / FOREIGN).mkdir()
+    maps = [cache / f"{age:064x}.map.zst" for age in range(300)]
+    for age, path in enumerate(maps):
+        path.touch()
+        os.utime(path, (0, 100000 - age))
+    wine.run(probe, "join", lockond().address, "ana", windows_path(cache))
+    left = set(cache.iterdir())
+    assert len(left) == 256 and left > set(maps[:255])
+
+
 def test_a_port_that_bounces_and_odd_datagrams_do_not_stop_a_client(probe, wine, lockond, spawn):
     """Windows reports each of these as an error of the socket's next read."""
     server, done = ("127.0.0.1", lockond().port), threading.Event()

@@ -5,14 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cache.h"
 #include "base/path.h"
 #include "shared.h"
 #include "wire/map_package.h"
 
-enum { PATH_BYTES = 4096 };
+static const cache_rules cache_limits = {.name_digits = 2 * MAP_HASH_BYTES,
+                                         .suffix = ".map.zst",
+                                         .most_files = 256,
+                                         .most_bytes = 512 << 20};
 
-// What one connection may add to the cache, or a server could fill the disk by changing its map.
-// The least charge limits the number of files too.
+// What one connection may add to the cache, or a server could push out every other map by changing
+// its own. The least charge limits the number of files too.
 enum { CACHE_ALLOWANCE_BYTES = 64 << 20, LEAST_CHARGE_BYTES = CACHE_ALLOWANCE_BYTES / 16 };
 
 bool download_init(download *d, client_session *session, const char *cache) {
@@ -34,7 +38,7 @@ static bool cache_path(const download *d, char path[PATH_BYTES]) {
     char hex[2 * MAP_HASH_BYTES + 1];
     for (size_t i = 0; i < MAP_HASH_BYTES; i++)
         snprintf(hex + 2 * i, 3, "%02x", d->session->welcome.map.hash[i]);
-    return snprintf(path, PATH_BYTES, "%s/%s.map.zst", d->cache, hex) < PATH_BYTES;
+    return snprintf(path, PATH_BYTES, "%s/%s%s", d->cache, hex, cache_limits.suffix) < PATH_BYTES;
 }
 
 // A file that is damaged, or that another client is still writing, fails the hash and is fetched
@@ -54,7 +58,9 @@ static void write_cache(download *d) {
     const uint32_t charge = size > LEAST_CHARGE_BYTES ? size : LEAST_CHARGE_BYTES;
     if (charge > CACHE_ALLOWANCE_BYTES - d->cached_bytes) return;
     char path[PATH_BYTES];
-    FILE *file = cache_path(d, path) ? path_open(path, "wb") : NULL;
+    if (!cache_path(d, path)) return;
+    cache_make_room(d->cache, &cache_limits, size);
+    FILE *file = path_open(path, "wb");
     if (!file) return;
     d->cached_bytes += charge;
     const size_t written = fwrite(d->bytes, 1, size, file);

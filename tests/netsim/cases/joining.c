@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#include <utime.h>
 
 #include "arena/admin.h"
 #include "fixture.h"
@@ -215,4 +216,50 @@ Test(joining, a_reload_changes_the_weapons_at_once_and_the_map_with_the_next_mat
     uint64_t corrections = player_status(p)->corrections;
     run(SECONDS(1));
     cr_assert_eq(player_status(p)->corrections, corrections, "it still walks the old map");
+}
+
+static const char *cached_path(const char *directory, int number) {
+    static char path[512];
+    snprintf(path, sizeof path, "%s/%064x.map.zst", directory, number);
+    return path;
+}
+
+// Joins with so many maps of that size in the cache, and returns how many of them have gone.
+static int count_evicted(int count, off_t size) {
+    char directory[] = "/tmp/lockon-maps-XXXXXX", other[512];
+    cr_assert(mkdtemp(directory));
+    snprintf(other, sizeof other, "%s/the-game's-own.map.zst", directory);
+    for (int age = 0; age <= count; age++) {
+        const char *path = age < count ? cached_path(directory, age) : other;
+        FILE *file = fopen(path, "wb");
+        cr_assert(file && fclose(file) == 0 && truncate(path, size) == 0);
+        cr_assert(utime(path, &(struct utimbuf){.modtime = 100000 - age}) == 0);
+    }
+    start(YARD);
+    player *p = netsim_add(net, NULL);
+    netsim_connect(net, p, &(client_plan){.options.map_cache = directory});
+    run(MS(500));
+
+    int kept = 0, others = 0;
+    while (remove(cached_path(directory, kept)) == 0) kept++;
+    cr_assert(remove(other) == 0);
+    DIR *listing = opendir(directory);
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        others += unlinkat(dirfd(listing), entry->d_name, 0) == 0;
+    closedir(listing);
+    cr_assert(rmdir(directory) == 0);
+    cr_assert_eq(others, 1, "beside the new map, an older one outlived a newer");
+    return count - kept;
+}
+
+Test(joining, a_map_cache_with_room_loses_nothing) {
+    cr_assert_eq(count_evicted(255, 1), 0);
+}
+
+Test(joining, the_oldest_maps_leave_a_cache_of_256) {
+    cr_assert_eq(count_evicted(2560, 1), 2560 - 255);
+}
+
+Test(joining, the_oldest_maps_leave_a_cache_of_512_mib) {
+    cr_assert_eq(count_evicted(40, 16 << 20), 40 - 31);
 }

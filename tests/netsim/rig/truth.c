@@ -64,12 +64,24 @@ static void record_event(netsim *n, const lockon_event *e) {
     if (is_promised(e)) h->events[h->event_count++ % KEPT_EVENTS] = fingerprint(e);
 }
 
+// The last match's. New pages for each seed would take a fifth of a long run's time.
+static truth *spare;
+
 truth *truth_create(void) {
-    return calloc(1, sizeof(truth));
+    truth *t = spare;
+    if (!t) return calloc(1, sizeof *t);
+    spare = NULL;
+    memset(t->histories, 0, sizeof t->histories);
+    for (instant *then = t->instants; then < t->instants + KEPT_TICKS; then++) {
+        then->tick = 0;
+        then->actor_count = then->projectile_count = then->object_count = 0;
+    }
+    return t;
 }
 
 void truth_destroy(truth *t) {
-    free(t);
+    free(spare);
+    spare = t;
 }
 
 static void record_effects_and_objects(const world *w, instant *now) {
