@@ -63,7 +63,8 @@ const key_table profile_keys = {
                   WEIGHT(distance, "Of nearDistance over the distance, at most 1."),
                   WEIGHT(facing, "Of the cosine of the angle off the aim, at least 0."),
                   WEIGHT(threat, "Of the candidate's threat plus its aggro, at most 1."),
-                  WEIGHT(damage, "Of the share of full health that the candidate lately took.")),
+                  WEIGHT(damage, "Of the damage that the candidate lately dealt to this actor, as "
+                                 "a share of its full health.")),
         KEY_METRES("nearDistance", near_distance_m, "1", 0.001, MAX_RANGE_M,
                    "Within this, being nearer scores no more."),
         KEY_DURATION("damageHalfLife", damage_half_life_s, "3 s", 0, MAX_WAIT_S,
