@@ -89,7 +89,8 @@ BY_CHANCE = {"evidence", "flags", "refusalReasons", "dropReasons", "invalidReaso
 def shown_by(daemon, cli, lockond, spawn, directory):
     """What a booked match shows to an operator, a viewer and a backend."""
     server = lockond("--state-dir", directory, "--secret-file", directory.parent / "secret",
-                     "--spectator-delay", "0s", settings=YARD, program=daemon)
+                     "--spectator-delay", "0s", "--set", "match.timeLimit=10 min",
+                     settings=YARD, program=daemon)
     booking = json.loads(server.ctl("book", "m1", "--json").stdout)
     guard = "--secret-file", directory.parent / "secret"
     crew = run(cli, "ticket", *guard, "--name", "eye", "--role", "spectator").stdout.strip()
@@ -110,9 +111,14 @@ def shown_by(daemon, cli, lockond, spawn, directory):
 
 def test_every_metric_and_json_field_is_still_given(lockond, spawn, secret, tmp_path):
     old_fields, old_metrics = shown_by(LOCKOND, LOCKON, lockond, spawn, tmp_path / "old")
-    new_fields, new_metrics = shown_by("lockond", "lockon", lockond, spawn, tmp_path / "new")
-    assert len(old_fields) > 150 and old_fields - new_fields == set()
-    assert len(old_metrics) > 50 and old_metrics - new_metrics == set()
+    assert len(old_fields) > 150 and len(old_metrics) > 50
+    unseen = old_fields | old_metrics
+    for match in range(20):  # one may leave a field null, as a draw does the winner
+        unseen = unseen.difference(
+            *shown_by("lockond", "lockon", lockond, spawn, tmp_path / f"new{match}"))
+        if not unseen:
+            break
+    assert unseen == set()
 
 
 def test_every_file_and_route_of_the_web_port_still_answers(lockond):
