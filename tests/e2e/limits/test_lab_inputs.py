@@ -104,6 +104,9 @@ LIMITS = [
           gives("projectileEnded", lambda n: n // 128 * 128)),
     Limit("teams", 64, played(lambda n: {"actors": [{"name": k, "team": k} for k in names(n)]}),
           gives("spawned")),
+    *(Limit(f"bytes of an actor's {key}", 64,
+            played(lambda n, key=key: {"actors": [{"name": "a", key: "w" * n}]}),
+            lambda n, output: f'"{"w" * n}"' in output) for key in ("name", "team")),
     Limit("bytes of a script", MIB, scripted(long_script), gives("value", lambda n: 1)),
     Limit("files beside a script", 1024, modules,
           lambda n, output: events(output, "value", value=n), far=2),
@@ -133,6 +136,26 @@ LIMITS = [
 @each(LIMITS)
 def test_it_runs_whole_up_to_the_limit_and_is_refused_past_it(limit, tmp_path):
     limit.check(tmp_path)
+
+
+def test_a_sweep_of_over_100_million_trials_is_refused_before_it_begins():
+    for flags in (("--trials", 10 ** 8 + 1), ("--trials", 10 ** 9),
+                  ("--trials", 10 ** 7 + 1, "--vary", "damage=1..10:1"),
+                  ("--trials", 10 ** 8, "--vary", "damage=1..10:1")):
+        done = attempt(*sweep(lambda n: (*ONE, *flags))(0, None), code=2, cpu_s=2)
+        assert re.search(r"\b100000000\b", done.stderr) and not done.stdout
+
+
+def test_files_beside_a_script_are_compiled_up_to_8_mib(tmp_path):
+    def play(count, code):
+        command = modules(count + 1, tmp_path)
+        for name in names(count):
+            write(tmp_path / f"{name}.lua", f"return #'{'w' * (MIB - 1000)}' > 0 and 1")
+        return attempt(*command, code=code, memory_mib=64)
+
+    assert events(play(8, 0).stdout, "value", value=9)
+    for count in (10, 80):
+        assert "pass 8 MiB" in play(count, 1).stderr
 
 
 def in_a_round(body):

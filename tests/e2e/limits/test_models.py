@@ -1,12 +1,15 @@
 """What `lockon-lab map import` reads."""
 
 import math
+import os
+import resource
 import struct
+from pathlib import Path
 
 import pytest
 
 from caps import Limit, assert_cost_follows_size, attempt, capped, each, sparse, write
-from harness import run
+from harness import run, wait_for
 from models import FLOOR, SLIVER, Node, glb, glb_of, gltf_parts, obj
 
 MIB = 1 << 20
@@ -141,6 +144,20 @@ def test_the_cost_of_objects_follows_their_number(suffix, make, tmp_path):
         return done.cpu_s
 
     assert_cost_follows_size(f"objects in {suffix}", cost(5000), cost(50000))
+
+
+def test_an_import_runs_under_60_s_and_3_gib(spawn, tmp_path):
+    """Its model is a pipe, so that the reader waits while the kernel is asked for its limits."""
+    os.mkfifo(path := tmp_path / "level.glb")
+    tool = spawn("lockon-lab", "map", "import", path, **capped(memory_mib=30720, cpu_s=600))
+    children = Path(f"/proc/{tool.pid}/task/{tool.pid}/children")
+    reader = int(wait_for(children.read_text, "the reader"))
+    with path.open("wb") as pipe:
+        assert resource.prlimit(reader, resource.RLIMIT_CPU) == (60, 61)
+        assert 3072 <= resource.prlimit(reader, resource.RLIMIT_DATA)[0] / MIB < 3072 + 32
+        pipe.write(glb([FLOOR]))
+    tool.wait()
+    assert triangles(int)(2, tool.stdout)
 
 
 def test_an_import_names_the_limit_on_its_time(tmp_path):

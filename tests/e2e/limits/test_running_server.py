@@ -10,25 +10,10 @@ from pathlib import Path
 import pytest
 from websocket import ABNF
 
-from caps import assert_cost_follows_size, attempt, capped, names, sparse, write
+from caps import assert_cost_follows_size, attempt, names, sparse, write
 from harness import PATIENCE_S, ROOT, json_lines, wait_for
 from mocks import Backend, Caller
 from viewers import Viewer
-
-
-@pytest.fixture
-def server(lockond):
-    """As `lockond`, under the caps. Each server must be well at the end, and stop cleanly."""
-    started = []
-
-    def start(*flags, memory_mib=512, **options):
-        started.append(lockond(*flags, **capped(memory_mib, cpu_s=60), **options))
-        return started[-1]
-    yield start
-    for daemon in started:
-        if daemon.running or daemon.popen.returncode:
-            assert daemon.status()["arenas"]
-            daemon.stop()
 
 
 def refusal(answer):
@@ -197,6 +182,66 @@ def test_a_backlog_of_results_is_delivered_whole(server, secret, tmp_path):
     assert_cost_follows_size("backlog", cost(200), cost(2000))
 
 
+def test_a_result_is_posted_to_a_url_of_1023_bytes(server, secret, tmp_path):
+    with Backend() as backend:
+        backend.judge = lambda request, body: 200
+        backend.listen()
+
+        def flags(size):
+            return ("--state-dir", tmp_path, "--secret-file", secret,
+                    "--set", "results.url=" + f"{backend.url}?key=".ljust(size, "w"))
+
+        for size in (1024, 10230):
+            assert "1023" in attempt("lockond", "--check", *flags(size), code=2).stderr
+        daemon = server(*flags(1023))
+        daemon.ctl("book", "m")
+        daemon.ctl("end", "m")
+        call, = wait_for(lambda: backend.calls, "the result")
+    assert len(f"http://{call.headers['Host']}{call.path}") == 1023
+
+
+def test_walk_ins_stop_at_1024_results_that_the_disk_refuses(server, spawn, tmp_path):
+    daemon = server("--state-dir", tmp_path, "--arenas", 64, "--arena-size", 1,
+                    "--set", "results.keep=10000",
+                    settings="match: {fill: 2, warmup: 0 s, timeLimit: 0.1 s, results: 0 s}")
+    (tmp_path / "results").touch()
+    bots = spawn("lockon", "bots", daemon.address, "--players", 64, "--mix", "idler")
+    wait_for(lambda: daemon.metric("lockon_matches_total") >= 1024
+             and daemon.metric("lockon_matches_open") == 0, "the matches to stop", timeout=120)
+    played = daemon.metric("lockon_matches_total")
+    # The spool is asked every 0.1 s, which is a whole match here, and those under way are finished.
+    assert played <= 1024 + 3 * 64
+    bots.close()
+    (tmp_path / "results").unlink()
+    wait_for(lambda: len(list(tmp_path.glob("results/*.json"))) == played, "them all", timeout=120)
+    spawn("lockon", "bots", daemon.address, "--players", 1, "--mix", "idler")
+    wait_for(lambda: daemon.metric("lockon_matches_total") > played, "another match")
+
+
+def test_a_result_lists_1024_leavers_and_counts_the_rest(server, spawn, tmp_path):
+    daemon = server("--state-dir", tmp_path, "--arena-size", 65,
+                    settings="match: {mode: freeForAll, timeLimit: 3600 s}")
+    spawn("lockon", "bots", daemon.address, "--players", 1, "--mix", "idler", "--name", "stayer")
+    daemon.wait_for_players(1)
+
+    def visit(first):
+        bots = spawn("lockon", "bots", daemon.address, "--players", 64, "--mix", "idler",
+                     "--name", "w" * 40, "--first", first)
+        daemon.wait_for_players(65)
+        tick = daemon.status()["arenas"][0]["tick"]
+        wait_for(lambda: daemon.status()["arenas"][0]["tick"] > tick + 5)
+        bots.stop(code=None)
+        daemon.wait_for_players(1)
+
+    for first in range(1, 1153, 64):
+        visit(first)
+    visit(1)  # these are remembered, and so are not counted twice
+    daemon.stop()
+    result, = (json.loads(path.read_text()) for path in tmp_path.glob("results/*.json"))
+    assert sorted(result["leavers"]) == sorted(f"{'w' * 40}-{i + 1}" for i in range(1024))
+    assert result["unlistedLeavers"] == 128 and len(result["players"]) == 1025
+
+
 def test_a_directory_of_many_replays_is_cut_to_its_size(server, spawn, tmp_path):
     def cost(n):
         (folder := tmp_path / str(n)).mkdir()
@@ -229,6 +274,39 @@ def test_a_thousand_web_spectators_watch_and_one_more_is_told_why_not(server):
     dismissed = Viewer(daemon.http_port).dismissal()
     assert dismissed.code == 4503 and "1000" in dismissed.reason
     assert daemon.status()["spectators"] == 1000
+
+
+UPGRADE = (b"GET /feed HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+           b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n")
+
+
+def test_ten_thousand_web_spectators_are_admitted_if_the_settings_allow(server):
+    """The delay keeps them waiting, since it is their places that are tried and not the feed."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if most < 11000:
+        pytest.skip("the limit on open files is too low")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (1024, most))  # as a shell leaves it
+    daemon = server("--spectator-delay", "600s", settings="spectators: {maxWeb: 10000}")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with contextlib.ExitStack() as stack:
+        for _ in range(100):
+            links = [stack.enter_context(socket.create_connection(
+                ("127.0.0.1", daemon.http_port), PATIENCE_S)) for _ in range(100)]
+            for link in links:
+                link.sendall(UPGRADE)
+            assert all(link.recv(12) == b"HTTP/1.1 101" for link in links)
+        dismissed = Viewer(daemon.http_port).dismissal()
+        assert dismissed.code == 4503 and "10000" in dismissed.reason
+        assert daemon.status()["spectators"] == 10000
+        print(f"\nweb spectators: {daemon.cpu_seconds:.3f} s, {daemon.resident_bytes >> 20} MiB",
+              end=" ")
+    wait_for(lambda: daemon.status()["spectators"] == 0)
+
+
+def test_room_for_100000_web_spectators_costs_little_until_they_come(server):
+    usual, largest = (server("--set", f"spectators.maxWeb={n}") for n in (1000, 100000))
+    assert Viewer(largest.http_port).until("state")
+    assert largest.resident_bytes < usual.resident_bytes + (16 << 20)
 
 
 def test_spectators_fill_their_places_on_the_game_port(server):

@@ -2,7 +2,9 @@
 
 import re
 
-from caps import Limit, each, names, write
+import pytest
+
+from caps import Limit, attempt, each, names, write
 
 MIB = 1 << 20
 FLOOR = {"min": [-500, -1, -500], "max": [500, 0, 500]}
@@ -30,6 +32,11 @@ def named(key, entry, **more):
 def entries(name, most, command, whole=has_each_name):
     """Further past the limit, the one on the keys of any mapping is met first."""
     return Limit(name, most, command, whole, far=256 // most)
+
+
+def text(what, make):
+    return Limit(f"bytes of {what}", 64, printed(lambda n: make("w" * n)),
+                 lambda n, output: "w" * n in output)
 
 
 def padded(size):
@@ -112,10 +119,11 @@ LIMITS = [
     Limit("extends levels", 8, extended(chained=True), has_each_name),
     Limit("extends files", 64, extended(chained=False), has_each_name),
     Limit("extends among entries", 16, printed(inherited), has_each_name),
-    Limit("bytes of an entry's name", 64, printed(lambda n: {"weapons": {"w" * n: GUN}}),
-          lambda n, output: "w" * n in output),
-    Limit("bytes of the server's name", 64, printed(lambda n: {"name": "w" * n}),
-          lambda n, output: "w" * n in output),
+    text("an entry's name", lambda name: {"weapons": {name: GUN}}),
+    text("the server's name", lambda name: {"name": name}),
+    text("the fleet's name", lambda name: {"fleet": name}),
+    text("an arena's name", lambda name: {"arenas": [{"name": name}]}),
+    text("a team's name", lambda name: {"match": {"teams": [name, "blue"]}}),
     entries("weapons", 64, named("weapons", GUN)),
     entries("profiles", 32, printed(lambda n: {"targeting": dict.fromkeys(names(n - 1), {})}),
             lambda n, output: has_each_name(n - 1, output)),
@@ -154,3 +162,11 @@ LIMITS = [
 @each(LIMITS)
 def test_it_is_read_whole_up_to_the_limit_and_refused_past_it(limit, tmp_path):
     limit.check(tmp_path)
+
+
+@pytest.mark.parametrize("key", ["game.bind={}", "http.bind={}", "metrics.bind={}",
+                                 "limits.allow=[{}]"])
+def test_an_address_is_refused_past_63_bytes(key):
+    for size in (64, 630):
+        done = attempt("lockond", "--check", "--set", key.format("w" * size), code=2)
+        assert re.search(r"\b63\b", done.stderr), done.stderr

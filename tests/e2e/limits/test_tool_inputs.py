@@ -1,10 +1,12 @@
-"""Tickets, secrets, ban files and load reports."""
+"""Tickets, secrets, ban files, and the load tool's bots and reports."""
 
 import base64
 import json
+import resource
+import signal
 
-from caps import Limit, attempt, each, names, sparse, write
-from harness import run
+from caps import Limit, attempt, capped, each, names, sparse, write
+from harness import BIN, run, wait_for
 
 MIB = 1 << 20
 
@@ -89,3 +91,32 @@ def test_reports_merge_up_to_their_number_and_size(lockond, tmp_path):
     assert "1,024 parts" in merge([*merges, paths[1024]]).stdout
     huge = sparse(paths[0], 160 * MIB)
     assert str(16 * MIB) in attempt("lockon", "bots", "--merge", huge, code=2).stderr
+
+
+def test_2000_bots_play_from_one_process(server):
+    # The cap counts the room that each match reserves, of which it touches little.
+    daemon = server("--arenas", 125, "--set", "tickRate=20", memory_mib=2048)
+    done = attempt("lockon", "bots", daemon.address, "--players", 2000, "--duration", "1s",
+                   "--json", code=None, memory_mib=1536, cpu_s=60)
+    report = json.loads(done.stdout)
+    assert report["joined"] == 2000 and report["dropped"] == 0, report["failures"]
+    assert daemon.resident_bytes < 256 * MIB
+    print(f"\nbots: {done.cpu_s:.3f} s, and {daemon.cpu_seconds:.3f} s for the server", end=" ")
+
+
+def test_the_most_bots_are_set_up_and_one_more_is_refused(server, spawn):
+    """The ramp is so slow that only the first few connect."""
+    daemon = server()
+    for count in (20001, 200000):
+        done = attempt("lockon", "bots", daemon.address, "--players", count, code=2)
+        assert "1 to 20000" in done.stderr
+    few_files = run("prlimit", "--nofile=1024", BIN / "lockon", "bots", daemon.address,
+                    "--players", 20000, code=1)
+    assert "20000 bots need a socket each" in few_files.stderr
+    count = min(20000, resource.getrlimit(resource.RLIMIT_NOFILE)[1] - 20)
+    bots = spawn("lockon", "bots", daemon.address, "--players", count, "--threads", 2,
+                 "--ramp", "86400s", "--json", **capped())
+    wait_for(lambda: daemon.metric("lockon_players") > 0, "the first bot")
+    bots.signal(signal.SIGINT)
+    bots.wait(code=None)
+    assert json.loads(bots.stdout)["players"] == count

@@ -68,6 +68,19 @@ Test(floors, a_tower_of_too_many_is_baked_more_coarsely) {
     ground_free(&g);
 }
 
+Test(floors, the_lowest_60_of_a_tower_have_paths) {
+    static map_box boxes[70];
+    for (size_t i = 0; i < COUNT(boxes); i++)
+        boxes[i] = (map_box)BOX(-3, 3 * (float)i - 0.2f, -3, 3, 3 * (float)i, 3);
+    ground g = ground_of_boxes(boxes, COUNT(boxes), plodder);
+    cr_assert_eq(g.mesh->island_count, 60);
+    for (int floor = 0; floor < 60; floor += 59) {
+        const float y = 3 * (float)floor;
+        cr_assert(ground_travel(&g, (vec3){-2, y, -2}, (vec3){2, y, 2}), "floor %d", floor);
+    }
+    ground_free(&g);
+}
+
 Test(floors, the_largest_map_and_an_empty_one_both_bake) {
     ground g = ground_of_boxes(&(map_box)BOX(-2000, -2000, -2000, 2000, 2000, 2000), 1, runner);
     cr_assert_eq(g.mesh->island_count, 1);

@@ -96,3 +96,19 @@ Test(strays, a_peer_that_has_not_been_vouched_for_has_none) {
     rig_run(STEP_US);
     cr_assert(rig_dropped(TRANSPORT_DROP_STRAY) == 0 && rig_dropped(TRANSPORT_DROP_GARBAGE) == 1);
 }
+
+Test(strays, floods_from_many_addresses_share_one_allowance) {
+    enum { EACH = 200, ADDRESSES = 100, ALLOWED = 16384 };
+    transport_limits limits = transport_default_limits();
+    limits.limit_loopback = true;
+    rig_listen(2, limits);
+    end *client = rig_connect();
+    for (int i = 0; i < EACH * ADDRESSES; i++) {
+        forge((uint8_t)(10 + i % ADDRESSES));
+        finish_drain();
+    }
+    cr_assert_eq(rig_dropped(TRANSPORT_DROP_STRAY), ALLOWED);
+    cr_assert_eq(rig_dropped(TRANSPORT_DROP_RATE), EACH * ADDRESSES - ALLOWED);
+    transport_event event;
+    cr_assert(hear_from(client, &event) && event.type == TRANSPORT_MESSAGE);
+}
