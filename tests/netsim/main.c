@@ -102,10 +102,13 @@ static void check_attacks(netsim *n, const player *p) {
     uint32_t judged = player_all_judged(p);
     if (judged > p->tally.taps) netsim_fail(n, "%u taps made %u attacks", p->tally.taps, judged);
     const lockon_verdict lies[] = {LOCKON_VERDICT_FUTURE_TICK, LOCKON_VERDICT_WRONG_TARGET,
-                                   LOCKON_VERDICT_WRONG_SEQ, LOCKON_VERDICT_STILL_ACQUIRING};
+                                   LOCKON_VERDICT_WRONG_SEQ};
     for (size_t i = 0; i < sizeof lies / sizeof *lies; i++)
         if (player_judged(p, lies[i]))
             netsim_fail(n, "an honest claim was judged %s", lockon_verdict_name(lies[i]));
+    // A swap can send a lock back to acquiring, and the pilots wait for every one that they see.
+    if (player_judged(p, LOCKON_VERDICT_STILL_ACQUIRING) > p->tally.taps_across_swaps)
+        netsim_fail(n, "an honest claim was judged stillAcquiring");
 }
 
 static netsim_plan draw_plan(uint64_t seed, bool with_cheats, rng *r, totals *sum) {

@@ -25,7 +25,8 @@ typedef struct player player;
 typedef void (*pilot)(netsim *n, player *p);
 
 typedef struct tally {
-    uint32_t taps; // of the attack button, as the pilot counts them
+    uint32_t taps;              // of the attack button, as the pilot counts them
+    uint32_t taps_across_swaps; // those that it made with `swap_unseen`
     uint32_t hits, lock_changes;
     uint32_t checked_rows;
 } tally;
@@ -61,6 +62,8 @@ struct player {
     uint32_t switch_seq;
     int64_t next_event; // of its own, as the truth counts them; -1 until a new client has had one
     lockon_claim last_claim;
+    uint32_t slot;    // that the pilot has selected
+    bool swap_unseen; // it has swapped away and back, and its view shows neither swap yet
     lockon_vec3 heading;
     int64_t turn_due_us, tap_due_us;
 };

@@ -71,10 +71,14 @@ void pilot_mech(netsim *n, player *p) {
     // Every other turn is the first weapon's, so that the rest have something to answer.
     uint64_t turn = (uint64_t)(n->now_us / MS(700) + 3 * (p - n->players));
     input.weapon = turn % 2 ? (uint32_t)(turn / 2 % slot_count) : 0;
+    bool shown_in_hand = self->weapon == lockon_client_hud_slot(p->client, input.weapon)->weapon;
+    p->swap_unseen = shown_in_hand && (p->swap_unseen || input.weapon != p->slot);
+    p->slot = input.weapon;
     if (now_and_then(p, 80)) input.pressed |= LOCKON_BUTTON_DODGE;
     if (can_use(p->client, self, input.weapon) && now_and_then(p, 6)) {
         input.pressed |= LOCKON_BUTTON_ATTACK;
         p->tally.taps++;
+        p->tally.taps_across_swaps += p->swap_unseen;
     }
     lockon_client_set_input(p->client, &input, sizeof input);
 }
