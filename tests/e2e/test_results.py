@@ -142,7 +142,23 @@ def test_a_backend_that_hangs_holds_up_neither_the_spool_nor_the_stop(start, bac
     server.stop()
     results = [json.loads(path.read_text()) for path in spooled(tmp_path)]
     assert [(r["matchId"], r["end"]) for r in results] == [("m1", "command"), ("m2", "shutdown")]
-    assert results[1]["noShows"] == ["ana"]
+
+
+def test_a_stop_blames_only_those_who_were_due(start, spawn, secret, tmp_path):
+    server = start()
+    server.ctl("book", "waiting", "--player", "ana")
+    server.ctl("book", "begun", "--mode", "ranked", "--player", "p-1=red", "--player", "p-2=blue",
+               "--player", "cy=blue")
+    spawn("lockon", "bots", server.address, "--players", 2, "--mix", "idler", "--name", "p",
+          "--secret-file", secret, "--match", "begun")
+    server.wait_for_players(2)
+    server.ctl("start", "begun")
+    wait_for(lambda: "playing" in [arena["phase"] for arena in server.status()["arenas"]])
+    server.stop()
+    results = {r["matchId"]: r for r in (json.loads(p.read_text()) for p in spooled(tmp_path))}
+    assert {name: (r["end"], r["noShows"]) for name, r in results.items()} == {
+        "waiting": ("shutdown", []), "begun": ("shutdown", ["cy"])}
+    assert [(p["player"], p["played"]) for p in results["waiting"]["players"]] == [("ana", False)]
 
 
 def test_a_result_waits_in_memory_while_the_disk_refuses_it(lockond, secret, tmp_path):

@@ -104,11 +104,17 @@ static json_t *fillers_json(const match_result *r) {
     return array;
 }
 
+// A server that stops while it waits has not given the roster its time to come.
+static bool was_roster_due(const match_result *r) {
+    return r->started_wall_us ||
+           (r->ending != LOCKON_ENDED_SHUTDOWN && r->ending != LOCKON_ENDED_SERVER_FAULT);
+}
+
 static void add_players(json_t *root, const match_result *r) {
     json_t *players = json_array(), *leavers = json_array(), *no_shows = json_array();
     for (const player_stats *p = r->players; p < r->players + r->player_count; p++) {
         json_array_append_new(players, player_stats_json(p, &r->setup->settings));
-        if (!p->present) {
+        if (!p->present && (p->played || was_roster_due(r))) {
             json_array_append_new(p->played ? leavers : no_shows, json_string(p->identity));
         }
     }
