@@ -5,6 +5,7 @@ import json
 import os
 import resource
 import socket
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -112,6 +113,17 @@ def test_a_field_of_a_request_is_refused_past_its_limit(name, server, secret):
         for n in (most + 1, most * 10):
             assert str(most) in refusal(caller.ask(request(n)))
         assert caller.ask(request(most))["ok"]
+
+
+def test_the_control_socket_may_have_a_path_of_107_bytes(server):
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        path = f"{folder}/".ljust(107, "s")
+        daemon = server("--control", path)
+        assert daemon.status()["pid"] == daemon.pid and Path(path).is_socket()
+        daemon.stop()
+        for size, cause in (108, "107 bytes"), (1070, "1023 bytes"):  # the limit of any path
+            done = attempt("lockond", "--check", "--control", path.ljust(size, "s"), code=2)
+            assert cause in done.stderr
 
 
 def test_a_line_of_128_kib_is_answered_and_a_longer_one_refused(server):

@@ -30,6 +30,15 @@ Test(delivery, a_listener_sends_long_messages_and_accepts_none) {
     cr_assert(server.messages == 0 && rig_dropped(TRANSPORT_DROP_OVERSIZED) > 0);
 }
 
+Test(delivery, a_message_of_4_mib_arrives_and_a_longer_one_is_not_sent) {
+    static const uint8_t longest[(4 << 20) + 1];
+    end *client = rig_connect();
+    cr_assert(transport_send(server.t, 0, 0, longest, sizeof longest - 1, true));
+    for (int i = 0; i < 5000 && transport_queued_bytes(server.t, 0); i++) rig_run(STEP_US);
+    cr_assert(client->messages == 1 && client->size == sizeof longest - 1);
+    cr_assert_not(transport_send(server.t, 0, 0, longest, sizeof longest, true));
+}
+
 Test(delivery, the_last_message_comes_before_the_close_even_in_one_batch) {
     end *client = rig_connect();
     transport_send(client->t, 0, 0, payload, 10, true);

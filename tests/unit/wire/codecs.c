@@ -167,3 +167,17 @@ Test(codecs, a_map_package_opens_plain_or_compressed_and_not_once_altered) {
     map_package_destroy(&package);
     map_destroy(original);
 }
+
+Test(codecs, a_cause_is_cut_at_255_bytes) {
+    const size_t lengths[] = {255, 256, 2550};
+    for (size_t i = 0; i < 3; i++) {
+        char cause[2551] = "";
+        memset(cause, 'w', lengths[i]);
+        pack_writer w = pack_into(buffer, sizeof buffer);
+        close_write(&w, MESSAGE_REFUSAL, CLOSE_MALFORMED, cause);
+        pack_reader r;
+        close_message close;
+        cr_assert(message_open(reader, buffer, w.size, &r) == MESSAGE_REFUSAL);
+        cr_assert(close_read(&r, &close) && strlen(close.cause) == 255);
+    }
+}
