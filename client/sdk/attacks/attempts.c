@@ -174,8 +174,17 @@ static lockon_tick ticks_apart(lockon_tick a, lockon_tick b) {
     return a > b ? a - b : b - a;
 }
 
+// The one that the server has already shown to be the attack that began in that tick.
+static attempt *find_accepted(attempts *all, lockon_tick tick) {
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i].accepted && all->items[i].tick == tick) return &all->items[i];
+    return NULL;
+}
+
 // The oldest that waits, unless that was lost and a later one fits the event's tick.
 static attempt *find_judged(attempts *all, const lockon_event *event) {
+    attempt *shown = find_accepted(all, event->tick);
+    if (shown && !shown->judged && shown->weapon == event->weapon) return shown;
     attempt *oldest = NULL;
     for (size_t i = 0; i < all->count && all->items[i].run; i++) {
         attempt *it = &all->items[i];
@@ -189,6 +198,7 @@ static attempt *find_judged(attempts *all, const lockon_event *event) {
 int64_t attempts_take_verdict(attempts *all, const lockon_event *event) {
     const bool ok = event->verdict == LOCKON_VERDICT_OK;
     attempt *it = find_judged(all, event);
+    if (ok) all->last_accepted_tick = event->tick;
     if (ok != (it && it->cued)) inboxes_keep_cue(all->inboxes, event);
     if (!it) return 0;
     int64_t input = it->input;
@@ -204,9 +214,11 @@ int64_t attempts_take_verdict(attempts *all, const lockon_event *event) {
     return input;
 }
 
-// Of presses in quick succession, the attack under way is likelier to be one that was foreseen.
+// Of presses in quick succession, the attack under way is likelier to be one that was foreseen. A
+// server that catches up may run two of them as one, and then only one may pass for accepted.
 static void find_under_way(attempts *all, const attack_status *status) {
     lockon_tick began_tick = all->snapshot->header.tick - status->age_ticks;
+    if (began_tick == all->last_accepted_tick || find_accepted(all, began_tick)) return;
     attempt *best = NULL;
     lockon_tick least = USUAL_SLIP_TICKS;
     for (size_t i = 0; i < all->count && all->items[i].run; i++) {

@@ -43,7 +43,8 @@ typedef struct attempts {
 
     lock_sighting at_press;
     int64_t last_input;
-    attempt *items; // by rising input
+    lockon_tick last_accepted_tick; // of the latest verdict that was `ok`
+    attempt *items;                 // by rising input
     size_t count, capacity;
 } attempts;
 
