@@ -28,6 +28,7 @@ static void take_cue(netsim *n, onlooker *o, const lockon_event *cue) {
         if (s->cued_us) netsim_fail(n, "projectile %u was cued twice", cue->projectile_id);
         s->cue = *cue;
         s->cued_us = n->now_us;
+        s->outran_cue = s->listed_frame;
     } else if (cue->verdict == LOCKON_VERDICT_OK) {
         o->begun++;
     } else {
@@ -37,7 +38,7 @@ static void take_cue(netsim *n, onlooker *o, const lockon_event *cue) {
 }
 
 static bool is_ghost(const player *p, const watched_shot *s) {
-    return s->cued_us && !s->launched &&
+    return s->cued_us && !s->launched && !s->outran_cue &&
            client_server_projectile_id(p->client, s->cue.projectile_id) == s->cue.projectile_id;
 }
 

@@ -16,8 +16,9 @@ typedef struct watched_shot {
     uint64_t listed_frame; // the last in which it was, or 0
     lockon_vec3 position;
     float speed_m_s;
-    bool returned; // to the list
-    bool launched; // its event has come
+    bool returned;   // to the list
+    bool launched;   // its event has come
+    bool outran_cue; // listed before it was cued, so it is the server's and was never predicted
 } watched_shot;
 
 // Starts afresh with each client.
