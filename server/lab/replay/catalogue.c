@@ -147,7 +147,8 @@ static const char *winner_of(const catalogue *c, const stream_match *m) {
 
 static void index_match(catalogue *c, const stream_match *m) {
     contents *all = &c->contents;
-    for (const lockon_player *told = m->players; told < m->players + m->player_count; told++) {
+    for (size_t i = 0; i < m->player_count; i++) {
+        const lockon_player *told = &m->players[i];
         participant *p = add_player(c, told->id, told->actor_id, told->name);
         if (p) p->npc = told->npc;
     }
