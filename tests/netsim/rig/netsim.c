@@ -323,6 +323,8 @@ void netsim_heal(netsim *n) {
     }
     // Long enough for the last missile to land, and for whoever it kills to be back and standing.
     netsim_run(n, SECONDS(8));
+    // Those who stand in a pickup may still be taking turns to heal.
+    for (int wait = 0; wait < 10 && !truth_is_settled(n); wait++) netsim_run(n, MS(100));
     truth_check_converged(n);
     for (player *p = n->players; p < n->players + n->player_count; p++) onlooker_check_cues(n, p);
 }

@@ -351,6 +351,17 @@ static const char *find_difference(const world *w, player *p) {
     return lockon_client_player(c, count) ? "its roster is too long" : NULL;
 }
 
+bool truth_is_settled(const netsim *n) {
+    const world *w = host_world(n->host, 1);
+    if (!w) return true;
+    lockon_tick tick = world_next_tick(w) - 1;
+    const instant *now = &n->truth->instants[tick % KEPT_TICKS];
+    const instant *before = &n->truth->instants[(tick - n->tick_rate / 4) % KEPT_TICKS];
+    for (size_t i = 0; i < now->actor_count && i < before->actor_count; i++)
+        if (now->actors[i][ACTOR_HEALTH] != before->actors[i][ACTOR_HEALTH]) return false;
+    return true;
+}
+
 void truth_check_converged(netsim *n) {
     const world *w = host_world(n->host, 1);
     for (player *p = n->players; p < n->players + n->player_count; p++) {

@@ -17,4 +17,7 @@ void truth_check_event(netsim *n, player *p, const lockon_event *e);
 
 void truth_check_converged(netsim *n); // once all is at rest
 
+// False if some health has changed too lately for the clients to show it.
+bool truth_is_settled(const netsim *n);
+
 #endif
