@@ -93,6 +93,7 @@ static void begin_life(netsim *n, const world *w, const lockon_actor *actor) {
     audit *a = n->audit;
     life *l = life_of(n, actor->id);
     *l = (life){*actor, a->now, long_ago, long_ago, long_ago, .floor_m = actor->position.y};
+    l->last.health = class_of(n, l)->health; // it may have been hit in this very tick
     for (size_t i = 0; i < PLACES; i++) l->places[i] = actor->position;
     for (size_t i = 0; i < LIVES; i++) l->marked[i] = l->authorised[i] = long_ago;
     for (size_t i = 0; i < MAX_WEAPONS; i++) l->accounts[i].accepted = long_ago;
@@ -305,6 +306,14 @@ static void judge_dodge(netsim *n, life *l, const lockon_actor *actor, int32_t d
             "is invulnerable for too long");
 }
 
+// An edge turns a fall aside, which gives the body no more than the speed that it takes away.
+static float deflected_m_s(const netsim *n, const life *l, const lockon_actor *actor) {
+    if (!(l->last.flags & actor->flags & LOCKON_FLAG_AIRBORNE)) return 0;
+    float falling_m_s = class_of(n, l)->movement.gravity / (float)n->tick_rate - l->last.velocity.y;
+    if (falling_m_s <= 0) return 0;
+    return sqrtf(float_max(0, falling_m_s * falling_m_s - actor->velocity.y * actor->velocity.y));
+}
+
 // A body keeps its momentum, so what it may not do is gain speed past what its state allows.
 static void judge_movement(netsim *n, life *l, const lockon_actor *actor) {
     const movement_settings *m = &class_of(n, l)->movement;
@@ -322,7 +331,8 @@ static void judge_movement(netsim *n, life *l, const lockon_actor *actor) {
     bool carried = is_rushing(n, l) || n->audit->now - l->disturbed <= 1;
     bool grounded = !(actor->flags & LOCKON_FLAG_AIRBORNE);
     if (!carried) {
-        require(n, l, speed_m_s <= most_m_s + 0.02f, "moved faster than its class");
+        require(n, l, speed_m_s <= hypotf(most_m_s, deflected_m_s(n, l, actor)) + 0.02f,
+                "moved faster than its class");
         require(n, l,
                 vec3_length(vec3_horizontal(step)) <=
                     (most_m_s + fabsf(l->last.velocity.y)) / (float)n->tick_rate + 0.01f,
